@@ -1,0 +1,1 @@
+//! The traits, impls, limits and errors of packline. Depend on packline instead.

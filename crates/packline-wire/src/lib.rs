@@ -1,0 +1,1 @@
+//! Varints, cursors, text checks and copies for packline. Depend on packline instead.
