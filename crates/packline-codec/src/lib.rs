@@ -1,1 +1,43 @@
-//! The traits, impls, limits and errors of packline. Depend on packline instead.
+//! The traits, impls, limits and errors of packline. Depend on `packline`, which re-exports all of
+//! this crate that is stable.
+
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+#[macro_use]
+mod error;
+
+mod config;
+mod decode;
+mod encode;
+mod fixed;
+mod impls;
+mod layout;
+mod limits;
+#[allow(unsafe_code)]
+mod raw;
+
+pub use config::Config;
+pub use decode::{Decoder, Deserialize, DeserializeOwned, Source};
+pub use decode::{decode, decode_in_place, decode_prefix, decode_view};
+pub use encode::{Encoder, Serialize, Sink, encode_slice, encoded_len, max_size};
+#[cfg(feature = "alloc")]
+pub use encode::{encode, encode_append};
+pub use error::{Error, ErrorKind, Path, Result};
+pub use fixed::{Fixed, FixedWidth};
+
+/// For generated code and packline's other crates. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::decode::{Captured, DeserializeBorrowed, SliceSource, read_layout, unknown_tag};
+    pub use crate::encode::{Counter, estimate, write_layout};
+    pub use crate::error::{Fault, pad};
+    pub use crate::fixed::require_fixed_width;
+    pub use crate::layout::{Layout, Size};
+    pub use crate::raw::{Packing, Raw};
+    pub use packline_wire as wire;
+}

@@ -1,1 +1,38 @@
-//! The derive macros of packline. Depend on packline instead.
+//! The derive macros of packline. Depend on `packline`, which re-exports them.
+//!
+//! Each derive reads the attributes, builds a model of the type, checks it, and generates calls to
+//! the library. Mistakes are reported together, each at its token.
+
+#![forbid(unsafe_code)]
+
+mod attributes;
+mod bounds;
+mod generate;
+mod mistakes;
+mod model;
+mod tags;
+
+use proc_macro::TokenStream;
+
+/// Derives `Serialize`. The attributes are listed in the docs of the `packline` crate.
+#[proc_macro_derive(Serialize, attributes(packline))]
+pub fn derive_serialize(input: TokenStream) -> TokenStream {
+    expand(input, generate::serialize)
+}
+
+/// Derives `Deserialize`. The attributes are listed in the docs of the `packline` crate.
+#[proc_macro_derive(Deserialize, attributes(packline))]
+pub fn derive_deserialize(input: TokenStream) -> TokenStream {
+    expand(input, generate::deserialize)
+}
+
+fn expand(
+    input: TokenStream,
+    generate: fn(&model::Type<'_>) -> syn::Result<proc_macro2::TokenStream>,
+) -> TokenStream {
+    let expansion = syn::parse(input).and_then(|input| {
+        let model = model::Type::new(&input)?;
+        Ok(generate::scoped(&model, generate(&model)?))
+    });
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
+}

@@ -1,1 +1,36 @@
-//! Varints, cursors, text checks and copies for packline. Depend on packline instead.
+//! The byte-level routines of packline: varints, cursors, text
+//! checks and copies. This crate knows no user types and has no stable API; depend on `packline`.
+
+#![no_std]
+#![allow(unsafe_code)]
+
+#[cfg(any(feature = "alloc", test))]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+pub mod copy;
+#[cfg(feature = "alloc")]
+pub mod heap;
+mod mask;
+mod reader;
+pub mod stack;
+mod store;
+pub mod text;
+pub mod varint;
+mod writer;
+
+pub use reader::{Reader, Window};
+pub use store::{Overflow, Store};
+pub use writer::Writer;
+
+/// The same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases: 2000,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0x7061_636b),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

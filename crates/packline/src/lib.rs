@@ -1,1 +1,31 @@
-//! A fast, compact binary format with schema evolution, zero-copy views and in-place update.
+//! A fast, compact binary format that is safe on untrusted bytes.
+//!
+//! ```
+//! #[derive(Debug, PartialEq, packline::Serialize, packline::Deserialize)]
+//! struct Record<'a> { id: u64, name: &'a str, body: &'a [u8] }
+//!
+//! let record = Record { id: 300, name: "Ada", body: &[1, 2, 3] };
+//! let bytes = packline::encode(&record)?;
+//! assert_eq!(bytes.len(), 10);
+//! assert_eq!(packline::decode::<Record>(&bytes)?, record);
+//! # packline::Result::Ok(())
+//! ```
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub use packline_codec::{
+    Config, Decoder, Deserialize, DeserializeOwned, Encoder, Error, ErrorKind, Fixed, FixedWidth,
+    Path, Result, Serialize, Sink, Source, decode, decode_in_place, decode_prefix, decode_view,
+    encode_slice, encoded_len, max_size,
+};
+#[cfg(feature = "alloc")]
+pub use packline_codec::{encode, encode_append};
+#[cfg(feature = "derive")]
+pub use packline_derive::{Deserialize, Serialize};
+
+/// For generated code. Any release may change it.
+#[doc(hidden)]
+pub mod __private {
+    pub use packline_codec::internal::*;
+}

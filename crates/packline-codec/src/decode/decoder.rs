@@ -1,0 +1,257 @@
+use super::{Deserialize, SliceSource, Source, read_layout};
+use crate::limits::{self, Limits};
+use crate::{Config, Error, Result};
+use packline_wire::stack;
+
+/// The stack that decoding may use for each level of `max_depth`. At the default it comes to
+/// 1.5 MiB, which leaves the caller a quarter of a 2 MiB thread.
+const STACK_PER_LEVEL: usize = 12 << 10;
+/// The copies of a value that the frames which decode it may hold.
+const STACK_COPIES: usize = if cfg!(debug_assertions) { 16 } else { 4 };
+
+/// What [`Deserialize`] impls read from. It keeps the position and the limits.
+pub struct Decoder<S> {
+    #[doc(hidden)]
+    pub source: S,
+    pub(super) limits: Limits,
+    #[cfg(feature = "alloc")]
+    pub(super) memory: super::memory::Memory,
+    stack_floor: usize,
+    canonical: bool,
+}
+
+impl<'de, S: Source<'de>> Decoder<S> {
+    /// Reads a value.
+    #[inline]
+    pub fn read<T: Deserialize<'de>>(&mut self) -> Result<T> {
+        self.guard_recursion::<T>()?;
+        self.read_as::<T, false>()
+    }
+
+    /// Reads a value into `value`, reusing its allocations.
+    #[inline]
+    pub fn read_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> Result<()> {
+        self.guard_recursion::<T>()?;
+        self.read_in_place_as::<T, false>(value)
+    }
+
+    /// Checks a value and moves past it, without building it where its type allows.
+    #[inline]
+    pub fn skip<T: Deserialize<'de>>(&mut self) -> Result<()> {
+        self.guard_recursion::<T>()?;
+        self.skip_as::<T, false>()
+    }
+
+    /// The bytes read so far.
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.source.position()
+    }
+
+    /// Whether only canonical bytes may be accepted. An impl that reads one value from several byte
+    /// strings should then refuse all but one.
+    #[inline(always)]
+    pub fn is_canonical(&self) -> bool {
+        self.canonical
+    }
+
+    /// A hand-written impl can recurse without reading a pointer or a collection.
+    #[inline(always)]
+    fn guard_recursion<T: Deserialize<'de>>(&self) -> Result<()> {
+        if const { T::WIRE_LAYOUT.size.max.is_none() } { self.check_stack(0) } else { Ok(()) }
+    }
+}
+
+/// Defines a way to reach a part of a value, and the same as a named field. Impls force inlining
+/// and go through these, which stop it where it would hurt: in debug builds, whose frames would be
+/// huge, and at heavy types.
+macro_rules! part_methods {
+    ($part:ident, $heavy:ident, $field:ident, $method:ident($($value:ident)?) -> $output:ty) => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub fn $part<T, const FIXED: bool>(&mut self $(, $value: &mut T)?) -> Result<$output>
+        where
+            T: Deserialize<'de>,
+        {
+            let start = self.position();
+            let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
+                self.$heavy::<T, FIXED>($($value)?)
+            } else {
+                T::$method::<FIXED, S>($($value,)? self)
+            };
+            // Hand-written impls, which claim no size, leave the offset to us.
+            if const { T::WIRE_LAYOUT.size.min == 0 } {
+                return outcome.map_err(|error| error.at(start));
+            }
+            outcome
+        }
+
+        #[inline]
+        fn $heavy<T, const FIXED: bool>(&mut self $(, $value: &mut T)?) -> Result<$output>
+        where
+            T: Deserialize<'de>,
+        {
+            T::$method::<FIXED, S>($($value,)? self)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub fn $field<T: Deserialize<'de>, const FIXED: bool>(
+            &mut self,
+            name: &'static str,
+            $($value: &mut T)?
+        ) -> Result<$output> {
+            self.$part::<T, FIXED>($($value)?).map_err(|error| error.in_field(name))
+        }
+    };
+}
+
+#[doc(hidden)]
+impl<'de, S: Source<'de>> Decoder<S> {
+    #[inline(always)]
+    pub fn new(source: S, config: &Config) -> Self {
+        let stack = limits::stack_levels(config).saturating_mul(STACK_PER_LEVEL);
+        Self {
+            source,
+            limits: Limits::new(config),
+            #[cfg(feature = "alloc")]
+            memory: super::memory::Memory::new(config),
+            stack_floor: stack::position().saturating_sub(stack),
+            canonical: config.is_canonical(),
+        }
+    }
+
+    part_methods!(read_as, read_heavy, read_field, deserialize_as() -> T);
+    part_methods!(skip_as, skip_heavy, skip_field, skip_as() -> ());
+    part_methods!(
+        read_in_place_as,
+        read_heavy_in_place,
+        read_field_in_place,
+        deserialize_in_place_as(value) -> ()
+    );
+
+    /// Reads a field with a function of the user's.
+    #[inline]
+    pub fn read_field_with<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let start = self.position();
+        read(self).map_err(|error| error.at(start).in_field(name))
+    }
+
+    /// Reads a value with one copy, if its memory is its wire form and it is all there and valid.
+    /// Otherwise its fields are read one by one, which locates the error.
+    #[inline(always)]
+    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<T> {
+        const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
+    }
+
+    /// As `read_raw`, but into `items`. Says whether it could.
+    #[inline(always)]
+    pub fn overwrite_raw<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        items: &mut [T],
+    ) -> bool {
+        if const { !core::mem::needs_drop::<T>() }
+            && let Some(raw) = const { read_layout::<T, FIXED>().bulk() }
+            && let Some(run) = raw.take_run(self.source.window(), items.len())
+        {
+            run.overwrite(items);
+            return true;
+        }
+        false
+    }
+
+    /// As `overwrite_raw`, for one value, whose small copy is better left to the compiler.
+    #[inline(always)]
+    pub fn read_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
+        if const { size_of::<T>() > 256 } {
+            self.overwrite_raw::<T, false>(core::slice::from_mut(value))
+        } else {
+            self.read_small_raw_in_place(value)
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_small_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
+        self.read_raw::<T, false>().map(|read| *value = read).is_some()
+    }
+
+    /// As `read_raw`, but only says whether it could.
+    #[inline(always)]
+    pub fn skip_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> bool {
+        let Some(raw) = (const { read_layout::<T, FIXED>().bulk() }) else { return false };
+        raw.take_run(self.source.window(), count).is_some()
+    }
+
+    /// Runs `read` one level deeper, for items that take `size` bytes of memory. The level began
+    /// at `start`.
+    #[inline(always)]
+    pub fn nested<R>(
+        &mut self,
+        size: usize,
+        start: usize,
+        read: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
+        if let Err(error) = self.limits.enter(size) {
+            return Err(error.at(start));
+        }
+        let outcome = read(self);
+        self.limits.leave(size);
+        outcome
+    }
+
+    /// Refuses to go on unless the stack can take the frames that build a value of `size` bytes.
+    #[inline(always)]
+    pub fn check_stack(&self, size: usize) -> Result<()> {
+        let needed = if size <= 256 { 0 } else { size.saturating_mul(STACK_COPIES) };
+        if stack::position() < self.stack_floor.saturating_add(needed) {
+            return Err(limits::too_large().at(self.position()));
+        }
+        Ok(())
+    }
+
+    /// Runs `read` behind a pointer to a `T`. If it `builds` one, it does so in a frame of its own,
+    /// which must not exist before the stack is known to have room for it.
+    #[inline(always)]
+    pub(crate) fn behind_pointer<T, R>(
+        &mut self,
+        builds: bool,
+        read: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
+        self.check_stack(if builds { size_of::<T>() } else { 0 })?;
+        self.nested(size_of::<T>(), self.position(), |decoder| decoder.apart_if_large::<T, _>(read))
+    }
+
+    #[inline(always)]
+    pub(crate) fn apart_if_large<T, R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
+        #[inline(never)]
+        fn apart<D, R>(decoder: &mut D, read: impl FnOnce(&mut D) -> R) -> R {
+            read(decoder)
+        }
+        if const { size_of::<T>() > 4096 } { apart(self, read) } else { read(self) }
+    }
+
+    /// Fails unless all the bytes at hand are read.
+    #[inline(always)]
+    pub fn expect_end(&mut self) -> Result<()> {
+        match self.source.window().rest().len() {
+            0 => Ok(()),
+            left => Err(trailing_bytes(left, self.position())),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl<'de> Decoder<SliceSource<'de>> {
+    #[inline(always)]
+    pub fn over(input: &'de [u8], config: &Config) -> Self {
+        Self::new(SliceSource::new(input, config), config)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn trailing_bytes(left: usize, offset: usize) -> Error {
+    fault!(TrailingBytes, "{left} trailing byte(s) after the value", left = left).at(offset)
+}

@@ -1,0 +1,125 @@
+use super::{Decoder, Source};
+use crate::Result;
+use crate::layout::{Layout, Size};
+#[cfg(feature = "alloc")]
+use alloc::{boxed::Box, vec::Vec};
+
+/// A type that can be decoded from input that lives for `'de`. Derive it, or read the parts with
+/// [`Decoder::read`].
+///
+/// ```
+/// use packline::{Decoder, Deserialize, Error, Result, Source};
+///
+/// struct Percent(u8);
+///
+/// impl<'de> Deserialize<'de> for Percent {
+///     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+///         match decoder.read()? {
+///             value @ 0..=100 => Ok(Self(value)),
+///             value => Err(Error::custom(format_args!("{value} is over 100"))),
+///         }
+///     }
+/// }
+/// let error = packline::decode::<Vec<Percent>>(&[2, 50, 101]).err().unwrap();
+/// assert_eq!(error.to_string(), "101 is over 100 at byte 2, in [1]");
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "packline cannot decode `{Self}`",
+    label = "does not implement `packline::Deserialize`",
+    note = "for a type of your own, add `#[derive(packline::Deserialize)]`",
+    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls"
+)]
+pub trait Deserialize<'de>: Sized {
+    /// Reads a value.
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self>;
+
+    /// Makes `self` what [`deserialize`](Self::deserialize) gives. Override it to reuse allocations.
+    #[inline(always)]
+    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
+        *self = decoder.read_as::<Self, false>()?;
+        Ok(())
+    }
+
+    /// Checks a value and moves past it. Override it if that can be done without building one.
+    #[inline(always)]
+    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.read_as::<Self, false>().map(drop)
+    }
+
+    /// Appends exactly `count` values to `output`, which has room for them. A long sequence may
+    /// take several calls. Override it only to read the same values faster.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    fn deserialize_many<S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        count: usize,
+        output: &mut Vec<Self>,
+    ) -> Result<()> {
+        decoder.read_each::<Self, false>(count, output)
+    }
+
+    #[doc(hidden)]
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
+
+    #[doc(hidden)]
+    const FIXED_LAYOUT: Layout<Self> = Self::WIRE_LAYOUT;
+
+    /// Whether skipping and reading in place need no large value on the stack.
+    #[doc(hidden)]
+    const STAYS_OFF_STACK: bool = false;
+
+    // As for `Serialize::serialize_as`. A type overrides all three or none.
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        Self::deserialize(decoder)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
+        &mut self,
+        decoder: &mut Decoder<S>,
+    ) -> Result<()> {
+        self.deserialize_in_place(decoder)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        Self::skip(decoder)
+    }
+
+    /// Reads a value into a new box, one level deeper. Arrays override it to stay off the stack.
+    #[cfg(feature = "alloc")]
+    #[doc(hidden)]
+    #[inline]
+    fn deserialize_boxed<const FIXED: bool, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+    ) -> Result<Box<Self>> {
+        decoder.read_boxed::<Self, FIXED>()
+    }
+}
+
+/// A type that borrows nothing from its input, as streams need. Every such [`Deserialize`] type
+/// has it.
+pub trait DeserializeOwned: for<'de> Deserialize<'de> {}
+
+impl<T: for<'de> Deserialize<'de>> DeserializeOwned for T {}
+
+/// How a field under `#[packline(borrow)]` is read.
+#[diagnostic::on_unimplemented(
+    message = "`borrow` does not apply to `{Self}`",
+    label = "not a `Cow<str>` or `Cow<[u8]>`, nor an `Option` or `Vec` of them",
+    note = "remove the attribute: `&str`, `&[u8]` and derived types borrow without it"
+)]
+pub trait DeserializeBorrowed<'de>: Deserialize<'de> {
+    /// Reads a value that points into the input.
+    fn deserialize_borrowed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self>;
+}
+
+/// The layout of `T` when it is read.
+pub const fn read_layout<'de, T: Deserialize<'de>, const FIXED: bool>() -> Layout<T> {
+    if FIXED { T::FIXED_LAYOUT } else { T::WIRE_LAYOUT }
+}

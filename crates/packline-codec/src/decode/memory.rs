@@ -1,0 +1,82 @@
+//! The heap that a value may hold, and how much of it is reserved on the word of a length.
+
+use super::{Decoder, Source};
+use crate::limits::too_much_memory;
+use crate::{Config, Result};
+
+/// What may be reserved ahead of decoded data, over all levels: this, and `PER_INPUT_BYTE` for each
+/// byte received.
+const FREE_RESERVE: usize = 60 << 10;
+const PER_INPUT_BYTE: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Memory {
+    /// What is left of `max_alloc`.
+    left: usize,
+    /// Reserved by the collections that are open.
+    reserved: usize,
+}
+
+impl Memory {
+    #[inline(always)]
+    pub(super) fn new(config: &Config) -> Self {
+        Self { left: config.max_alloc().min(isize::MAX as usize), reserved: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn left(&self) -> usize {
+        self.left
+    }
+
+    #[inline(always)]
+    pub(super) fn charge(&mut self, count: usize, size: usize, start: usize) -> Result<()> {
+        let left = count.checked_mul(size).and_then(|bytes| self.left.checked_sub(bytes));
+        self.left = left.ok_or_else(|| too_much_memory(start))?;
+        Ok(())
+    }
+}
+
+#[doc(hidden)]
+impl<'de, S: Source<'de>> Decoder<S> {
+    /// Charges `max_alloc` for `count` items of `size` bytes, of a value that began at `start`.
+    #[inline(always)]
+    pub fn charge(&mut self, count: usize, size: usize, start: usize) -> Result<()> {
+        self.memory.charge(count, size, start)
+    }
+
+    /// How many of `wanted` more items of `size` bytes to make room for, with `done` decoded.
+    #[inline(always)]
+    pub fn batch_len(&mut self, wanted: usize, size: usize, done: usize) -> usize {
+        if wanted <= FREE_RESERVE.saturating_sub(self.memory.reserved) / size.max(1) {
+            return wanted;
+        }
+        let received = self.position().saturating_add(self.source.window().rest().len());
+        large_batch_len(wanted, size, done, received, self.memory.reserved)
+    }
+
+    /// Runs `read` while `bytes` are reserved for it to fill.
+    #[inline(always)]
+    pub fn reserving<R>(&mut self, bytes: usize, read: impl FnOnce(&mut Self) -> R) -> R {
+        let before = self.memory.reserved;
+        self.memory.reserved = before.saturating_add(bytes);
+        let outcome = read(self);
+        self.memory.reserved = before;
+        outcome
+    }
+}
+
+#[inline(never)]
+fn large_batch_len(
+    wanted: usize,
+    size: usize,
+    done: usize,
+    received: usize,
+    reserved: usize,
+) -> usize {
+    let allowance = received.saturating_mul(PER_INPUT_BYTE).saturating_add(FREE_RESERVE);
+    match allowance.saturating_sub(reserved).checked_div(size) {
+        // Half is left for the levels below.
+        Some(affordable) if affordable < wanted => (affordable / 2).max(done).clamp(1, wanted),
+        _ => wanted,
+    }
+}

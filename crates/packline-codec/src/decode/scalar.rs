@@ -1,0 +1,163 @@
+//! Reading numbers, flags, tags and lengths.
+//!
+//! For a slice, the slow paths are plain functions of the bytes that are left. Passing them the
+//! decoder would pin it to memory in the hot path too.
+
+use super::{Decoder, Source};
+use crate::{Error, Result};
+use packline_wire::varint::{self, Decoded, Malformed};
+
+#[doc(hidden)]
+impl<'de, S: Source<'de>> Decoder<S> {
+    #[inline(always)]
+    pub fn read_array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        match self.source.window().array() {
+            Some(bytes) => Ok(*bytes),
+            None if S::WHOLE => Err(Error::truncated(self.position())),
+            None => self.read_array_in_pieces(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_array_in_pieces<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (start, mut bytes, mut filled) = (self.position(), [0; N], 0);
+        while filled < N {
+            let piece = self.read_piece(N - filled, start)?;
+            bytes[filled..][..piece.len()].copy_from_slice(piece);
+            filled += piece.len();
+        }
+        Ok(bytes)
+    }
+
+    /// Takes from 1 to `most` bytes of an item that began at `start`.
+    #[inline]
+    pub fn read_piece(&mut self, most: usize, start: usize) -> Result<&[u8]> {
+        if self.source.window().rest().is_empty() {
+            let more = self.source.refill().map_err(|error| error.at(start))?;
+            if !more {
+                return Err(Error::truncated(start));
+            }
+        }
+        let mut window = self.source.window();
+        Ok(window.take(most.min(window.rest().len())).unwrap_or_default())
+    }
+
+    /// Reads a byte that must be 0 or 1.
+    #[inline(always)]
+    pub fn read_flag(&mut self, what: &'static &'static str) -> Result<bool> {
+        match self.read_array()? {
+            [byte @ (0 | 1)] => Ok(byte == 1),
+            [byte] => Err(invalid_flag(what, byte, self.position())),
+        }
+    }
+
+    /// Reads a varint of a type of 16, 32 or 64 bits.
+    #[inline(always)]
+    pub fn read_varint<const BITS: u32>(&mut self) -> Result<u64> {
+        match self.source.window().varint::<BITS>() {
+            Some(value) => Ok(value),
+            None => self.read_varint_slowly::<BITS>(),
+        }
+    }
+
+    #[inline(always)]
+    fn read_varint_slowly<const BITS: u32>(&mut self) -> Result<u64> {
+        core::hint::cold_path();
+        if !S::WHOLE {
+            return self.read_varint_bytewise(BITS).map(|value| value as u64);
+        }
+        let (canonical, start) = (self.is_canonical(), self.position());
+        let mut window = self.source.window();
+        let (value, len) = slice_varint::<BITS>(window.rest(), canonical, start)?;
+        window.take(len);
+        Ok(value)
+    }
+
+    #[inline]
+    pub fn read_varint_u128(&mut self) -> Result<u128> {
+        match self.source.window().varint::<64>() {
+            Some(value) => Ok(value.into()),
+            None => self.read_varint_bytewise(128),
+        }
+    }
+
+    #[inline(never)]
+    fn read_varint_bytewise(&mut self, bits: u32) -> Result<u128> {
+        let (start, mut failure) = (self.position(), None);
+        let next = || match self.read_piece(1, start) {
+            Ok(piece) => piece.first().copied(),
+            Err(error) => {
+                failure = Some(error);
+                None
+            }
+        };
+        let outcome = varint::decode(core::iter::from_fn(next), bits);
+        match failure {
+            Some(error) => Err(error),
+            None => Ok(judge(outcome, bits, self.is_canonical(), start)?.value),
+        }
+    }
+
+    #[inline(always)]
+    pub fn read_tag(&mut self) -> Result<u32> {
+        match self.source.window().byte_below(0x80) {
+            Some(tag) => Ok(tag.into()),
+            None => self.read_varint_slowly::<32>().map(|tag| tag as u32),
+        }
+    }
+
+    #[inline(always)]
+    pub fn read_len(&mut self) -> Result<usize> {
+        let start = self.position();
+        to_len(self.read_varint::<64>()?, start)
+    }
+}
+
+#[inline(always)]
+pub(super) fn to_len(len: u64, start: usize) -> Result<usize> {
+    usize::try_from(len).map_err(|_| {
+        fault!(Invalid, "length {len} does not fit this target's usize", len = len).at(start)
+    })
+}
+
+/// The varint at the start of `bytes`, which lie at `start`, and its length.
+#[inline(never)]
+pub(super) fn slice_varint<const BITS: u32>(
+    bytes: &[u8],
+    canonical: bool,
+    start: usize,
+) -> Result<(u64, usize)> {
+    let decoded = judge(varint::decode(bytes.iter().copied(), BITS), BITS, canonical, start)?;
+    Ok((decoded.value as u64, decoded.len))
+}
+
+#[inline(always)]
+fn judge(
+    outcome: Result<Decoded, Malformed>,
+    bits: u32,
+    canonical: bool,
+    start: usize,
+) -> Result<Decoded> {
+    match outcome {
+        Ok(decoded) if !(canonical && decoded.padded) => Ok(decoded),
+        Ok(_) => Err(fault!(NonCanonical, "padded varint").at(start)),
+        Err(Malformed::Truncated) => Err(Error::truncated(start)),
+        Err(Malformed::Overflow) => {
+            Err(fault!(Invalid, "varint overflows {bits} bits", bits = bits).at(start))
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn invalid_flag(what: &'static &'static str, byte: u8, end: usize) -> Error {
+    fault!(Invalid, "invalid ").with_text(&format_args!("{what} {byte:#04x}")).at(end - 1)
+}
+
+/// The error for a tag that the enum `name` does not have.
+#[cold]
+#[inline(never)]
+pub fn unknown_tag(tag: u32, name: &'static str, start: usize) -> Error {
+    fault!(Invalid, "invalid tag {tag} for enum ", tag = tag).with_text(&name).at(start)
+}

@@ -1,0 +1,92 @@
+//! Where a decoder's bytes come from.
+
+use crate::{Config, Result};
+use packline_wire::{Reader, Window};
+
+/// Input that was read a moment ago. A stream has to keep a copy.
+#[cfg(feature = "alloc")]
+pub type Captured<'de> = alloc::borrow::Cow<'de, [u8]>;
+/// Input that was read a moment ago.
+#[cfg(not(feature = "alloc"))]
+pub type Captured<'de> = &'de [u8];
+
+/// The input behind a [`Decoder`](super::Decoder). Name it in a bound; its members are packline's
+/// own, and it cannot be implemented elsewhere.
+pub trait Source<'de> {
+    /// Whether the window holds all the input, and lends it for `'de`.
+    #[doc(hidden)]
+    const WHOLE: bool;
+
+    /// The bytes at hand.
+    #[doc(hidden)]
+    fn window(&mut self) -> Window<'_, '_>;
+
+    /// The same window for `'de`, if `WHOLE`.
+    #[doc(hidden)]
+    fn lend(&mut self) -> Option<Window<'_, 'de>>;
+
+    /// Makes an empty window hold more. False at the end of the input.
+    #[doc(hidden)]
+    fn refill(&mut self) -> Result<bool>;
+
+    /// The bytes read so far.
+    #[doc(hidden)]
+    fn position(&self) -> usize;
+
+    /// Starts to keep what is read. Captures nest, and each must be ended.
+    #[doc(hidden)]
+    fn start_capture(&mut self) {}
+
+    /// Ends the capture that began at position `start`.
+    #[doc(hidden)]
+    fn end_capture(&mut self, start: usize) -> Captured<'de>;
+}
+
+/// Input that is all in memory.
+#[derive(Clone, Copy, Debug)]
+pub struct SliceSource<'de> {
+    reader: Reader<'de>,
+}
+
+impl<'de> SliceSource<'de> {
+    /// Starts at the first byte.
+    #[inline(always)]
+    pub fn new(input: &'de [u8], config: &Config) -> Self {
+        Self { reader: Reader::new(input, !config.is_canonical()) }
+    }
+
+    /// The unread bytes.
+    #[inline(always)]
+    pub fn rest(&mut self) -> &'de [u8] {
+        self.reader.window().rest()
+    }
+}
+
+impl<'de> Source<'de> for SliceSource<'de> {
+    const WHOLE: bool = true;
+
+    #[inline(always)]
+    fn window(&mut self) -> Window<'_, '_> {
+        self.reader.window()
+    }
+
+    #[inline(always)]
+    fn lend(&mut self) -> Option<Window<'_, 'de>> {
+        Some(self.reader.window())
+    }
+
+    #[inline(always)]
+    fn refill(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.reader.position()
+    }
+
+    #[inline]
+    fn end_capture(&mut self, start: usize) -> Captured<'de> {
+        Captured::from(&self.reader.input()[start..self.position()])
+    }
+}

@@ -1,0 +1,136 @@
+//! Reading strings and byte strings.
+
+use super::scalar::{slice_varint, to_len};
+use super::{Decoder, Source};
+use crate::{Error, Result};
+#[cfg(feature = "alloc")]
+use alloc::{string::String, vec::Vec};
+#[cfg(feature = "alloc")]
+use packline_wire::heap;
+
+#[doc(hidden)]
+impl<'de, S: Source<'de>> Decoder<S> {
+    /// Borrows a string from the input.
+    #[inline(always)]
+    pub fn lend_str(&mut self) -> Result<&'de str> {
+        self.lend_str_within(usize::MAX)
+    }
+
+    /// A long string is refused, before it is looked at, if a copy would exceed `budget`.
+    #[inline(always)]
+    fn lend_str_within(&mut self, budget: usize) -> Result<&'de str> {
+        let (canonical, start) = (self.is_canonical(), self.position());
+        let mut window = self.source.lend().ok_or_else(|| cannot_lend(start))?;
+        if let Some(text) = window.short_ascii() {
+            return Ok(text);
+        }
+        let (text, used) = slice_str(window.rest(), canonical, budget, start)?;
+        window.take(used);
+        Ok(text)
+    }
+
+    /// Borrows `len` bytes of an item that began at `start`.
+    #[inline(always)]
+    pub fn lend_bytes(&mut self, len: usize, start: usize) -> Result<&'de [u8]> {
+        let mut window = self.source.lend().ok_or_else(|| cannot_lend(start))?;
+        window.take(len).ok_or_else(|| Error::truncated(start))
+    }
+
+    /// Shows a string to `inspect` and keeps none of it.
+    #[inline(always)]
+    pub fn inspect_str<R>(&mut self, inspect: impl FnOnce(&str) -> R) -> Result<R> {
+        #[cfg(feature = "alloc")]
+        if !S::WHOLE {
+            if let Some(text) = self.source.window().short_ascii() {
+                return Ok(inspect(text));
+            }
+            let before = self.memory;
+            let text = self.read_string_in_pieces();
+            self.memory = before;
+            return Ok(inspect(&text?));
+        }
+        self.lend_str().map(inspect)
+    }
+}
+
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+impl<'de, S: Source<'de>> Decoder<S> {
+    #[inline(always)]
+    pub fn read_string(&mut self) -> Result<String> {
+        match self.take_charged_str()? {
+            Some(text) => heap::string(text).ok_or_else(Error::out_of_memory),
+            None => self.read_string_in_pieces(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn read_string_in_place(&mut self, target: &mut String) -> Result<()> {
+        match self.take_charged_str()? {
+            Some(text) => heap::assign_string(target, text).ok_or_else(Error::out_of_memory),
+            None => self.read_string_in_pieces().map(|text| *target = text),
+        }
+    }
+
+    /// Takes a string that is about to be copied, unless a stream has it in pieces.
+    #[inline(always)]
+    fn take_charged_str<'a>(&'a mut self) -> Result<Option<&'a str>>
+    where
+        'de: 'a,
+    {
+        let start = self.position();
+        let text = if S::WHOLE {
+            self.lend_str_within(self.memory.left())?
+        } else {
+            let Some(text) = self.source.window().short_ascii() else { return Ok(None) };
+            text
+        };
+        self.memory.charge(text.len(), 1, start)?;
+        Ok(Some(text))
+    }
+
+    #[inline(never)]
+    fn read_string_in_pieces(&mut self) -> Result<String> {
+        let (start, len) = (self.position(), self.read_len()?);
+        let bytes = self.read_bytes(len, start)?;
+        heap::into_string(bytes).map_err(|bytes| invalid_utf8(&bytes, start))
+    }
+
+    /// Copies `len` bytes of an item that began at `start`.
+    pub fn read_bytes(&mut self, len: usize, start: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.claim::<u8, false>(len, start)?;
+        self.extend_vec::<u8, false>(&mut bytes, len, start)?;
+        Ok(bytes)
+    }
+}
+
+/// The string at the start of `bytes`, which lie at `start`, and the bytes that it takes.
+#[inline(never)]
+fn slice_str(bytes: &[u8], canonical: bool, budget: usize, start: usize) -> Result<(&str, usize)> {
+    let (len, header) = match bytes.first() {
+        Some(&len) if len < 0x80 => (len.into(), 1),
+        _ => slice_varint::<64>(bytes, canonical, start)?,
+    };
+    let len = to_len(len, start)?;
+    if len > budget {
+        return Err(crate::limits::too_much_memory(start));
+    }
+    let body = bytes[header..].get(..len).ok_or_else(|| Error::truncated(start))?;
+    let text = packline_wire::text::validate(body).ok_or_else(|| invalid_utf8(body, start))?;
+    Ok((text, header + len))
+}
+
+#[cold]
+#[inline(never)]
+fn invalid_utf8(bytes: &[u8], start: usize) -> Error {
+    let valid = core::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
+    fault!(Invalid, "invalid UTF-8 after {valid} byte(s) of the string", valid = valid).at(start)
+}
+
+#[cold]
+#[inline(never)]
+fn cannot_lend(start: usize) -> Error {
+    fault!(Unsupported, "a stream cannot lend its bytes"; "read an owned type, such as String")
+        .at(start)
+}

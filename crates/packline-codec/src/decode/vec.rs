@@ -1,0 +1,250 @@
+//! Reading elements into vectors and boxes.
+
+use super::{Decoder, Deserialize, Source, read_layout};
+use crate::{Error, Result, raw};
+use alloc::{boxed::Box, vec::Vec};
+use packline_wire::heap;
+
+impl<'de, S: Source<'de>> Decoder<S> {
+    /// Makes `target` the next sequence, reusing its buffer and its elements' own.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_vec_in_place<T, const FIXED: bool>(
+        &mut self,
+        target: &mut Vec<T>,
+    ) -> Result<()>
+    where
+        T: Deserialize<'de>,
+    {
+        let (start, count) = (self.position(), self.read_len()?);
+        self.claim::<T, FIXED>(count, start)?;
+        self.nested(
+            size_of::<T>(),
+            start,
+            #[inline(always)]
+            |decoder| {
+                if const { core::mem::needs_drop::<T>() } {
+                    target.truncate(count);
+                    decoder.overwrite_each::<T, FIXED>(target)?;
+                    if target.len() == count {
+                        return Ok(());
+                    }
+                    return decoder.extend_reused_vec::<T, FIXED>(target, count, start);
+                }
+                target.clear();
+                decoder.extend_vec::<T, FIXED>(target, count, start)
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn extend_reused_vec<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        target: &mut Vec<T>,
+        count: usize,
+        start: usize,
+    ) -> Result<()> {
+        self.extend_vec::<T, FIXED>(target, count, start)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_vec<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<Vec<T>> {
+        let (start, count) = (self.position(), self.read_len()?);
+        self.read_elements::<T, FIXED>(count, start, size_of::<T>())
+    }
+
+    /// Reads `count` elements, of a value that began at `start`, as a level of `level_size` bytes.
+    #[inline(always)]
+    pub(crate) fn read_elements<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        start: usize,
+        level_size: usize,
+    ) -> Result<Vec<T>> {
+        self.claim::<T, FIXED>(count, start)?;
+        let mut items = Vec::new();
+        self.nested(
+            level_size,
+            start,
+            #[inline(always)]
+            |decoder| decoder.extend_vec::<T, FIXED>(&mut items, count, start),
+        )?;
+        Ok(items)
+    }
+
+    /// Checks a count against the limits and the input, in the same order for every source.
+    #[inline(always)]
+    pub(super) fn claim<T, const FIXED: bool>(&mut self, count: usize, start: usize) -> Result<()>
+    where
+        T: Deserialize<'de>,
+    {
+        self.charge(count, size_of::<T>(), start)?;
+        self.expect_elements(count, const { read_layout::<T, FIXED>().size }, start)
+    }
+
+    /// Appends elements until `target` has `count`, which was claimed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn extend_vec<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        target: &mut Vec<T>,
+        count: usize,
+        start: usize,
+    ) -> Result<()> {
+        if let Some(raw) = const { read_layout::<T, FIXED>().bulk() } {
+            let missing = count - target.len();
+            if let Some(run) = raw.take_run(self.source.window(), missing) {
+                reserve(target, missing)?;
+                run.append_to(target);
+                return Ok(());
+            }
+            if S::WHOLE {
+                // Skipping finds the bad element, and keeps a large `T` off the stack.
+                return Err(self.explain_run::<T, FIXED>(missing, start));
+            }
+            if raw.accepts_any_bits() {
+                return self.fill_batches(target, count, |decoder, batch, target| {
+                    raw.extend_in_pieces(target, batch, decoder, |decoder, most| {
+                        decoder.read_piece(most, start)
+                    })
+                });
+            }
+        }
+        if const { size_of::<T>() > 256 } && count > 0 {
+            self.check_stack(size_of::<T>())?;
+        }
+        self.fill_batches(
+            target,
+            count,
+            #[inline(always)]
+            |decoder, batch, target| {
+                decoder.apart_if_large::<T, _>(
+                    #[inline(always)]
+                    |decoder| {
+                        if FIXED {
+                            decoder.read_each::<T, true>(batch, target)
+                        } else {
+                            T::deserialize_many(decoder, batch, target)
+                        }
+                    },
+                )
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn explain_run<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        start: usize,
+    ) -> Error {
+        #[cold]
+        #[inline(never)]
+        fn explain<'de, T: Deserialize<'de>, const FIXED: bool, S: Source<'de>>(
+            decoder: &mut Decoder<S>,
+            count: usize,
+        ) -> Option<Error> {
+            decoder.skip_each::<T, FIXED>(count).err()
+        }
+        if const { matches!(read_layout::<T, FIXED>().raw, Some(raw) if raw.accepts_any_bits()) } {
+            return Error::truncated(start);
+        }
+        packline_wire::stack::with_local(self, |local| explain::<T, FIXED, S>(local, count))
+            .unwrap_or_else(|| Error::truncated(start))
+    }
+
+    /// Grows `target` to `count` in batches as large as may be reserved on trust. `read` appends one.
+    #[inline(always)]
+    pub(crate) fn fill_batches<T>(
+        &mut self,
+        target: &mut Vec<T>,
+        count: usize,
+        mut read: impl FnMut(&mut Self, usize, &mut Vec<T>) -> Result<()>,
+    ) -> Result<()> {
+        while target.len() < count {
+            let (done, mut batch) = (target.len(), count - target.len());
+            if count > target.capacity() {
+                batch = self.batch_len(batch, size_of::<T>(), done);
+                reserve(target, batch)?;
+            }
+            self.reserving(
+                batch * size_of::<T>(),
+                #[inline(always)]
+                |decoder| read(decoder, batch, target),
+            )?;
+            if target.len() != done + batch {
+                return Err(miscounted());
+            }
+        }
+        Ok(())
+    }
+
+    /// What the bulk hook does unless it is overridden.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn read_each<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        reserve(target, count)?;
+        self.element_loop::<T>(
+            #[inline(always)]
+            |decoder| {
+                raw::fill(
+                    target,
+                    count,
+                    #[inline(always)]
+                    |index| {
+                        decoder.element(T::WIRE_LAYOUT.size, index, T::deserialize_as::<FIXED, S>)
+                    },
+                )
+            },
+        )
+    }
+
+    /// What `deserialize_boxed` does unless it is overridden.
+    #[inline]
+    pub(super) fn read_boxed<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<Box<T>> {
+        let start = self.position();
+        self.charge(1, size_of::<T>(), start)?;
+        let mut slot = Vec::new();
+        if const { size_of::<T>() > 4096 && read_layout::<T, FIXED>().raw.is_some() } {
+            self.nested(size_of::<T>(), start, |decoder| {
+                decoder.extend_vec::<T, FIXED>(&mut slot, 1, start)
+            })?;
+        } else {
+            self.behind_pointer::<T, ()>(true, |decoder| {
+                let value = decoder.read_as::<T, FIXED>()?;
+                reserve(&mut slot, 1)?;
+                slot.push(value);
+                Ok(())
+            })?;
+        }
+        raw::unwrap_single(slot).ok_or_else(miscounted)
+    }
+}
+
+/// Makes room for exactly `more` elements, if there is less.
+#[inline(always)]
+pub(crate) fn reserve<T>(target: &mut Vec<T>, more: usize) -> Result<()> {
+    /// Takes the vector by value, so that the caller's can stay in registers.
+    #[cold]
+    #[inline(never)]
+    fn regrow<T>(mut vec: Vec<T>, more: usize) -> Option<Vec<T>> {
+        vec.try_reserve_exact(more).ok().map(|()| vec)
+    }
+
+    if more > target.capacity() - target.len() {
+        let grown = match core::mem::take(target) {
+            vec if vec.capacity() == 0 => heap::vec(more),
+            vec => regrow(vec, more),
+        };
+        // The empty vector that `take` left has nothing to drop.
+        core::mem::forget(core::mem::replace(target, grown.ok_or_else(Error::out_of_memory)?));
+    }
+    Ok(())
+}
+
+#[cold]
+#[inline(never)]
+pub(crate) fn miscounted() -> Error {
+    fault!(Custom, "deserialize_many gave another number of elements than it was asked for")
+}

@@ -1,0 +1,109 @@
+use super::{Serialize, Sink, write_layout};
+use crate::limits::Limits;
+use crate::{Config, Result};
+
+/// What [`Serialize`] impls write to. It keeps the limits.
+pub struct Encoder<S> {
+    #[doc(hidden)]
+    pub sink: S,
+    pub(super) limits: Limits,
+}
+
+impl<S: Sink> Encoder<S> {
+    /// Writes `value`.
+    #[inline(always)]
+    pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        self.write_as::<T, false>(value)
+    }
+}
+
+#[doc(hidden)]
+impl<S: Sink> Encoder<S> {
+    #[inline(always)]
+    pub fn new(sink: S, config: &Config) -> Self {
+        Self { sink, limits: Limits::new(config) }
+    }
+
+    // Impls force inlining and reach their parts through here, which stops it where it would hurt:
+    // in debug builds, whose frames would be huge, and at heavy types.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write_as<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
+        if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            self.write_heavy::<T, FIXED>(value)
+        } else {
+            value.serialize_as::<FIXED, S>(self)
+        }
+    }
+
+    #[inline]
+    fn write_heavy<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
+        value.serialize_as::<FIXED, S>(self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write_field<T, const FIXED: bool>(&mut self, name: &'static str, value: &T) -> Result<()>
+    where
+        T: Serialize + ?Sized,
+    {
+        self.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
+    }
+
+    /// Writes a field with a function of the user's.
+    #[inline]
+    pub fn write_field_with(
+        &mut self,
+        name: &'static str,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        write(self).map_err(|error| error.in_field(name))
+    }
+
+    /// Writes `value` with one copy if its memory is its wire form, and says whether it did.
+    #[inline(always)]
+    pub fn write_raw<T: Serialize, const FIXED: bool>(&mut self, value: &T) -> bool {
+        let Some(raw) = (const { write_layout::<T, FIXED>().bulk() }) else { return false };
+        self.sink.put_block(raw.bytes(core::slice::from_ref(value)));
+        true
+    }
+
+    #[inline(always)]
+    pub fn write_tag(&mut self, tag: u32) {
+        self.sink.put_u32(tag);
+    }
+
+    #[inline(always)]
+    pub fn write_len(&mut self, len: usize) {
+        self.sink.put_u64(len as u64);
+    }
+
+    /// Runs `write` one level deeper, for items that take `size` bytes of memory.
+    #[inline(always)]
+    pub fn nested(
+        &mut self,
+        size: usize,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.limits.enter(size)?;
+        let outcome = write(self);
+        self.limits.leave(size);
+        outcome
+    }
+
+    /// Writes what a pointer leads to.
+    #[inline(always)]
+    pub(crate) fn write_pointee<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
+    where
+        T: Serialize + ?Sized,
+    {
+        if T::NESTS_BEHIND_POINTER {
+            self.write_nested::<T, FIXED>(value)
+        } else {
+            self.write_as::<T, FIXED>(value)
+        }
+    }
+
+    #[inline]
+    fn write_nested<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
+        self.nested(size_of_val(value), |encoder| encoder.write_as::<T, FIXED>(value))
+    }
+}

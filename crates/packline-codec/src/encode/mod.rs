@@ -1,0 +1,141 @@
+//! The entry points that encode to memory.
+
+mod encoder;
+pub mod estimate;
+mod sequence;
+mod serialize;
+mod sink;
+#[cfg(feature = "alloc")]
+mod sorted;
+
+pub use encoder::Encoder;
+pub use serialize::{Serialize, write_layout};
+pub use sink::{Counter, Sink};
+
+use crate::{Config, Error, Result};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use packline_wire::{Store, Writer};
+
+/// Encodes `value` into a new vector.
+///
+/// ```
+/// assert_eq!(packline::encode(&(300u16, "hi"))?, [0xac, 0x02, 2, b'h', b'i']);
+/// # packline::Result::Ok(())
+/// ```
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    Config::new().encode(value)
+}
+
+/// Appends the encoding of `value` to `output`, which is as it was after an error.
+///
+/// ```
+/// let mut buffer = Vec::new();
+/// for message in ["one", "two"] {
+///     buffer.clear();
+///     packline::encode_append(message, &mut buffer)?;
+/// }
+/// assert_eq!(buffer, b"\x03two");
+/// # packline::Result::Ok(())
+/// ```
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn encode_append<T: Serialize + ?Sized>(value: &T, output: &mut Vec<u8>) -> Result<()> {
+    Config::new().encode_append(value, output)
+}
+
+/// Encodes `value` at the start of `output`, and gives its length. An exact fit is enough; the
+/// rest of `output` is scratch, and may be overwritten.
+///
+/// ```
+/// let mut buffer = [0; 8];
+/// let len = packline::encode_slice(&300u16, &mut buffer)?;
+/// assert_eq!(buffer[..len], [0xac, 0x02]);
+/// # packline::Result::Ok(())
+/// ```
+#[inline]
+pub fn encode_slice<T: Serialize + ?Sized>(value: &T, output: &mut [u8]) -> Result<usize> {
+    Config::new().encode_slice(value, output)
+}
+
+/// The length of the encoding of `value`, without writing it.
+///
+/// ```
+/// assert_eq!(packline::encoded_len("hello")?, 6);
+/// # packline::Result::Ok(())
+/// ```
+#[inline]
+pub fn encoded_len<T: Serialize + ?Sized>(value: &T) -> Result<usize> {
+    Config::new().encoded_len(value)
+}
+
+/// The longest encoding of any `T`. `None` if it holds a pointer, an unbounded collection or a
+/// hand-written impl.
+///
+/// ```
+/// let buffer = [0u8; packline::max_size::<(u16, Option<f32>)>().unwrap()];
+/// assert_eq!(buffer.len(), 8);
+/// assert_eq!(packline::max_size::<String>(), None);
+/// ```
+pub const fn max_size<T: Serialize + ?Sized>() -> Option<usize> {
+    T::WIRE_LAYOUT.size.max
+}
+
+impl Config {
+    /// [`encode`] with these limits.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub fn encode<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
+        // The estimate is only a guess, so failing to get that much is no error.
+        let capacity = estimate::whole(value).saturating_add(Writer::SLACK);
+        let mut output = packline_wire::heap::vec(capacity).unwrap_or_default();
+        self.encode_append(value, &mut output)?;
+        if output.capacity() / 2 > output.len() + 128 {
+            output.shrink_to_fit();
+        }
+        Ok(output)
+    }
+
+    /// [`encode_append`] with these limits.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub fn encode_append<T>(&self, value: &T, output: &mut Vec<u8>) -> Result<()>
+    where
+        T: Serialize + ?Sized,
+    {
+        let mut store = Store::vec(output);
+        let writer = self.encode_to_sink(value, Writer::new(&mut store))?;
+        writer.finish().map(drop).map_err(|_| Error::out_of_memory())
+    }
+
+    /// [`encode_slice`] with these limits.
+    #[inline(always)]
+    pub fn encode_slice<T>(&self, value: &T, output: &mut [u8]) -> Result<usize>
+    where
+        T: Serialize + ?Sized,
+    {
+        let available = output.len();
+        let mut store = Store::slice(output);
+        let writer = self.encode_to_sink(value, Writer::new(&mut store))?;
+        writer.finish().map_err(|overflow| Error::buffer_too_small(overflow.needed, available))
+    }
+
+    /// [`encoded_len`] with these limits.
+    #[inline]
+    pub fn encoded_len<T: Serialize + ?Sized>(&self, value: &T) -> Result<usize> {
+        match self.encode_to_sink(value, Counter::default())?.position() {
+            usize::MAX => Err(fault!(Unsupported, "the encoding is longer than usize::MAX")),
+            len => Ok(len),
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn encode_to_sink<T: Serialize + ?Sized, S: Sink>(&self, value: &T, sink: S) -> Result<S> {
+        let mut encoder = Encoder::new(sink, self);
+        encoder.write(value)?;
+        Ok(encoder.sink)
+    }
+}

@@ -1,0 +1,104 @@
+//! Writing runs of elements.
+
+use super::{Encoder, Serialize, Sink, write_layout};
+use crate::Result;
+use crate::layout::Size;
+use packline_wire::stack::with_local;
+
+impl<S: Sink> Encoder<S> {
+    /// Writes a count and then `items`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write_slice<T: Serialize, const FIXED: bool>(
+        &mut self,
+        items: &[T],
+    ) -> Result<()> {
+        self.nested(
+            size_of::<T>(),
+            #[inline(always)]
+            |encoder| {
+                if let Some(raw) = const { write_layout::<T, FIXED>().bulk() } {
+                    encoder.sink.put_counted(items.len(), raw.bytes(items));
+                    return Ok(());
+                }
+                encoder.write_len(items.len());
+                encoder.write_run::<T, FIXED>(items)
+            },
+        )
+    }
+
+    /// Writes a count and then `items`, which are not in one slice.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn write_sequence<'a, T: Serialize + 'a, const FIXED: bool>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = &'a T>,
+    ) -> Result<()> {
+        self.nested(size_of::<T>(), |encoder| {
+            encoder.write_len(items.len());
+            encoder.write_loop::<T, FIXED>(items)
+        })
+    }
+
+    /// Writes `items` without a count, through their type's bulk hook.
+    #[inline(always)]
+    pub(crate) fn write_run<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
+        if FIXED { self.write_each::<T, true>(items) } else { T::serialize_slice(items, self) }
+    }
+
+    /// What the bulk hook does unless it is overridden.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn write_each<T: Serialize, const FIXED: bool>(
+        &mut self,
+        items: &[T],
+    ) -> Result<()> {
+        if let Some(raw) = const { write_layout::<T, FIXED>().bulk() } {
+            self.sink.put_bytes(raw.bytes(items));
+            Ok(())
+        } else if const { T::WIRE_LAYOUT.size.is_light() } {
+            self.write_loop::<T, FIXED>(items.iter())
+        } else {
+            self.write_large_loop::<T, FIXED>(items)
+        }
+    }
+
+    #[inline]
+    fn write_large_loop<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
+        with_local(
+            self,
+            #[inline(always)]
+            |local| local.write_loop::<T, FIXED>(items.iter()),
+        )
+    }
+
+    #[inline(always)]
+    fn write_loop<'a, T: Serialize + 'a, const FIXED: bool>(
+        &mut self,
+        mut items: impl ExactSizeIterator<Item = &'a T>,
+    ) -> Result<()> {
+        let count = items.len();
+        while let Some(item) = items.next() {
+            self.write_element(
+                T::WIRE_LAYOUT.size,
+                #[inline(always)]
+                |encoder| item.serialize_as::<FIXED, S>(encoder),
+            )
+            // Working the index out here spares the loop a counter.
+            .map_err(|error| error.in_element(count - items.len() - 1))?;
+        }
+        Ok(())
+    }
+
+    /// Runs `write`, and counts the element if it took no bytes.
+    #[inline(always)]
+    pub(super) fn write_element(
+        &mut self,
+        size: Size,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let start = if size.min == 0 { self.sink.position() } else { 0 };
+        write(self)?;
+        if size.min == 0 && self.sink.position() == start {
+            self.limits.count_empty()?;
+        }
+        Ok(())
+    }
+}

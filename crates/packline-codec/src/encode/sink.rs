@@ -1,0 +1,141 @@
+//! Where an encoder's bytes go.
+
+use packline_wire::{Writer, varint};
+
+/// The output behind an [`Encoder`](super::Encoder). Name it in a bound; its members are packline's
+/// own, and it cannot be implemented elsewhere.
+//
+// No write fails. A sink remembers a failure, and its entry point reports it at the end.
+pub trait Sink {
+    /// Whether only the length matters, so that the order of entries does not.
+    #[doc(hidden)]
+    const ONLY_COUNTS: bool = false;
+
+    #[doc(hidden)]
+    fn position(&self) -> usize;
+    #[doc(hidden)]
+    fn put_array<const N: usize>(&mut self, bytes: [u8; N]);
+    /// Bytes of any length.
+    #[doc(hidden)]
+    fn put_bytes(&mut self, bytes: &[u8]);
+    /// Bytes whose length is known at compile time.
+    #[doc(hidden)]
+    fn put_block(&mut self, bytes: &[u8]);
+    /// A varint count and then bytes.
+    #[doc(hidden)]
+    fn put_counted(&mut self, count: usize, bytes: &[u8]);
+    #[doc(hidden)]
+    fn put_u16(&mut self, value: u16);
+    #[doc(hidden)]
+    fn put_u32(&mut self, value: u32);
+    #[doc(hidden)]
+    fn put_u64(&mut self, value: u64);
+
+    #[doc(hidden)]
+    #[inline]
+    fn put_u128(&mut self, value: u128) {
+        match u64::try_from(value) {
+            Ok(value) => self.put_u64(value),
+            Err(_) => self.put_bytes(&varint::Encoded::new(value)),
+        }
+    }
+}
+
+impl Sink for Writer<'_> {
+    #[inline(always)]
+    fn position(&self) -> usize {
+        Writer::position(self)
+    }
+
+    #[inline(always)]
+    fn put_array<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.array(bytes);
+    }
+
+    #[inline(always)]
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.bytes(bytes);
+    }
+
+    #[inline(always)]
+    fn put_block(&mut self, bytes: &[u8]) {
+        self.block(bytes);
+    }
+
+    #[inline(always)]
+    fn put_counted(&mut self, count: usize, bytes: &[u8]) {
+        self.counted(count, bytes);
+    }
+
+    #[inline(always)]
+    fn put_u16(&mut self, value: u16) {
+        self.varint_u16(value);
+    }
+
+    #[inline(always)]
+    fn put_u32(&mut self, value: u32) {
+        self.varint_u32(value);
+    }
+
+    #[inline(always)]
+    fn put_u64(&mut self, value: u64) {
+        self.varint_u64(value);
+    }
+}
+
+/// Measures an encoding by running it, so that sizes cannot disagree with the bytes.
+#[derive(Default)]
+pub struct Counter {
+    len: usize,
+}
+
+impl Counter {
+    #[inline(always)]
+    fn add(&mut self, len: usize) {
+        self.len = self.len.saturating_add(len);
+    }
+}
+
+impl Sink for Counter {
+    const ONLY_COUNTS: bool = true;
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    fn put_array<const N: usize>(&mut self, _: [u8; N]) {
+        self.add(N);
+    }
+
+    #[inline(always)]
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.add(bytes.len());
+    }
+
+    #[inline(always)]
+    fn put_block(&mut self, bytes: &[u8]) {
+        self.add(bytes.len());
+    }
+
+    #[inline(always)]
+    fn put_counted(&mut self, count: usize, bytes: &[u8]) {
+        self.add(varint::len(count as u64) + bytes.len());
+    }
+
+    #[inline(always)]
+    fn put_u16(&mut self, value: u16) {
+        self.put_u64(value.into());
+    }
+
+    #[inline(always)]
+    fn put_u32(&mut self, value: u32) {
+        self.put_u64(value.into());
+    }
+
+    #[inline(always)]
+    fn put_u64(&mut self, value: u64) {
+        self.add(varint::len(value));
+    }
+}

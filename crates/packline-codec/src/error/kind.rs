@@ -1,0 +1,25 @@
+/// The class of an [`Error`](crate::Error), to match on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input ends inside the value. More of it might decode.
+    Truncated,
+    /// The bytes are no value of the type.
+    Invalid,
+    /// The value ends before the input does.
+    TrailingBytes,
+    /// The bytes are valid, but not the ones that canonical mode demands.
+    NonCanonical,
+    /// A limit of the [`Config`](crate::Config) was reached. The message names it.
+    LimitExceeded,
+    /// The output buffer is too small. The message says what is needed.
+    BufferTooSmall,
+    /// The format cannot hold the value, or the source cannot give it.
+    Unsupported,
+    /// The allocator refused memory that the limits allow.
+    OutOfMemory,
+    /// The reader or writer failed. Its error is the `source()`.
+    Io,
+    /// Made by [`Error::custom`](crate::Error::custom).
+    Custom,
+}

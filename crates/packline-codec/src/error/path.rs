@@ -1,0 +1,87 @@
+//! Where in a value an error lies.
+
+use core::fmt::{self, Write};
+
+#[derive(Clone, Copy)]
+pub(super) enum Segment {
+    Field(&'static str),
+    Index(usize),
+}
+
+impl Default for Segment {
+    fn default() -> Self {
+        Self::Index(0)
+    }
+}
+
+/// The way from the outermost value to an error, shown as `orders[37].items[3].gift`.
+///
+/// It compares equal to that text. Without `alloc` it keeps the innermost four steps.
+#[derive(Clone, Copy)]
+pub struct Path<'a> {
+    pub(super) innermost_first: &'a [Segment],
+    pub(super) lacks_outer: bool,
+}
+
+impl Path<'_> {
+    /// Whether the error lies in the outermost value itself.
+    pub fn is_empty(&self) -> bool {
+        self.innermost_first.is_empty()
+    }
+
+    /// Leaves out the middle of a long path, which would bury the message.
+    pub(super) fn write_briefly(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const EACH_END: usize = 10;
+        let all = self.innermost_first;
+        if all.len() <= 3 * EACH_END {
+            return write!(formatter, "{self}");
+        }
+        let outer = Path { innermost_first: &all[all.len() - EACH_END..], ..*self };
+        let inner = Path { innermost_first: &all[..EACH_END], lacks_outer: true };
+        write!(formatter, "{outer}{inner}")
+    }
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.lacks_outer {
+            formatter.write_str("...")?;
+        }
+        for (step, segment) in self.innermost_first.iter().rev().enumerate() {
+            match segment {
+                Segment::Field(name) if step == 0 => formatter.write_str(name)?,
+                Segment::Field(name) => write!(formatter, ".{name}")?,
+                Segment::Index(index) => write!(formatter, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Path<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "\"{self}\"")
+    }
+}
+
+impl PartialEq<str> for Path<'_> {
+    fn eq(&self, text: &str) -> bool {
+        struct Expect<'a>(&'a str);
+
+        impl Write for Expect<'_> {
+            fn write_str(&mut self, piece: &str) -> fmt::Result {
+                self.0 = self.0.strip_prefix(piece).ok_or(fmt::Error)?;
+                Ok(())
+            }
+        }
+
+        let mut rest = Expect(text);
+        write!(rest, "{self}").is_ok() && rest.0.is_empty()
+    }
+}
+
+impl PartialEq<&str> for Path<'_> {
+    fn eq(&self, text: &&str) -> bool {
+        self == *text
+    }
+}

@@ -1,0 +1,111 @@
+//! Arrays and slices.
+
+use super::prelude::*;
+use crate::FixedWidth;
+use crate::internal::{Raw, estimate};
+use crate::raw::try_array;
+#[cfg(feature = "alloc")]
+use alloc::boxed::Box;
+
+fixed_width!([T: FixedWidth] [T], [T: FixedWidth, const N: usize] [T; N]);
+
+impl<T: Serialize> Serialize for [T] {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const NESTS_BEHIND_POINTER: bool = false;
+
+    serialize_at_either_width!();
+
+    #[inline(always)]
+    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.write_slice::<T, FIXED>(self)
+    }
+
+    #[inline]
+    fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+        estimate::slice::<T, FIXED>(self, samples)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+    #[inline(always)]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        let (start, len) = (decoder.position(), decoder.read_len()?);
+        decoder.nested(1, start, |decoder| decoder.lend_bytes(len, start))
+    }
+}
+
+const fn array_layout<T, const N: usize>(element: Layout<T>) -> Layout<[T; N]> {
+    Layout { size: element.size.times(N), raw: Raw::array(element.bulk()) }
+}
+
+impl<T: Serialize, const N: usize> Serialize for [T; N] {
+    const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
+    const FIXED_LAYOUT: Layout<Self> = array_layout(T::FIXED_LAYOUT);
+
+    serialize_at_either_width!();
+
+    #[inline(always)]
+    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        if encoder.write_raw::<Self, FIXED>(self) {
+            return Ok(());
+        }
+        encoder.write_run::<T, FIXED>(self)
+    }
+
+    #[inline]
+    fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+        estimate::slice::<T, FIXED>(self, samples)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
+    const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
+    const FIXED_LAYOUT: Layout<Self> = array_layout(T::FIXED_LAYOUT);
+    const STAYS_OFF_STACK: bool = size_of::<T>() <= 4096 || T::STAYS_OFF_STACK;
+
+    deserialize_at_either_width!();
+
+    #[inline(always)]
+    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        if let Some(array) = decoder.read_raw::<Self, FIXED>() {
+            return Ok(array);
+        }
+        try_array(
+            #[inline(always)]
+            |index| decoder.element(T::WIRE_LAYOUT.size, index, Decoder::read_as::<T, FIXED>),
+        )
+    }
+
+    #[inline(always)]
+    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
+        &mut self,
+        decoder: &mut Decoder<S>,
+    ) -> Result<()> {
+        decoder.overwrite_each::<T, FIXED>(self)
+    }
+
+    #[inline(always)]
+    fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.skip_each::<T, FIXED>(N)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn deserialize_boxed<const FIXED: bool, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+    ) -> Result<Box<Self>> {
+        let items = decoder.read_elements::<T, FIXED>(N, decoder.position(), size_of::<Self>())?;
+        items.try_into().map_err(|_| crate::decode::miscounted())
+    }
+}
+
+impl<'de: 'a, 'a, const N: usize> Deserialize<'de> for &'a [u8; N] {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::exactly(N));
+
+    #[inline(always)]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        let start = decoder.position();
+        decoder.lend_bytes(N, start)?.first_chunk().ok_or_else(|| crate::Error::truncated(start))
+    }
+}

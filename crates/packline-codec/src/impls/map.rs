@@ -1,0 +1,224 @@
+//! Maps, sets and `BinaryHeap`.
+
+use super::prelude::*;
+use crate::Error;
+use crate::decode::Table;
+use crate::internal::estimate;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use alloc::vec::Vec;
+
+/// The rules for a collection's keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys {
+    /// Written in the order of their bytes.
+    pub(crate) sorted: bool,
+    pub(crate) distinct: bool,
+    have_values: bool,
+}
+
+impl Keys {
+    const SET: Self = Self { sorted: true, distinct: true, have_values: false };
+    const MAP: Self = Self { have_values: true, ..Self::SET };
+    /// A heap's own order depends on its history, so it is sorted to give one value one encoding.
+    const HEAP: Self = Self { distinct: false, ..Self::SET };
+
+    pub(crate) fn locate(self, error: Error) -> Error {
+        if self.have_values { error.in_field("key") } else { error }
+    }
+}
+
+/// Implements both traits. `$fill` reads the entries into `$target`, dropping those it had.
+macro_rules! keyed {
+    (
+        $type:ty, $value:ty, $keys:expr,
+        write [$($write_generics:tt)*] |$item:ident| $entry:expr,
+        read [$($read_generics:tt)*] |$target:ident, $decoder:ident| $fill:expr
+    ) => {
+        impl<K: Serialize, $($write_generics)*> Serialize for $type {
+            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+            fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+                encoder.write_entries($keys, self.iter().map(|$item| $entry))
+            }
+
+            fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+                estimate::entries::<K, $value, false>(self.iter().map(|$item| $entry), samples)
+            }
+        }
+
+        impl<'de, $($read_generics)*> Deserialize<'de> for $type {
+            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+            fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+                let mut collection = Self::default();
+                collection.deserialize_in_place(decoder)?;
+                Ok(collection)
+            }
+
+            fn deserialize_in_place<S: Source<'de>>(&mut self, $decoder: &mut Decoder<S>) -> Result<()> {
+                let $target = self;
+                $target.clear();
+                $decoder.read_entries::<K, $value, _>($keys, $fill)
+            }
+
+            fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+                decoder.skip_entries::<Self, K, $value>($keys)
+            }
+        }
+    };
+}
+
+/// Gathers the entries of a B-tree, which is built much faster, and with full nodes, all at once.
+struct Gathered<K, V, F> {
+    entries: Vec<(K, V)>,
+    build: F,
+}
+
+impl<K, V, F: FnMut(Vec<(K, V)>) -> usize> Gathered<K, V, F> {
+    fn new(build: F) -> Self {
+        Self { entries: Vec::new(), build }
+    }
+}
+
+impl<K, V, F: FnMut(Vec<(K, V)>) -> usize> Table<K, V> for Gathered<K, V, F> {
+    const RESERVE_COST: usize = size_of::<(K, V)>();
+
+    /// The standard library's nodes hold 11 entries, and one in 12 holds 12 pointers as well.
+    fn heap_size(count: usize) -> Option<usize> {
+        let nodes =
+            if count <= 11 { count.min(1) } else { count / 11 + count.ilog2() as usize / 3 + 2 };
+        let node = (size_of::<K>() + size_of::<V>()).checked_mul(11)? + 4 * size_of::<usize>();
+        nodes.checked_mul(node)
+    }
+
+    fn make_room(&mut self, more: usize) -> Option<()> {
+        self.entries.try_reserve_exact(more).ok()
+    }
+
+    fn add(&mut self, key: K, value: V) {
+        self.entries.push((key, value));
+    }
+
+    fn finish(&mut self) -> usize {
+        (self.build)(core::mem::take(&mut self.entries))
+    }
+}
+
+keyed!(
+    BTreeMap<K, V>, V, Keys::MAP,
+    write [V: Serialize] |entry| entry,
+    read [K: Deserialize<'de> + Ord, V: Deserialize<'de>] |map, decoder| &mut Gathered::new(|entries| {
+        *map = entries.into_iter().collect();
+        map.len()
+    })
+);
+
+keyed!(
+    BTreeSet<K>, (), Keys::SET,
+    write [] |key| (key, &()),
+    read [K: Deserialize<'de> + Ord] |set, decoder| &mut Gathered::new(|entries| {
+        *set = entries.into_iter().map(|(key, ())| key).collect();
+        set.len()
+    })
+);
+
+/// Implements `Table` for a collection that takes entries as they come.
+macro_rules! table {
+    (
+        [$($generics:tt)*] $type:ty, $value:ty, $cost:expr, $heap_size:expr, $reserve:ident,
+        |$this:ident, $key:ident, $item:pat_param| $add:expr
+    ) => {
+        impl<$($generics)*> Table<K, $value> for $type {
+            const RESERVE_COST: usize = $cost;
+
+            fn heap_size(count: usize) -> Option<usize> {
+                $heap_size(count, size_of::<(K, $value)>())
+            }
+
+            fn make_room(&mut self, more: usize) -> Option<()> {
+                self.$reserve(more).ok()
+            }
+
+            fn add(&mut self, $key: K, $item: $value) {
+                let $this = self;
+                $add;
+            }
+
+            fn finish(&mut self) -> usize {
+                self.len()
+            }
+        }
+    };
+}
+
+table!(
+    [K: Ord] BinaryHeap<K>, (), size_of::<K>(), usize::checked_mul, try_reserve_exact,
+    |heap, key, ()| heap.push(key)
+);
+keyed!(
+    BinaryHeap<K>, (), Keys::HEAP,
+    write [] |key| (key, &()),
+    read [K: Deserialize<'de> + Ord] |heap, decoder| heap
+);
+
+#[cfg(any(feature = "std", feature = "indexmap"))]
+mod hashed {
+    use super::*;
+    use core::hash::{BuildHasher, Hash};
+
+    /// A hash table has a power of two of slots, an eighth of them free, each with a control byte.
+    fn table_size(count: usize, slot: usize) -> Option<usize> {
+        if count == 0 {
+            return Some(0);
+        }
+        let slots = (count.checked_mul(8)? / 7 + usize::from(count < 8))
+            .max(4)
+            .checked_next_power_of_two()?;
+        slots.checked_mul(slot + 1)?.checked_add(16)
+    }
+
+    /// `$extra` is the most that the collection adds to each entry.
+    macro_rules! hashed {
+        ($map:ident, $set:ident, $sorted:literal, $extra:expr, $heap_size:expr) => {
+            table!(
+                [K: Eq + Hash, V, H: BuildHasher] $map<K, V, H>, V,
+                3 * (size_of::<(K, V)>() + $extra), $heap_size, try_reserve,
+                |map, key, value| map.insert(key, value)
+            );
+            table!(
+                [K: Eq + Hash, H: BuildHasher] $set<K, H>, (),
+                3 * (size_of::<K>() + $extra), $heap_size, try_reserve,
+                |set, key, ()| set.insert(key)
+            );
+            keyed!(
+                $map<K, V, H>, V, Keys { sorted: $sorted, ..Keys::MAP },
+                write [V: Serialize, H] |entry| entry,
+                read [K: Deserialize<'de> + Eq + Hash, V: Deserialize<'de>, H: BuildHasher + Default]
+                    |map, decoder| map
+            );
+            keyed!(
+                $set<K, H>, (), Keys { sorted: $sorted, ..Keys::SET },
+                write [H] |key| (key, &()),
+                read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| set
+            );
+        };
+    }
+
+    #[cfg(feature = "std")]
+    const _: () = {
+        use std::collections::{HashMap, HashSet};
+        hashed!(HashMap, HashSet, true, 1, table_size);
+    };
+
+    #[cfg(feature = "indexmap")]
+    const _: () = {
+        use indexmap::{IndexMap, IndexSet};
+
+        /// A table of indices, and as many entries, each with its hash.
+        fn indexed_size(count: usize, entry: usize) -> Option<usize> {
+            let word = size_of::<usize>();
+            table_size(count, word + (entry + word).next_multiple_of(word))
+        }
+        hashed!(IndexMap, IndexSet, false, 3 * size_of::<usize>(), indexed_size);
+    };
+}

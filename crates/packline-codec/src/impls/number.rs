@@ -1,0 +1,176 @@
+//! Integers, floats, `bool` and `char`.
+
+use super::prelude::*;
+use crate::internal::Raw;
+use core::num::NonZero;
+use packline_wire::varint;
+
+/// Types that always take their full width.
+macro_rules! full_width {
+    ($($number:ty)*) => {$(
+        impl Serialize for $number {
+            const WIRE_LAYOUT: Layout<Self> =
+                Layout { size: Size::exactly(size_of::<Self>()), raw: Raw::<Self>::NUMBER };
+
+            #[inline(always)]
+            fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+                encoder.sink.put_array(self.to_le_bytes());
+                Ok(())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $number {
+            const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
+
+            #[inline(always)]
+            fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+                decoder.read_array().map(Self::from_le_bytes)
+            }
+        }
+    )*};
+}
+
+full_width!(u8 i8 f32 f64);
+
+/// Integers that are varints unless they are `fixed`. `$wide` is the type on the wire, and
+/// `$unsigned` that of its varint.
+macro_rules! varint_integers {
+    ($($integer:ty: $wide:ty, $unsigned:ty, $put:ident;)*) => {$(
+        impl Serialize for $integer {
+            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::varint(<$unsigned>::MAX as u128));
+            const FIXED_LAYOUT: Layout<Self> = Layout {
+                size: Size::exactly(size_of::<$wide>()),
+                raw: if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
+            };
+
+            serialize_at_either_width!();
+
+            #[inline(always)]
+            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+                let value = *self as $wide;
+                if FIXED {
+                    encoder.sink.put_array(value.to_le_bytes());
+                } else {
+                    encoder.sink.$put(zigzag!(value, $wide, $unsigned));
+                }
+                Ok(())
+            }
+
+            #[inline]
+            fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
+                let value = zigzag!(*self as $wide, $wide, $unsigned);
+                match FIXED {
+                    true => size_of::<$wide>(),
+                    false => u64::try_from(u128::from(value)).map_or(varint::max_len(128), varint::len),
+                }
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $integer {
+            const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
+            const FIXED_LAYOUT: Layout<Self> = <Self as Serialize>::FIXED_LAYOUT;
+
+            deserialize_at_either_width!(rebuilding, skipping by reading);
+
+            #[inline(always)]
+            fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+                let start = decoder.position();
+                let value = if FIXED {
+                    <$wide>::from_le_bytes(decoder.read_array()?)
+                } else if const { <$wide>::BITS == 128 } {
+                    unzigzag!(decoder.read_varint_u128()? as $unsigned, $wide)
+                } else {
+                    unzigzag!(decoder.read_varint::<{ if <$wide>::BITS < 64 { <$wide>::BITS } else { 64 } }>()? as $unsigned, $wide)
+                };
+                Self::try_from(value).map_err(|_| wider_than_pointer(start))
+            }
+        }
+    )*};
+}
+
+macro_rules! zigzag {
+    ($value:expr, $type:ty, $unsigned:ty) => {{
+        let value = $value;
+        (if <$type>::MIN == 0 { value } else { value << 1 ^ value >> (<$type>::BITS - 1) })
+            as $unsigned
+    }};
+}
+
+macro_rules! unzigzag {
+    ($value:expr, $type:ty) => {{
+        let value = $value;
+        (if <$type>::MIN == 0 { value } else { value >> 1 ^ (value & 1).wrapping_neg() }) as $type
+    }};
+}
+
+varint_integers! {
+    u16: u16, u16, put_u16;
+    u32: u32, u32, put_u32;
+    u64: u64, u64, put_u64;
+    u128: u128, u128, put_u128;
+    usize: u64, u64, put_u64;
+    i16: i16, u16, put_u16;
+    i32: i32, u32, put_u32;
+    i64: i64, u64, put_u64;
+    i128: i128, u128, put_u128;
+    isize: i64, u64, put_u64;
+}
+
+#[cold]
+fn wider_than_pointer(start: usize) -> crate::Error {
+    fault!(Invalid, "integer overflows this target's {bits}-bit size type", bits = usize::BITS)
+        .at(start)
+}
+
+macro_rules! non_zero {
+    ($($integer:ty)*) => {$(
+        fixed_width!([] $integer, [] NonZero<$integer>);
+        serialize_through!([] NonZero<$integer> => $integer, |this| &this.get());
+
+        impl<'de> Deserialize<'de> for NonZero<$integer> {
+            const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
+            const FIXED_LAYOUT: Layout<Self> = <Self as Serialize>::FIXED_LAYOUT;
+
+            deserialize_at_either_width!(rebuilding, skipping by reading);
+
+            #[inline(always)]
+            fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+                let start = decoder.position();
+                Self::new(decoder.read_as::<$integer, FIXED>()?).ok_or_else(|| zero(start))
+            }
+        }
+    )*};
+}
+
+non_zero!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+#[cold]
+fn zero(start: usize) -> crate::Error {
+    fault!(Invalid, "zero for a NonZero integer").at(start)
+}
+
+impl Serialize for bool {
+    const WIRE_LAYOUT: Layout<Self> = Layout { size: Size::exactly(1), raw: Some(Raw::BOOL) };
+
+    #[inline(always)]
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.sink.put_array([u8::from(*self)]);
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for bool {
+    const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
+
+    #[inline(always)]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        decoder.read_flag(&"bool")
+    }
+}
+
+converted!(
+    char => u32,
+    Size::varint(char::MAX as u128),
+    |this| Ok((*this).into()),
+    |code| char::from_u32(code).ok_or_else(|| fault!(Invalid, "invalid char {code:#x}", code = code))
+);

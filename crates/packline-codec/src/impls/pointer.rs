@@ -1,0 +1,192 @@
+//! References, smart pointers and `Cow`.
+
+use super::prelude::*;
+use crate::FixedWidth;
+use crate::internal::estimate;
+
+macro_rules! serialize_pointer {
+    ($($pointer:ty),*) => {$(
+        fixed_width!([T: FixedWidth + ?Sized] $pointer);
+
+        impl<T: Serialize + ?Sized> Serialize for $pointer {
+            const WIRE_LAYOUT: Layout<Self> =
+                Layout::of(if T::NESTS_BEHIND_POINTER { Size::UNKNOWN } else { Size::COUNTED });
+
+            serialize_at_either_width!();
+
+            #[inline(always)]
+            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+                encoder.write_pointee::<T, FIXED>(self)
+            }
+
+            #[inline]
+            fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+                estimate::pointee::<T, FIXED>(self, samples)
+            }
+        }
+    )*};
+}
+
+serialize_pointer!(&T, &mut T);
+
+#[cfg(feature = "alloc")]
+mod owned {
+    use super::*;
+    use crate::impls::wrapper::deserialize_wrapped;
+    use crate::internal::DeserializeBorrowed;
+    use alloc::borrow::{Cow, ToOwned};
+    use alloc::{boxed::Box, ffi::CString, rc::Rc, string::String, vec::Vec};
+    use core::ffi::CStr;
+    #[cfg(feature = "std")]
+    use std::path::{Path, PathBuf};
+
+    /// `$header` is what the pointer allocates beside its value.
+    macro_rules! smart_pointer {
+        ($pointer:ident, $header:expr, |$this:ident| $unique:expr) => {
+            serialize_pointer!($pointer<T>);
+
+            impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
+                const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
+
+                deserialize_at_either_width!();
+
+                #[inline]
+                fn deserialize_as<const FIXED: bool, S: Source<'de>>(
+                    decoder: &mut Decoder<S>,
+                ) -> Result<Self> {
+                    let start = decoder.position();
+                    decoder.charge(1, $header, start)?;
+                    // Going through a box costs a second allocation, but spares the stack.
+                    if const { $header == 0 || size_of::<T>() > 256 } {
+                        return T::deserialize_boxed::<FIXED, S>(decoder).map(Self::from);
+                    }
+                    decoder.charge(1, size_of::<T>(), start)?;
+                    decoder.behind_pointer::<T, Self>(true, |decoder| {
+                        decoder.read_as::<T, FIXED>().map(Self::new)
+                    })
+                }
+
+                #[inline]
+                fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
+                    &mut self,
+                    decoder: &mut Decoder<S>,
+                ) -> Result<()> {
+                    let $this = &mut *self;
+                    let Some(value) = $unique else {
+                        return decoder.read_as::<Self, FIXED>().map(|value| *self = value);
+                    };
+                    decoder.charge(1, $header + size_of::<T>(), decoder.position())?;
+                    decoder.behind_pointer::<T, ()>(!T::STAYS_OFF_STACK, |decoder| {
+                        decoder.read_in_place_as::<T, FIXED>(value)
+                    })
+                }
+
+                #[inline]
+                fn skip_as<const FIXED: bool, S: Source<'de>>(
+                    decoder: &mut Decoder<S>,
+                ) -> Result<()> {
+                    decoder
+                        .behind_pointer::<T, ()>(!T::STAYS_OFF_STACK, Decoder::skip_as::<T, FIXED>)
+                }
+            }
+        };
+    }
+
+    /// A pointer to an unsized value, read as its owned form.
+    macro_rules! unsized_pointer {
+        ([$($generics:tt)*] $pointer:ty => $owned:ty, $header:expr, |$this:ident, $decoder:ident| $reuse:expr) => {
+            impl<'de, $($generics)*> Deserialize<'de> for $pointer {
+                const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+                deserialize_at_either_width!(skipping as $owned);
+
+                #[inline]
+                fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+                    decoder.charge(1, $header, decoder.position())?;
+                    decoder.read_as::<$owned, FIXED>().map(Self::from)
+                }
+
+                #[inline]
+                fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
+                    &mut self,
+                    $decoder: &mut Decoder<S>,
+                ) -> Result<()> {
+                    let $this = &mut *self;
+                    *self = $reuse;
+                    Ok(())
+                }
+            }
+        };
+    }
+
+    macro_rules! unsized_box {
+        ([$($generics:tt)*] $target:ty => $owned:ty, $empty:expr) => {
+            unsized_pointer!([$($generics)*] Box<$target> => $owned, 0, |this, decoder| {
+                let mut owned = <$owned>::from(core::mem::replace(this, $empty));
+                decoder.read_in_place_as::<$owned, FIXED>(&mut owned)?;
+                owned.into()
+            });
+        };
+    }
+
+    smart_pointer!(Box, 0, |this| Some(&mut **this));
+    unsized_box!([] str => String, Box::default());
+    unsized_box!([T: Deserialize<'de>] [T] => Vec<T>, Box::default());
+    unsized_box!([] CStr => CString, Box::default());
+    #[cfg(feature = "std")]
+    unsized_box!([] Path => PathBuf, PathBuf::new().into());
+
+    /// The strong and the weak count.
+    const COUNTS: usize = 2 * size_of::<usize>();
+
+    macro_rules! counted_pointer {
+        ($pointer:ident) => {
+            smart_pointer!($pointer, COUNTS, |this| $pointer::get_mut(this));
+            counted_pointer!([] $pointer<str> => String);
+            counted_pointer!([T: Deserialize<'de>] $pointer<[T]> => Vec<T>);
+            counted_pointer!([] $pointer<CStr> => CString);
+            #[cfg(feature = "std")]
+            counted_pointer!([] $pointer<Path> => PathBuf);
+        };
+        ([$($generics:tt)*] $pointer:ty => $owned:ty) => {
+            unsized_pointer!([$($generics)*] $pointer => $owned, COUNTS, |_this, decoder| {
+                decoder.read_as::<Self, FIXED>()?
+            });
+        };
+    }
+
+    counted_pointer!(Rc);
+
+    #[cfg(target_has_atomic = "ptr")]
+    const _: () = {
+        use alloc::sync::Arc;
+        counted_pointer!(Arc);
+    };
+
+    fixed_width!([T: FixedWidth + ToOwned + ?Sized] Cow<'_, T>);
+    serialize_through!(
+        [T: Serialize + ToOwned + ?Sized] Cow<'_, T> => T,
+        Size { max: None, exact: false, ..T::WIRE_LAYOUT.size },
+        Size { max: None, exact: false, ..T::FIXED_LAYOUT.size },
+        |this| this
+    );
+    deserialize_wrapped!(
+        [T: ToOwned<Owned: Deserialize<'de>> + ?Sized] Cow<'_, T> => T::Owned,
+        Cow::Owned,
+        |this| match this {
+            Cow::Owned(owned) => Some(owned),
+            Cow::Borrowed(_) => None,
+        }
+    );
+
+    impl<'de, 'a, T> DeserializeBorrowed<'de> for Cow<'a, T>
+    where
+        T: ToOwned<Owned: Deserialize<'de>> + ?Sized,
+        &'a T: Deserialize<'de>,
+    {
+        #[inline]
+        fn deserialize_borrowed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+            decoder.read_as::<&T, false>().map(Cow::Borrowed)
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! `Uuid`, which is a byte string of length 16 as in serde.
+
+use super::prelude::*;
+use uuid::Uuid;
+
+const LEN: usize = 16;
+
+impl Serialize for Uuid {
+    const WIRE_LAYOUT: Layout<Self> =
+        Layout::of(Size::varint(LEN as u128).then(Size::exactly(LEN)));
+
+    #[inline]
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.write_len(LEN);
+        encoder.write(self.as_bytes())
+    }
+}
+
+impl<'de> Deserialize<'de> for Uuid {
+    const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
+
+    #[inline]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        match (decoder.position(), decoder.read_len()?) {
+            (_, LEN) => decoder.read_array().map(Self::from_bytes),
+            (start, len) => {
+                Err(fault!(Invalid, "a UUID of {len} bytes, not 16", len = len).at(start))
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What is known of a type's encoding at compile time.
+//!
+//! A layout never looks through a pointer or an unbounded collection, or recursive types would not
+//! compile. Sizes only choose between paths and refuse input early; no memory access trusts them.
+
+use crate::raw::Raw;
+use packline_wire::varint;
+
+/// Bounds on the length of a type's encoding.
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    /// No value takes fewer bytes.
+    pub min: usize,
+    /// No value takes more, when written by us.
+    pub max: Option<usize>,
+    /// Every valid encoding takes `min` bytes. A varint never does: readers take padded ones.
+    pub exact: bool,
+    /// Roughly how many scalars' worth of code inlining the type brings.
+    pub weight: usize,
+}
+
+impl Size {
+    /// Of no bytes.
+    pub const EMPTY: Self = Self { min: 0, max: Some(0), exact: true, weight: 0 };
+    /// Of a hand-written impl, or of what a pointer leads to.
+    pub const UNKNOWN: Self = Self { min: 0, max: None, exact: false, weight: 2 };
+    /// Of a string or a collection.
+    pub const COUNTED: Self = Self { min: 1, max: None, exact: false, weight: 4 };
+
+    /// Always `len` bytes.
+    pub const fn exactly(len: usize) -> Self {
+        Self { min: len, max: Some(len), exact: true, weight: 1 }
+    }
+
+    /// A varint of at most `largest`.
+    pub const fn varint(largest: u128) -> Self {
+        let max = Some(varint::max_len((largest | 1).ilog2() + 1));
+        Self { min: 1, max, exact: false, weight: 1 }
+    }
+
+    /// This and then `next`.
+    pub const fn then(self, next: Self) -> Self {
+        let max = match (self.max, next.max) {
+            (Some(first), Some(second)) => first.checked_add(second),
+            _ => None,
+        };
+        let weight = self.weight.saturating_add(next.weight);
+        Self {
+            min: self.min.saturating_add(next.min),
+            max,
+            exact: self.exact && next.exact,
+            weight,
+        }
+    }
+
+    /// This or `other`.
+    pub const fn or(self, other: Self) -> Self {
+        let min = if self.min < other.min { self.min } else { other.min };
+        let max = match (self.max, other.max) {
+            (Some(one), Some(another)) => Some(if one > another { one } else { another }),
+            _ => None,
+        };
+        let exact = self.exact && other.exact && self.min == other.min;
+        Self { min, max, exact, weight: self.weight.saturating_add(other.weight) }
+    }
+
+    /// Each of `parts` in turn.
+    pub const fn all_of(mut parts: &[Self]) -> Self {
+        let mut whole = Self::EMPTY;
+        while let [first, rest @ ..] = parts {
+            (whole, parts) = (whole.then(*first), rest);
+        }
+        whole
+    }
+
+    /// One of an enum's `variants`, each a tag and the size of what follows it.
+    pub const fn one_of(mut variants: &[(u32, Self)]) -> Self {
+        let mut whole: Option<Self> = None;
+        while let [(tag, fields), rest @ ..] = variants {
+            let variant = Self::varint(*tag as u128).then(*fields);
+            whole = Some(match whole {
+                Some(whole) => whole.or(Self { weight: fields.weight, ..variant }),
+                None => variant,
+            });
+            variants = rest;
+        }
+        match whole {
+            Some(whole) => whole,
+            None => Self::varint(0),
+        }
+    }
+
+    /// This, `count` times.
+    pub const fn times(self, count: usize) -> Self {
+        let max = match self.max {
+            Some(max) => max.checked_mul(count),
+            None if count == 0 => Some(0),
+            None => None,
+        };
+        Self {
+            min: self.min.saturating_mul(count),
+            max,
+            weight: self.weight.saturating_add(2),
+            ..self
+        }
+    }
+
+    /// A count and then this, up to `capacity` times.
+    pub const fn up_to(self, capacity: usize) -> Self {
+        Self { min: 1, ..Self::varint(capacity as u128).then(self.times(capacity)) }
+    }
+
+    /// Whether inlining should be left to the compiler's judgement. Forcing it at every level
+    /// would multiply the code of nested types.
+    pub(crate) const fn is_heavy(self) -> bool {
+        self.weight > 32
+    }
+
+    /// Whether a loop over such elements is small enough to inline wherever it is used.
+    pub(crate) const fn is_light(self) -> bool {
+        self.weight <= Self::COUNTED.weight
+    }
+}
+
+/// The size of a type's encoding, and whether its memory already is that encoding.
+pub struct Layout<T: ?Sized> {
+    /// Bounds on the length.
+    pub size: Size,
+    /// Present if one copy encodes or decodes it.
+    pub raw: Option<Raw<T>>,
+}
+
+impl<T: ?Sized> Layout<T> {
+    /// The layout of a type that is not copied whole.
+    pub const fn of(size: Size) -> Self {
+        Self { size, raw: None }
+    }
+}
+
+impl<T> Layout<T> {
+    /// The witness, if a run of elements may be copied whole. Empty ones must be counted instead.
+    pub(crate) const fn bulk(self) -> Option<Raw<T>> {
+        if size_of::<T>() == 0 { None } else { self.raw }
+    }
+}
+
+impl<T: ?Sized> Clone for Layout<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Layout<T> {}

@@ -1,0 +1,99 @@
+//! The limits that hold in both directions, so that nothing is written that cannot be read back.
+
+use crate::{Config, Error, Result};
+
+/// What is left of those limits for the value at hand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    levels: usize,
+    /// Each level of a large type keeps copies of it on the stack while it is decoded.
+    nested_bytes: usize,
+    empty_elements: usize,
+}
+
+/// The levels that the allowances of stack are sized for.
+#[inline(always)]
+pub(crate) fn stack_levels(config: &Config) -> usize {
+    config.max_depth().max(Config::DEFAULT_DEPTH)
+}
+
+/// What a level of a type of `size` bytes takes from `nested_bytes`. The cap lets a few levels of
+/// any type through, since one large buffer in a box is common.
+#[inline(always)]
+fn level_cost(size: usize) -> usize {
+    if size <= 256 { 0 } else { size.min(32 << 10) }
+}
+
+impl Limits {
+    #[inline(always)]
+    pub(crate) fn new(config: &Config) -> Self {
+        Self {
+            levels: config.max_depth(),
+            nested_bytes: stack_levels(config).saturating_mul(1 << 10),
+            empty_elements: config.max_empty_elements(),
+        }
+    }
+
+    /// Goes into a pointer or a collection whose items take `size` bytes of memory.
+    #[inline(always)]
+    pub(crate) fn enter(&mut self, size: usize) -> Result<()> {
+        if self.levels == 0 {
+            return Err(too_deep());
+        }
+        self.nested_bytes =
+            self.nested_bytes.checked_sub(level_cost(size)).ok_or_else(too_large)?;
+        self.levels -= 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn leave(&mut self, size: usize) {
+        self.levels += 1;
+        self.nested_bytes += level_cost(size);
+    }
+
+    /// Refuses `count` elements without bytes before the first is made.
+    #[inline(always)]
+    pub(crate) fn expect_empty(&self, count: usize) -> Result<()> {
+        if count > self.empty_elements { Err(too_many_empty()) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_empty(&mut self) -> Result<()> {
+        self.empty_elements = self.empty_elements.checked_sub(1).ok_or_else(too_many_empty)?;
+        Ok(())
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn too_deep() -> Error {
+    fault!(LimitExceeded, "nesting exceeds max_depth"; "see Config::with_max_depth")
+}
+
+#[cold]
+#[inline(never)]
+pub(crate) fn too_large() -> Error {
+    fault!(
+        LimitExceeded,
+        "nested values need more stack than max_depth allows";
+        "box their large fields, or use Config::with_max_depth on a larger stack",
+    )
+}
+
+#[cold]
+#[inline(never)]
+fn too_many_empty() -> Error {
+    fault!(
+        LimitExceeded,
+        "elements that take no bytes exceed max_empty_elements";
+        "see Config::with_max_empty_elements",
+    )
+}
+
+#[cold]
+#[inline(never)]
+pub(crate) fn too_much_memory(offset: usize) -> Error {
+    fault!(LimitExceeded, "the value's memory exceeds max_alloc"; "see Config::with_max_alloc")
+        .at(offset)
+}

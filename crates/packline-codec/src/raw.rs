@@ -1,0 +1,308 @@
+//! All of this crate's `unsafe`: values copied as bytes, and elements written to spare memory.
+
+use crate::{Fixed, Result};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::mem::{MaybeUninit, offset_of};
+use packline_wire::Window;
+
+/// The bytes that a raw type accepts.
+#[derive(Clone, Copy)]
+enum Valid {
+    AnyBits,
+    /// Each byte is 0 or 1.
+    Bools,
+}
+
+/// Proof that the memory of a `T` is its wire form: it has no padding, pointer or interior
+/// mutability, and any bytes that are `valid` make a value.
+///
+/// It is invariant in `T` and its constructors are private or `unsafe`, so that no safe impl can
+/// claim this of another type.
+pub struct Raw<T: ?Sized> {
+    valid: Valid,
+    of: PhantomData<fn(&T) -> &T>,
+}
+
+impl<T: ?Sized> Clone for Raw<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Raw<T> {}
+
+impl<T: ?Sized> Raw<T> {
+    /// # Safety
+    ///
+    /// What [`Raw`] says must hold of `T`.
+    const unsafe fn new(valid: Valid) -> Self {
+        Self { valid, of: PhantomData }
+    }
+}
+
+macro_rules! raw_numbers {
+    ($($number:ty)*) => {$(
+        impl Raw<$number> {
+            /// The witness for the full-width form.
+            pub(crate) const NUMBER: Option<Self> =
+                if cfg!(target_endian = "little") || size_of::<$number>() == 1 {
+                    // SAFETY: a primitive number has no padding and accepts any bits.
+                    Some(unsafe { Self::new(Valid::AnyBits) })
+                } else {
+                    None
+                };
+        }
+    )*};
+}
+
+raw_numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+
+impl Raw<bool> {
+    // SAFETY: a `bool` is one byte, 0 or 1.
+    pub(crate) const BOOL: Self = unsafe { Self::new(Valid::Bools) };
+}
+
+impl<T: ?Sized> Raw<PhantomData<T>> {
+    // SAFETY: it has no bytes, and anyone may make one.
+    pub(crate) const PHANTOM: Self = unsafe { Self::new(Valid::AnyBits) };
+}
+
+impl<T> Raw<T> {
+    pub(crate) const fn array<const N: usize>(element: Option<Self>) -> Option<Raw<[T; N]>> {
+        let Some(element) = element else { return None };
+        // SAFETY: an array is its elements in order, with nothing between.
+        Some(unsafe { Raw::new(element.valid) })
+    }
+
+    pub(crate) const fn fixed(inner: Option<Self>) -> Option<Raw<Fixed<T>>> {
+        let Some(inner) = inner else { return None };
+        // SAFETY: `Fixed` is `repr(transparent)`, and its field is public.
+        Some(unsafe { Raw::new(inner.valid) })
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn accepts_any_bits(self) -> bool {
+        matches!(self.valid, Valid::AnyBits)
+    }
+
+    /// The encoding of `items`.
+    #[inline(always)]
+    pub fn bytes(self, items: &[T]) -> &[u8] {
+        // SAFETY: by the witness all these bytes are initialised, and frozen while borrowed.
+        unsafe { core::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) }
+    }
+
+    /// Takes one value, if it is all there and valid.
+    #[inline(always)]
+    pub(crate) fn take(self, mut window: Window<'_, '_>) -> Option<T> {
+        let bytes = window.rest().get(..size_of::<T>())?;
+        if let Valid::Bools = self.valid {
+            let word = |chunk: &[u8]| {
+                let mut padded = [0; 8];
+                padded[..chunk.len()].copy_from_slice(chunk);
+                u64::from_ne_bytes(padded)
+            };
+            if bytes.chunks(8).any(|chunk| word(chunk) & 0xfefe_fefe_fefe_fefe != 0) {
+                return None;
+            }
+        }
+        window.take(bytes.len());
+        // SAFETY: `bytes` is as long as a `T`, and valid for one by the witness and the check.
+        Some(unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
+    }
+
+    /// Takes `count` values, if they are all there and valid.
+    #[inline(always)]
+    pub(crate) fn take_run<'a>(
+        self,
+        mut window: Window<'_, 'a>,
+        count: usize,
+    ) -> Option<Run<'a, T>> {
+        let len = count.checked_mul(size_of::<T>())?;
+        let bytes = match self.valid {
+            Valid::AnyBits => window.take(len),
+            Valid::Bools => window.bools(len),
+        }?;
+        Some(Run { bytes, count, of: PhantomData })
+    }
+
+    /// Appends `count` values whose bytes `next` gives in pieces, each of at most the length that
+    /// it is asked for. Panics unless `target` has room and the type accepts any bits.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn extend_in_pieces<C>(
+        self,
+        target: &mut Vec<T>,
+        count: usize,
+        context: &mut C,
+        next: impl Fn(&mut C, usize) -> Result<&[u8]>,
+    ) -> Result<()> {
+        assert!(self.accepts_any_bits());
+        let spare = &mut target.spare_capacity_mut()[..count];
+        // SAFETY: the same memory, as bytes that may be uninitialised.
+        let mut unfilled: &mut [MaybeUninit<u8>] = unsafe {
+            core::slice::from_raw_parts_mut(spare.as_mut_ptr().cast(), size_of_val(spare))
+        };
+        while !unfilled.is_empty() {
+            let piece = next(context, unfilled.len())?;
+            let (filled, rest) = unfilled.split_at_mut(piece.len());
+            filled.write_copy_of_slice(piece);
+            unfilled = rest;
+        }
+        // SAFETY: every byte of the `count` values is written, and any bits make a value.
+        unsafe { target.set_len(target.len() + count) };
+        Ok(())
+    }
+}
+
+/// The checked bytes of `count` raw values.
+pub(crate) struct Run<'a, T> {
+    bytes: &'a [u8],
+    count: usize,
+    of: PhantomData<Raw<T>>,
+}
+
+impl<T> Run<'_, T> {
+    /// Replaces `target`, without dropping what it held. Panics unless it is long enough.
+    #[inline(always)]
+    pub(crate) fn overwrite(self, target: &mut [T]) {
+        // SAFETY: as in `append_to`.
+        unsafe { packline_wire::copy::bytes(self.bytes, target[..self.count].as_mut_ptr().cast()) }
+    }
+
+    /// Panics unless `target` has room.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(crate) fn append_to(self, target: &mut Vec<T>) {
+        let spare = &mut target.spare_capacity_mut()[..self.count];
+        // SAFETY: `spare` is as long as `bytes`, which `take_run` found to be valid values.
+        unsafe {
+            packline_wire::copy::bytes(self.bytes, spare.as_mut_ptr().cast());
+            target.set_len(target.len() + self.count);
+        }
+    }
+}
+
+/// Works out whether a struct is raw, from its fields in wire order.
+#[derive(Clone, Copy)]
+pub struct Packing {
+    /// Where the fields so far end; `None` once one is not raw or not where it should be.
+    end: Option<usize>,
+    valid: Valid,
+}
+
+impl Packing {
+    /// Before the first field.
+    pub const START: Self = Self { end: Some(0), valid: Valid::AnyBits };
+
+    /// Adds a field that lies at `offset`.
+    pub const fn field<F>(self, raw: Option<Raw<F>>, offset: usize) -> Self {
+        let refused = Self { end: None, ..self };
+        let (Some(end), Some(raw)) = (self.end, raw) else { return refused };
+        if size_of::<F>() == 0 {
+            self
+        } else if offset == end && (end == 0 || raw.valid as u8 == self.valid as u8) {
+            Self { end: Some(end + size_of::<F>()), valid: raw.valid }
+        } else {
+            refused
+        }
+    }
+
+    /// The witness, if the fields fill `T` exactly.
+    ///
+    /// # Safety
+    ///
+    /// `T` must be a struct or tuple that any values of its fields make, and each of its fields
+    /// must have been added, with its own type and offset.
+    pub const unsafe fn witness<T>(self) -> Option<Raw<T>> {
+        match self.end {
+            // SAFETY: `T` is raw fields and nothing else, and they share one rule of validity.
+            Some(end) if end == size_of::<T>() => Some(unsafe { Raw::new(self.valid) }),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! raw_tuple {
+    ($($member:ident $index:tt)*) => {
+        impl<$($member),*> Raw<($($member,)*)> {
+            pub(crate) const fn tuple(_members: ($(Option<Raw<$member>>,)*)) -> Option<Self> {
+                let packing = raw_tuple!(@pack _members, ($($member,)*); $($index)*);
+                // SAFETY: every member was added, with its own type and offset.
+                unsafe { packing.witness() }
+            }
+        }
+    };
+    (@pack $members:ident, $whole:ty; $($index:tt)*) => {
+        Packing::START$(.field($members.$index, offset_of!($whole, $index)))*
+    };
+}
+
+crate::impls::for_each_tuple!(raw_tuple);
+
+/// Initialised elements that are handed to their owner when this drops, on errors and panics too.
+struct Progress<'a, O> {
+    owner: &'a mut O,
+    len: usize,
+    /// Must only be given a `len` that is initialised.
+    settle: unsafe fn(&mut O, usize),
+}
+
+impl<O> Drop for Progress<'_, O> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: both users raise `len` only after they have written an element.
+        unsafe { (self.settle)(self.owner, self.len) }
+    }
+}
+
+/// Appends `count` elements, each made from its index in `target`. Panics unless there is room.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn fill<T>(
+    target: &mut Vec<T>,
+    count: usize,
+    mut next: impl FnMut(usize) -> Result<T>,
+) -> Result<()> {
+    assert!(count <= target.capacity() - target.len());
+    let (base, end) = (target.as_mut_ptr(), target.len() + count);
+    let mut progress = Progress { len: target.len(), owner: target, settle: Vec::set_len };
+    while progress.len < end {
+        // SAFETY: `end` is within the capacity, and `next` cannot reach the borrowed vector.
+        unsafe { base.add(progress.len).write(next(progress.len)?) };
+        progress.len += 1;
+    }
+    Ok(())
+}
+
+/// An array whose elements are each made from their index.
+#[inline(always)]
+pub(crate) fn try_array<T, const N: usize>(
+    mut next: impl FnMut(usize) -> Result<T>,
+) -> Result<[T; N]> {
+    unsafe fn drop_first<T, const N: usize>(slots: &mut [MaybeUninit<T>; N], len: usize) {
+        // SAFETY: the caller says that so many are initialised.
+        unsafe { slots[..len].assume_init_drop() }
+    }
+
+    let mut slots = [const { MaybeUninit::uninit() }; N];
+    let mut progress = Progress { owner: &mut slots, len: 0, settle: drop_first };
+    while progress.len < N {
+        progress.owner[progress.len].write(next(progress.len)?);
+        progress.len += 1;
+    }
+    core::mem::forget(progress);
+    // SAFETY: all `N` are initialised, and `MaybeUninit` will not drop them again.
+    Ok(unsafe { slots.as_ptr().cast::<[T; N]>().read() })
+}
+
+/// The only element of `slot`, in the same allocation.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn unwrap_single<T>(slot: Vec<T>) -> Option<alloc::boxed::Box<T>> {
+    use alloc::boxed::Box;
+    let array: Box<[T; 1]> = slot.try_into().ok()?;
+    // SAFETY: `[T; 1]` has the layout of `T`.
+    Some(unsafe { Box::from_raw(Box::into_raw(array).cast()) })
+}

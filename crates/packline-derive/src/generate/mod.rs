@@ -1,0 +1,49 @@
+//! Turns a model into impls. Generated code names the facade `__packline`, and starts its own
+//! names with two underscores so that they meet none of the user's.
+
+mod deserialize;
+mod layout;
+mod serialize;
+
+pub use deserialize::deserialize;
+pub use serialize::serialize;
+
+use crate::model::{Body, Codec, Field, Type};
+use crate::tags::Tag;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// Puts `items` in a scope of their own, with the names that they share.
+pub fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
+    let crate_path = &model.crate_path;
+    let variants = match &model.body {
+        Body::Struct(_) => &[][..],
+        Body::Enum(variants) => variants,
+    };
+    let tags = variants.iter().filter_map(|variant| match &variant.tag {
+        Tag::Known(_) => None,
+        Tag::Computed { definition, .. } => Some(definition),
+    });
+    quote! {
+        const _: () = {
+            use #crate_path as __packline;
+            #(#tags)*
+            #items
+        };
+    }
+}
+
+/// A pattern for `path` that puts each field in its binding.
+fn pattern(path: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
+    let each = fields.iter().map(|Field { member, binding, .. }| quote!(#member: #binding));
+    quote!(#path { #(#each),* })
+}
+
+/// Statements that compile only if `fixed` applies to the fields that are marked so.
+fn fixed_checks(model: &Type<'_>) -> TokenStream {
+    let each = model.fields().into_iter().filter_map(|Field { ty, codec, .. }| {
+        matches!(codec, Codec::Own { must_take_fixed: true, .. })
+            .then(|| quote!(__packline::__private::require_fixed_width::<#ty>();))
+    });
+    each.collect()
+}

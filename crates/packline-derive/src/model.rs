@@ -1,0 +1,170 @@
+//! What the derives know of a type. Building it finds the type's mistakes.
+
+use crate::attributes::{Attributes, Place};
+use crate::mistakes::Mistakes;
+use crate::tags::{self, Tag};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{Data, DeriveInput, GenericParam, Generics, Ident, Member, Token, WherePredicate};
+
+pub struct Type<'a> {
+    pub ident: &'a Ident,
+    pub generics: &'a Generics,
+    pub crate_path: TokenStream,
+    /// Replaces the inferred bounds.
+    pub bound: Option<Vec<WherePredicate>>,
+    /// No field of a packed struct may be borrowed.
+    pub packed: bool,
+    pub body: Body<'a>,
+}
+
+pub enum Body<'a> {
+    Struct(Vec<Field<'a>>),
+    Enum(Vec<Variant<'a>>),
+}
+
+pub struct Variant<'a> {
+    pub ident: &'a Ident,
+    pub tag: Tag,
+    pub fields: Vec<Field<'a>>,
+}
+
+pub struct Field<'a> {
+    pub member: Member,
+    /// The variable that generated code keeps it in.
+    pub binding: Ident,
+    pub ty: &'a syn::Type,
+    /// Its step in an error's path.
+    pub label: String,
+    pub codec: Codec,
+    /// The function that gives its value when the bytes have none.
+    pub default: Option<TokenStream>,
+}
+
+/// How a field is written and read.
+#[derive(Clone)]
+pub enum Codec {
+    /// By its type's impls.
+    Own {
+        fixed: bool,
+        must_take_fixed: bool,
+    },
+    Borrowed,
+    With(TokenStream),
+    Skipped,
+}
+
+impl<'a> Type<'a> {
+    pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
+        let mistakes = &mut Mistakes::default();
+        let place = if matches!(input.data, Data::Enum(_)) { Place::Enum } else { Place::Struct };
+        let attributes = Attributes::new(&input.attrs, place, mistakes);
+        for parameter in &input.generics.params {
+            let on_parameter = match parameter {
+                GenericParam::Lifetime(parameter) => &parameter.attrs,
+                GenericParam::Type(parameter) => &parameter.attrs,
+                GenericParam::Const(parameter) => &parameter.attrs,
+            };
+            Attributes::new(on_parameter, Place::Parameter, mistakes);
+        }
+        let fixed = attributes.get("fixed").is_some();
+        let reprs = reprs(input);
+        let body = match &input.data {
+            Data::Struct(data) => Body::Struct(fields(&data.fields, None, fixed, mistakes)),
+            Data::Enum(data) => {
+                let mut tags = tags::Assigner::new(&attributes, &reprs, data, mistakes);
+                let each = |variant: &'a syn::Variant| {
+                    let attributes = Attributes::new(&variant.attrs, Place::Variant, mistakes);
+                    Variant {
+                        ident: &variant.ident,
+                        tag: tags.next(variant, &attributes, mistakes),
+                        fields: fields(&variant.fields, Some(&variant.ident), fixed, mistakes),
+                    }
+                };
+                Body::Enum(data.variants.iter().map(each).collect())
+            }
+            Data::Union(data) => {
+                mistakes.add(
+                    data.union_token,
+                    "a union does not know which field it holds; use an enum",
+                );
+                Body::Struct(Vec::new())
+            }
+        };
+        let predicates = Punctuated::<WherePredicate, Token![,]>::parse_terminated;
+        let model = Self {
+            ident: &input.ident,
+            generics: &input.generics,
+            crate_path: attributes.path("crate", mistakes).unwrap_or_else(|| quote!(::packline)),
+            bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
+            packed: reprs.iter().any(|repr| repr == "packed"),
+            body,
+        };
+        std::mem::take(mistakes).or(model)
+    }
+
+    /// The fields of the struct, or of all variants.
+    pub fn fields(&self) -> Vec<&Field<'a>> {
+        match &self.body {
+            Body::Struct(fields) => fields.iter().collect(),
+            Body::Enum(variants) => variants.iter().flat_map(|variant| &variant.fields).collect(),
+        }
+    }
+}
+
+impl Field<'_> {
+    pub fn is_skipped(&self) -> bool {
+        matches!(self.codec, Codec::Skipped)
+    }
+}
+
+/// The words in the type's `#[repr(...)]`.
+fn reprs(input: &DeriveInput) -> Vec<Ident> {
+    let lists = input.attrs.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let tokens =
+        lists.filter(|list| list.path.is_ident("repr")).flat_map(|list| list.tokens.clone());
+    tokens.filter_map(|token| syn::parse2(token.into_token_stream()).ok()).collect()
+}
+
+fn fields<'a>(
+    fields: &'a syn::Fields,
+    variant: Option<&Ident>,
+    type_is_fixed: bool,
+    mistakes: &mut Mistakes,
+) -> Vec<Field<'a>> {
+    let each = |(index, (field, member)): (usize, (&'a syn::Field, Member))| {
+        let attributes = Attributes::new(&field.attrs, Place::Field, mistakes);
+        let name = field.ident.as_ref().map_or(index.to_string(), |name| name.unraw().to_string());
+        Field {
+            member,
+            binding: format_ident!("__field{index}"),
+            ty: &field.ty,
+            label: variant.map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
+            codec: codec(&attributes, type_is_fixed, mistakes),
+            default: attributes.path("default", mistakes),
+        }
+    };
+    fields.iter().zip(fields.members()).enumerate().map(each).collect()
+}
+
+fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) -> Codec {
+    const EXCLUSIVE: [&str; 4] = ["skip", "with", "borrow", "fixed"];
+    if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.get(name).is_some()) {
+        attributes.exclude(EXCLUSIVE[first], &EXCLUSIVE[first + 1..], mistakes);
+    }
+    let has = |name| attributes.get(name).is_some();
+    if let Some(default) = attributes.get("default").filter(|_| !has("skip")) {
+        mistakes.add(
+            default,
+            "`default` is never used, as this field is always in the bytes; add `skip`",
+        );
+    }
+    match attributes.path("with", mistakes) {
+        _ if has("skip") => Codec::Skipped,
+        Some(module) => Codec::With(module),
+        None if has("borrow") => Codec::Borrowed,
+        None => Codec::Own { fixed: type_is_fixed || has("fixed"), must_take_fixed: has("fixed") },
+    }
+}

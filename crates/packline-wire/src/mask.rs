@@ -1,0 +1,92 @@
+//! Finds the bytes above a limit, sixteen at a time: the one routine that differs by CPU.
+
+/// The largest byte of ASCII text.
+pub(crate) const ASCII: u8 = 0x7f;
+
+/// Whether the first `len` bytes of `block` are all at most `LIMIT`; false if `len` exceeds the
+/// block. `N` is 16, 32 or 64, and `LIMIT` is below 128.
+#[inline(always)]
+pub(crate) fn starts_within<const LIMIT: u8, const N: usize>(block: &[u8; N], len: usize) -> bool {
+    let mut stops = if N < 64 { 1 << (N % 64) } else { 0 };
+    for (index, lanes) in block.as_chunks().0.iter().enumerate() {
+        stops |= above::<LIMIT>(lanes) << (16 * index);
+    }
+    stops.trailing_zeros() as usize >= len
+}
+
+/// Bit `i` is set if byte `i` is above `LIMIT`.
+#[inline(always)]
+fn above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
+    core::cfg_select! {
+        all(target_arch = "x86_64", target_feature = "sse2") => {
+            use core::arch::x86_64::*;
+            // SAFETY: the `cfg` guarantees SSE2, and the unaligned load reads exactly `lanes`.
+            unsafe {
+                let bytes = _mm_loadu_si128(lanes.as_ptr().cast());
+                let lifted = _mm_adds_epu8(bytes, _mm_set1_epi8((ASCII - LIMIT) as i8));
+                _mm_movemask_epi8(lifted) as u32 as u64
+            }
+        }
+        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little") => {
+            use core::arch::aarch64::*;
+            // SAFETY: the `cfg` guarantees NEON, and the load reads exactly `lanes`.
+            unsafe {
+                let hits = vcgtq_u8(vld1q_u8(lanes.as_ptr()), vdupq_n_u8(LIMIT));
+                let bits = vandq_u8(hits, vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201)));
+                u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+            }
+        }
+        _ => portable_above::<LIMIT>(lanes),
+    }
+}
+
+#[allow(dead_code, reason = "CPUs with a vector routine use this in tests only")]
+#[inline(always)]
+fn portable_above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let gather = |bytes: [u8; 8]| {
+        let word = u64::from_le_bytes(bytes);
+        let lifted = ((word & (EACH_BYTE * 0x7f)) + EACH_BYTE * u64::from(ASCII - LIMIT)) | word;
+        // The product lines the eight flags up in its top byte.
+        ((lifted >> 7) & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    let halves = lanes.as_chunks().0;
+    gather(halves[0]) | gather(halves[1]) << 8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn check_above<const LIMIT: u8>(lanes: &[u8; 16]) {
+        let plain = (0..16).map(|index| u64::from(lanes[index] > LIMIT) << index).sum();
+        assert_eq!(above::<LIMIT>(lanes), plain);
+        assert_eq!(portable_above::<LIMIT>(lanes), plain);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn masks_equal_a_plain_loop(lanes: [u8; 16], shift in 0..8) {
+            check_above::<ASCII>(&lanes);
+            check_above::<1>(&lanes.map(|byte| byte >> shift));
+        }
+    }
+
+    #[test]
+    fn only_bytes_before_the_length_count() {
+        fn check<const N: usize>() {
+            for bad in 0..=N {
+                let block: [u8; N] = core::array::from_fn(|index| u8::from(index == bad) << 7);
+                for len in 0..=255 {
+                    assert_eq!(starts_within::<ASCII, N>(&block, len), len <= bad);
+                }
+            }
+        }
+        check::<16>();
+        check::<32>();
+        check::<64>();
+    }
+}

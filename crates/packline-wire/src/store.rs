@@ -1,0 +1,165 @@
+//! The memory behind a [`Writer`](crate::Writer), and all that happens when it runs out.
+
+use crate::{copy, varint};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+/// The output did not fit: the slice is too short, or memory ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overflow {
+    /// The length of the whole output.
+    pub needed: usize,
+}
+
+/// The `next` and `end` of a writer. Cold paths take and return them by value, so that the
+/// writer's address never escapes and it can live in registers.
+pub(crate) type Room = (*mut u8, *mut u8);
+
+/// Where a writer's bytes go. Once they do not fit it counts them and keeps none, so that writing
+/// cannot fail and the hot path has no error to pass on.
+pub struct Store<'a> {
+    /// `start..end` is writable for `'a`, and initialised up to the writer's `next`.
+    pub(crate) start: *mut u8,
+    pub(crate) end: *mut u8,
+    /// Output that is not in `start..next`.
+    pub(crate) elsewhere: usize,
+    pub(crate) overflowed: bool,
+    /// Its spare capacity is `start..end`. Its length changes only in `finish`.
+    #[cfg(feature = "alloc")]
+    vec: Option<&'a mut Vec<u8>>,
+    memory: PhantomData<&'a mut [u8]>,
+}
+
+impl<'a> Store<'a> {
+    /// Writes from the start of `slice`. What follows the output is scratch.
+    #[inline(always)]
+    pub fn slice(slice: &'a mut [u8]) -> Self {
+        let core::ops::Range { start, end } = slice.as_mut_ptr_range();
+        Self::over((start, end))
+    }
+
+    /// Appends to `vec`, whose length stays as it is unless the writer finishes.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub fn vec(vec: &'a mut Vec<u8>) -> Self {
+        let room = spare(vec);
+        Self { vec: Some(vec), ..Self::over(room) }
+    }
+
+    #[inline(always)]
+    fn over((start, end): Room) -> Self {
+        Self {
+            start,
+            end,
+            elsewhere: 0,
+            overflowed: false,
+            #[cfg(feature = "alloc")]
+            vec: None,
+            memory: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn filled(&self, next: *mut u8) -> usize {
+        next.addr() - self.start.addr()
+    }
+
+    /// Writes `bytes` exactly, where the hot path found too little room for its wide stores.
+    ///
+    /// # Safety
+    ///
+    /// `next` must be that of this store's writer.
+    #[cold]
+    #[inline(never)]
+    pub(crate) unsafe fn put(&mut self, next: *mut u8, bytes: &[u8]) -> Room {
+        // SAFETY: the caller's guarantee.
+        match unsafe { self.make_room(next, bytes.len()) } {
+            // SAFETY: there is room for `bytes`, which cannot be in memory that we borrow uniquely.
+            Some(next) => unsafe {
+                copy::bytes(bytes, next);
+                (next.add(bytes.len()), self.end)
+            },
+            None => self.discard(next, bytes.len()),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    #[cold]
+    #[inline(never)]
+    pub(crate) unsafe fn put_varint(&mut self, next: *mut u8, value: u64) -> Room {
+        // SAFETY: the caller's guarantee.
+        unsafe { self.put(next, &varint::Encoded::new(value.into())) }
+    }
+
+    /// Counts `len` bytes that did not fit, and leaves no room for later ones.
+    pub(crate) fn discard(&mut self, next: *mut u8, len: usize) -> Room {
+        self.overflowed = true;
+        self.elsewhere = self.elsewhere.saturating_add(len);
+        self.end = next;
+        (next, next)
+    }
+
+    /// Gives the writer's `next` once `len` bytes fit after it.
+    ///
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    pub(crate) unsafe fn make_room(&mut self, next: *mut u8, len: usize) -> Option<*mut u8> {
+        if len <= self.end.addr() - next.addr() {
+            return Some(next);
+        }
+        #[cfg(feature = "alloc")]
+        if !self.overflowed {
+            // SAFETY: the caller's guarantee.
+            return unsafe { self.grow(self.filled(next), len) };
+        }
+        None
+    }
+
+    /// # Safety
+    ///
+    /// `filled` bytes from `start` must be initialised.
+    #[cfg(feature = "alloc")]
+    unsafe fn grow(&mut self, filled: usize, len: usize) -> Option<*mut u8> {
+        let vec = self.vec.as_deref_mut()?;
+        let kept = vec.len();
+        // SAFETY: the `filled` bytes follow the vector's own. They count as its contents only while
+        // it reallocates, which does not unwind, so that they move along.
+        unsafe {
+            vec.set_len(kept + filled);
+            let grown = vec.try_reserve(len.saturating_add(crate::Writer::SLACK));
+            vec.set_len(kept);
+            grown.ok()?;
+            (self.start, self.end) = spare(vec);
+            Some(self.start.add(filled))
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put), and the writer must not be used again.
+    #[inline(always)]
+    pub(crate) unsafe fn finish(&mut self, next: *mut u8) -> Result<usize, Overflow> {
+        let filled = self.filled(next);
+        if self.overflowed {
+            return Err(Overflow { needed: filled.saturating_add(self.elsewhere) });
+        }
+        #[cfg(feature = "alloc")]
+        if let Some(vec) = &mut self.vec {
+            // SAFETY: the writer initialised that much of the spare capacity.
+            unsafe { vec.set_len(vec.len() + filled) };
+        }
+        Ok(filled)
+    }
+}
+
+#[cfg(feature = "alloc")]
+#[inline(always)]
+fn spare(vec: &mut Vec<u8>) -> Room {
+    let base = vec.as_mut_ptr();
+    // SAFETY: the length and the capacity are both within the allocation.
+    unsafe { (base.add(vec.len()), base.add(vec.capacity())) }
+}

@@ -1,0 +1,242 @@
+//! Unsigned LEB128: loop-free routines for the hot path, and plain ones for all the rest.
+
+/// The most bytes that a varint of a `bits`-wide type may take.
+pub const fn max_len(bits: u32) -> usize {
+    bits.div_ceil(7) as usize
+}
+
+/// The length of the shortest form of `value`.
+#[inline(always)]
+pub const fn len(value: u64) -> usize {
+    // Equals top_bit / 7 + 1 for every top_bit below 64.
+    ((value | 1).ilog2() as usize * 9 + 73) / 64
+}
+
+/// A varint in its shortest form, written a byte at a time.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoded {
+    bytes: [u8; max_len(128)],
+    len: u8,
+}
+
+impl Encoded {
+    /// Encodes `value`.
+    #[inline]
+    pub fn new(mut value: u128) -> Self {
+        let mut bytes = [0; max_len(128)];
+        let mut last = 0;
+        while value >= 0x80 {
+            bytes[last] = value as u8 | 0x80;
+            value >>= 7;
+            last += 1;
+        }
+        bytes[last] = value as u8;
+        Self { bytes, len: last as u8 + 1 }
+    }
+}
+
+impl core::ops::Deref for Encoded {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.len)]
+    }
+}
+
+/// A varint read a byte at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decoded {
+    /// Its value.
+    pub value: u128,
+    /// The bytes it took.
+    pub len: usize,
+    /// Whether a shorter form exists.
+    pub padded: bool,
+}
+
+/// Why bytes are not a varint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Malformed {
+    /// The bytes end inside it.
+    Truncated,
+    /// It has more bytes or more bits than its type.
+    Overflow,
+}
+
+/// Reads a varint of a `bits`-wide type, taking no byte past its end.
+#[inline]
+pub fn decode(bytes: impl IntoIterator<Item = u8>, bits: u32) -> Result<Decoded, Malformed> {
+    let (mut value, mut shift, mut len) = (0, 0, 0);
+    for byte in bytes {
+        let bits_left = bits - shift;
+        if bits_left <= 7 && byte >> bits_left != 0 {
+            return Err(Malformed::Overflow);
+        }
+        value |= u128::from(byte & 0x7f) << shift;
+        len += 1;
+        if byte < 0x80 {
+            return Ok(Decoded { value, len, padded: byte == 0 && len > 1 });
+        }
+        shift += 7;
+    }
+    Err(Malformed::Truncated)
+}
+
+const CONTINUATIONS: u64 = 0x8080_8080_8080_8080;
+
+/// Indexed by a value's top bit. One static, so that one register addresses both columns.
+struct Shapes {
+    continuations: [u64; 64],
+    len: [u8; 64],
+}
+
+static SHAPES: Shapes = {
+    let mut shapes = Shapes { continuations: [CONTINUATIONS; 64], len: [0; 64] };
+    let mut top_bit = 0;
+    while top_bit < 64 {
+        let len = len(1 << top_bit);
+        if len <= 8 {
+            shapes.continuations[top_bit] &= (1 << (8 * (len - 1))) - 1;
+        }
+        shapes.len[top_bit] = len as u8;
+        top_bit += 1;
+    }
+    shapes
+};
+
+/// Moves each of the low eight groups of seven bits to a byte of its own.
+#[inline(always)]
+fn spread(value: u64) -> u64 {
+    let halves = (value & 0x0fff_ffff) | (value >> 28 << 32);
+    let quarters = (halves & 0x0000_3fff_0000_3fff) | (halves & 0x0fff_c000_0fff_c000) << 2;
+    quarters + (quarters & 0x3f80_3f80_3f80_3f80)
+}
+
+/// The inverse of [`spread`]. Ignores the top bit of each byte.
+#[inline(always)]
+fn squeeze(word: u64) -> u64 {
+    let quarters = (word & 0x007f_007f_007f_007f) | (word & 0x7f00_7f00_7f00_7f00) >> 1;
+    let halves = (quarters & 0x0000_3fff_0000_3fff) | (quarters & 0x3fff_0000_3fff_0000) >> 2;
+    (halves & 0x0fff_ffff) | (halves >> 32 << 28)
+}
+
+// Each `wide_*` gives a block and the length of the varint at its start, never more than the block.
+
+#[inline(always)]
+pub(crate) fn wide_u16(value: u16) -> ([u8; 4], usize) {
+    let value = u32::from(value);
+    let (second, third) = (u32::from(value >= 1 << 7), u32::from(value >= 1 << 14));
+    let spread = value + (value & 0xff80) + 2 * (value & 0xc000);
+    ((spread | second << 7 | third << 15).to_le_bytes(), (1 + second + third) as usize)
+}
+
+#[inline(always)]
+pub(crate) fn wide_u32(value: u32) -> ([u8; 8], usize) {
+    let top_bit = (value | 1).ilog2() as usize;
+    let word = spread(value.into()) | SHAPES.continuations[top_bit];
+    (word.to_le_bytes(), SHAPES.len[top_bit].into())
+}
+
+#[inline(always)]
+pub(crate) fn wide_u64(value: u64) -> ([u8; 10], usize) {
+    let top_bit = (value | 1).ilog2() as usize;
+    let mut block = [1; 10];
+    block[..8].copy_from_slice(&(spread(value) | SHAPES.continuations[top_bit]).to_le_bytes());
+    // Bit 63 doubles as the ninth byte's continuation bit, and then the tenth byte is 1.
+    block[8] = (value >> 56) as u8;
+    (block, SHAPES.len[top_bit].into())
+}
+
+/// The bytes that [`from_block`] looks at.
+pub(crate) const BLOCK: usize = 10;
+
+/// Reads a varint of a type of 16, 32 or 64 bits: its value and its length, at most [`BLOCK`].
+/// `None` if it overflows the type.
+#[inline(always)]
+pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
+    let [word @ .., ninth, tenth] = *block;
+    let word = u64::from_le_bytes(word);
+    let in_reach = if BITS == 64 { !0 } else { (1 << (8 * max_len(BITS))) - 1 };
+    let stops = !word & CONTINUATIONS & in_reach;
+    if stops != 0 {
+        let own = word & (stops ^ (stops - 1)) & in_reach;
+        let value = match BITS {
+            16 => (own & 0x7f) | (own & 0x7f00) >> 1 | (own & 0x7f_0000) >> 2,
+            _ => squeeze(own),
+        };
+        let len = stops.trailing_zeros() as usize / 8 + 1;
+        return (value <= u64::MAX >> (64 - BITS)).then_some((value, len));
+    }
+    let has_tenth = u64::from(ninth >> 7);
+    let top = u64::from(tenth) & has_tenth.wrapping_neg();
+    let value = squeeze(word) | u64::from(ninth & 0x7f) << 56 | top << 63;
+    (BITS == 64 && top <= 1).then_some((value, 9 + has_tenth as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn check_encoders(value: u64) {
+        let plain = Encoded::new(value.into());
+        assert_eq!(len(value), plain.len());
+        let (block, used) = wide_u64(value);
+        assert_eq!(block[..used], *plain);
+        if let Ok(value) = u32::try_from(value) {
+            let (block, used) = wide_u32(value);
+            assert_eq!(block[..used], *plain);
+        }
+        if let Ok(value) = u16::try_from(value) {
+            let (block, used) = wide_u16(value);
+            assert_eq!(block[..used], *plain);
+        }
+    }
+
+    #[test]
+    fn wide_encoders_equal_the_plain_one_at_every_boundary() {
+        (0..=0xffff).for_each(check_encoders);
+        for bit in 0..64 {
+            [(1 << bit) - 1, 1 << bit, u64::MAX >> bit].into_iter().for_each(check_encoders);
+        }
+    }
+
+    #[test]
+    fn the_plain_decoder_refuses_what_does_not_fit() {
+        assert_eq!(decode([0x80, 0x80, 0x04], 16), Err(Malformed::Overflow));
+        assert_eq!(decode([0x80, 0x80, 0x80, 0x00], 16), Err(Malformed::Overflow));
+        assert_eq!(decode([0x80, 0x80], 16), Err(Malformed::Truncated));
+        assert_eq!(decode([0x81, 0x00], 16), Ok(Decoded { value: 1, len: 2, padded: true }));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn wide_encoders_equal_the_plain_one(value: u64, shift in 0..64) {
+            check_encoders(value >> shift);
+        }
+
+        #[test]
+        fn plain_routines_round_trip(value: u128, shift in 0..128) {
+            let bytes = Encoded::new(value >> shift);
+            let expected = Decoded { value: value >> shift, len: bytes.len(), padded: false };
+            assert_eq!(decode(bytes.iter().copied(), 128), Ok(expected));
+        }
+
+        #[test]
+        fn block_decoders_equal_the_plain_one(
+            mut block: [u8; BLOCK],
+            last in 0..BLOCK,
+            shift in 0..8,
+        ) {
+            block[..last].iter_mut().for_each(|byte| *byte |= 0x80);
+            block[last] >>= shift;
+            let plain = |bits| decode(block, bits).ok().map(|got| (got.value as u64, got.len));
+            assert_eq!(from_block::<16>(&block), plain(16));
+            assert_eq!(from_block::<32>(&block), plain(32));
+            assert_eq!(from_block::<64>(&block), plain(64));
+        }
+    }
+}
