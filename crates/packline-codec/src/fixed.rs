@@ -11,7 +11,7 @@ use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 /// use packline::Fixed;
 ///
 /// assert_eq!(packline::encode(&Some(Fixed(1u32)))?, [1, 1, 0, 0, 0]);
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]

@@ -13,6 +13,8 @@ use syn::{Generics, Lifetime, PathArguments, WherePredicate, parse_quote};
 /// The generic things that some fields' types mention.
 struct Mentions<'a> {
     generics: &'a Generics,
+    /// The type with its own parameters. Mentioning itself asks nothing more of them.
+    itself: syn::PathSegment,
     /// `T`, `T::Id` and `<T as K>::Id`, outside `PhantomData`.
     types: Vec<syn::TypePath>,
     /// Lifetimes that may borrow from the input.
@@ -22,8 +24,14 @@ struct Mentions<'a> {
 
 impl<'a> Mentions<'a> {
     fn of(model: &Type<'a>, fields: impl Fn(&Field<'_>) -> bool) -> Self {
-        let mut mentions =
-            Self { generics: model.generics, types: vec![], lifetimes: vec![], cows_borrow: false };
+        let (name, parameters) = (model.ident, model.generics.split_for_impl().1);
+        let mut mentions = Self {
+            generics: model.generics,
+            itself: parse_quote!(#name #parameters),
+            types: vec![],
+            lifetimes: vec![],
+            cows_borrow: false,
+        };
         for field in model.fields().into_iter().filter(|field| fields(field)) {
             mentions.cows_borrow = !matches!(field.codec, Codec::Own { .. });
             mentions.visit_type(field.ty);
@@ -43,6 +51,10 @@ impl Visit<'_> for Mentions<'_> {
         };
         if is_generic {
             return self.types.push(ty.clone());
+        }
+        let text = |tokens: &dyn ToTokens| tokens.to_token_stream().to_string().replace(' ', "");
+        if text(&ty.path) == text(&self.itself) {
+            return;
         }
         match ty.path.segments.last().map(|last| (last.ident.to_string(), &last.arguments)) {
             Some((name, _)) if name == "PhantomData" => {}
@@ -104,9 +116,8 @@ pub fn requiring(model: &Type<'_>, required: &TokenStream) -> Generics {
     for ty in Mentions::of(model, uses_own_impls).types {
         predicates.push(parse_quote!(#ty: #required));
     }
-    let must_take_fixed =
-        |field: &Field<'_>| matches!(field.codec, Codec::Own { must_take_fixed: true, .. });
-    for ty in Mentions::of(model, must_take_fixed).types {
+
+    for ty in Mentions::of(model, |field| field.must_take_fixed()).types {
         predicates.push(parse_quote!(#ty: __packline::FixedWidth));
     }
     generics

@@ -115,6 +115,10 @@ impl<'a> Type<'a> {
 }
 
 impl Field<'_> {
+    pub fn must_take_fixed(&self) -> bool {
+        matches!(self.codec, Codec::Own { must_take_fixed: true, .. })
+    }
+
     pub fn is_skipped(&self) -> bool {
         matches!(self.codec, Codec::Skipped)
     }

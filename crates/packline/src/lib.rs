@@ -8,7 +8,7 @@
 //! let bytes = packline::encode(&record)?;
 //! assert_eq!(bytes.len(), 10);
 //! assert_eq!(packline::decode::<Record>(&bytes)?, record);
-//! # packline::Result::Ok(())
+//! # Ok::<(), packline::Error>(())
 //! ```
 
 #![no_std]

@@ -1,13 +1,6 @@
 use super::{Deserialize, SliceSource, Source, read_layout};
-use crate::limits::{self, Limits};
+use crate::limits::Limits;
 use crate::{Config, Error, Result};
-use packline_wire::stack;
-
-/// The stack that decoding may use for each level of `max_depth`. At the default it comes to
-/// 1.5 MiB, which leaves the caller a quarter of a 2 MiB thread.
-const STACK_PER_LEVEL: usize = 12 << 10;
-/// The copies of a value that the frames which decode it may hold.
-const STACK_COPIES: usize = if cfg!(debug_assertions) { 16 } else { 4 };
 
 /// What [`Deserialize`] impls read from. It keeps the position and the limits.
 pub struct Decoder<S> {
@@ -16,7 +9,7 @@ pub struct Decoder<S> {
     pub(super) limits: Limits,
     #[cfg(feature = "alloc")]
     pub(super) memory: super::memory::Memory,
-    stack_floor: usize,
+    pub(super) stack_floor: usize,
     canonical: bool,
 }
 
@@ -108,13 +101,12 @@ macro_rules! part_methods {
 impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
     pub fn new(source: S, config: &Config) -> Self {
-        let stack = limits::stack_levels(config).saturating_mul(STACK_PER_LEVEL);
         Self {
             source,
             limits: Limits::new(config),
             #[cfg(feature = "alloc")]
             memory: super::memory::Memory::new(config),
-            stack_floor: stack::position().saturating_sub(stack),
+            stack_floor: super::depth::stack_floor(config),
             canonical: config.is_canonical(),
         }
     }
@@ -182,54 +174,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub fn skip_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> bool {
         let Some(raw) = (const { read_layout::<T, FIXED>().bulk() }) else { return false };
         raw.take_run(self.source.window(), count).is_some()
-    }
-
-    /// Runs `read` one level deeper, for items that take `size` bytes of memory. The level began
-    /// at `start`.
-    #[inline(always)]
-    pub fn nested<R>(
-        &mut self,
-        size: usize,
-        start: usize,
-        read: impl FnOnce(&mut Self) -> Result<R>,
-    ) -> Result<R> {
-        if let Err(error) = self.limits.enter(size) {
-            return Err(error.at(start));
-        }
-        let outcome = read(self);
-        self.limits.leave(size);
-        outcome
-    }
-
-    /// Refuses to go on unless the stack can take the frames that build a value of `size` bytes.
-    #[inline(always)]
-    pub fn check_stack(&self, size: usize) -> Result<()> {
-        let needed = if size <= 256 { 0 } else { size.saturating_mul(STACK_COPIES) };
-        if stack::position() < self.stack_floor.saturating_add(needed) {
-            return Err(limits::too_large().at(self.position()));
-        }
-        Ok(())
-    }
-
-    /// Runs `read` behind a pointer to a `T`. If it `builds` one, it does so in a frame of its own,
-    /// which must not exist before the stack is known to have room for it.
-    #[inline(always)]
-    pub(crate) fn behind_pointer<T, R>(
-        &mut self,
-        builds: bool,
-        read: impl FnOnce(&mut Self) -> Result<R>,
-    ) -> Result<R> {
-        self.check_stack(if builds { size_of::<T>() } else { 0 })?;
-        self.nested(size_of::<T>(), self.position(), |decoder| decoder.apart_if_large::<T, _>(read))
-    }
-
-    #[inline(always)]
-    pub(crate) fn apart_if_large<T, R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
-        #[inline(never)]
-        fn apart<D, R>(decoder: &mut D, read: impl FnOnce(&mut D) -> R) -> R {
-            read(decoder)
-        }
-        if const { size_of::<T>() > 4096 } { apart(self, read) } else { read(self) }
     }
 
     /// Fails unless all the bytes at hand are read.

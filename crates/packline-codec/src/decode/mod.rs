@@ -1,6 +1,7 @@
 //! The entry points that decode from a slice.
 
 mod decoder;
+mod depth;
 mod deserialize;
 #[cfg(feature = "alloc")]
 mod entries;
@@ -29,7 +30,7 @@ use crate::{Config, Result};
 /// ```
 /// let value: (u16, String) = packline::decode(&[0xac, 0x02, 2, b'h', b'i'])?;
 /// assert_eq!(value, (300, "hi".to_owned()));
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
 pub fn decode<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
@@ -43,7 +44,7 @@ pub fn decode<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
 /// struct Note<'a> { id: u8, text: &'a str }
 ///
 /// assert_eq!(packline::decode_view::<Note>(b"\x07\x02hi")?.text, "hi");
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
 pub fn decode_view<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
@@ -55,7 +56,7 @@ pub fn decode_view<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
 /// ```
 /// let (first, rest) = packline::decode_prefix::<u16>(&[0xac, 0x02, 9])?;
 /// assert_eq!((first, rest), (300, &[9][..]));
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
 pub fn decode_prefix<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<(T, &'de [u8])> {
@@ -69,7 +70,7 @@ pub fn decode_prefix<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<(T, &
 /// let mut name = String::with_capacity(32);
 /// packline::decode_in_place(&mut name, b"\x03Ada")?;
 /// assert_eq!((name.as_str(), name.capacity()), ("Ada", 32));
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
 pub fn decode_in_place<'de, T: Deserialize<'de>>(value: &mut T, input: &'de [u8]) -> Result<()> {

@@ -21,7 +21,7 @@ use packline_wire::{Store, Writer};
 ///
 /// ```
 /// assert_eq!(packline::encode(&(300u16, "hi"))?, [0xac, 0x02, 2, b'h', b'i']);
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[cfg(feature = "alloc")]
 #[inline]
@@ -38,7 +38,7 @@ pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
 ///     packline::encode_append(message, &mut buffer)?;
 /// }
 /// assert_eq!(buffer, b"\x03two");
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[cfg(feature = "alloc")]
 #[inline]
@@ -53,7 +53,7 @@ pub fn encode_append<T: Serialize + ?Sized>(value: &T, output: &mut Vec<u8>) -> 
 /// let mut buffer = [0; 8];
 /// let len = packline::encode_slice(&300u16, &mut buffer)?;
 /// assert_eq!(buffer[..len], [0xac, 0x02]);
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
 pub fn encode_slice<T: Serialize + ?Sized>(value: &T, output: &mut [u8]) -> Result<usize> {
@@ -64,7 +64,7 @@ pub fn encode_slice<T: Serialize + ?Sized>(value: &T, output: &mut [u8]) -> Resu
 ///
 /// ```
 /// assert_eq!(packline::encoded_len("hello")?, 6);
-/// # packline::Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
 pub fn encoded_len<T: Serialize + ?Sized>(value: &T) -> Result<usize> {

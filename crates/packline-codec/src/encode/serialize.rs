@@ -15,7 +15,7 @@ use crate::layout::{Layout, Size};
 ///     }
 /// }
 /// assert_eq!(packline::encode(&Percent(50))?, [50]);
-/// # Result::Ok(())
+/// # Ok::<(), packline::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
     message = "packline cannot encode `{Self}`",

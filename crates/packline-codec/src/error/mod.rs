@@ -14,6 +14,7 @@ pub use path::Path;
 
 use bounded::Bounded;
 use core::fmt::{self, Write};
+use core::num::NonZero;
 use path::Segment;
 
 /// The result of every packline call.
@@ -40,16 +41,17 @@ struct Details {
     fault: &'static Fault,
     numbers: [u64; 2],
     /// Follows the fault's message.
-    text: Bounded<u8, 38>,
-    offset: Option<usize>,
-    path: Bounded<Segment, 4>,
+    text: Bounded<u8, 30>,
+    /// One more than the offset, which keeps the inline form below the size that clippy warns of.
+    ordinal: Option<NonZero<usize>>,
+    path: Bounded<Segment, 3>,
     #[cfg(feature = "std")]
     source: Option<std::io::Error>,
 }
 
 impl Error {
     /// An error of kind [`ErrorKind::Custom`], for hand-written impls. The caller adds the offset
-    /// and the path. Without `alloc`, the message is cut at 38 bytes.
+    /// and the path. Without `alloc`, the message is cut at 30 bytes.
     #[cold]
     pub fn custom(message: impl fmt::Display) -> Self {
         fault!(Custom, "").with_text(&message)
@@ -62,7 +64,7 @@ impl Error {
 
     /// Where in the input the bad item starts. Errors of encoding have no offset.
     pub fn offset(&self) -> Option<usize> {
-        self.0.offset
+        Some(self.0.ordinal?.get() - 1)
     }
 
     /// The fields and indices that lead to the bad item.
@@ -80,7 +82,7 @@ impl Error {
             fault,
             numbers: numbers.into(),
             text: Bounded::new(),
-            offset: None,
+            ordinal: None,
             path: Bounded::new(),
             #[cfg(feature = "std")]
             source: None,
@@ -99,7 +101,7 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub fn at(mut self, offset: usize) -> Self {
-        self.0.offset.get_or_insert(offset);
+        self.0.ordinal.get_or_insert(NonZero::<usize>::MIN.saturating_add(offset));
         self
     }
 
@@ -151,13 +153,13 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { fault, numbers, text, offset, .. } = &self.0 as &Details;
+        let Details { fault, numbers, text, .. } = &self.0 as &Details;
         (fault.describe)(formatter, *numbers)?;
         formatter.write_str(core::str::from_utf8(text.items()).unwrap_or_default())?;
         if text.dropped_some() {
             formatter.write_str("...")?;
         }
-        if let Some(offset) = offset {
+        if let Some(offset) = self.offset() {
             write!(formatter, " at byte {offset}")?;
         }
         if !self.path().is_empty() {

@@ -16,7 +16,7 @@ impl Default for Segment {
 
 /// The way from the outermost value to an error, shown as `orders[37].items[3].gift`.
 ///
-/// It compares equal to that text. Without `alloc` it keeps the innermost four steps.
+/// It compares equal to that text. Without `alloc` it keeps the innermost three steps.
 #[derive(Clone, Copy)]
 pub struct Path<'a> {
     pub(super) innermost_first: &'a [Segment],

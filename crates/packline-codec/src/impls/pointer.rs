@@ -120,9 +120,9 @@ mod owned {
     }
 
     macro_rules! unsized_box {
-        ([$($generics:tt)*] $target:ty => $owned:ty, $empty:expr) => {
+        ([$($generics:tt)*] $target:ty => $owned:ty) => {
             unsized_pointer!([$($generics)*] Box<$target> => $owned, 0, |this, decoder| {
-                let mut owned = <$owned>::from(core::mem::replace(this, $empty));
+                let mut owned = <$owned>::from(core::mem::replace(this, <$owned>::default().into()));
                 decoder.read_in_place_as::<$owned, FIXED>(&mut owned)?;
                 owned.into()
             });
@@ -130,11 +130,11 @@ mod owned {
     }
 
     smart_pointer!(Box, 0, |this| Some(&mut **this));
-    unsized_box!([] str => String, Box::default());
-    unsized_box!([T: Deserialize<'de>] [T] => Vec<T>, Box::default());
-    unsized_box!([] CStr => CString, Box::default());
+    unsized_box!([] str => String);
+    unsized_box!([T: Deserialize<'de>] [T] => Vec<T>);
+    unsized_box!([] CStr => CString);
     #[cfg(feature = "std")]
-    unsized_box!([] Path => PathBuf, PathBuf::new().into());
+    unsized_box!([] Path => PathBuf);
 
     /// The strong and the weak count.
     const COUNTS: usize = 2 * size_of::<usize>();

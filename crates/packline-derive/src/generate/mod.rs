@@ -8,7 +8,7 @@ mod serialize;
 pub use deserialize::deserialize;
 pub use serialize::serialize;
 
-use crate::model::{Body, Codec, Field, Type};
+use crate::model::{Body, Field, Type};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -41,9 +41,7 @@ fn pattern(path: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
 
 /// Statements that compile only if `fixed` applies to the fields that are marked so.
 fn fixed_checks(model: &Type<'_>) -> TokenStream {
-    let each = model.fields().into_iter().filter_map(|Field { ty, codec, .. }| {
-        matches!(codec, Codec::Own { must_take_fixed: true, .. })
-            .then(|| quote!(__packline::__private::require_fixed_width::<#ty>();))
-    });
-    each.collect()
+    let each = model.fields().into_iter().filter(|field| field.must_take_fixed());
+    each.map(|Field { ty, .. }| quote!(__packline::__private::require_fixed_width::<#ty>();))
+        .collect()
 }
