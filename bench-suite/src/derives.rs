@@ -1,0 +1,34 @@
+//! Gives a workload's types the derives of every format, so that all work on the same values.
+
+/// Declares types that every format can encode and decode.
+macro_rules! owned_types {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, packline::Serialize, packline::Deserialize)]
+        #[cfg_attr(feature = "peers", derive(
+            bincode::Encode, bincode::Decode,
+            bitcode::Encode, bitcode::Decode,
+            pack_io::Serialize, pack_io::Deserialize,
+            rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
+            serde::Serialize, serde::Deserialize,
+            speedy::Writable, speedy::Readable,
+            wincode::SchemaWrite, wincode::SchemaRead,
+        ))]
+        $item
+    )*};
+}
+
+/// Declares types that borrow from their input. bitcode cannot borrow bytes, so a type asks for
+/// that derive by itself.
+macro_rules! view_types {
+    ($($item:item)*) => {$(
+        #[derive(Debug, PartialEq, packline::Deserialize)]
+        #[cfg_attr(feature = "peers", derive(
+            bincode::BorrowDecode,
+            pack_io::DeserializeView,
+            serde::Deserialize,
+            speedy::Readable,
+            wincode::SchemaRead,
+        ))]
+        $item
+    )*};
+}

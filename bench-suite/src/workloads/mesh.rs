@@ -1,0 +1,41 @@
+//! A triangle mesh: nothing but floats.
+
+use crate::random::Random;
+
+// `repr(C)` lets wincode and speedy copy the whole mesh at once.
+owned_types! {
+    #[derive(Default)]
+    pub struct Mesh {
+        pub triangles: Vec<Triangle>,
+    }
+
+    #[derive(Copy)]
+    #[repr(C)]
+    pub struct Triangle {
+        pub a: Vector,
+        pub b: Vector,
+        pub c: Vector,
+        pub normal: Vector,
+    }
+
+    #[derive(Copy)]
+    #[repr(C)]
+    pub struct Vector {
+        pub x: f32,
+        pub y: f32,
+        pub z: f32,
+    }
+}
+
+/// 125,000 triangles, times `scale`.
+pub fn generate(scale: usize) -> Mesh {
+    Mesh { triangles: Random::new(7).many(125_000 * scale, triangle) }
+}
+
+fn triangle(random: &mut Random) -> Triangle {
+    Triangle { a: vector(random), b: vector(random), c: vector(random), normal: vector(random) }
+}
+
+fn vector(random: &mut Random) -> Vector {
+    Vector { x: random.f32(), y: random.f32(), z: random.f32() }
+}

@@ -1,0 +1,14 @@
+//! Seeded data sets. Each generator takes a scale: 1 is the standard size, 10 is ten times the data.
+//!
+//! `log`, `mesh`, `save` and `game` have the shapes of the public rust_serialization_benchmark.
+
+#![allow(missing_docs, reason = "the fields are sample data, which their names describe")]
+
+pub mod game;
+pub mod log;
+pub mod mesh;
+pub mod others;
+pub mod record;
+pub mod save;
+pub mod text;
+pub mod views;

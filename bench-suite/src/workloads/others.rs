@@ -1,0 +1,68 @@
+//! Integers and maps by themselves.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasherDefault, DefaultHasher};
+
+use crate::random::Random;
+
+/// The standard hash function with fixed keys, so that every run does the same work.
+pub type SeededMap<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;
+
+owned_types! {
+    pub struct Counters {
+        pub id: u64,
+        pub hits: u32,
+        pub misses: u32,
+        pub retries: u16,
+        pub change: i32,
+        pub drift: i64,
+    }
+}
+
+/// 100,000 numbers, times `scale`, with every bit length equally likely.
+pub fn mixed_u64s(scale: usize) -> Vec<u64> {
+    Random::new(10)
+        .many(100_000 * scale, |random| (random.bits() | 1 << 63) >> random.within(0..64))
+}
+
+/// 50,000 structs, times `scale`. 49 integers in 50 take one varint byte.
+pub fn small_integers(scale: usize) -> Vec<Counters> {
+    Random::new(11).many(50_000 * scale, |random| Counters {
+        id: small(random),
+        hits: small(random) as u32,
+        misses: small(random) as u32,
+        retries: small(random) as u16,
+        change: small(random) as i32 - 64,
+        drift: small(random) as i64 - 64,
+    })
+}
+
+fn small(random: &mut Random) -> u64 {
+    let range = if random.chance(0.98) { 0..128 } else { 128..50_000 };
+    random.within(range) as u64
+}
+
+/// 10,000 entries, times `scale`.
+pub fn hash_map(scale: usize) -> SeededMap<String, u32> {
+    let mut random = Random::new(12);
+    let mut map = SeededMap::default();
+    while map.len() < 10_000 * scale {
+        map.insert(name(&mut random), random.bits() as u32);
+    }
+    map
+}
+
+/// 10,000 entries, times `scale`.
+pub fn btree_map(scale: usize) -> BTreeMap<u32, String> {
+    let mut random = Random::new(13);
+    let mut map = BTreeMap::new();
+    while map.len() < 10_000 * scale {
+        map.insert(random.bits() as u32, name(&mut random));
+    }
+    map
+}
+
+fn name(random: &mut Random) -> String {
+    let len = random.within(4..20);
+    random.letters(len)
+}

@@ -1,0 +1,57 @@
+//! The `bench-suite` binary.
+
+use std::process::Command;
+
+/// Standard output on success, standard error on failure.
+fn bench_suite(arguments: &str) -> Result<String, String> {
+    let program = env!("CARGO_BIN_EXE_bench-suite");
+    let output = Command::new(program).args(arguments.split_whitespace()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn first_words(arguments: &str) -> Vec<String> {
+    let output = bench_suite(arguments).unwrap();
+    output.lines().filter_map(|line| line.split_whitespace().next()).map(String::from).collect()
+}
+
+#[test]
+fn filters_select_by_the_start_of_a_name_or_operation() {
+    assert_eq!(first_words("list log/decode"), ["log/decode", "log/decode-in-place"]);
+    assert_eq!(first_words("list log/decode$ mesh/encode-new"), ["log/decode", "mesh/encode-new"]);
+    assert_eq!(first_words("list round"), ["record-u64/round-trip", "record-string64/round-trip"]);
+}
+
+#[test]
+fn run_prints_a_row_and_on_request_its_contestants() {
+    assert_eq!(first_words("run record/view --millis 0"), ["row", "record/view"]);
+    let lines = first_words("run record/view --millis 0 --all");
+    for name in ["packline", "rkyv", "postcard", "memcpy"] {
+        assert!(lines.iter().any(|it| it == name), "{name} is not in {lines:?}");
+    }
+}
+
+#[test]
+fn repeat_reports_the_size_at_the_given_scale() {
+    let output = bench_suite("repeat record-4kib/decode packline 3 --scale 2").unwrap();
+    assert!(
+        output.starts_with("3 iterations in ") && output.ends_with(", 8194 bytes\n"),
+        "{output}"
+    );
+}
+
+#[test]
+fn mistakes_fail_with_a_reason() {
+    for (arguments, reason) in [
+        ("", "Usage"),
+        ("run log nothing", "no row matches `nothing`"),
+        ("run --fast", "unknown option `--fast`"),
+        ("run --scale 0", "'0'"),
+        ("repeat log packline 1", "no row is named `log`"),
+        ("repeat log/view nobody 1", "log/view has no `nobody`"),
+        ("repeat log/view packline many", "`many` is not a number"),
+    ] {
+        let error = bench_suite(arguments).unwrap_err();
+        assert!(error.contains(reason), "`{arguments}` gave: {error}");
+    }
+}

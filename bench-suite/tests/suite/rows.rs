@@ -1,0 +1,103 @@
+//! The row mechanism, and every row's own check of its answer.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::rc::Rc;
+use std::time::Duration;
+
+use bench_suite::formats::{Decode, Encode, Format, Packline};
+use bench_suite::measure::{self, Timing};
+use bench_suite::row::{Against, Contestant, Data, Prepared, Role, Row};
+use bench_suite::{catalog, operations, table};
+
+#[test]
+fn every_contestant_gives_the_right_answer() {
+    let mut names = HashSet::new();
+    for row in catalog::rows(1) {
+        let count = |wanted: &dyn Fn(&Contestant) -> bool| {
+            row.contestants.iter().filter(|it| wanted(it)).count()
+        };
+        assert_eq!(count(&|it| it.role == Role::Ours), 1, "{}", row.name);
+        assert_ne!(count(&|it| it.role == Role::Floor), 0, "{}", row.name);
+        assert_ne!(count(&|it| row.against.includes(it.name, it.role)), 0, "{}", row.name);
+        for contestant in &row.contestants {
+            assert!(names.insert(format!("{}/{}", row.name, contestant.name)));
+            let size = contestant.prepare().size;
+            assert_eq!(size.is_none(), contestant.role == Role::Floor);
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "lossy changes the value")]
+fn a_wrong_answer_is_never_timed() {
+    struct Lossy([u8; 1]);
+    impl Format for Lossy {
+        const NAME: &'static str = "lossy";
+        const ROLE: Role = Role::Peer { varint: false };
+        fn with_room(_: usize) -> Self {
+            Self([0])
+        }
+    }
+    impl Encode<u16> for Lossy {
+        type Bytes = Vec<u8>;
+        fn encode(value: &u16) -> Vec<u8> {
+            vec![*value as u8]
+        }
+        fn encode_reused(&mut self, value: &u16) -> &[u8] {
+            self.0 = [*value as u8];
+            &self.0
+        }
+    }
+    impl Decode<'_, u16> for Lossy {
+        fn decode(&mut self, bytes: &[u8]) -> u16 {
+            bytes[0].into()
+        }
+    }
+    operations::encode_reused::<Lossy, _>(&Data::new(|| 300)).prepare();
+}
+
+#[test]
+fn data_is_generated_once_and_only_when_needed() {
+    let calls = Rc::new(Cell::new(0));
+    let counter = Rc::clone(&calls);
+    let data = Data::new(move || counter.replace(counter.get() + 1) + 300u32);
+    let contestants = vec![operations::decode::<Packline, _>(&data), operations::clone(&data)];
+    let row = Row::new("number", "decode", contestants);
+    assert_eq!(calls.get(), 0);
+    let timings = measure::measure(&row, Duration::ZERO);
+    assert_eq!(calls.get(), 1);
+    let found: Vec<_> = timings.iter().map(|it| (it.name, it.size)).collect();
+    assert_eq!(found, [("packline", Some(2)), ("clone", None)]);
+}
+
+#[test]
+fn repeat_runs_the_stated_iterations() {
+    let steps = Rc::new(Cell::new(0));
+    let mut prepared = Prepared::new(None, Rc::clone(&steps), |steps| steps.set(steps.get() + 1));
+    measure::repeat(&mut prepared, 7);
+    assert_eq!(steps.get(), 7);
+}
+
+#[test]
+fn the_headline_is_the_fastest_peer_that_the_row_is_against() {
+    let timings = [
+        ("packline", Role::Ours, 6.0),
+        ("floor", Role::Floor, 1.0),
+        ("trusting", Role::Unvalidated, 2.0),
+        ("wide", Role::Peer { varint: false }, 4.0),
+        ("narrow", Role::Peer { varint: true }, 8.0),
+        ("slow", Role::Peer { varint: true }, 12.0),
+    ]
+    .map(|(name, role, nanoseconds)| Timing { name, role, nanoseconds, size: None });
+    let summary = |against| {
+        let line = table::summary(&Row::new("a", "b", Vec::new()).against(against), &timings);
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(summary(Against::AllPeers), "a/b 6.0 ns wide 4.0 ns 1.50 floor 1.0 ns 6.00");
+    assert_eq!(
+        summary(Against::VarintPeers),
+        "a/b 6.0 ns narrow 8.0 ns 0.75 floor 1.0 ns 6.00 fastest peer: wide 1.50"
+    );
+    assert!(summary(Against::Peer("slow")).starts_with("a/b 6.0 ns slow 12.0 ns 0.50"));
+}

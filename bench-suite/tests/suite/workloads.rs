@@ -1,0 +1,61 @@
+//! The data sets: their sizes, and their bytes against pack-io 2's and postcard's.
+
+use bench_suite::workloads::{game, log, mesh, others, record, save, text};
+
+use crate::agreement::{Postcard, assert_interchange};
+
+workload_tests!([PackIo2, Postcard]);
+
+#[test]
+fn maps() {
+    let maps = (others::hash_map(1), others::btree_map(1));
+    assert_all_agree!([PackIo2], &maps);
+    let (ours, postcards) = assert_interchange::<Postcard, _>(&maps);
+    assert_eq!(ours.len(), postcards.len());
+}
+
+fn postcard_size(value: &impl serde::Serialize) -> usize {
+    postcard::to_allocvec(value).unwrap().len()
+}
+
+#[track_caller]
+fn assert_within_5_percent(size: usize, expected: usize) {
+    assert!(size.abs_diff(expected) * 20 <= expected, "{size} bytes, expected about {expected}");
+}
+
+#[test]
+fn sizes_are_those_of_the_public_benchmark() {
+    assert_within_5_percent(postcard_size(&log::generate(1)), 724_953);
+    assert_within_5_percent(postcard_size(&mesh::generate(1)), 6_000_003);
+    assert_within_5_percent(postcard_size(&save::generate(1)), 367_489);
+    assert_within_5_percent(postcard_size(&game::generate(1)), 1_311_281);
+}
+
+#[test]
+fn generators_repeat_and_scale() {
+    #[track_caller]
+    fn check<T: serde::Serialize + PartialEq>(generate: fn(usize) -> T) {
+        let standard = generate(1);
+        assert!(standard == generate(1));
+        assert_within_5_percent(postcard_size(&generate(2)), 2 * postcard_size(&standard));
+    }
+    check(record::generate);
+    check(log::generate);
+    check(text::generate);
+    check(mesh::generate);
+    check(save::generate);
+    check(game::generate);
+    check(others::mixed_u64s);
+    check(others::small_integers);
+    check(others::hash_map);
+    check(others::btree_map);
+}
+
+#[test]
+fn text_has_other_scripts_and_long_requests() {
+    let lines = text::generate(1).lines;
+    let strings = lines.iter().flat_map(|it| [&it.identity, &it.user, &it.date, &it.request]);
+    assert_within_5_percent(strings.filter(|it| !it.is_ascii()).count(), 20_000);
+    let long = lines.iter().filter(|it| (100..=2_000).contains(&it.request.len())).count();
+    assert!((430..570).contains(&long), "{long} long requests");
+}
