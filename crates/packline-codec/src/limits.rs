@@ -2,6 +2,10 @@
 
 use crate::{Config, Error, Result};
 
+/// A debug build keeps about 13 copies of each level on the stack. With this much, what encoding
+/// lets through also passes the decoder's watch on its real stack.
+const NESTED_BYTES_PER_LEVEL: usize = 640;
+
 /// What is left of those limits for the value at hand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -21,7 +25,7 @@ pub(crate) fn stack_levels(config: &Config) -> usize {
 /// any type through, since one large buffer in a box is common.
 #[inline(always)]
 fn level_cost(size: usize) -> usize {
-    if size <= 256 { 0 } else { size.min(32 << 10) }
+    if size <= 256 { 0 } else { size.min(16 << 10) }
 }
 
 impl Limits {
@@ -29,7 +33,7 @@ impl Limits {
     pub(crate) fn new(config: &Config) -> Self {
         Self {
             levels: config.max_depth(),
-            nested_bytes: stack_levels(config).saturating_mul(1 << 10),
+            nested_bytes: stack_levels(config).saturating_mul(NESTED_BYTES_PER_LEVEL),
             empty_elements: config.max_empty_elements(),
         }
     }
