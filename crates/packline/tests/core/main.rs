@@ -1,0 +1,20 @@
+//! The core codec, through the facade. One binary, because each one costs a link.
+// Also proves that every derive below compiles for users who forbid unsafe code.
+#![forbid(unsafe_code)]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod attributes;
+mod canonical;
+mod collections;
+mod derive_shapes;
+mod ecosystem;
+mod entry_points;
+mod errors;
+mod hand_written;
+mod in_place;
+mod limits;
+mod properties;
+mod scalars;
+mod std_types;
