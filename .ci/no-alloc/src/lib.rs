@@ -1,0 +1,62 @@
+//! Proves that packline needs neither `std` nor an allocator. This library defines its own panic
+//! handler and no global allocator, so it fails to build if a dependency links `std` or `alloc`.
+#![no_std]
+
+use core::hint::black_box;
+
+use packline::{Config, Deserialize, ErrorKind, Serialize};
+
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Reading<'a> {
+    sensor: &'a str,
+    #[packline(fixed)]
+    sequence: u16,
+    samples: heapless::Vec<i16, 4>,
+    state: State,
+}
+
+#[derive(Serialize, Deserialize, PartialEq)]
+enum State {
+    Idle,
+    Alarm { muted: bool },
+}
+
+const BYTES: [u8; 11] = [2, b't', b'1', 7, 0, 2, 1, 0xd8, 0x04, 1, 1];
+
+/// Gives 0, or the number of the first check that failed.
+#[unsafe(no_mangle)]
+pub extern "C" fn first_failed_check() -> u32 {
+    let reading = black_box(Reading {
+        sensor: "t1",
+        sequence: 7,
+        samples: heapless::Vec::from_array([-1, 300]),
+        state: State::Alarm { muted: true },
+    });
+    let bytes = black_box(BYTES);
+    let mut bad = bytes;
+    bad[10] = 7;
+    let mut buffer = [0; BYTES.len()];
+
+    let checks = [
+        packline::encode_slice(&reading, &mut buffer).is_ok_and(|len| buffer[..len] == BYTES),
+        packline::encoded_len(&reading).is_ok_and(|len| len == BYTES.len()),
+        packline::encode_slice(&reading, &mut buffer[..10])
+            .is_err_and(|error| error.kind() == ErrorKind::BufferTooSmall),
+        Config::new().with_canonical(true).decode::<Reading>(&bytes).is_ok_and(|r| r == reading),
+        packline::decode::<Reading>(&bytes[..10])
+            .is_err_and(|error| error.kind() == ErrorKind::Truncated),
+        packline::decode::<Reading>(&bad)
+            .is_err_and(|error| error.kind() == ErrorKind::Invalid && error.offset() == Some(10)),
+        packline::max_size::<State>() == Some(2),
+    ];
+    checks.iter().position(|passed| !passed).map_or(0, |index| index as u32 + 1)
+}
+
+unsafe extern "C" {
+    safe fn abort() -> !;
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    abort()
+}
