@@ -33,7 +33,9 @@ pub use fixed::{Fixed, FixedWidth};
 /// For generated code and packline's other crates. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::decode::{Captured, DeserializeBorrowed, SliceSource, read_layout, unknown_tag};
+    pub use crate::decode::{
+        Captured, DeserializeBorrowed, SliceSource, read_layout, unknown_tag, variant_at,
+    };
     pub use crate::encode::{Counter, estimate, write_layout};
     pub use crate::error::{Fault, pad};
     pub use crate::fixed::require_fixed_width;

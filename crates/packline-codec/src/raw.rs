@@ -241,39 +241,56 @@ macro_rules! raw_tuple {
 
 crate::impls::for_each_tuple!(raw_tuple);
 
-/// Initialised elements that are handed to their owner when this drops, on errors and panics too.
-struct Progress<'a, O> {
-    owner: &'a mut O,
+/// The spare capacity of a vector. What was pushed becomes part of it when this drops, on errors and
+/// panics too. Unlike the vector's own, its length stays in a register.
+#[cfg(feature = "alloc")]
+pub(crate) struct Spare<'a, T> {
+    start: *mut T,
     len: usize,
-    /// Must only be given a `len` that is initialised.
-    settle: unsafe fn(&mut O, usize),
+    capacity: usize,
+    owner: &'a mut Vec<T>,
 }
 
-impl<O> Drop for Progress<'_, O> {
+#[cfg(feature = "alloc")]
+impl<'a, T> Spare<'a, T> {
+    /// Room for up to `count` more elements.
+    #[inline(always)]
+    pub(crate) fn new(owner: &'a mut Vec<T>, count: usize) -> Self {
+        let capacity = owner.len() + count.min(owner.capacity() - owner.len());
+        Self { start: owner.as_mut_ptr(), len: owner.len(), capacity, owner }
+    }
+
+    #[inline(always)]
+    pub(crate) fn room(&self) -> usize {
+        self.capacity - self.len
+    }
+
+    /// Panics unless there is room.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, value: T) {
+        assert!(self.len < self.capacity);
+        // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
+        unsafe { self.start.add(self.len).write(value) };
+        self.len += 1;
+    }
+
+    /// Fills all the room, each element made from its index in the vector.
+    #[inline(always)]
+    pub(crate) fn fill(mut self, mut next: impl FnMut(usize) -> Result<T>) -> Result<()> {
+        while self.len < self.capacity {
+            self.push(next(self.len)?);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T> Drop for Spare<'_, T> {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: both users raise `len` only after they have written an element.
-        unsafe { (self.settle)(self.owner, self.len) }
+        // SAFETY: `len` rises only past a slot that was written.
+        unsafe { self.owner.set_len(self.len) }
     }
-}
-
-/// Appends `count` elements, each made from its index in `target`. Panics unless there is room.
-#[cfg(feature = "alloc")]
-#[inline(always)]
-pub(crate) fn fill<T>(
-    target: &mut Vec<T>,
-    count: usize,
-    mut next: impl FnMut(usize) -> Result<T>,
-) -> Result<()> {
-    assert!(count <= target.capacity() - target.len());
-    let (base, end) = (target.as_mut_ptr(), target.len() + count);
-    let mut progress = Progress { len: target.len(), owner: target, settle: Vec::set_len };
-    while progress.len < end {
-        // SAFETY: `end` is within the capacity, and `next` cannot reach the borrowed vector.
-        unsafe { base.add(progress.len).write(next(progress.len)?) };
-        progress.len += 1;
-    }
-    Ok(())
 }
 
 /// An array whose elements are each made from their index.
@@ -281,15 +298,24 @@ pub(crate) fn fill<T>(
 pub(crate) fn try_array<T, const N: usize>(
     mut next: impl FnMut(usize) -> Result<T>,
 ) -> Result<[T; N]> {
-    unsafe fn drop_first<T, const N: usize>(slots: &mut [MaybeUninit<T>; N], len: usize) {
-        // SAFETY: the caller says that so many are initialised.
-        unsafe { slots[..len].assume_init_drop() }
+    /// Drops the elements so far after an error or a panic.
+    struct Progress<'a, T, const N: usize> {
+        slots: &'a mut [MaybeUninit<T>; N],
+        len: usize,
+    }
+
+    impl<T, const N: usize> Drop for Progress<'_, T, N> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: `len` rises only past a slot that was written.
+            unsafe { self.slots[..self.len].assume_init_drop() }
+        }
     }
 
     let mut slots = [const { MaybeUninit::uninit() }; N];
-    let mut progress = Progress { owner: &mut slots, len: 0, settle: drop_first };
+    let mut progress = Progress { slots: &mut slots, len: 0 };
     while progress.len < N {
-        progress.owner[progress.len].write(next(progress.len)?);
+        progress.slots[progress.len].write(next(progress.len)?);
         progress.len += 1;
     }
     core::mem::forget(progress);

@@ -12,11 +12,9 @@ pub(crate) const SHORT: usize = 64;
 /// `target` must be valid for writes of `source.len()` bytes and must not overlap `source`.
 #[inline(always)]
 pub unsafe fn bytes(source: &[u8], target: *mut u8) {
-    // SAFETY: the caller's guarantee, and the length test for `short`.
+    // SAFETY: the caller's guarantee.
     unsafe {
-        if source.len() <= SHORT {
-            short(source, target);
-        } else {
+        if !short(source, target) {
             long(source, target);
         }
     }
@@ -33,19 +31,23 @@ pub(crate) unsafe fn long(source: &[u8], target: *mut u8) {
     unsafe { ptr::copy_nonoverlapping(source.as_ptr(), target, source.len()) }
 }
 
-/// Three size classes, each a fixed set of overlapping moves, so that lengths which vary within a
-/// class cost no mispredicted branch.
+/// Copies `source` if it is at most [`SHORT`] bytes long, and says whether it was. There are three
+/// size classes, each a fixed set of overlapping moves, so that lengths which vary within a class
+/// cost no mispredicted branch.
 ///
 /// # Safety
 ///
-/// As for [`bytes`], and `source` must be at most [`SHORT`] bytes long.
+/// As for [`bytes`], but `target` need not be valid for more than [`SHORT`] bytes.
 #[inline(always)]
-pub(crate) unsafe fn short(source: &[u8], target: *mut u8) {
+pub(crate) unsafe fn short(source: &[u8], target: *mut u8) -> bool {
     let len = source.len();
     // SAFETY: each arm's range of lengths is within what `four_moves` asks for its width. In the
     // last arm, 0, `len / 2` and `len - 1` are below `len`.
     unsafe {
         if len > 16 {
+            if len > SHORT {
+                return false;
+            }
             four_moves::<16>(source, target);
         } else if len >= 4 {
             four_moves::<4>(source, target);
@@ -55,6 +57,7 @@ pub(crate) unsafe fn short(source: &[u8], target: *mut u8) {
             }
         }
     }
+    true
 }
 
 /// # Safety
@@ -63,8 +66,8 @@ pub(crate) unsafe fn short(source: &[u8], target: *mut u8) {
 #[inline(always)]
 unsafe fn four_moves<const WIDTH: usize>(source: &[u8], target: *mut u8) {
     let last = source.len() - WIDTH;
-    // `WIDTH` from a length of twice that, else 0.
-    let step = (source.len() / (2 * WIDTH) * WIDTH).min(WIDTH);
+    // The two inner moves fill what the outer ones leave, or repeat them.
+    let step = source.len() / (2 * WIDTH) * WIDTH;
     for offset in [0, step, last - step, last] {
         // SAFETY: `step <= last`, so every move ends at or before `last + WIDTH`, the length.
         unsafe { ptr::copy_nonoverlapping(source.as_ptr().add(offset), target.add(offset), WIDTH) }

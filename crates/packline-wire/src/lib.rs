@@ -14,6 +14,7 @@ pub mod copy;
 pub mod heap;
 mod mask;
 mod reader;
+mod slice;
 pub mod stack;
 mod store;
 pub mod text;
@@ -21,6 +22,7 @@ pub mod varint;
 mod writer;
 
 pub use reader::{Reader, Window};
+pub use slice::write_slice;
 pub use store::{Overflow, Store};
 pub use writer::Writer;
 

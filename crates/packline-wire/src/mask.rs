@@ -1,4 +1,4 @@
-//! Finds the bytes above a limit, sixteen at a time: the one routine that differs by CPU.
+//! Finds the bytes above a limit, sixteen at a time.
 
 /// The largest byte of ASCII text.
 pub(crate) const ASCII: u8 = 0x7f;
@@ -7,11 +7,18 @@ pub(crate) const ASCII: u8 = 0x7f;
 /// block. `N` is 16, 32 or 64, and `LIMIT` is below 128.
 #[inline(always)]
 pub(crate) fn starts_within<const LIMIT: u8, const N: usize>(block: &[u8; N], len: usize) -> bool {
-    let mut stops = if N < 64 { 1 << (N % 64) } else { 0 };
+    let end = if N < 64 { 1 << (N % 64) } else { 0 };
+    (above_each::<LIMIT, N>(block) | end).trailing_zeros() as usize >= len
+}
+
+/// [`above`] for a block of up to 64 bytes.
+#[inline(always)]
+pub(crate) fn above_each<const LIMIT: u8, const N: usize>(block: &[u8; N]) -> u64 {
+    let mut mask = 0;
     for (index, lanes) in block.as_chunks().0.iter().enumerate() {
-        stops |= above::<LIMIT>(lanes) << (16 * index);
+        mask |= above::<LIMIT>(lanes) << (16 * index);
     }
-    stops.trailing_zeros() as usize >= len
+    mask
 }
 
 /// Bit `i` is set if byte `i` is above `LIMIT`.

@@ -1,15 +1,20 @@
 //! The input cursor.
 
-use crate::mask::{ASCII, starts_within};
+use crate::mask::{self, ASCII, starts_within};
 use crate::varint;
 use core::{marker::PhantomData, slice};
 
-/// `next..end` is the unread part of one live slice. Its owner's lifetime says for how long.
+/// A position in one live slice. Its owner's lifetime says for how long.
+///
+/// An index, and not a second pointer, because errors and hand-written impls ask for the position
+/// all the time, and the compiler would work it out in the hot path.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cursor {
-    next: *const u8,
-    end: *const u8,
-    /// Below this address a whole varint block is unread. Zero turns the block decoder off, which
+    start: *const u8,
+    len: usize,
+    /// At most `len`.
+    read: usize,
+    /// Below this position a whole varint block is unread. Zero turns the block decoder off, which
     /// is how canonical mode sees each long varint at no cost to lenient mode.
     block_limit: usize,
 }
@@ -22,20 +27,20 @@ unsafe impl Sync for Cursor {}
 impl Cursor {
     #[inline(always)]
     pub(crate) fn new(bytes: &[u8], block_varints: bool) -> Self {
-        let core::ops::Range { start, end } = bytes.as_ptr_range();
-        let limit = if block_varints { end.addr().saturating_sub(varint::BLOCK - 1) } else { 0 };
-        Self { next: start, end, block_limit: limit }
+        let block_limit =
+            if block_varints { bytes.len().saturating_sub(varint::BLOCK - 1) } else { 0 };
+        Self { start: bytes.as_ptr(), len: bytes.len(), read: 0, block_limit }
     }
 
     #[inline(always)]
-    pub(crate) fn remaining(&self) -> usize {
-        // SAFETY: both point into one slice, and `next <= end`.
-        unsafe { self.end.offset_from_unsigned(self.next) }
+    pub(crate) fn position(&self) -> usize {
+        self.read
     }
 
     #[inline(always)]
-    pub(crate) fn address(&self) -> usize {
-        self.next.addr()
+    fn next(&self) -> *const u8 {
+        // SAFETY: `read` is within the slice or at its end.
+        unsafe { self.start.add(self.read) }
     }
 }
 
@@ -43,26 +48,27 @@ impl Cursor {
 #[derive(Clone, Copy, Debug)]
 pub struct Reader<'a> {
     cursor: Cursor,
-    input: &'a [u8],
+    input: PhantomData<&'a [u8]>,
 }
 
 impl<'a> Reader<'a> {
     /// Starts at the first byte. Without `block_varints`, [`Window::varint`] takes only single bytes.
     #[inline(always)]
     pub fn new(input: &'a [u8], block_varints: bool) -> Self {
-        Self { cursor: Cursor::new(input, block_varints), input }
+        Self { cursor: Cursor::new(input, block_varints), input: PhantomData }
     }
 
     /// The whole slice, read or not.
     #[inline(always)]
     pub fn input(&self) -> &'a [u8] {
-        self.input
+        // SAFETY: the slice that the cursor was made from, which lives for `'a`.
+        unsafe { slice::from_raw_parts(self.cursor.start, self.cursor.len) }
     }
 
     /// The bytes read so far.
     #[inline(always)]
     pub fn position(&self) -> usize {
-        self.cursor.address() - self.input.as_ptr().addr()
+        self.cursor.position()
     }
 
     /// The unread bytes.
@@ -93,7 +99,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         // SAFETY: the cursor's invariant, for the lifetime that `new` was promised.
-        unsafe { slice::from_raw_parts(self.cursor.next, self.cursor.remaining()) }
+        unsafe { slice::from_raw_parts(self.cursor.next(), self.cursor.len - self.cursor.read) }
     }
 
     /// # Safety
@@ -101,8 +107,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// At least `len` bytes must be unread.
     #[inline(always)]
     unsafe fn advance(&mut self, len: usize) {
-        // SAFETY: the caller's guarantee keeps `next <= end`.
-        self.cursor.next = unsafe { self.cursor.next.add(len) };
+        self.cursor.read += len;
     }
 
     /// The next `len` bytes.
@@ -117,16 +122,51 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// The next `N` bytes.
     #[inline(always)]
     pub fn array<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
-        self.take(N)?.first_chunk()
+        let bytes = self.peek()?;
+        // SAFETY: `peek` found that many.
+        unsafe { self.advance(N) };
+        Some(bytes)
+    }
+
+    #[inline(always)]
+    fn peek<const N: usize>(&self) -> Option<&'a [u8; N]> {
+        // The sum cannot overflow, as neither a slice nor an array is longer than `isize::MAX`.
+        if self.cursor.read + N > self.cursor.len {
+            core::hint::cold_path();
+            return None;
+        }
+        // SAFETY: that many bytes are unread.
+        Some(unsafe { &*self.cursor.next().cast() })
     }
 
     /// The next byte, if it is below `bound`.
     #[inline(always)]
     pub fn byte_below(&mut self, bound: u8) -> Option<u8> {
-        let byte = *self.rest().first().filter(|&&byte| byte < bound)?;
-        // SAFETY: `first` found one.
-        unsafe { self.advance(1) };
-        Some(byte)
+        if self.cursor.read == self.cursor.len {
+            return None;
+        }
+        // SAFETY: a byte is unread.
+        unsafe {
+            let byte = *self.cursor.next();
+            if byte >= bound {
+                // Only so that the short case falls through: a taken jump would double its cost.
+                core::hint::cold_path();
+                return None;
+            }
+            self.advance(1);
+            Some(byte)
+        }
+    }
+
+    /// The next varint, if it has one or two bytes and is not padded: nearly every length.
+    #[inline(always)]
+    pub fn small_varint(&mut self) -> Option<usize> {
+        if let Some(byte) = self.byte_below(0x80) {
+            return Some(byte.into());
+        }
+        let &[low, high @ 1..0x80] = self.rest().first_chunk()? else { return None };
+        self.take(2);
+        Some(usize::from(low & 0x7f) | usize::from(high) << 7)
     }
 
     /// The next varint of a type of 16, 32 or 64 bits. `None` leaves it to [`varint::decode`]: it
@@ -134,35 +174,72 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self) -> Option<u64> {
         // A predicted branch lets the CPU run ahead; the block decoder is a 12-cycle dependency.
-        if let Some(byte) = self.byte_below(0x80) {
+        // 16-bit values so often lie on both sides of 128 that it would not be predicted.
+        if BITS > 16
+            && let Some(byte) = self.byte_below(0x80)
+        {
             return Some(byte.into());
         }
-        if self.cursor.address() >= self.cursor.block_limit {
-            return None;
+        if self.cursor.read >= self.cursor.block_limit {
+            core::hint::cold_path();
+            return if BITS > 16 { None } else { self.byte_below(0x80).map(u64::from) };
         }
         // SAFETY: below `block_limit` a whole block is unread, and the varint is no longer.
         unsafe {
-            let (value, len) = varint::from_block::<BITS>(&*self.cursor.next.cast())?;
+            let (value, len) = varint::from_block::<BITS>(&*self.cursor.next().cast())?;
             self.advance(len);
             Some(value)
         }
+    }
+
+    /// Gives `each` up to `most` varints, as [`varint`](Self::varint) would, and says how many. It
+    /// finds their ends 64 bytes at a time, so that no value waits for the one before it.
+    #[inline(always)]
+    pub fn varints<const BITS: u32>(&mut self, most: usize, mut each: impl FnMut(u64)) -> usize {
+        let mut left = most;
+        while self.cursor.block_limit != 0
+            && let Some(bytes) = self.rest().first_chunk::<{ 64 + 16 }>()
+            && let Some(block) = bytes.first_chunk::<64>()
+        {
+            let (mut ends, mut start) = (!mask::above_each::<ASCII, 64>(block), 0);
+            if ends == u64::MAX && left >= 64 {
+                block.iter().for_each(|&byte| each(byte.into()));
+                (ends, start, left) = (0, 64, left - 64);
+            }
+            while ends != 0 && left > 0 {
+                let end = ends.trailing_zeros() as usize + 1;
+                let block = bytes[start % 64..].first_chunk();
+                let Some(value) =
+                    block.and_then(|block| varint::of_len::<BITS>(block, end - start))
+                else {
+                    break;
+                };
+                each(value);
+                (ends, start, left) = (ends & (ends - 1), end, left - 1);
+            }
+            self.take(start);
+            if ends != 0 || start == 0 {
+                break;
+            }
+        }
+        most - left
     }
 
     /// The next string with its length, if it is ASCII, at most 64 bytes long, and far enough from
     /// the end for the wide loads that check it.
     #[inline(always)]
     pub fn short_ascii(&mut self) -> Option<&'a str> {
-        let [len, narrow @ ..]: &[u8; 17] = self.rest().first_chunk()?;
+        let [len, narrow @ ..] = self.peek::<17>()?;
         let len = usize::from(*len);
         let is_ascii = if len <= 16 {
             starts_within::<ASCII, 16>(narrow, len)
         } else {
-            let [_, wide @ ..]: &[u8; 65] = self.rest().first_chunk()?;
+            let [_, wide @ ..] = self.peek::<65>()?;
             starts_within::<ASCII, 64>(wide, len)
         };
         // SAFETY: `starts_within` found `len` ASCII bytes, which are UTF-8, after the length byte.
         is_ascii.then(|| unsafe {
-            let text = slice::from_raw_parts(self.cursor.next.add(1), len);
+            let text = slice::from_raw_parts(self.cursor.next().add(1), len);
             self.advance(1 + len);
             core::str::from_utf8_unchecked(text)
         })
@@ -171,14 +248,20 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// The next `len` bytes, if each is 0 or 1.
     #[inline(always)]
     pub fn bools(&mut self, len: usize) -> Option<&'a [u8]> {
-        let valid = match self.rest().first_chunk() {
+        let valid = match self.peek() {
             Some(block) if len <= 32 => starts_within::<1, 32>(block, len),
             _ => all_bools(self.rest().get(..len)?),
         };
-        if valid { self.take(len) } else { None }
+        // SAFETY: both checks looked at `len` unread bytes.
+        valid.then(|| unsafe {
+            let bytes = slice::from_raw_parts(self.cursor.next(), len);
+            self.advance(len);
+            bytes
+        })
     }
 }
 
+#[cold]
 #[inline(never)]
 fn all_bools(bytes: &[u8]) -> bool {
     bytes.iter().fold(0, |seen, byte| seen | byte) <= 1
@@ -214,6 +297,35 @@ mod tests {
         ) {
             let plain = input.get(..len).filter(|bytes| bytes.iter().all(|&byte| byte <= 1));
             assert_eq!(Reader::new(&input, true).window().bools(len), plain);
+        }
+
+        #[test]
+        fn runs_of_varints_equal_plain_reads(
+            small: bool,
+            mut input in vec(prop_oneof![0..2u8, 0..=0xffu8, 0x80..=0xffu8], 0..300),
+            most in 0..200usize,
+        ) {
+            fn check<const BITS: u32>(input: &[u8], most: usize) {
+                let (mut reader, mut plain) = (Reader::new(input, true), input.iter().copied());
+                let mut next = || varint::decode(&mut plain, BITS).map(|got| got.value as u64);
+                let count = reader.window().varints::<BITS>(most, |value| assert_eq!(Ok(value), next()));
+                let left = reader.window().rest();
+                assert_eq!(left.len(), plain.len());
+                let is_stuck = varint::decode(left.iter().copied(), BITS).is_err();
+                assert!(count == most || count < most && (left.len() < 80 || is_stuck));
+            }
+            input.iter_mut().filter(|_| small).take(150).for_each(|byte| *byte &= 0x7f);
+            check::<16>(&input, most);
+            check::<32>(&input, most);
+            check::<64>(&input, most);
+        }
+
+        #[test]
+        fn small_varint_equals_a_plain_read(input in vec(prop_oneof![0..2u8, any::<u8>()], 0..4)) {
+            let plain = varint::decode(input.iter().copied(), 14).ok().filter(|got| !got.padded);
+            let mut reader = Reader::new(&input, true);
+            assert_eq!(reader.window().small_varint(), plain.map(|got| got.value as usize));
+            assert_eq!(reader.position(), plain.map_or(0, |got| got.len));
         }
 
         #[test]

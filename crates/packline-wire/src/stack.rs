@@ -32,21 +32,22 @@ pub fn position() -> usize {
 pub fn with_local<T, R>(place: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     struct MoveBack<'a, T> {
         place: &'a mut T,
-        local: ManuallyDrop<T>,
+        local: &'a mut ManuallyDrop<T>,
     }
 
     impl<T> Drop for MoveBack<'_, T> {
         #[inline(always)]
         fn drop(&mut self) {
             // SAFETY: `local` is not used again, and `place` holds a value that was moved out.
-            unsafe { core::ptr::write(self.place, ManuallyDrop::take(&mut self.local)) }
+            unsafe { core::ptr::write(self.place, ManuallyDrop::take(self.local)) }
         }
     }
 
     // SAFETY: the guard keeps `place` borrowed until it has written a value back, on unwinding too.
-    let local = ManuallyDrop::new(unsafe { core::ptr::read(place) });
-    let mut guard = MoveBack { place, local };
-    work(&mut guard.local)
+    let mut local = ManuallyDrop::new(unsafe { core::ptr::read(place) });
+    // The copy lies outside the guard, so that lending it does not also give away `place`.
+    let guard = MoveBack { place, local: &mut local };
+    work(guard.local)
 }
 
 #[cfg(test)]

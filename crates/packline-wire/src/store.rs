@@ -1,6 +1,6 @@
-//! The memory behind a [`Writer`](crate::Writer), and all that happens when it runs out.
+//! The memory behind a [`Writer`], and all that happens when it runs out.
 
-use crate::{copy, varint};
+use crate::{Writer, copy, varint};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -12,9 +12,9 @@ pub struct Overflow {
     pub needed: usize,
 }
 
-/// The `next` and `end` of a writer. Cold paths take and return them by value, so that the
+/// The `next` and `limit` of a writer. Cold paths take and return them by value, so that the
 /// writer's address never escapes and it can live in registers.
-pub(crate) type Room = (*mut u8, *mut u8);
+pub(crate) type Room = (*mut u8, usize);
 
 /// Where a writer's bytes go. Once they do not fit it counts them and keeps none, so that writing
 /// cannot fail and the hot path has no error to pass on.
@@ -39,6 +39,13 @@ impl<'a> Store<'a> {
         Self::over((start, end))
     }
 
+    /// Writes from the start of `slice`.
+    #[inline(always)]
+    pub(crate) fn uninit(slice: &'a mut [core::mem::MaybeUninit<u8>]) -> Self {
+        let core::ops::Range { start, end } = slice.as_mut_ptr_range();
+        Self::over((start.cast(), end.cast()))
+    }
+
     /// Appends to `vec`, whose length stays as it is unless the writer finishes.
     #[cfg(feature = "alloc")]
     #[inline(always)]
@@ -48,7 +55,7 @@ impl<'a> Store<'a> {
     }
 
     #[inline(always)]
-    fn over((start, end): Room) -> Self {
+    fn over((start, end): (*mut u8, *mut u8)) -> Self {
         Self {
             start,
             end,
@@ -58,6 +65,11 @@ impl<'a> Store<'a> {
             vec: None,
             memory: PhantomData,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn room(&self, next: *mut u8) -> Room {
+        (next, self.end.addr().saturating_sub(Writer::SLACK - 1))
     }
 
     #[inline(always)]
@@ -78,7 +90,7 @@ impl<'a> Store<'a> {
             // SAFETY: there is room for `bytes`, which cannot be in memory that we borrow uniquely.
             Some(next) => unsafe {
                 copy::bytes(bytes, next);
-                (next.add(bytes.len()), self.end)
+                self.room(next.add(bytes.len()))
             },
             None => self.discard(next, bytes.len()),
         }
@@ -99,7 +111,7 @@ impl<'a> Store<'a> {
         self.overflowed = true;
         self.elsewhere = self.elsewhere.saturating_add(len);
         self.end = next;
-        (next, next)
+        self.room(next)
     }
 
     /// Gives the writer's `next` once `len` bytes fit after it.
@@ -130,7 +142,7 @@ impl<'a> Store<'a> {
         // it reallocates, which does not unwind, so that they move along.
         unsafe {
             vec.set_len(kept + filled);
-            let grown = vec.try_reserve(len.saturating_add(crate::Writer::SLACK));
+            let grown = vec.try_reserve(len.saturating_add(Writer::SLACK));
             vec.set_len(kept);
             grown.ok()?;
             (self.start, self.end) = spare(vec);
@@ -158,7 +170,7 @@ impl<'a> Store<'a> {
 
 #[cfg(feature = "alloc")]
 #[inline(always)]
-fn spare(vec: &mut Vec<u8>) -> Room {
+fn spare(vec: &mut Vec<u8>) -> (*mut u8, *mut u8) {
     let base = vec.as_mut_ptr();
     // SAFETY: the length and the capacity are both within the allocation.
     unsafe { (base.add(vec.len()), base.add(vec.capacity())) }

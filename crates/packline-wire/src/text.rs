@@ -1,5 +1,9 @@
 //! Checks of whole strings. [`Window`](crate::Window) has the shortcut for short ASCII text.
 
+/// simdutf8 checks shorter text a character at a time.
+const VECTOR_BLOCK: usize = 64;
+const WORTH_PADDING: usize = 10;
+
 /// The bytes as text, if they are UTF-8.
 #[inline(never)]
 pub fn validate(bytes: &[u8]) -> Option<&str> {
@@ -7,7 +11,16 @@ pub fn validate(bytes: &[u8]) -> Option<&str> {
         // SAFETY: ASCII is UTF-8.
         return Some(unsafe { core::str::from_utf8_unchecked(bytes) });
     }
-    simdutf8::basic::from_utf8(bytes).ok()
+    if !(WORTH_PADDING..VECTOR_BLOCK).contains(&bytes.len()) {
+        return simdutf8::basic::from_utf8(bytes).ok();
+    }
+    let mut padded = [0; VECTOR_BLOCK];
+    // SAFETY: `padded` is longer than `bytes`. Trailing NULs finish no character, so `bytes` is
+    // UTF-8 if the whole is.
+    unsafe {
+        crate::copy::short(bytes, padded.as_mut_ptr());
+        simdutf8::basic::from_utf8(&padded).ok().map(|_| core::str::from_utf8_unchecked(bytes))
+    }
 }
 
 #[cfg(test)]

@@ -85,13 +85,14 @@ pub fn decode(bytes: impl IntoIterator<Item = u8>, bits: u32) -> Result<Decoded,
 
 const CONTINUATIONS: u64 = 0x8080_8080_8080_8080;
 
-/// Indexed by a value's top bit. One static, so that one register addresses both columns.
+/// Indexed by a value's top bit. One table, so that one register addresses both columns.
 struct Shapes {
     continuations: [u64; 64],
     len: [u8; 64],
 }
 
-static SHAPES: Shapes = {
+// A constant, since another crate's static is reached through the GOT.
+const SHAPES: &Shapes = &{
     let mut shapes = Shapes { continuations: [CONTINUATIONS; 64], len: [0; 64] };
     let mut top_bit = 0;
     while top_bit < 64 {
@@ -125,16 +126,29 @@ fn squeeze(word: u64) -> u64 {
 
 #[inline(always)]
 pub(crate) fn wide_u16(value: u16) -> ([u8; 4], usize) {
-    let value = u32::from(value);
-    let (second, third) = (u32::from(value >= 1 << 7), u32::from(value >= 1 << 14));
-    let spread = value + (value & 0xff80) + 2 * (value & 0xc000);
-    ((spread | second << 7 | third << 15).to_le_bytes(), (1 + second + third) as usize)
+    /// For each value of the top nine bits: all but the low seven of the varint, then its length.
+    const UPPER: &[u32; 512] = &{
+        let (mut table, mut top) = ([1 << 24; 512], 1);
+        while top < 512 {
+            table[top as usize] = match top {
+                ..0x80 => 2 << 24 | top << 8 | 0x80,
+                _ => 3 << 24 | top >> 7 << 16 | (top & 0x7f) << 8 | 0x8080,
+            };
+            top += 1;
+        }
+        table
+    };
+    let word = UPPER[usize::from(value >> 7)] | u32::from(value & 0x7f);
+    (word.to_le_bytes(), (word >> 24) as usize)
 }
 
 #[inline(always)]
 pub(crate) fn wide_u32(value: u32) -> ([u8; 8], usize) {
     let top_bit = (value | 1).ilog2() as usize;
-    let word = spread(value.into()) | SHAPES.continuations[top_bit];
+    let halves = u64::from(value & 0x3fff) | u64::from(value & 0x0fff_c000) << 2;
+    let word = (halves + (halves & 0x3f80_3f80))
+        | u64::from(value >> 28) << 32
+        | SHAPES.continuations[top_bit];
     (word.to_le_bytes(), SHAPES.len[top_bit].into())
 }
 
@@ -155,6 +169,9 @@ pub(crate) const BLOCK: usize = 10;
 /// `None` if it overflows the type.
 #[inline(always)]
 pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
+    if BITS == 16 {
+        return u16_from_block(block);
+    }
     let [word @ .., ninth, tenth] = *block;
     let word = u64::from_le_bytes(word);
     let in_reach = if BITS == 64 { !0 } else { (1 << (8 * max_len(BITS))) - 1 };
@@ -162,7 +179,10 @@ pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, u
     if stops != 0 {
         let own = word & (stops ^ (stops - 1)) & in_reach;
         let value = match BITS {
-            16 => (own & 0x7f) | (own & 0x7f00) >> 1 | (own & 0x7f_0000) >> 2,
+            32 => {
+                let halves = (own & 0x007f_007f) | (own & 0x7f00_7f00) >> 1;
+                (halves & 0x3fff) | (halves >> 16 << 14) | (own >> 32 << 28)
+            }
             _ => squeeze(own),
         };
         let len = stops.trailing_zeros() as usize / 8 + 1;
@@ -172,6 +192,62 @@ pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, u
     let top = u64::from(tenth) & has_tenth.wrapping_neg();
     let value = squeeze(word) | u64::from(ninth & 0x7f) << 56 | top << 63;
     (BITS == 64 && top <= 1).then_some((value, 9 + has_tenth as usize))
+}
+
+/// Each byte's sign masks the next, which finds the length sooner than counting zeros would.
+#[inline(always)]
+fn u16_from_block(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
+    let first = isize::from(block[0] as i8);
+    let second = isize::from(block[1] as i8) & first >> 7;
+    let third = isize::from(block[2]) & second >> 7;
+    let value = (first & 0x7f) + ((second & 0x7f) << 7) + (third << 14);
+    (third <= 3).then_some((value as u64, (1 - (first >> 7) - (second >> 7)) as usize))
+}
+
+/// The value of the varint at the start of `block`, whose `len` the caller has found. `None` if it
+/// overflows its type. Nothing here branches on the length.
+#[inline(always)]
+pub(crate) fn of_len<const BITS: u32>(block: &[u8; 16], len: usize) -> Option<u64> {
+    /// For each length, the bits of a block that hold the value.
+    const PAYLOAD: &[[u8; 16]; BLOCK + 1] = &{
+        let (mut masks, mut len) = ([[0; 16]; BLOCK + 1], 1);
+        while len <= BLOCK {
+            masks[len] = masks[len - 1];
+            masks[len][len - 1] = 0x7f;
+            len += 1;
+        }
+        masks
+    };
+    let (low, top) = squeeze_block(block, PAYLOAD[..=max_len(BITS)].get(len)?);
+    if BITS < 64 {
+        return (low >> BITS == 0).then_some(low);
+    }
+    (top <= 0xff).then_some(low | top << 56)
+}
+
+/// The groups of seven bits that `payload` selects: the first eight, and the next two.
+#[inline(always)]
+fn squeeze_block(block: &[u8; 16], payload: &[u8; 16]) -> (u64, u64) {
+    core::cfg_select! {
+        all(target_arch = "x86_64", target_feature = "sse2") => {
+            use core::arch::x86_64::*;
+            // SAFETY: the `cfg` guarantees SSE2, and the unaligned loads read exactly the two arrays.
+            let (halves, top) = unsafe {
+                let load = |bytes: &[u8; 16]| _mm_loadu_si128(bytes.as_ptr().cast());
+                let bytes = _mm_and_si128(load(block), load(payload));
+                let odd = _mm_and_si128(bytes, _mm_set1_epi16(0x7f00));
+                let pairs = _mm_sub_epi16(bytes, _mm_srli_epi16::<1>(odd));
+                let quads = _mm_madd_epi16(pairs, _mm_set1_epi32(0x4000_0001));
+                (_mm_cvtsi128_si64(quads) as u64, _mm_extract_epi16::<4>(pairs) as u64)
+            };
+            (u64::from(halves as u32) | halves >> 32 << 28, top)
+        }
+        _ => {
+            let own = u128::from_le_bytes(*block) & u128::from_le_bytes(*payload);
+            let top = (own >> 64) as u64;
+            (squeeze(own as u64), (top & 0x7f) | top >> 8 << 7)
+        }
+    }
 }
 
 #[cfg(test)]

@@ -2,23 +2,27 @@
 
 use crate::store::{Overflow, Store};
 use crate::{copy, varint};
+use core::hint::cold_path;
 
 /// Writes to a [`Store`]. No write fails: [`finish`](Self::finish) tells whether they all fit.
 pub struct Writer<'a> {
-    /// `next..end` is the unwritten part of the store's memory.
+    /// The first unwritten byte of the store's memory.
     next: *mut u8,
-    end: *mut u8,
+    /// Below this address there is room for [`Writer::SLACK`] bytes, so that one comparison clears
+    /// any short write.
+    limit: usize,
     store: &'a mut Store<'a>,
 }
 
 impl<'a> Writer<'a> {
     /// The room past the end of the output that keeps every write on the hot path.
-    pub const SLACK: usize = 16;
+    pub const SLACK: usize = 1 + copy::SHORT;
 
     /// Starts to write. The borrow lasts as long as the store, so it has one writer in its life.
     #[inline(always)]
     pub fn new(store: &'a mut Store<'a>) -> Self {
-        Self { next: store.start, end: store.end, store }
+        let (next, limit) = store.room(store.start);
+        Self { next, limit, store }
     }
 
     /// The length of the output so far.
@@ -35,39 +39,55 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(always)]
-    fn room(&self) -> usize {
-        self.end.addr() - self.next.addr()
+    fn has_slack(&self) -> bool {
+        self.next.addr() < self.limit
+    }
+
+    /// May deny room that is there, which the cold path then finds.
+    #[inline(always)]
+    fn has_room(&self, len: usize) -> bool {
+        self.has_slack() && len.saturating_sub(Self::SLACK) < self.limit - self.next.addr()
     }
 
     #[inline(always)]
     fn put_cold(&mut self, bytes: &[u8]) {
         // SAFETY: `next` is ours.
-        (self.next, self.end) = unsafe { self.store.put(self.next, bytes) };
+        (self.next, self.limit) = unsafe { self.store.put(self.next, bytes) };
     }
 
     /// Writes `bytes`.
     #[inline(always)]
     pub fn array<const N: usize>(&mut self, bytes: [u8; N]) {
-        if self.room() < N {
+        if !self.has_room(N) {
             // A copy, so that only this branch needs the bytes in memory.
             return self.put_cold(&{ bytes });
         }
-        // SAFETY: there is room for `N` bytes, and byte arrays need no alignment.
-        unsafe {
-            self.next.cast::<[u8; N]>().write(bytes);
-            self.next = self.next.add(N);
-        }
+        // SAFETY: there is room for `N` bytes.
+        unsafe { self.put_wide((bytes, N)) }
     }
 
     /// Writes `bytes`.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        if self.room() < bytes.len() {
+        // SAFETY: the slack holds a short copy, and `bytes` cannot be in memory that we borrow uniquely.
+        unsafe {
+            if self.has_slack() && copy::short(bytes, self.next) {
+                self.next = self.next.add(bytes.len());
+            } else {
+                self.block(bytes);
+            }
+        }
+    }
+
+    /// As [`bytes`](Self::bytes), for a length that is long or known at compile time.
+    #[inline(always)]
+    pub fn block(&mut self, bytes: &[u8]) {
+        if !self.has_room(bytes.len()) {
             return self.put_cold(bytes);
         }
         // SAFETY: there is room for `bytes`, which cannot be in memory that we borrow uniquely.
         unsafe {
-            copy::bytes(bytes, self.next);
+            copy::long(bytes, self.next);
             self.next = self.next.add(bytes.len());
         }
     }
@@ -75,70 +95,112 @@ impl<'a> Writer<'a> {
     /// Writes the varint `count` and then `bytes`.
     #[inline(always)]
     pub fn counted(&mut self, count: usize, bytes: &[u8]) {
-        if count >= 0x80 || bytes.len() > copy::SHORT || self.room() <= bytes.len() {
-            self.varint_u64(count as u64);
-            return self.block(bytes);
-        }
-        // SAFETY: there is room for one byte and `bytes`, which is short and, as above, apart.
+        // SAFETY: the slack holds one byte and a short copy, and `bytes` is apart as above.
         unsafe {
-            self.next.write(count as u8);
-            copy::short(bytes, self.next.add(1));
-            self.next = self.next.add(1 + bytes.len());
+            if self.has_slack() && count <= bytes.len() && copy::short(bytes, self.next.add(1)) {
+                self.next.write(count as u8);
+                self.next = self.next.add(1 + bytes.len());
+                return;
+            }
         }
+        cold_path();
+        self.varint_len(count);
+        self.block(bytes);
     }
 
-    /// As [`bytes`](Self::bytes), for a length that is long or known at compile time.
+    /// Writes a varint that is nearly always below 2^16, in little code.
     #[inline(always)]
-    pub fn block(&mut self, bytes: &[u8]) {
-        if self.room() < bytes.len() {
-            return self.put_cold(bytes);
+    pub fn varint_len(&mut self, len: usize) {
+        if !self.has_slack() || len > u16::MAX.into() {
+            return self.varint_cold(len as u64);
         }
-        // SAFETY: as in `bytes`.
+        // SAFETY: the slack holds any varint block.
         unsafe {
-            copy::long(bytes, self.next);
-            self.next = self.next.add(bytes.len());
+            if len < 0x80 {
+                self.put_wide(([len as u8], 1));
+            } else {
+                cold_path();
+                self.put_wide(varint::wide_u16(len as u16));
+            }
         }
     }
 
-    /// Writes a varint.
+    /// Writes a varint. These so often lie on both sides of 128 that a branch would not pay.
     #[inline(always)]
     pub fn varint_u16(&mut self, value: u16) {
-        // SAFETY: the `wide_*` routines give no length beyond their block.
-        unsafe { self.varint(value.into(), || varint::wide_u16(value)) }
+        if !self.has_slack() {
+            return self.varint_cold(value.into());
+        }
+        // SAFETY: the slack holds any varint block.
+        unsafe { self.put_wide(varint::wide_u16(value)) }
     }
 
-    /// Writes a varint.
+    /// Writes a varint of a type of 32 or 64 bits.
     #[inline(always)]
-    pub fn varint_u32(&mut self, value: u32) {
-        // SAFETY: as in `varint_u16`.
-        unsafe { self.varint(value.into(), || varint::wide_u32(value)) }
+    pub fn varint<const BITS: u32>(&mut self, value: u64) {
+        if !self.has_slack() {
+            return self.varint_cold(value);
+        }
+        // SAFETY: the slack holds any varint block.
+        unsafe {
+            if value < 0x80 {
+                self.put_wide(([value as u8], 1));
+            } else {
+                // Only so that the short case falls through: a taken jump would double its cost.
+                cold_path();
+                self.put_long_varint::<BITS>(value);
+            }
+        }
     }
 
-    /// Writes a varint.
+    /// Writes varints of a type of 32 or 64 bits, with one branch for all: either each is a single
+    /// byte, or none gets that shortcut, so that mixed lengths cost no mispredictions.
     #[inline(always)]
-    pub fn varint_u64(&mut self, value: u64) {
-        // SAFETY: as in `varint_u16`.
-        unsafe { self.varint(value, || varint::wide_u64(value)) }
+    pub fn varint_group<const BITS: u32>(&mut self, values: [u64; 4]) {
+        if !self.has_slack() {
+            return values.into_iter().for_each(|value| self.varint_cold(value));
+        }
+        // SAFETY: the slack holds four varint blocks.
+        unsafe {
+            if values.iter().fold(0, |all, value| all | value) < 0x80 {
+                self.put_wide((values.map(|value| value as u8), 4));
+            } else {
+                values.into_iter().for_each(|value| self.put_long_varint::<BITS>(value));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn varint_cold(&mut self, value: u64) {
+        // SAFETY: `next` is ours.
+        (self.next, self.limit) = unsafe { self.store.put_varint(self.next, value) };
     }
 
     /// # Safety
     ///
-    /// `wide` must give a length of at most `N`.
+    /// There must be room for ten bytes.
     #[inline(always)]
-    unsafe fn varint<const N: usize>(&mut self, value: u64, wide: impl Fn() -> ([u8; N], usize)) {
-        // SAFETY: `next` is ours. Past the first test there is room for the whole block, of which
-        // the caller lets us keep `len` bytes.
+    unsafe fn put_long_varint<const BITS: u32>(&mut self, value: u64) {
+        // SAFETY: the caller's guarantee.
         unsafe {
-            if self.room() < N {
-                (self.next, self.end) = self.store.put_varint(self.next, value);
-            } else if value < 0x80 {
-                self.next.write(value as u8);
-                self.next = self.next.add(1);
-            } else {
-                let (block, len) = wide();
-                self.next.cast::<[u8; N]>().write(block);
-                self.next = self.next.add(len);
+            match BITS {
+                ..=32 => self.put_wide(varint::wide_u32(value as u32)),
+                _ => self.put_wide(varint::wide_u64(value)),
             }
+        }
+    }
+
+    /// Stores all of `block` and keeps its first `len` bytes.
+    ///
+    /// # Safety
+    ///
+    /// There must be room for `N` bytes, and `len` must be at most `N`, as all `varint::wide_*` give.
+    #[inline(always)]
+    unsafe fn put_wide<const N: usize>(&mut self, (block, len): ([u8; N], usize)) {
+        // SAFETY: the caller's guarantee; byte arrays need no alignment.
+        unsafe {
+            self.next.cast::<[u8; N]>().write(block);
+            self.next = self.next.add(len);
         }
     }
 }
@@ -154,7 +216,7 @@ mod tests {
 
     fn steps() -> impl Strategy<Value = Vec<Step>> {
         let number = (any::<u64>(), 0..64).prop_map(|(value, shift)| value >> shift);
-        vec((0..6u8, number, vec(any::<u8>(), 0..140)), 0..8)
+        vec((0..8u8, number, vec(any::<u8>(), 0..140)), 0..8)
     }
 
     fn write<'a>(store: &'a mut Store<'a>, steps: &[Step]) -> Result<usize, Overflow> {
@@ -162,8 +224,10 @@ mod tests {
         for &(kind, number, ref bytes) in steps {
             match kind {
                 0 => writer.varint_u16(number as u16),
-                1 => writer.varint_u32(number as u32),
-                2 => writer.varint_u64(number),
+                1 => writer.varint::<32>(number & 0xffff_ffff),
+                2 => writer.varint::<64>(number),
+                5 => writer.varint_len(number as usize),
+                6 => writer.varint_group::<64>([number, 0, number >> 9, 1]),
                 3 => writer.array(number.to_le_bytes()),
                 4 => writer.bytes(bytes),
                 _ => writer.counted(bytes.len(), bytes),
@@ -181,6 +245,8 @@ mod tests {
             2 => varint(number),
             3 => number.to_le_bytes().to_vec(),
             4 => bytes.clone(),
+            5 => varint(number as usize as u64),
+            6 => [number, 0, number >> 9, 1].map(varint).concat(),
             _ => [varint(bytes.len() as u64), bytes.clone()].concat(),
         };
         steps.iter().flat_map(each).collect()
@@ -190,7 +256,7 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 300, ..crate::seeded() })]
 
         #[test]
-        fn an_exact_fit_is_enough_and_less_tells_the_need(steps in steps(), spare in -20..20isize) {
+        fn an_exact_fit_is_enough_and_less_tells_the_need(steps in steps(), spare in -20..90isize) {
             let expected = plain(&steps);
             let mut slice = alloc::vec![0; expected.len().saturating_add_signed(spare)];
             let outcome = write(&mut Store::slice(&mut slice), &steps);

@@ -1,13 +1,21 @@
 //! The heap that a value may hold, and how much of it is reserved on the word of a length.
 
 use super::{Decoder, Source};
+use crate::layout::Size;
 use crate::limits::too_much_memory;
 use crate::{Config, Result};
 
 /// What may be reserved ahead of decoded data, over all levels: this, and `PER_INPUT_BYTE` for each
 /// byte received.
 const FREE_RESERVE: usize = 60 << 10;
-const PER_INPUT_BYTE: usize = 32;
+const PER_INPUT_BYTE: usize = 32 - INNERMOST_PER_BYTE;
+/// The share of the innermost level, which it takes without keeping accounts.
+const INNERMOST_PER_BYTE: usize = 8;
+
+/// Whether room for any count of `T` that fits the unread input is within that share.
+pub(super) const fn is_backed_by_input<T>(size: Size) -> bool {
+    size.max.is_some() && size_of::<T>() <= size.min.saturating_mul(INNERMOST_PER_BYTE)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Memory {

@@ -18,7 +18,7 @@ pub use decoder::Decoder;
 pub use deserialize::{Deserialize, DeserializeBorrowed, DeserializeOwned, read_layout};
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
-pub use scalar::unknown_tag;
+pub use scalar::{unknown_tag, variant_at};
 pub use source::{Captured, SliceSource, Source};
 #[cfg(feature = "alloc")]
 pub(crate) use vec::miscounted;

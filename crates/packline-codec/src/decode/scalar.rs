@@ -109,8 +109,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[inline(always)]
     pub fn read_len(&mut self) -> Result<usize> {
+        if let Some(len) = self.source.window().small_varint() {
+            return Ok(len);
+        }
         let start = self.position();
-        to_len(self.read_varint::<64>()?, start)
+        to_len(self.read_varint_slowly::<64>()?, start)
     }
 }
 
@@ -160,4 +163,16 @@ fn invalid_flag(what: &'static &'static str, byte: u8, end: usize) -> Error {
 #[inline(never)]
 pub fn unknown_tag(tag: u32, name: &'static str, start: usize) -> Error {
     fault!(Invalid, "invalid tag {tag} for enum ", tag = tag).with_text(&name).at(start)
+}
+
+/// The variant with `tag`, of an enum whose tags are its positions.
+#[inline(always)]
+pub fn variant_at<T, const N: usize>(
+    variants: [T; N],
+    tag: u32,
+    name: &'static str,
+    start: usize,
+) -> Result<T> {
+    let variant = usize::try_from(tag).ok().and_then(|index| variants.into_iter().nth(index));
+    variant.ok_or_else(|| unknown_tag(tag, name, start))
 }

@@ -45,7 +45,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<()> {
         #[inline]
         fn on_local<D>(decoder: &mut D, run: impl FnOnce(&mut D) -> Result<()>) -> Result<()> {
-            with_local(decoder, run)
+            with_local(
+                decoder,
+                #[inline(always)]
+                |local| run(local),
+            )
         }
         // Only types of unbounded size can recurse.
         if const { T::WIRE_LAYOUT.size.max.is_none() } {
@@ -150,7 +154,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Skips a count and that many elements.
     #[inline(always)]
     pub fn skip_sequence<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        self.counted::<T, FIXED, ()>(usize::MAX, Self::skip_each::<T, FIXED>)
+        self.counted::<T, FIXED, ()>(
+            usize::MAX,
+            #[inline(always)]
+            |decoder, count| decoder.skip_each::<T, FIXED>(count),
+        )
     }
 }
 

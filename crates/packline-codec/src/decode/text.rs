@@ -24,6 +24,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if let Some(text) = window.short_ascii() {
             return Ok(text);
         }
+        core::hint::cold_path();
         let (text, used) = slice_str(window.rest(), canonical, budget, start)?;
         window.take(used);
         Ok(text)
@@ -108,9 +109,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
 /// The string at the start of `bytes`, which lie at `start`, and the bytes that it takes.
 #[inline(never)]
 fn slice_str(bytes: &[u8], canonical: bool, budget: usize, start: usize) -> Result<(&str, usize)> {
-    let (len, header) = match bytes.first() {
-        Some(&len) if len < 0x80 => (len.into(), 1),
-        _ => slice_varint::<64>(bytes, canonical, start)?,
+    let mut reader = packline_wire::Reader::new(bytes, false);
+    let (len, header) = match reader.window().small_varint() {
+        Some(len) => (len as u64, reader.position()),
+        None => slice_varint::<64>(bytes, canonical, start)?,
     };
     let len = to_len(len, start)?;
     if len > budget {

@@ -1,9 +1,11 @@
 //! Reading elements into vectors and boxes.
 
+use super::memory::is_backed_by_input;
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::{Error, Result, raw};
 use alloc::{boxed::Box, vec::Vec};
-use packline_wire::heap;
+use core::hint::cold_path;
+use packline_wire::{heap, stack::with_local};
 
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Makes `target` the next sequence, reusing its buffer and its elements' own.
@@ -28,7 +30,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
                     if target.len() == count {
                         return Ok(());
                     }
-                    return decoder.extend_reused_vec::<T, FIXED>(target, count, start);
+                    cold_path();
+                    return with_local(decoder, |copy| {
+                        copy.extend_reused_vec::<T, FIXED>(target, count, start)
+                    });
                 }
                 target.clear();
                 decoder.extend_vec::<T, FIXED>(target, count, start)
@@ -36,6 +41,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         )
     }
 
+    /// Out of line, since a reused vector seldom grows.
     #[inline(never)]
     fn extend_reused_vec<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
@@ -111,21 +117,34 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if const { size_of::<T>() > 256 } && count > 0 {
             self.check_stack(size_of::<T>())?;
         }
+        if const { S::WHOLE && is_backed_by_input::<T>(read_layout::<T, FIXED>().size) } {
+            let missing = count - target.len();
+            reserve(target, missing)?;
+            self.read_batch::<T, FIXED>(missing, target)?;
+            return if target.len() == count { Ok(()) } else { Err(miscounted()) };
+        }
         self.fill_batches(
             target,
             count,
             #[inline(always)]
-            |decoder, batch, target| {
-                decoder.apart_if_large::<T, _>(
-                    #[inline(always)]
-                    |decoder| {
-                        if FIXED {
-                            decoder.read_each::<T, true>(batch, target)
-                        } else {
-                            T::deserialize_many(decoder, batch, target)
-                        }
-                    },
-                )
+            |decoder, batch, target| decoder.read_batch::<T, FIXED>(batch, target),
+        )
+    }
+
+    #[inline(always)]
+    fn read_batch<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        self.apart_if_large::<T, _>(
+            #[inline(always)]
+            |decoder| {
+                if FIXED {
+                    decoder.read_each::<T, true>(count, target)
+                } else {
+                    T::deserialize_many(decoder, count, target)
+                }
             },
         )
     }
@@ -147,7 +166,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if const { matches!(read_layout::<T, FIXED>().raw, Some(raw) if raw.accepts_any_bits()) } {
             return Error::truncated(start);
         }
-        packline_wire::stack::with_local(self, |local| explain::<T, FIXED, S>(local, count))
+        with_local(self, |local| explain::<T, FIXED, S>(local, count))
             .unwrap_or_else(|| Error::truncated(start))
     }
 
@@ -179,25 +198,60 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// What the bulk hook does unless it is overridden.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn read_each<T: Deserialize<'de>, const FIXED: bool>(
+    pub(crate) fn read_each<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,
         target: &mut Vec<T>,
     ) -> Result<()> {
-        reserve(target, count)?;
         self.element_loop::<T>(
             #[inline(always)]
             |decoder| {
-                raw::fill(
-                    target,
-                    count,
+                raw::Spare::new(target, count).fill(
                     #[inline(always)]
                     |index| {
-                        decoder.element(T::WIRE_LAYOUT.size, index, T::deserialize_as::<FIXED, S>)
+                        decoder.element(
+                            T::WIRE_LAYOUT.size,
+                            index,
+                            #[inline(always)]
+                            |decoder| T::deserialize_as::<FIXED, S>(decoder),
+                        )
                     },
                 )
             },
         )
+    }
+
+    /// Appends up to `count` integers from the bytes at hand, and says how many. What is near their
+    /// end or malformed is left for `read_each`.
+    #[inline(always)]
+    pub(crate) fn read_varint_run<T, const BITS: u32>(
+        &mut self,
+        count: usize,
+        target: &mut Vec<T>,
+        convert: impl Fn(u64) -> T,
+    ) -> usize {
+        #[inline(never)]
+        fn run<T, const BITS: u32>(
+            bytes: &[u8],
+            count: usize,
+            mut target: Vec<T>,
+            convert: impl Fn(u64) -> T,
+        ) -> (Vec<T>, usize) {
+            let mut reader = packline_wire::Reader::new(bytes, true);
+            let mut spare = raw::Spare::new(&mut target, count);
+            reader.window().varints::<BITS>(spare.room(), |value| spare.push(convert(value)));
+            drop(spare);
+            (target, reader.position())
+        }
+        if self.is_canonical() {
+            return 0;
+        }
+        // All by value, so that neither the cursor nor the vector is pinned to memory.
+        let (before, mut window) = (target.len(), self.source.window());
+        let used;
+        (*target, used) = run::<T, BITS>(window.rest(), count, core::mem::take(target), convert);
+        window.take(used);
+        target.len() - before
     }
 
     /// What `deserialize_boxed` does unless it is overridden.

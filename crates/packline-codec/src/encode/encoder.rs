@@ -68,12 +68,12 @@ impl<S: Sink> Encoder<S> {
 
     #[inline(always)]
     pub fn write_tag(&mut self, tag: u32) {
-        self.sink.put_u32(tag);
+        self.sink.put_len(tag as usize);
     }
 
     #[inline(always)]
     pub fn write_len(&mut self, len: usize) {
-        self.sink.put_u64(len as u64);
+        self.sink.put_len(len);
     }
 
     /// Runs `write` one level deeper, for items that take `size` bytes of memory.

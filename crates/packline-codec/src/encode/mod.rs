@@ -15,6 +15,7 @@ pub use sink::{Counter, Sink};
 use crate::{Config, Error, Result};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
+#[cfg(feature = "alloc")]
 use packline_wire::{Store, Writer};
 
 /// Encodes `value` into a new vector.
@@ -117,9 +118,12 @@ impl Config {
         T: Serialize + ?Sized,
     {
         let available = output.len();
-        let mut store = Store::slice(output);
-        let writer = self.encode_to_sink(value, Writer::new(&mut store))?;
-        writer.finish().map_err(|overflow| Error::buffer_too_small(overflow.needed, available))
+        packline_wire::write_slice(
+            output,
+            #[inline(always)]
+            |writer| self.encode_to_sink(value, writer),
+        )?
+        .map_err(|overflow| Error::buffer_too_small(overflow.needed, available))
     }
 
     /// [`encoded_len`] with these limits.

@@ -46,7 +46,7 @@ impl<S: Sink> Encoder<S> {
 
     /// What the bulk hook does unless it is overridden.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn write_each<T: Serialize, const FIXED: bool>(
+    pub(crate) fn write_each<T: Serialize, const FIXED: bool>(
         &mut self,
         items: &[T],
     ) -> Result<()> {
@@ -58,6 +58,29 @@ impl<S: Sink> Encoder<S> {
         } else {
             self.write_large_loop::<T, FIXED>(items)
         }
+    }
+
+    /// Writes a long run of integers, each as the varint that `convert` gives.
+    #[inline(always)]
+    pub(crate) fn write_varint_run<T: Copy, const BITS: u32>(
+        &mut self,
+        items: &[T],
+        convert: impl Fn(T) -> u64,
+    ) {
+        #[inline(never)]
+        fn run<T: Copy, const BITS: u32>(
+            sink: &mut impl Sink,
+            items: &[T],
+            convert: impl Fn(T) -> u64,
+        ) {
+            with_local(sink, |sink| {
+                let (groups, rest) = items.as_chunks();
+                groups.iter().for_each(|group| sink.put_group::<BITS>(group.map(&convert)));
+                rest.iter().for_each(|&item| sink.put_u64(convert(item)));
+            });
+        }
+        // Lending a copy keeps the caller's cursor out of memory.
+        with_local(&mut self.sink, |sink| run::<T, BITS>(sink, items, convert));
     }
 
     #[inline]

@@ -31,6 +31,20 @@ pub trait Sink {
     #[doc(hidden)]
     fn put_u64(&mut self, value: u64);
 
+    /// A varint that is rarely large.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_len(&mut self, len: usize) {
+        self.put_u64(len as u64);
+    }
+
+    /// Varints of a type of up to 64 bits, from a long run of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_group<const BITS: u32>(&mut self, values: [u64; 4]) {
+        values.into_iter().for_each(|value| self.put_u64(value));
+    }
+
     #[doc(hidden)]
     #[inline]
     fn put_u128(&mut self, value: u128) {
@@ -74,12 +88,22 @@ impl Sink for Writer<'_> {
 
     #[inline(always)]
     fn put_u32(&mut self, value: u32) {
-        self.varint_u32(value);
+        self.varint::<32>(value.into());
     }
 
     #[inline(always)]
     fn put_u64(&mut self, value: u64) {
-        self.varint_u64(value);
+        self.varint::<64>(value);
+    }
+
+    #[inline(always)]
+    fn put_len(&mut self, len: usize) {
+        self.varint_len(len);
+    }
+
+    #[inline(always)]
+    fn put_group<const BITS: u32>(&mut self, values: [u64; 4]) {
+        self.varint_group::<BITS>(values);
     }
 }
 

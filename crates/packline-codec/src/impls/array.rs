@@ -74,7 +74,14 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
         }
         try_array(
             #[inline(always)]
-            |index| decoder.element(T::WIRE_LAYOUT.size, index, Decoder::read_as::<T, FIXED>),
+            |index| {
+                decoder.element(
+                    T::WIRE_LAYOUT.size,
+                    index,
+                    #[inline(always)]
+                    |decoder| decoder.read_as::<T, FIXED>(),
+                )
+            },
         )
     }
 

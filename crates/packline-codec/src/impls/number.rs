@@ -32,6 +32,14 @@ macro_rules! full_width {
 
 full_width!(u8 i8 f32 f64);
 
+/// From this many integers on, the routines for runs earn the cost of their call.
+const LONG_RUN: usize = 16;
+
+/// The width at which the block routines treat a type of `bits` bits.
+const fn block_bits(bits: u32) -> u32 {
+    if bits < 64 { bits } else { 64 }
+}
+
 /// Integers that are varints unless they are `fixed`. `$wide` is the type on the wire, and
 /// `$unsigned` that of its varint.
 macro_rules! varint_integers {
@@ -53,6 +61,17 @@ macro_rules! varint_integers {
                 } else {
                     encoder.sink.$put(zigzag!(value, $wide, $unsigned));
                 }
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn serialize_slice<S: Sink>(items: &[Self], encoder: &mut Encoder<S>) -> Result<()> {
+                if Self::BITS > 64 || items.len() < LONG_RUN {
+                    return encoder.write_each::<Self, false>(items);
+                }
+                encoder.write_varint_run::<_, { block_bits(<$wide>::BITS) }>(items, |item| {
+                    zigzag!(item as $wide, $wide, $unsigned) as u64
+                });
                 Ok(())
             }
 
@@ -80,9 +99,24 @@ macro_rules! varint_integers {
                 } else if const { <$wide>::BITS == 128 } {
                     unzigzag!(decoder.read_varint_u128()? as $unsigned, $wide)
                 } else {
-                    unzigzag!(decoder.read_varint::<{ if <$wide>::BITS < 64 { <$wide>::BITS } else { 64 } }>()? as $unsigned, $wide)
+                    unzigzag!(decoder.read_varint::<{ block_bits(<$wide>::BITS) }>()? as $unsigned, $wide)
                 };
                 Self::try_from(value).map_err(|_| wider_than_pointer(start))
+            }
+
+            #[cfg(feature = "alloc")]
+            #[inline(always)]
+            fn deserialize_many<S: Source<'de>>(
+                decoder: &mut Decoder<S>,
+                mut count: usize,
+                output: &mut alloc::vec::Vec<Self>,
+            ) -> Result<()> {
+                if Self::BITS <= 64 && Self::BITS == <$wide>::BITS && count >= LONG_RUN {
+                    count -= decoder.read_varint_run::<_, { block_bits(<$wide>::BITS) }>(count, output, |value| {
+                        unzigzag!(value as $unsigned, $wide) as Self
+                    });
+                }
+                decoder.read_each::<Self, false>(count, output)
             }
         }
     )*};

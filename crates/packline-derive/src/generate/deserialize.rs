@@ -3,6 +3,7 @@
 use super::{fixed_checks, layout, pattern};
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
+use crate::tags::Tag;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -105,6 +106,18 @@ fn enum_bodies(model: &Type<'_>, variants: &[Variant<'_>]) -> Bodies {
         let value = construct(&quote!(Self::#ident), fields);
         quote!(#ok(#value))
     });
+    // A `match` may become a jump table, which mispredicts. Indexing is a load.
+    let is_list = variants.iter().zip(0..).all(|(variant, position)| {
+        variant.fields.is_empty() && matches!(variant.tag, Tag::Known(tag) if tag == position)
+    });
+    let idents = variants.iter().map(|variant| variant.ident);
+    let by_index = (is_list && !variants.is_empty()).then(|| {
+        quote! {
+            if const { !::core::mem::needs_drop::<Self>() } {
+                return __packline::__private::variant_at(const { [#(Self::#idents {}),*] }, __tag, #name, __start);
+            }
+        }
+    });
     let in_place = by_tag(&|Variant { ident, fields, .. }| {
         let path = quote!(Self::#ident);
         let (value, pattern) = (construct(&path, fields), pattern(&path, fields));
@@ -123,7 +136,7 @@ fn enum_bodies(model: &Type<'_>, variants: &[Variant<'_>]) -> Bodies {
         quote!(#(#skip)* #ok(()))
     });
     Bodies {
-        read: quote!(#read_tag #read),
+        read: quote!(#read_tag #by_index #read),
         in_place: (!model.fields().is_empty()).then(|| quote!(#read_tag #in_place)),
         skip: quote!(#read_tag #skip),
     }

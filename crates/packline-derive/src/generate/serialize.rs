@@ -4,7 +4,7 @@ use super::{fixed_checks, layout, pattern};
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let mut generics = bounds::requiring(model, &quote!(__packline::Serialize));
@@ -23,10 +23,14 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
             }
         }
     });
-    let write = with_fields(model, |variant, fields| {
-        let tag = variant.map(|Variant { tag, .. }| quote!(__encoder.write_tag(#tag);));
+    // The tag has a `match` of its own, which compiles to a load and not to a jump.
+    let tag = matches!(&model.body, Body::Enum(variants) if !variants.is_empty()).then(|| {
+        let tag = with_fields(model, |variant, _| variant.map(|it| &it.tag).to_token_stream());
+        quote!(__encoder.write_tag(#tag);)
+    });
+    let write = with_fields(model, |_, fields| {
         let fields = fields.iter().map(write_field);
-        quote!(#tag #(#fields)* ::core::result::Result::Ok(()))
+        quote!(#(#fields)* ::core::result::Result::Ok(()))
     });
     let estimate = with_fields(model, |variant, fields| {
         let (tag, fields) = (usize::from(variant.is_some()), fields.iter().map(estimate_field));
@@ -44,6 +48,7 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
             ) -> __packline::Result<()> {
                 #checks
                 #whole
+                #tag
                 #write
             }
 
