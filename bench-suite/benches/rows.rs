@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bench_suite::scale::Scale;
 use bench_suite::{catalog, heap, measure};
 use criterion::Criterion;
 
@@ -12,7 +13,7 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .sample_size(20)
         .configure_from_args();
-    for row in catalog::rows(1) {
+    for row in catalog::rows(Scale::STANDARD) {
         let mut group = criterion.benchmark_group(&row.name);
         for contestant in &row.contestants {
             // Criterion calls the closure once a sample, and never if its filter leaves it out.

@@ -2,7 +2,9 @@
 
 use crate::formats;
 use crate::operations::{self, clone, memcpy};
-use crate::row::{Against, Data, Row};
+use crate::row::{Against, Data, Row, Section};
+use crate::scale::Scale;
+use crate::workloads::user::{self, AlignedUser, FixedUser, User};
 use crate::workloads::{game, log, mesh, others, record, save, text};
 
 /// packline and the listed peers, by default all of them, doing one function of `operations`.
@@ -16,6 +18,24 @@ macro_rules! contestants {
             $(#[cfg(feature = "peers")] operations::$operation::<formats::$peer, _>($data),)*
         ]
     };
+}
+
+/// One `user` row. Each peer has the packed struct if its derive takes one.
+macro_rules! user_row {
+    ($workload:expr, $operation:ident, $floor:ident, $ours:expr, $packed:expr, $aligned:expr) => {{
+        let name = stringify!($operation).replace('_', "-");
+        #[cfg_attr(not(feature = "peers"), expect(unused_variables))]
+        let (packed, aligned) = ($packed, $aligned);
+        let row = Row::new($workload, &name, contestants!($operation, $ours, []));
+        let row = user_row!(@add row, $operation, packed, [Bincode1, Postcard, RmpSerde, SerdeJson]);
+        let row = user_row!(@add row, $operation, aligned, [Bincode2, Bitcode, PackIo, Rkyv, Speedy, Wincode]);
+        row.with($floor($ours))
+    }};
+    (@add $row:ident, $operation:ident, $data:ident, [$($peer:ident),*]) => {{
+        #[cfg(feature = "peers")]
+        let $row = $row$(.with(operations::$operation::<formats::$peer, _>($data)))*;
+        $row
+    }};
 }
 
 /// One row, with the peers and floors that suit its operation.
@@ -47,7 +67,7 @@ macro_rules! row {
             contestants!(view, $data, [Bincode1, Bincode2, PackIo, Postcard, Speedy, Wincode $(, $peer)*]);
         let row = Row::new($workload, "view", contestants);
         #[cfg(feature = "peers")]
-        let row = row.with(formats::rkyv::view($data));
+        let row = row.with(formats::rkyv::view($data)).with(formats::rkyv::view_unvalidated($data));
         row.with(memcpy($data))
     }};
 }
@@ -64,47 +84,178 @@ macro_rules! standard_rows {
     };
 }
 
-/// All rows, over data sets of `scale` times the standard size.
-pub fn rows(scale: usize) -> Vec<Row> {
-    let mut rows = Vec::new();
-    let rkyv = Against::Peer("rkyv");
+/// All rows. A new section needs only a line here to be run, reported and gated.
+pub fn rows(scale: Scale) -> Vec<Row> {
+    let charted = |title, about| Section { title, about, charted: true };
+    let plain = |title, about| Section { title, about, charted: false };
+    let sections = [
+        (
+            charted(
+                "record",
+                "One message with a text, 4 tags and a 256-byte payload; and single values.",
+            ),
+            record_rows(scale),
+        ),
+        (
+            charted("log", "10,000 lines of a web server's log: many short strings."),
+            growing(log_rows("log", Data::new(move || log::generate(scale)))),
+        ),
+        (
+            plain(
+                "text",
+                "`log` with half of its strings in Cyrillic, Japanese or emoji, and some long ones.",
+            ),
+            log_rows("text", Data::new(move || text::generate(scale))),
+        ),
+        (charted("mesh", "125,000 triangles: nothing but `f32`."), growing(mesh_rows(scale))),
+        (
+            charted(
+                "save",
+                "500 saved Minecraft players: nested structs with a little of everything.",
+            ),
+            growing(save_rows(scale)),
+        ),
+        (
+            charted(
+                "game",
+                "1,000 updates of mk48.io: small integers, options and short sequences.",
+            ),
+            growing(game_rows(scale)),
+        ),
+        (
+            plain("user", "A packed struct of four numbers, alone and in a `Vec` of 1 to 1,000."),
+            user_rows::<User>("user", scale),
+        ),
+        (
+            plain("user-fixed", "The same under `#[packline(fixed)]`. The peers are unchanged."),
+            user_rows::<FixedUser>("user-fixed", scale),
+        ),
+        (
+            plain(
+                "integers",
+                "100,000 `u64` of every bit length, and 50,000 structs of six small integers, against the peers that write varints.",
+            ),
+            integer_rows(scale),
+        ),
+        (
+            plain(
+                "maps",
+                "10,000 entries, against pack-io: the only peer that also sorts them by their encoded keys.",
+            ),
+            map_rows(scale),
+        ),
+        (
+            plain(
+                "evolution",
+                "`log` with versioned lines, over the `plain` one; and 100 nested versioned structs of 1 kB each, over the same side by side (`flat`).",
+            ),
+            crate::evolution::rows(scale),
+        ),
+    ];
+    let in_section = |(section, rows): (Section, Vec<Row>)| {
+        rows.into_iter().map(move |row| Row { section, ..row })
+    };
+    sections.into_iter().flat_map(in_section).collect()
+}
 
+/// The rows that match any filter, or all if there is none. A filter that matches none is an error.
+pub fn select(scale: Scale, filters: &[impl AsRef<str>]) -> Result<Vec<Row>, String> {
+    let mut rows = rows(scale);
+    let filters = || filters.iter().map(AsRef::as_ref);
+    if let Some(filter) = filters().find(|filter| !rows.iter().any(|row| row.matches(filter))) {
+        return Err(format!("no row matches `{filter}`; see `bench-suite list`"));
+    }
+    rows.retain(|row| filters().len() == 0 || filters().any(|filter| row.matches(filter)));
+    Ok(rows)
+}
+
+/// Views are against rkyv's validated access.
+const RKYV: Against = Against::Peer("rkyv");
+
+/// Marks the rows that allocate their result.
+fn growing(rows: Vec<Row>) -> Vec<Row> {
+    let allocates = |row: &Row| row.matches("encode-new") || row.matches("decode$");
+    rows.into_iter().map(|row| if allocates(&row) { row.growing() } else { row }).collect()
+}
+
+fn record_rows(scale: Scale) -> Vec<Row> {
     let data = Data::new(move || record::generate(scale));
-    rows.extend(standard_rows!("record", &data));
-    rows.push(row!("record", view, &data).against(rkyv));
+    let string = Data::new(move || record::string(scale));
+    let (number, blob) = (Data::new(record::number), Data::new(move || record::blob(scale)));
+    let mut rows = Vec::from(standard_rows!("record", &data));
+    rows.extend([
+        row!("record", view, &data).against(RKYV),
+        row!("record-u64", round_trip, &number),
+        row!("record-string64", round_trip, &string),
+        row!("record-string64", view, &string, Bitcode),
+        row!("record-4kib", decode, &blob),
+    ]);
+    rows
+}
 
-    let data = Data::new(record::number);
-    rows.push(row!("record-u64", round_trip, &data));
-    let data = Data::new(move || record::string(scale));
-    rows.push(row!("record-string64", round_trip, &data));
-    rows.push(row!("record-string64", view, &data, Bitcode));
-    let data = Data::new(move || record::blob(scale));
-    rows.push(row!("record-4kib", decode, &data));
+fn log_rows(workload: &str, data: Data<log::Log>) -> Vec<Row> {
+    let mut rows = Vec::from(standard_rows!(workload, &data));
+    rows.push(row!(workload, view, &data, Bitcode).against(RKYV));
+    rows
+}
 
-    for (workload, generate) in [("log", log::generate as fn(_) -> _), ("text", text::generate)] {
-        let data = Data::new(move || generate(scale));
-        rows.extend(standard_rows!(workload, &data));
-        rows.push(row!(workload, view, &data, Bitcode).against(rkyv));
+fn mesh_rows(scale: Scale) -> Vec<Row> {
+    let data = Data::new(move || mesh::generate(scale));
+    standard_rows!("mesh", &data).into()
+}
+
+fn save_rows(scale: Scale) -> Vec<Row> {
+    let data = Data::new(move || save::generate(scale));
+    let mut rows = Vec::from(standard_rows!("save", &data));
+    rows.push(row!("save", view, &data).against(RKYV));
+    rows
+}
+
+fn game_rows(scale: Scale) -> Vec<Row> {
+    let data = Data::new(move || game::generate(scale));
+    let mut rows = Vec::from(standard_rows!("game", &data));
+    rows.push(row!("game", view, &data).against(RKYV));
+    rows
+}
+
+fn user_rows<T>(workload: &str, scale: Scale) -> Vec<Row>
+where
+    T: packline::Serialize + for<'a> packline::Deserialize<'a>,
+    T: From<AlignedUser> + Copy + PartialEq + 'static,
+{
+    fn one<T: From<AlignedUser> + Copy>() -> Data<T> {
+        Data::new(|| user::generate(1)[0])
+    }
+    fn many<T: From<AlignedUser> + Copy>(count: usize) -> Data<Vec<T>> {
+        Data::new(move || user::generate(count))
     }
 
-    let data = Data::new(move || mesh::generate(scale));
-    rows.extend(standard_rows!("mesh", &data));
-    let data = Data::new(move || save::generate(scale));
-    rows.extend(standard_rows!("save", &data));
-    let data = Data::new(move || game::generate(scale));
-    rows.extend(standard_rows!("game", &data));
-
-    let data = Data::new(move || others::mixed_u64s(scale));
-    rows.extend(standard_rows!("mixed-u64", &data).map(|row| row.against(Against::VarintPeers)));
-    let data = Data::new(move || others::small_integers(scale));
-    rows.extend(standard_rows!("small-ints", &data).map(|row| row.against(Against::VarintPeers)));
-
-    // pack-io is the only peer that also sorts entries by their encoded keys.
-    let pack_io = Against::Peer("pack-io");
-    let data = Data::new(move || others::hash_map(scale));
-    rows.extend(standard_rows!("hash-map", &data).map(|row| row.against(pack_io)));
-    let data = Data::new(move || others::btree_map(scale));
-    rows.extend(standard_rows!("btree-map", &data).map(|row| row.against(pack_io)));
-
+    let (ours, packed, aligned) = (&one::<T>(), &one::<User>(), &one::<AlignedUser>());
+    let mut rows = vec![
+        user_row!(workload, encode_reused, memcpy, ours, packed, aligned),
+        user_row!(workload, encode_new, memcpy, ours, packed, aligned),
+        user_row!(workload, decode, clone, ours, packed, aligned),
+        user_row!(workload, round_trip, clone, ours, packed, aligned),
+    ];
+    for count in [1, 10, 100, 1000] {
+        let (workload, count) = (format!("{workload}-x{count}"), scale.of(count));
+        let (ours, packed) = (&many::<T>(count), &many::<User>(count));
+        let aligned = &many::<AlignedUser>(count);
+        rows.push(user_row!(&workload, encode_reused, memcpy, ours, packed, aligned));
+    }
     rows
+}
+
+fn integer_rows(scale: Scale) -> Vec<Row> {
+    let mixed = Data::new(move || others::mixed_u64s(scale));
+    let small = Data::new(move || others::small_integers(scale));
+    let rows = [standard_rows!("mixed-u64", &mixed), standard_rows!("small-ints", &small)];
+    rows.into_iter().flatten().map(|row| row.against(Against::VarintPeers)).collect()
+}
+
+fn map_rows(scale: Scale) -> Vec<Row> {
+    let hashed = Data::new(move || others::hash_map(scale));
+    let ordered = Data::new(move || others::btree_map(scale));
+    let rows = [standard_rows!("hash-map", &hashed), standard_rows!("btree-map", &ordered)];
+    rows.into_iter().flatten().map(|row| row.against(Against::Peer("pack-io"))).collect()
 }

@@ -32,3 +32,16 @@ macro_rules! view_types {
         $item
     )*};
 }
+
+/// Lets views hold these owned types. pack-io has a separate trait for that.
+macro_rules! owned_in_views {
+    ($($type:ty),*) => {$(
+        #[cfg(feature = "peers")]
+        impl<'a> pack_io::DeserializeView<'a> for $type {
+            #[inline]
+            fn deserialize_view(decoder: &mut pack_io::Decoder<'a>) -> pack_io::Result<Self> {
+                decoder.read()
+            }
+        }
+    )*};
+}

@@ -1,15 +1,22 @@
 //! packline's benchmarks. [`catalog`] defines each [`row::Row`] once, from [`workloads`],
-//! [`operations`] and [`formats`]; the `bench-suite` binary and Criterion both run those rows.
+//! [`operations`] and [`formats`]; `bench-suite`, `bench-count` and Criterion all run them.
 
 #[macro_use]
 mod derives;
 
 pub mod catalog;
+mod evolution;
 pub mod formats;
+pub mod growth;
 pub mod heap;
 pub mod measure;
+pub mod memory;
 pub mod operations;
 pub mod random;
+pub mod records;
 pub mod row;
+pub mod scale;
+#[cfg(feature = "peers")]
+pub mod sizes;
 pub mod table;
 pub mod workloads;

@@ -2,26 +2,48 @@
 
 use std::error::Error;
 use std::io::{self, IsTerminal, Write};
-use std::num::NonZeroUsize;
+use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use bench_suite::row::Row;
-use bench_suite::{catalog, heap, measure, table};
+use bench_suite::records::Records;
+use bench_suite::row::{Role, Row};
+use bench_suite::scale::Scale;
+use bench_suite::{catalog, growth, heap, measure, memory, table};
+
+#[global_allocator]
+static ALLOCATOR: memory::Counting<false> = memory::Counting;
 
 const USAGE: &str = "\
 Usage: bench-suite run [FILTER...]           time rows, with the contestants interleaved
+       bench-suite sizes [FILTER...]         compare encoded sizes, plain and compressed
+       bench-suite growth [FILTER...]        compare the cost of a byte at --scale with that at 1
        bench-suite list [FILTER...]          name rows and their contestants
        bench-suite repeat ROW CONTESTANT N   run N iterations inside bench_suite::measure::repeat
 
 A filter is the start of a row's name or operation (log, log/encode, view); end it with $ for the whole.
 Ratios are packline's time over the other's.
 
-Options: --all        print every contestant
-         --scale N    use N times the data [default: 1]
-         --millis N   time to spend on each row [default: 1000]";
+Options: --all            print every contestant, with its peak heap and size
+         --ours           time packline alone
+         --scale N        use N times the data [default: 1; for growth, 10]
+         --millis N       time to spend on each row [default: 1000, for growth 3000; less if there are many]
+         --records FILE   append the results to FILE, for `cargo xtask`";
+
+/// What the rows of one run share, so that more rows do not make it longer.
+const RUN_TIME: Duration = Duration::from_secs(80);
+const GROWTH_TIME: Duration = Duration::from_secs(24);
+const ROW_TIME: Duration = Duration::from_secs(1);
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+struct Options {
+    all: bool,
+    ours: bool,
+    row_time: Option<Duration>,
+    records: Option<Records>,
+}
 
 fn main() -> ExitCode {
     heap::pin_thresholds();
@@ -38,9 +60,15 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
     if arguments.contains(["-h", "--help"]) {
         return Ok(writeln!(io::stdout(), "{USAGE}")?);
     }
-    let all = arguments.contains("--all");
-    let scale = arguments.opt_value_from_str("--scale")?.map_or(1, NonZeroUsize::get);
-    let budget = Duration::from_millis(arguments.opt_value_from_str("--millis")?.unwrap_or(1000));
+    let factor: Option<NonZeroU16> = arguments.opt_value_from_str("--scale")?;
+    let scale = |default| Scale::times(factor.map_or(default, NonZeroU16::get).into());
+    let records: Option<PathBuf> = arguments.opt_value_from_str("--records")?;
+    let options = Options {
+        all: arguments.contains("--all"),
+        ours: arguments.contains("--ours"),
+        row_time: arguments.opt_value_from_str("--millis")?.map(Duration::from_millis),
+        records: records.as_deref().map(Records::append_to).transpose()?,
+    };
     let words = arguments.finish();
     let words: Option<Vec<_>> = words.iter().map(|word| word.to_str()).collect();
     let words = words.ok_or("an argument is not UTF-8")?;
@@ -48,42 +76,90 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         return Err(format!("unknown option `{option}`\n\n{USAGE}").into());
     }
 
-    let rows = catalog::rows(scale);
     match words[..] {
-        ["run", ref filters @ ..] => run(select(rows, filters)?, budget, all),
-        ["list", ref filters @ ..] => list(&select(rows, filters)?),
+        ["run", ref filters @ ..] => run(catalog::select(scale(1), filters)?, options),
+        #[cfg(feature = "peers")]
+        ["sizes", ref filters @ ..] => sizes(catalog::select(scale(1), filters)?, options),
+        ["growth", ref filters @ ..] => grow(scale(10), filters, options),
+        ["list", ref filters @ ..] => list(&catalog::select(scale(1), filters)?),
         ["repeat", row, contestant, count] => {
             let count =
                 count.parse().map_err(|_| format!("`{count}` is not a number of iterations"))?;
-            repeat(&rows, row, contestant, count)
+            repeat(&catalog::rows(scale(1)), row, contestant, count)
         }
         _ => Err(format!("expected one of these commands\n\n{USAGE}").into()),
     }
 }
 
-fn select(mut rows: Vec<Row>, filters: &[&str]) -> Result<Vec<Row>> {
-    if let Some(filter) = filters.iter().find(|filter| !rows.iter().any(|row| row.matches(filter)))
-    {
-        return Err(format!("no row matches `{filter}`; see `bench-suite list`").into());
-    }
-    rows.retain(|row| filters.is_empty() || filters.iter().any(|filter| row.matches(filter)));
-    Ok(rows)
-}
-
-fn run(rows: Vec<Row>, budget: Duration, all: bool) -> Result {
+fn run(rows: Vec<Row>, mut options: Options) -> Result {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build; use --release for times that mean something");
     }
     let mut out = io::stdout();
     writeln!(out, "{}", table::header())?;
-    let count = rows.len();
+    let (start, count) = (Instant::now(), rows.len());
     // Taking the rows by value frees each data set after its last row.
-    for (done, row) in rows.into_iter().enumerate() {
+    for (done, mut row) in rows.into_iter().enumerate() {
+        row.contestants.retain(|it| !options.ours || it.role == Role::Ours);
+        let share = RUN_TIME.saturating_sub(start.elapsed()) / (count - done) as u32;
+        let budget = options.row_time.unwrap_or(share.min(ROW_TIME));
         let progress = format!("[{}/{count}] {}", done + 1, row.name);
         let timings = with_progress(&progress, || measure::measure(&row, budget));
         writeln!(out, "{}", table::summary(&row, &timings))?;
-        if all {
-            writeln!(out, "{}", table::details(&timings))?;
+        if options.all || options.records.is_some() {
+            let peaks = measure::peaks(&row);
+            if options.all {
+                writeln!(out, "{}", table::details(&timings, &peaks))?;
+            }
+            if let Some(records) = &mut options.records {
+                records.timings(&row, &timings, &peaks)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(feature = "peers")]
+fn sizes(mut rows: Vec<Row>, mut options: Options) -> Result {
+    rows.retain(|row| row.contestants.iter().any(|it| it.encoded.is_some()));
+    if rows.is_empty() {
+        return Err("none of these rows compares sizes; the encode-new rows do".into());
+    }
+    let mut out = io::stdout();
+    writeln!(out, "{:<30}{:>11}{:>11}{:>11}{:>11}", "size", "bytes", "zlib", "zstd", "zstd time")?;
+    for row in rows {
+        let (names, forms): (Vec<_>, Vec<_>) =
+            row.contestants.iter().filter_map(|it| Some((it.name, it.encoded.as_ref()?()))).unzip();
+        for (name, sizes) in names.into_iter().zip(bench_suite::sizes::measure(&forms)) {
+            let label = format!("{} {name}", row.workload());
+            let bench_suite::sizes::Sizes { plain, zlib, zstd, zstd_nanoseconds } = sizes;
+            let time = table::duration(zstd_nanoseconds);
+            writeln!(out, "{label:<30}{plain:>11}{zlib:>11}{zstd:>11}{time:>11}")?;
+            if let Some(records) = &mut options.records {
+                records.sizes(&row, name, &sizes)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// With no filter, takes the rows that the catalog marks.
+fn grow(scale: Scale, filters: &[&str], mut options: Options) -> Result {
+    let (small, large) =
+        (catalog::select(Scale::STANDARD, filters)?, catalog::select(scale, filters)?);
+    let mut out = io::stdout();
+    writeln!(out, "{:<42}{:>11}{:>11}", "growth per byte", "time", "peak heap")?;
+    let mut pairs: Vec<_> = small.into_iter().zip(large).collect();
+    pairs.retain(|(small, _)| small.grows || !filters.is_empty());
+    let share = (GROWTH_TIME / pairs.len().max(1) as u32).min(3 * ROW_TIME);
+    for (small, large) in pairs {
+        let (row, budget) = (small.name.clone(), options.row_time.unwrap_or(share));
+        for growth in with_progress(&row, || growth::measure(small, large, budget)) {
+            let memory = growth.memory.map_or("-".into(), |ratio| format!("{ratio:.2}"));
+            writeln!(out, "{row:<30}{:<12}{:>11.2}{memory:>11}", growth.name, growth.time)?;
+            if let Some(records) = &mut options.records {
+                records.growth(&row, &growth)?;
+            }
         }
     }
     Ok(())
@@ -100,7 +176,7 @@ fn with_progress<T>(progress: &str, work: impl FnOnce() -> T) -> T {
 
 fn list(rows: &[Row]) -> Result {
     for row in rows {
-        writeln!(io::stdout(), "{:<28}{}", row.name, contestant_names(row))?;
+        writeln!(io::stdout(), "{:<30}{}", row.name, contestant_names(row))?;
     }
     Ok(())
 }

@@ -3,14 +3,14 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use crate::heap;
 use crate::random::Random;
 use crate::row::{Prepared, Role, Row};
+use crate::{heap, memory};
 
 /// How often all contestants are set up anew, so that none is stuck with unlucky addresses.
 const HEATS: u32 = 4;
 /// Rounds that a heat runs even when its time is up.
-const MIN_ROUNDS: u32 = 2;
+const MIN_ROUNDS: u32 = 3;
 /// Long enough to make the clock's cost vanish, short enough to fit between interruptions.
 const BATCH: Duration = Duration::from_micros(200);
 
@@ -57,8 +57,20 @@ pub fn measure(row: &Row, budget: Duration) -> Vec<Timing> {
             }
             rounds += 1;
         }
+        if start.elapsed() >= budget {
+            break;
+        }
     }
     timings
+}
+
+/// The most heap that one iteration of each contestant holds, beyond the buffers that it reuses.
+pub fn peaks(row: &Row) -> Vec<usize> {
+    let peak = |mut prepared: Prepared| {
+        prepared.run(1);
+        memory::usage(|| prepared.run(1)).peak
+    };
+    row.contestants.iter().map(|it| peak(it.prepare())).collect()
 }
 
 /// Leaves the caches and the free lists as this contestant itself leaves them.

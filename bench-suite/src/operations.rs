@@ -39,12 +39,15 @@ pub fn encode_reused<F: Codec<T>, T: PartialEq + 'static>(data: &Data<T>) -> Con
     })
 }
 
-/// Encodes into a new buffer, and frees it.
+/// Encodes into a new buffer, and frees it. Sizes are compared on these bytes.
 pub fn encode_new<F: Codec<T>, T: PartialEq + 'static>(data: &Data<T>) -> Contestant {
-    contestant::<F, T>(data, |data| {
+    let mut contestant = contestant::<F, T>(data, |data| {
         let len = checked_bytes::<F, T>(&data).len();
         Prepared::new(Some(len), data, F::encode)
-    })
+    });
+    let data = data.clone();
+    contestant.encoded = Some(Box::new(move || checked_bytes::<F, T>(&data).to_vec()));
+    contestant
 }
 
 /// Decodes an owned value, and drops it.

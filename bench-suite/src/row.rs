@@ -43,6 +43,17 @@ impl Against {
     }
 }
 
+/// A heading of the report.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Section {
+    /// Also names the chart's file.
+    pub title: &'static str,
+    /// A line of Markdown that says what the data is.
+    pub about: &'static str,
+    /// Whether the report draws the rows as well.
+    pub charted: bool,
+}
+
 /// A benchmark, defined once for every driver. Making one generates no data.
 pub struct Row {
     /// `workload/operation`.
@@ -51,12 +62,23 @@ pub struct Row {
     pub contestants: Vec<Contestant>,
     /// Who the headline ratio is against.
     pub against: Against,
+    /// Where the report shows it.
+    pub section: Section,
+    /// Whether the report also measures it on ten times the data.
+    pub grows: bool,
 }
 
 impl Row {
     /// A row whose headline is against every validating peer.
     pub fn new(workload: &str, operation: &str, contestants: Vec<Contestant>) -> Self {
-        Self { name: format!("{workload}/{operation}"), contestants, against: Against::AllPeers }
+        let name = format!("{workload}/{operation}");
+        let section = Section::default();
+        Self { name, contestants, against: Against::AllPeers, section, grows: false }
+    }
+
+    /// The first half of the name.
+    pub fn workload(&self) -> &str {
+        self.name.split_once('/').map_or(&self.name, |(workload, _)| workload)
     }
 
     /// Adds one more contestant.
@@ -68,6 +90,11 @@ impl Row {
     /// Narrows the headline ratio to some of the peers.
     pub fn against(self, against: Against) -> Self {
         Self { against, ..self }
+    }
+
+    /// Has the report measure it on ten times the data as well.
+    pub fn growing(self) -> Self {
+        Self { grows: true, ..self }
     }
 
     /// Whether `filter` is the start of the name, or of its operation: `log`, `log/decode`, `view`.
@@ -87,6 +114,8 @@ pub struct Contestant {
     pub name: &'static str,
     /// Why it is there.
     pub role: Role,
+    /// Gives its encoded form, in the one row of a workload that compares sizes.
+    pub encoded: Option<Box<dyn Fn() -> Vec<u8>>>,
     setup: Box<dyn Fn() -> Prepared>,
 }
 
@@ -94,7 +123,7 @@ impl Contestant {
     /// `setup` builds the inputs, asserts that the operation gives the right answer, and returns
     /// the loop to time.
     pub fn new(name: &'static str, role: Role, setup: impl Fn() -> Prepared + 'static) -> Self {
-        Self { name, role, setup: Box::new(setup) }
+        Self { name, role, encoded: None, setup: Box::new(setup) }
     }
 
     /// Sets up afresh. Panics if the contestant's answer is wrong.

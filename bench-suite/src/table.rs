@@ -6,7 +6,7 @@ use crate::row::{Against, Role, Row};
 /// The column titles of [`summary`].
 pub fn header() -> String {
     let (peer, floor) = (columns("peer", "time", "ratio"), columns("floor", "time", "ratio"));
-    format!("{:<28}{:>10}{peer}{floor}", "row", "packline")
+    format!("{:<30}{:>10}{peer}{floor}", "row", "packline")
 }
 
 /// Our time, the fastest of the peers that the row is against, and the floor. If some other
@@ -22,7 +22,7 @@ pub fn summary(row: &Row, timings: &[Timing]) -> String {
     let peer = fastest(timings, row.against);
     let floor = timings.iter().find(|it| it.role == Role::Floor);
     let mut line =
-        format!("{:<28}{:>10}{}{}", row.name, duration(ours), compare(peer), compare(floor));
+        format!("{:<30}{:>10}{}{}", row.name, duration(ours), compare(peer), compare(floor));
     if let Some(best) = fastest(timings, Against::AllPeers)
         && !row.against.includes(best.name, best.role)
     {
@@ -31,15 +31,15 @@ pub fn summary(row: &Row, timings: &[Timing]) -> String {
     line
 }
 
-/// A line for every contestant, fastest first, with its encoded size.
-pub fn details(timings: &[Timing]) -> String {
+/// A line for every contestant, fastest first, with its peak heap and encoded size.
+pub fn details(timings: &[Timing], peaks: &[usize]) -> String {
     let ours = our_time(timings);
-    let mut sorted: Vec<_> = timings.iter().collect();
-    sorted.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
-    let line = |it: &Timing| {
+    let mut sorted: Vec<_> = timings.iter().zip(peaks).collect();
+    sorted.sort_by(|(a, _), (b, _)| a.nanoseconds.total_cmp(&b.nanoseconds));
+    let line = |(it, peak): (&Timing, &usize)| {
         let size = it.size.map_or(String::new(), |size| format!("{size:>11} bytes"));
         let (time, ratio) = (duration(it.nanoseconds), ours / it.nanoseconds);
-        format!("    {:<24}{time:>10}{ratio:>8.2}{size}\n", it.name)
+        format!("    {:<26}{time:>10}{ratio:>8.2}{peak:>11} heap{size}\n", it.name)
     };
     sorted.into_iter().map(line).collect()
 }
@@ -55,10 +55,11 @@ fn our_time(timings: &[Timing]) -> f64 {
 }
 
 fn columns(name: &str, time: &str, ratio: &str) -> String {
-    format!("   {name:<9}{time:>10}{ratio:>7}")
+    format!("   {name:<10}{time:>10}{ratio:>7}")
 }
 
-fn duration(nanoseconds: f64) -> String {
+/// A time in the unit that suits it.
+pub fn duration(nanoseconds: f64) -> String {
     match nanoseconds {
         ..1e3 => format!("{nanoseconds:.1} ns"),
         1e3..1e6 => format!("{:.1} us", nanoseconds / 1e3),

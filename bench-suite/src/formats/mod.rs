@@ -7,10 +7,14 @@ use crate::row::Role;
 #[cfg(feature = "peers")]
 mod peers;
 #[cfg(feature = "peers")]
+mod protobuf;
+#[cfg(feature = "peers")]
 pub mod rkyv;
+#[cfg(feature = "peers")]
+mod self_describing;
 
 #[cfg(feature = "peers")]
-pub use self::{peers::*, rkyv::Rkyv};
+pub use self::{peers::*, protobuf::Prost, rkyv::Rkyv, self_describing::*};
 
 /// A serialization library. The value holds whatever it can reuse between calls.
 pub trait Format: 'static {

@@ -1,7 +1,5 @@
 //! rkyv, whose views are its own archived types, and which can skip validation.
 
-use std::cell::OnceCell;
-
 use rkyv::api::high::{HighDeserializer, HighSerializer, HighValidator};
 use rkyv::bytecheck::CheckBytes;
 use rkyv::rancor::Failure;
@@ -88,16 +86,28 @@ pub fn view<T: Archivable>(data: &Data<T>) -> Contestant {
     })
 }
 
-/// Decodes with no validation in the timed loop. Unchecked access is only a pointer offset, so
-/// starting from a reference that was validated beforehand times the same work without `unsafe`.
+/// Reaches the archived value with no validation.
+pub fn view_unvalidated<T: Archivable>(data: &Data<T>) -> Contestant {
+    unvalidated(data, std::ptr::from_ref)
+}
+
+/// Decodes with no validation.
 pub fn decode_unvalidated<T: Archivable>(data: &Data<T>) -> Contestant {
+    unvalidated(data, deserialize::<T>)
+}
+
+#[allow(unsafe_code, reason = "skipping validation is what this contestant measures")]
+fn unvalidated<T: Archivable, R>(
+    data: &Data<T>,
+    step: impl Fn(&T::Archived) -> R + Copy + 'static,
+) -> Contestant {
     let data = data.clone();
-    // The timed loop borrows the archive, so it is made once and never freed.
-    let archive = OnceCell::<&'static AlignedVec>::new();
     Contestant::new("rkyv-unvalidated", Role::Unvalidated, move || {
-        let bytes = *archive.get_or_init(|| Box::leak(Box::new(Rkyv::encode(&*data))));
-        let archived = access::<T>(bytes);
-        assert!(deserialize::<T>(archived) == *data, "rkyv decodes another value");
-        Prepared::new(Some(bytes.len()), archived, deserialize::<T>)
+        let bytes = Rkyv::encode(&*data);
+        assert!(deserialize::<T>(access::<T>(&bytes)) == *data, "rkyv decodes another value");
+        Prepared::new(Some(bytes.len()), bytes, move |bytes| {
+            // SAFETY: these are the bytes that `access` validated above, unchanged and unmoved.
+            step(unsafe { rkyv::access_unchecked::<T::Archived>(bytes) })
+        })
     })
 }

@@ -1,6 +1,7 @@
 //! Network updates of the game mk48.io: small integers, options and short sequences.
 
 use crate::random::Random;
+use crate::scale::Scale;
 
 owned_types! {
     #[derive(Default)]
@@ -75,8 +76,8 @@ const KINDS: [(Kind, usize, usize); 10] = [
 ];
 
 /// 1,000 updates, times `scale`.
-pub fn generate(scale: usize) -> Game {
-    Game { updates: Random::new(9).many(1_000 * scale, update) }
+pub fn generate(scale: Scale) -> Game {
+    Game { updates: Random::new(9).many(scale.of(1_000), update) }
 }
 
 fn update(random: &mut Random) -> Update {

@@ -1,6 +1,7 @@
 //! A web server's access log: many short strings.
 
 use crate::random::Random;
+use crate::scale::Scale;
 
 owned_types! {
     #[derive(Default)]
@@ -50,8 +51,8 @@ const STATUSES: [u16; 63] = [
 ];
 
 /// 10,000 lines, times `scale`.
-pub fn generate(scale: usize) -> Log {
-    Log { lines: Random::new(5).many(10_000 * scale, line) }
+pub fn generate(scale: Scale) -> Log {
+    Log { lines: Random::new(5).many(scale.of(10_000), line) }
 }
 
 fn line(random: &mut Random) -> Line {

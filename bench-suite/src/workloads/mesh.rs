@@ -1,6 +1,7 @@
 //! A triangle mesh: nothing but floats.
 
 use crate::random::Random;
+use crate::scale::Scale;
 
 // `repr(C)` lets wincode and speedy copy the whole mesh at once.
 owned_types! {
@@ -28,8 +29,8 @@ owned_types! {
 }
 
 /// 125,000 triangles, times `scale`.
-pub fn generate(scale: usize) -> Mesh {
-    Mesh { triangles: Random::new(7).many(125_000 * scale, triangle) }
+pub fn generate(scale: Scale) -> Mesh {
+    Mesh { triangles: Random::new(7).many(scale.of(125_000), triangle) }
 }
 
 fn triangle(random: &mut Random) -> Triangle {

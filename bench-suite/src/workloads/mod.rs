@@ -1,4 +1,4 @@
-//! Seeded data sets. Each generator takes a scale: 1 is the standard size, 10 is ten times the data.
+//! Seeded data sets. Each generator takes a scale, or a count.
 //!
 //! `log`, `mesh`, `save` and `game` have the shapes of the public rust_serialization_benchmark.
 
@@ -11,4 +11,6 @@ pub mod others;
 pub mod record;
 pub mod save;
 pub mod text;
+pub mod user;
+pub mod versioned;
 pub mod views;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use crate::random::Random;
+use crate::scale::Scale;
 
 /// The standard hash function with fixed keys, so that every run does the same work.
 pub type SeededMap<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;
@@ -20,14 +21,14 @@ owned_types! {
 }
 
 /// 100,000 numbers, times `scale`, with every bit length equally likely.
-pub fn mixed_u64s(scale: usize) -> Vec<u64> {
+pub fn mixed_u64s(scale: Scale) -> Vec<u64> {
     Random::new(10)
-        .many(100_000 * scale, |random| (random.bits() | 1 << 63) >> random.within(0..64))
+        .many(scale.of(100_000), |random| (random.bits() | 1 << 63) >> random.within(0..64))
 }
 
 /// 50,000 structs, times `scale`. 49 integers in 50 take one varint byte.
-pub fn small_integers(scale: usize) -> Vec<Counters> {
-    Random::new(11).many(50_000 * scale, |random| Counters {
+pub fn small_integers(scale: Scale) -> Vec<Counters> {
+    Random::new(11).many(scale.of(50_000), |random| Counters {
         id: small(random),
         hits: small(random) as u32,
         misses: small(random) as u32,
@@ -43,20 +44,20 @@ fn small(random: &mut Random) -> u64 {
 }
 
 /// 10,000 entries, times `scale`.
-pub fn hash_map(scale: usize) -> SeededMap<String, u32> {
+pub fn hash_map(scale: Scale) -> SeededMap<String, u32> {
     let mut random = Random::new(12);
     let mut map = SeededMap::default();
-    while map.len() < 10_000 * scale {
+    while map.len() < scale.of(10_000) {
         map.insert(name(&mut random), random.bits() as u32);
     }
     map
 }
 
 /// 10,000 entries, times `scale`.
-pub fn btree_map(scale: usize) -> BTreeMap<u32, String> {
+pub fn btree_map(scale: Scale) -> BTreeMap<u32, String> {
     let mut random = Random::new(13);
     let mut map = BTreeMap::new();
-    while map.len() < 10_000 * scale {
+    while map.len() < scale.of(10_000) {
         map.insert(random.bits() as u32, name(&mut random));
     }
     map

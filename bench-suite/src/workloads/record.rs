@@ -1,6 +1,7 @@
 //! One small message, and the single values measured beside it.
 
 use crate::random::Random;
+use crate::scale::Scale;
 
 owned_types! {
     #[derive(Default)]
@@ -21,18 +22,18 @@ owned_types! {
 }
 
 /// A 37-byte message, 4 tags and a 256-byte payload, each times `scale`.
-pub fn generate(scale: usize) -> Record {
+pub fn generate(scale: Scale) -> Record {
     let mut random = Random::new(1);
     Record {
         timestamp: 1_700_000_000 + random.within(0..1_000_000) as u64,
         level: 3,
-        message: random.letters(37 * scale),
+        message: random.letters(scale.of(37)),
         tags: ["api", "billing", "eu-central1", "retry"]
-            .repeat(scale)
+            .repeat(scale.of(1))
             .into_iter()
             .map(String::from)
             .collect(),
-        payload: random.many(256 * scale, |random| random.bits() as u8),
+        payload: random.many(scale.of(256), |random| random.bits() as u8),
     }
 }
 
@@ -42,11 +43,11 @@ pub fn number() -> u64 {
 }
 
 /// 64 bytes of ASCII, times `scale`.
-pub fn string(scale: usize) -> String {
-    Random::new(3).letters(64 * scale)
+pub fn string(scale: Scale) -> String {
+    Random::new(3).letters(scale.of(64))
 }
 
 /// 4 KiB, times `scale`.
-pub fn blob(scale: usize) -> Blob {
-    Blob { bytes: Random::new(4).many(4096 * scale, |random| random.bits() as u8) }
+pub fn blob(scale: Scale) -> Blob {
+    Blob { bytes: Random::new(4).many(scale.of(4096), |random| random.bits() as u8) }
 }

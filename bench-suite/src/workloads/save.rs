@@ -1,6 +1,7 @@
 //! Saved Minecraft players: nested structs with a little of everything.
 
 use crate::random::Random;
+use crate::scale::Scale;
 
 owned_types! {
     #[derive(Default)]
@@ -109,8 +110,8 @@ const RECIPES: [&str; 8] =
     ["map", "boat", "cake", "anvil", "fence", "bucket", "lantern", "enchantingdesk"];
 
 /// 500 players, times `scale`.
-pub fn generate(scale: usize) -> Save {
-    Save { players: Random::new(8).many(500 * scale, player) }
+pub fn generate(scale: Scale) -> Save {
+    Save { players: Random::new(8).many(scale.of(500), player) }
 }
 
 fn player(random: &mut Random) -> Player {

@@ -2,12 +2,13 @@
 
 use super::log::{self, Log};
 use crate::random::Random;
+use crate::scale::Scale;
 
 /// The first code point and the length of a run of Cyrillic, of hiragana and of emoji.
 const SCRIPTS: [(usize, usize); 3] = [(0x430, 32), (0x3041, 86), (0x1f600, 80)];
 
 /// Half of the strings are in another script, and one request in 20 has 100 to 2,000 bytes.
-pub fn generate(scale: usize) -> Log {
+pub fn generate(scale: Scale) -> Log {
     let mut random = Random::new(6);
     let mut log = log::generate(scale);
     for line in &mut log.lines {

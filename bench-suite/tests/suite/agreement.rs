@@ -115,18 +115,18 @@ pub fn text() -> impl Strategy<Value = String> {
     prop_oneof!["[ -~]{0,20}", "[ -~]{0,200}", "(?s).{0,70}"]
 }
 
-/// One test for each workload but the maps, whose modules must be in scope.
+/// One test for each workload but the maps, whose modules and `Scale` must be in scope.
 macro_rules! workload_tests {
     ($peers:tt) => {
         workload_tests! {
             $peers
-            record: (record::generate(1), record::number(), record::string(1), record::blob(1));
-            log: log::generate(1);
-            text: text::generate(1);
-            mesh: mesh::generate(1);
-            save: save::generate(1);
-            game: game::generate(1);
-            integers: (others::mixed_u64s(1), others::small_integers(1));
+            record: (record::generate(Scale::STANDARD), record::number(), record::string(Scale::STANDARD), record::blob(Scale::STANDARD));
+            log: log::generate(Scale::STANDARD);
+            text: text::generate(Scale::STANDARD);
+            mesh: mesh::generate(Scale::STANDARD);
+            save: save::generate(Scale::STANDARD);
+            game: game::generate(Scale::STANDARD);
+            integers: (others::mixed_u64s(Scale::STANDARD), others::small_integers(Scale::STANDARD));
         }
     };
     ($peers:tt $($name:ident: $value:expr;)+) => {$(

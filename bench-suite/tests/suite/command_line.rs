@@ -19,7 +19,10 @@ fn first_words(arguments: &str) -> Vec<String> {
 fn filters_select_by_the_start_of_a_name_or_operation() {
     assert_eq!(first_words("list log/decode"), ["log/decode", "log/decode-in-place"]);
     assert_eq!(first_words("list log/decode$ mesh/encode-new"), ["log/decode", "mesh/encode-new"]);
-    assert_eq!(first_words("list round"), ["record-u64/round-trip", "record-string64/round-trip"]);
+    assert_eq!(
+        first_words("list round")[..2],
+        ["record-u64/round-trip", "record-string64/round-trip"]
+    );
 }
 
 #[test]
@@ -54,4 +57,27 @@ fn mistakes_fail_with_a_reason() {
         let error = bench_suite(arguments).unwrap_err();
         assert!(error.contains(reason), "`{arguments}` gave: {error}");
     }
+}
+
+#[test]
+fn records_reach_the_report() {
+    let path = format!("{}/records-{}.tsv", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    for arguments in ["run record-4kib", "sizes user-fixed/", "growth record/decode$"] {
+        let status = Command::new(env!("CARGO_BIN_EXE_bench-suite"))
+            .args(arguments.split(' '))
+            .args(["--millis", "0", "--records", &path])
+            .output();
+        assert!(status.unwrap().status.success(), "{arguments}");
+    }
+    let results = xtask::results::Results::read(path.as_ref()).unwrap();
+    std::fs::remove_file(path).unwrap();
+
+    let section = &results.sections[0];
+    assert_eq!(section.title, "record");
+    assert_eq!(section.rows[0].ours().peak, 4096);
+    assert_eq!(section.rows[0].find("memcpy").unwrap().peak, 0);
+    let sizes = &results.sections[1].sizes[0];
+    assert_eq!((&*sizes.workload, &*sizes.name, sizes.plain), ("user-fixed", "packline", 21));
+    let names: Vec<_> = results.growth.iter().map(|it| &*it.name).collect();
+    assert_eq!((names[0], names.len()), ("packline", 4));
 }

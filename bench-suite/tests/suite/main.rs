@@ -4,16 +4,18 @@
 extern crate pack_io as pack_io2;
 extern crate pack_io1 as pack_io;
 
-// The workloads' sources, which `pack_io1_workloads` compiles again, look for it here.
-use bench_suite::random;
+// The workloads' sources, which `pack_io1_workloads` compiles again, look for these here.
+use bench_suite::{random, scale};
 
 #[macro_use]
 mod agreement;
 
 mod command_line;
 mod derived;
+mod gate;
 mod pack_io1_workloads;
 mod rows;
 mod serde_forms;
 mod std_types;
+mod versioned;
 mod workloads;

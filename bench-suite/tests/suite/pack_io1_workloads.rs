@@ -1,6 +1,8 @@
 //! The workloads against pack-io 1. Its derive cannot share a crate with version 2's under one
 //! name, so the workloads' sources are compiled here again with it.
 
+use bench_suite::scale::Scale;
+
 /// The derive compiles only if each field's type starts in the same macro as the derive itself.
 type Same<T> = T;
 
@@ -44,5 +46,8 @@ workload_tests!([PackIo1]);
 
 #[test]
 fn maps() {
-    assert_all_agree!([PackIo1], &(others::hash_map(1), others::btree_map(1)));
+    assert_all_agree!(
+        [PackIo1],
+        &(others::hash_map(Scale::STANDARD), others::btree_map(Scale::STANDARD))
+    );
 }

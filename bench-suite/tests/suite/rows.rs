@@ -8,12 +8,13 @@ use std::time::Duration;
 use bench_suite::formats::{Decode, Encode, Format, Packline};
 use bench_suite::measure::{self, Timing};
 use bench_suite::row::{Against, Contestant, Data, Prepared, Role, Row};
-use bench_suite::{catalog, operations, table};
+use bench_suite::scale::Scale;
+use bench_suite::{catalog, growth, operations, table};
 
 #[test]
 fn every_contestant_gives_the_right_answer() {
     let mut names = HashSet::new();
-    for row in catalog::rows(1) {
+    for row in catalog::rows(Scale::SAMPLE) {
         let count = |wanted: &dyn Fn(&Contestant) -> bool| {
             row.contestants.iter().filter(|it| wanted(it)).count()
         };
@@ -100,4 +101,13 @@ fn the_headline_is_the_fastest_peer_that_the_row_is_against() {
         "a/b 6.0 ns narrow 8.0 ns 0.75 floor 1.0 ns 6.00 fastest peer: wide 1.50"
     );
     assert!(summary(Against::Peer("slow")).starts_with("a/b 6.0 ns slow 12.0 ns 0.50"));
+}
+
+#[test]
+fn growth_is_per_encoded_byte() {
+    let timing =
+        |nanoseconds, size| Timing { name: "a", role: Role::Ours, nanoseconds, size: Some(size) };
+    let found = growth::compare(&(timing(4.0, 100), 50), &(timing(64.0, 800), 200));
+    assert_eq!((found.time, found.memory), (2.0, Some(0.5)));
+    assert_eq!(growth::compare(&(timing(4.0, 100), 0), &(timing(64.0, 800), 0)).memory, None);
 }

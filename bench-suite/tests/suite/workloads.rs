@@ -1,5 +1,6 @@
 //! The data sets: their sizes, and their bytes against pack-io 2's and postcard's.
 
+use bench_suite::scale::Scale;
 use bench_suite::workloads::{game, log, mesh, others, record, save, text};
 
 use crate::agreement::{Postcard, assert_interchange};
@@ -8,7 +9,7 @@ workload_tests!([PackIo2, Postcard]);
 
 #[test]
 fn maps() {
-    let maps = (others::hash_map(1), others::btree_map(1));
+    let maps = (others::hash_map(Scale::STANDARD), others::btree_map(Scale::STANDARD));
     assert_all_agree!([PackIo2], &maps);
     let (ours, postcards) = assert_interchange::<Postcard, _>(&maps);
     assert_eq!(ours.len(), postcards.len());
@@ -25,19 +26,22 @@ fn assert_within_5_percent(size: usize, expected: usize) {
 
 #[test]
 fn sizes_are_those_of_the_public_benchmark() {
-    assert_within_5_percent(postcard_size(&log::generate(1)), 724_953);
-    assert_within_5_percent(postcard_size(&mesh::generate(1)), 6_000_003);
-    assert_within_5_percent(postcard_size(&save::generate(1)), 367_489);
-    assert_within_5_percent(postcard_size(&game::generate(1)), 1_311_281);
+    assert_within_5_percent(postcard_size(&log::generate(Scale::STANDARD)), 724_953);
+    assert_within_5_percent(postcard_size(&mesh::generate(Scale::STANDARD)), 6_000_003);
+    assert_within_5_percent(postcard_size(&save::generate(Scale::STANDARD)), 367_489);
+    assert_within_5_percent(postcard_size(&game::generate(Scale::STANDARD)), 1_311_281);
 }
 
 #[test]
 fn generators_repeat_and_scale() {
     #[track_caller]
-    fn check<T: serde::Serialize + PartialEq>(generate: fn(usize) -> T) {
-        let standard = generate(1);
-        assert!(standard == generate(1));
-        assert_within_5_percent(postcard_size(&generate(2)), 2 * postcard_size(&standard));
+    fn check<T: serde::Serialize + PartialEq>(generate: fn(Scale) -> T) {
+        let standard = generate(Scale::STANDARD);
+        assert!(standard == generate(Scale::STANDARD));
+        assert_within_5_percent(
+            postcard_size(&generate(Scale::times(2))),
+            2 * postcard_size(&standard),
+        );
     }
     check(record::generate);
     check(log::generate);
@@ -53,7 +57,7 @@ fn generators_repeat_and_scale() {
 
 #[test]
 fn text_has_other_scripts_and_long_requests() {
-    let lines = text::generate(1).lines;
+    let lines = text::generate(Scale::STANDARD).lines;
     let strings = lines.iter().flat_map(|it| [&it.identity, &it.user, &it.date, &it.request]);
     assert_within_5_percent(strings.filter(|it| !it.is_ascii()).count(), 20_000);
     let long = lines.iter().filter(|it| (100..=2_000).contains(&it.request.len())).count();

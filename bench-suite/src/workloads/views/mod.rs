@@ -1,5 +1,8 @@
 //! The borrowing twins of the workloads' types.
 
+pub mod game;
+pub mod save;
+
 use super::log::{Address, Log};
 use super::record::Record;
 
@@ -39,13 +42,7 @@ view_types! {
     }
 }
 
-#[cfg(feature = "peers")]
-impl<'a> pack_io::DeserializeView<'a> for Address {
-    #[inline]
-    fn deserialize_view(decoder: &mut pack_io::Decoder<'a>) -> pack_io::Result<Self> {
-        decoder.read()
-    }
-}
+owned_in_views!(Address);
 
 impl Viewable for String {
     type View<'a> = &'a str;

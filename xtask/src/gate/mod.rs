@@ -1,0 +1,103 @@
+//! `cargo xtask bench-check`: fails if any of packline's rows is more than 5% worse than it was.
+
+pub mod baseline;
+mod build;
+pub mod compare;
+pub mod count;
+mod time;
+
+use std::path::Path;
+
+use pico_args::Arguments;
+
+use self::baseline::Baseline;
+use self::compare::{Comparison, Figures, Metric};
+use crate::{Result, machine, shell};
+
+/// The subcommand's help.
+pub const USAGE: &str = "\
+cargo xtask bench-check [--time] [--update [--reason TEXT]]
+    Fails if a row's instructions, allocations or size are over 5% worse than in bench-suite/baseline.txt.
+    --time         compare wall time with the commit that froze the baseline
+    --update       refreeze the baseline
+    --reason TEXT  accept a regression, and keep TEXT in the baseline";
+
+/// Relative to the top of the repository.
+const BASELINE: &str = "bench-suite/baseline.txt";
+
+/// Checks or refreezes.
+pub fn run(mut arguments: Arguments) -> Result {
+    let reason: Option<String> = arguments.opt_value_from_str("--reason")?;
+    let (by_time, updating) = (arguments.contains("--time"), arguments.contains("--update"));
+    if let Some(extra) = arguments.finish().first() {
+        return Err(format!("unexpected `{}`\n\n{USAGE}", extra.display()).into());
+    }
+    match (updating, by_time, reason) {
+        (true, true, _) => Err("the baseline holds no times, so --update takes no --time".into()),
+        (true, false, reason) => update(reason.as_deref()),
+        (false, _, Some(_)) => Err("--reason goes with --update".into()),
+        (false, _, None) => check(by_time),
+    }
+}
+
+fn check(by_time: bool) -> Result {
+    let baseline = Baseline::read(&shell::root().join(BASELINE))?;
+    let comparison = if by_time {
+        compare_times()?
+    } else if count::valgrind().is_none() {
+        println!("valgrind is missing, so wall time stands in for instructions.");
+        compare_times()?
+    } else {
+        let before = comparable_figures(&baseline)?;
+        Comparison::new(&before, &count_instructions(&build::working_tree()?)?)
+    };
+    print!("{comparison}");
+    comparison.verdict()
+}
+
+fn update(reason: Option<&str>) -> Result {
+    let path = shell::root().join(BASELINE);
+    count::valgrind().ok_or("freezing a baseline needs valgrind")?;
+    let figures = count_instructions(&build::working_tree()?)?;
+    let mut reasons = Vec::new();
+    if path.exists() {
+        let old = Baseline::read(&path)?;
+        let comparison = Comparison::new(&comparable_figures(&old)?, &figures);
+        print!("{comparison}");
+        reasons = old.reasons;
+        reasons.extend(comparison.justify(reason)?);
+    }
+    shell::write(&path, &Baseline { platform: machine::platform()?, reasons, figures }.to_text())?;
+    println!("Froze {BASELINE}. Commit it together with the code that it measures.");
+    Ok(())
+}
+
+/// The baseline's figures if they hold here, and otherwise those of the commit that froze it.
+fn comparable_figures(baseline: &Baseline) -> Result<Figures> {
+    let here = machine::platform()?;
+    if baseline.platform == here {
+        return Ok(baseline.figures.clone());
+    }
+    println!("The baseline is of {}.\nThis is {here}.", baseline.platform);
+    count_instructions(&build::frozen_commit()?)
+}
+
+fn count_instructions(programs: &Path) -> Result<Figures> {
+    eprintln!("Counting under callgrind");
+    let scratch = shell::target_dir().join("bench-check/callgrind");
+    count::with_instructions(&shell::program(programs, "bench-count"), &[], &scratch)
+}
+
+/// Wall time, and the counts that need no valgrind.
+fn compare_times() -> Result<Comparison> {
+    let programs = [build::frozen_commit()?, build::working_tree()?];
+    let count = |dir| count::without_instructions(&shell::program(dir, "bench-count"));
+    let (mut before, mut after) = (count(&programs[0])?, count(&programs[1])?);
+    let shared: Vec<_> = before.keys().filter(|row| after.contains_key(*row)).cloned().collect();
+    for (row, times) in shared.iter().zip(time::interleave(&programs, &shared)?) {
+        for (figures, time) in [&mut before, &mut after].into_iter().zip(times) {
+            figures.entry(row.clone()).or_default().insert(Metric::Nanoseconds, time);
+        }
+    }
+    Ok(Comparison::new(&before, &after))
+}

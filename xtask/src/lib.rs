@@ -1,0 +1,11 @@
+//! The repository's chores. Each subcommand is a module with a `run`, listed in `main.rs`.
+
+pub mod bench;
+pub mod gate;
+pub mod machine;
+pub mod report;
+pub mod results;
+pub mod shell;
+
+/// Errors are only ever printed.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

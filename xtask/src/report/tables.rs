@@ -1,0 +1,133 @@
+//! The report's tables. Their sections and rows are whatever the records hold.
+
+use super::chart_path;
+use super::footprint::Footprint;
+use super::markdown::{count, duration, folded, is_loss, ratio, table};
+use crate::results::{Entry, Growth, Results, Role, Row, Section, Sizes};
+
+const VALIDATING: &[Role] = &[Role::Rival, Role::Peer];
+
+/// Everything that bench-suite measured.
+pub fn all(results: &Results) -> String {
+    let sections: String = results.sections.iter().map(section).collect();
+    [summary(results), sections, growth(&results.growth)].concat()
+}
+
+/// Wins and losses against the fastest validating peer of any kind.
+fn summary(results: &Results) -> String {
+    let contest = |row: &Row| Some((row.name.clone(), row.ratio(row.fastest(VALIDATING)?)));
+    let of_section = |section: &Section| {
+        let mut ratios: Vec<_> = section.rows.iter().filter_map(contest).collect();
+        ratios.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let losses = ratios.iter().filter(|it| is_loss(it.1)).count();
+        let named = |(row, value): &(String, f64)| format!("{row} {}", ratio(*value));
+        Some(vec![
+            format!("[{}](#{})", section.title, section.title.to_lowercase().replace(' ', "-")),
+            (ratios.len() - losses).to_string(),
+            losses.to_string(),
+            named(ratios.first()?),
+            named(ratios.last()?),
+        ])
+    };
+    let header = ["Data", "Rows won or tied", "Rows lost", "Best", "Worst"];
+    format!(
+        "## Summary\n\nAgainst whichever validating peer is fastest in each row.\n\n{}",
+        table(&header, results.sections.iter().filter_map(of_section))
+    )
+}
+
+fn section(section: &Section) -> String {
+    let Section { title, about, rows, sizes, .. } = section;
+    let mut text = format!("## {title}\n\n{about}\n\n");
+    let header = ["Row", "packline", "Against", "Ratio", "Faster still", "Floor"];
+    text += &table(&header, rows.iter().map(headline));
+    if section.charted {
+        text += &format!("![Times of every contestant on {title}]({})\n\n", chart_path(title));
+    }
+    text += &folded("Every contestant's time", &matrix(rows, |it| duration(it.nanoseconds)));
+    text += &folded("Peak heap, in bytes", &matrix(rows, |it| count(it.peak)));
+    for sizes in sizes.chunk_by(|a, b| a.workload == b.workload) {
+        text += &size_table(sizes);
+    }
+    text
+}
+
+fn headline(row: &Row) -> Vec<String> {
+    let rival = row.fastest(&[Role::Rival]);
+    let other = row.fastest(VALIDATING).filter(|it| it.role == Role::Peer);
+    let floor = row.entries.iter().find(|it| it.role == Role::Floor);
+    let cells = [
+        Some(row.name.clone()),
+        Some(duration(row.ours().nanoseconds)),
+        rival.map(|it| format!("{} {}", it.name, duration(it.nanoseconds))),
+        rival.map(|it| ratio(row.ratio(it))),
+        other.map(|it| format!("{} {}", it.name, ratio(row.ratio(it)))),
+        floor.map(|it| format!("{} {:.2}", it.name, row.ratio(it))),
+    ];
+    cells.map(Option::unwrap_or_default).into()
+}
+
+/// A line for each row, and a column for each contestant.
+fn matrix(rows: &[Row], cell: fn(&Entry) -> String) -> String {
+    let mut header = vec!["Row"];
+    for entry in rows.iter().flat_map(|row| &row.entries) {
+        if !header.contains(&entry.name.as_str()) {
+            header.push(&entry.name);
+        }
+    }
+    let line = |row: &Row| {
+        let cells = header[1..].iter().map(|name| row.find(name).map(cell).unwrap_or_default());
+        [row.name.clone()].into_iter().chain(cells).collect()
+    };
+    table(&header, rows.iter().map(line))
+}
+
+/// One workload's sizes, packline's first.
+fn size_table(sizes: &[Sizes]) -> String {
+    let ours = &sizes[0];
+    let line = |it: &Sizes| {
+        vec![
+            it.name.clone(),
+            count(it.plain),
+            ratio(ours.plain as f64 / it.plain as f64),
+            count(it.zlib),
+            count(it.zstd),
+            duration(it.zstd_nanoseconds),
+        ]
+    };
+    let mut summary = format!("Size of {}: {} bytes", ours.workload, count(ours.plain));
+    if let Some(least) = sizes[1..].iter().min_by_key(|it| it.plain) {
+        summary += &format!("; the smallest peer is {}, with {}", least.name, count(least.plain));
+    }
+    let header = ["Format", "Bytes", "Ratio", "zlib", "zstd", "zstd time"];
+    folded(&summary, &table(&header, sizes.iter().map(line)))
+}
+
+fn growth(growth: &[Growth]) -> String {
+    let line = |of_row: &[Growth]| {
+        let columns = |figure: fn(&Growth) -> Option<f64>| {
+            let show = |it| figure(it).map_or("-".into(), |value| format!("{value:.2}"));
+            let peers = of_row[1..].iter().map(|it| format!("{} {}", it.name, show(it)));
+            vec![show(&of_row[0]), peers.collect::<Vec<_>>().join(", ")]
+        };
+        [vec![of_row[0].row.clone()], columns(|it| Some(it.time)), columns(|it| it.memory)].concat()
+    };
+    let header = ["Row", "Time: packline", "Time: peers", "Heap: packline", "Heap: peers"];
+    format!(
+        "## Ten times the data\n\nTime and peak heap per encoded byte on ten times the data, over \
+         the same on the standard data,\nbeside the row's fastest peers. 1.00 is linear growth.\n\n{}",
+        table(&header, growth.chunk_by(|a, b| a.row == b.row).map(line))
+    )
+}
+
+/// What each library adds to a small program.
+pub fn footprints(footprints: &[Footprint]) -> String {
+    let line = |it: &Footprint| {
+        vec![it.library.into(), count(it.bytes), format!("{:.1} s", it.build_time.as_secs_f64())]
+    };
+    format!(
+        "## Binary size and build time\n\n[A small program](../bench-suite/footprint/src/main.rs) \
+         that decodes and encodes one derived type: one clean\nrelease build, stripped, without LTO.\n\n{}",
+        table(&["Library", "Binary, in bytes", "Clean build"], footprints.iter().map(line))
+    )
+}

@@ -1,0 +1,84 @@
+//! The gate's rules and the report's text. bench-suite's tests run the gate under valgrind.
+
+use xtask::gate::baseline::Baseline;
+use xtask::gate::compare::Comparison;
+use xtask::report;
+use xtask::results::Results;
+
+fn compare(before: &str, after: &str) -> Comparison {
+    let figures = |rows| Baseline::parse(&format!("platform: p\n{rows}")).unwrap().figures;
+    Comparison::new(&figures(before), &figures(after))
+}
+
+#[test]
+fn five_percent_passes_and_more_fails() {
+    assert!(compare("a/b 100 20 40", "a/b 105 21 42").verdict().is_ok());
+    for (after, line) in [
+        ("a/b 106 0 40", "a/b: instructions 100 -> 106 (+6.0%)"),
+        ("a/b 100 1 40", "a/b: allocations 0 -> 1\n"),
+        ("a/b 50 0 43", "a/b: bytes 40 -> 43 (+7.5%)"),
+        ("", "a/b: missing from the suite"),
+        ("a/b 100 0 40\na/c 1 1 1", "a/c: missing from the baseline"),
+    ] {
+        let comparison = compare("a/b 100 0 40", after);
+        assert!(comparison.verdict().is_err(), "{after}");
+        assert!(comparison.to_string().contains(line), "{comparison}");
+    }
+}
+
+#[test]
+fn a_win_is_reported_and_nothing_is_no_pass() {
+    let win = compare("a/b 100 0 40", "a/b 94 0 40");
+    assert!(win.verdict().is_ok());
+    assert!(win.to_string().starts_with("better a/b: instructions 100 -> 94"));
+    assert!(compare("", "").verdict().is_err());
+}
+
+#[test]
+fn only_a_regression_needs_a_reason_and_the_baseline_keeps_it() {
+    assert!(compare("a/b 100 0 4", "a/b 90 0 4\na/c 1 1 1").justify(None).unwrap().is_empty());
+    assert!(compare("a/b 100 0 4", "").justify(None).is_err());
+    let worse = compare("a/b 100 0 4", "a/b 110 0 4");
+    assert!(worse.justify(None).is_err() && worse.justify(Some(" ")).is_err());
+
+    let mut baseline = Baseline::parse("platform: p\na/b 110.25 0 4").unwrap();
+    baseline.reasons = worse.justify(Some("a new\ncheck")).unwrap();
+    assert_eq!(baseline.reasons, ["a new check [a/b: instructions 100 -> 110 (+10.0%)]"]);
+    assert_eq!(Baseline::parse(&baseline.to_text()).unwrap(), baseline);
+}
+
+#[test]
+fn a_damaged_baseline_is_refused() {
+    for rows in ["a/b 1 2", "a/b 1 2 3 4", "a/b NaN 2 3", "a/b inf 2 3", "a/b 1 2 3\na/b 1 2 3"] {
+        assert!(Baseline::parse(&format!("platform: p\n{rows}")).is_err(), "{rows}");
+    }
+    assert!(Baseline::parse("a/b 1 2 3").is_err());
+}
+
+#[test]
+fn the_report_follows_the_records_and_shows_losses() {
+    let records = "section\tnovel\tfalse\tNew data.\n\
+        time\tn/view\tpackline\tours\t1500\t0\n\
+        time\tn/view\tnarrow\trival\t3000\t0\n\
+        time\tn/view\twide\tpeer\t1000\t1234567\n\
+        time\tn/view\ttrusting\tunvalidated\t1\t0\n\
+        time\tn/view\tmemcpy\tfloor\t500\t0";
+    let text = report::tables::all(&Results::parse(records).unwrap());
+    for expected in [
+        "## novel\n\nNew data.",
+        "| [novel](#novel) | 0 | 1 | n/view **1.50** |",
+        "| n/view | 1.50 µs | narrow 3.00 µs | 0.50 | wide **1.50** | memcpy 3.00 |",
+        "| 1,234,567 |",
+    ] {
+        assert!(text.contains(expected), "no `{expected}` in {text}");
+    }
+}
+
+#[test]
+fn the_report_replaces_only_its_own_part_of_the_page() {
+    let page = include_str!("../../docs/performance.md");
+    let first = report::splice(page, "FIRST\n").unwrap();
+    assert!(first.starts_with("# Performance") && first.contains("## The regression gate"));
+    assert_eq!(report::splice(&first, "SECOND\n").unwrap(), first.replace("FIRST", "SECOND"));
+    assert!(report::splice("no markers", "").is_err());
+}
