@@ -105,6 +105,12 @@ impl Size {
         }
     }
 
+    /// A length and then these fields, of which a reader may find fewer.
+    pub const fn in_body(self) -> Self {
+        let longest = if let Some(max) = self.max { max } else { usize::MAX };
+        Self { min: 1, ..Self::varint(longest as u128).then(self) }
+    }
+
     /// A count and then this, up to `capacity` times.
     pub const fn up_to(self, capacity: usize) -> Self {
         Self { min: 1, ..Self::varint(capacity as u128).then(self.times(capacity)) }

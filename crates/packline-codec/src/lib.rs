@@ -34,7 +34,8 @@ pub use fixed::{Fixed, FixedWidth};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::{
-        Captured, DeserializeBorrowed, SliceSource, read_layout, unknown_tag, variant_at,
+        Body, Captured, DeserializeBorrowed, SliceSource, default_of, read_borrowed, read_layout,
+        unknown_tag, variant_at,
     };
     pub use crate::encode::{Counter, estimate, write_layout};
     pub use crate::error::{Fault, pad};

@@ -41,6 +41,32 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("skip", "", &[Field]),
     ("default", "\"path::to::function\"", &[Field]),
     ("with", "\"path::to::module\"", &[Field]),
+    ("version", "1", &[Struct]),
+    ("upgrade", "\"path::to::function\"", &[Struct]),
+    ("since", "2", &[Field]),
+    ("inserted", "", &[Field]),
+    ("retired", "2", &[Field]),
+    ("removed", "2", &[Field]),
+    ("unknown", "", &[Field]),
+    ("open", "", &[Enum]),
+    ("other", "", &[Variant]),
+];
+
+/// What to write instead of an attribute that is unknown or out of its place.
+const INSTEAD: &[(&str, &str)] = &[
+    (
+        "deprecated",
+        "pack-io's `deprecated = N` is `removed = N` here; for a new change prefer `retired = N`",
+    ),
+    ("version", "to let an enum gain variants, mark it `open`"),
+    ("open", "to let a struct gain fields, give it a `version`"),
+    ("rename", "names are not in the bytes, so rename freely"),
+];
+
+/// Attributes whose runtime is behind a feature of the facade, and whether that is on.
+const FEATURES: &[(&str, &str, bool)] = &[
+    ("version", "schema", cfg!(feature = "schema")),
+    ("open", "schema", cfg!(feature = "schema")),
 ];
 
 /// An attribute's value, and its name for errors to point at.
@@ -74,15 +100,27 @@ impl Attributes {
     fn add(&mut self, meta: &ParseNestedMeta<'_>, place: Place) -> syn::Result<()> {
         let name = meta.path.require_ident()?.unraw();
         let refuse = |message: String| Err(syn::Error::new_spanned(&meta.path, message));
+        let instead = INSTEAD.iter().find(|hint| name == hint.0).map(|hint| hint.1);
         let Some(&(_, example, places)) = KNOWN.iter().find(|known| name == known.0) else {
-            return refuse(format!("unknown attribute `{name}`; {}", choices(place)));
+            return refuse(format!(
+                "unknown attribute `{name}`; {}",
+                instead.map_or(choices(place), str::to_owned)
+            ));
         };
         if !places.contains(&place) {
             let places: Vec<_> = places.iter().map(|place| place.name()).collect();
             return refuse(format!(
-                "`{name}` goes on {}, not on {}",
+                "`{name}` goes on {}, not on {}{}",
                 places.join(" or "),
-                place.name()
+                place.name(),
+                instead
+                    .filter(|_| matches!(place, Struct | Enum))
+                    .map_or(String::new(), |hint| format!("; {hint}"))
+            ));
+        }
+        if let Some((_, feature, _)) = FEATURES.iter().find(|needs| name == needs.0 && !needs.2) {
+            return refuse(format!(
+                "`{name}` needs packline's `{feature}` feature; turn it on in Cargo.toml"
             ));
         }
         if self.0.iter().any(|given| given.name == name) {
@@ -126,7 +164,11 @@ impl Attributes {
         parser: P,
         mistakes: &mut Mistakes,
     ) -> Option<P::Output> {
-        mistakes.keep(self.text(name)?.parse_with(parser))
+        let text = self.text(name)?;
+        let example = KNOWN.iter().find(|known| known.0 == name)?.1;
+        mistakes.keep(text.parse_with(parser).map_err(|error| {
+            syn::Error::new_spanned(text, format!("{error}; write it as in `{name} = {example}`"))
+        }))
     }
 
     /// The text of the attribute, read as the path of a function or a module.

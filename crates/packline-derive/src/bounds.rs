@@ -97,7 +97,7 @@ fn mentions_parameter(generics: &Generics, ty: &syn::Type) -> bool {
         .any(|parameter| has_word(ty.to_token_stream(), &parameter.ident.to_string()))
 }
 
-fn uses_own_impls(field: &Field<'_>) -> bool {
+pub fn uses_own_impls(field: &Field<'_>) -> bool {
     matches!(field.codec, Codec::Own { .. } | Codec::Borrowed)
 }
 
@@ -161,7 +161,7 @@ pub fn input_lifetime(model: &Type<'_>) -> Lifetime {
 /// Declares the input's lifetime, outliving all that the fields borrow.
 pub fn declare_input(generics: &mut Generics, model: &Type<'_>) {
     let input = input_lifetime(model);
-    let mut borrowed = Mentions::of(model, |field| !field.is_skipped()).lifetimes;
+    let mut borrowed = Mentions::of(model, |field| field.has_bytes()).lifetimes;
     // A `bound` may say for itself how long the input must live.
     let names_input = |predicate: &WherePredicate| matches!(predicate, WherePredicate::Lifetime(bounded) if bounded.lifetime == input);
     if model.bound.iter().flatten().any(names_input) {

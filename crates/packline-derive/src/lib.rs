@@ -7,6 +7,7 @@
 
 mod attributes;
 mod bounds;
+mod evolution;
 mod generate;
 mod mistakes;
 mod model;

@@ -1,6 +1,7 @@
 //! What the derives know of a type. Building it finds the type's mistakes.
 
 use crate::attributes::{Attributes, Place};
+use crate::evolution::{self, History, Versioning};
 use crate::mistakes::Mistakes;
 use crate::tags::{self, Tag};
 use proc_macro2::TokenStream;
@@ -17,6 +18,11 @@ pub struct Type<'a> {
     pub bound: Option<Vec<WherePredicate>>,
     /// No field of a packed struct may be borrowed.
     pub packed: bool,
+    pub versioning: Option<Versioning>,
+    /// Each variant of an open enum has a body.
+    pub open: bool,
+    /// The variant that catches unknown ones, and its field. It is not among the others.
+    pub other: Option<(&'a Ident, Member, &'a syn::Type)>,
     pub body: Body<'a>,
 }
 
@@ -39,6 +45,7 @@ pub struct Field<'a> {
     /// Its step in an error's path.
     pub label: String,
     pub codec: Codec,
+    pub history: History,
     /// The function that gives its value when the bytes have none.
     pub default: Option<TokenStream>,
 }
@@ -54,6 +61,8 @@ pub enum Codec {
     Borrowed,
     With(TokenStream),
     Skipped,
+    /// It keeps the tail of a newer payload.
+    Unknown(Ident),
 }
 
 impl<'a> Type<'a> {
@@ -69,21 +78,35 @@ impl<'a> Type<'a> {
             };
             Attributes::new(on_parameter, Place::Parameter, mistakes);
         }
-        let fixed = attributes.get("fixed").is_some();
-        let reprs = reprs(input);
+        let (versioning, open) =
+            (Versioning::new(&attributes, mistakes), attributes.get("open").is_some());
+        let context = FieldContext {
+            fixed: attributes.get("fixed").is_some(),
+            version: versioning.as_ref().map(|versioning| versioning.version),
+            variant: None,
+        };
+        let (reprs, mut other) = (reprs(input), None);
         let body = match &input.data {
-            Data::Struct(data) => Body::Struct(fields(&data.fields, None, fixed, mistakes)),
+            Data::Struct(data) => Body::Struct(fields(&data.fields, context, mistakes)),
             Data::Enum(data) => {
                 let mut tags = tags::Assigner::new(&attributes, &reprs, data, mistakes);
                 let each = |variant: &'a syn::Variant| {
                     let attributes = Attributes::new(&variant.attrs, Place::Variant, mistakes);
-                    Variant {
+                    if let Some(token) = attributes.get("other") {
+                        attributes.exclude("other", &["index"], mistakes);
+                        let found = catch_all(variant, token, open, other.is_some(), mistakes);
+                        other = other.take().or(found);
+                        tags.pass_over(variant);
+                        return None;
+                    }
+                    let context = FieldContext { variant: Some(&variant.ident), ..context };
+                    Some(Variant {
                         ident: &variant.ident,
                         tag: tags.next(variant, &attributes, mistakes),
-                        fields: fields(&variant.fields, Some(&variant.ident), fixed, mistakes),
-                    }
+                        fields: fields(&variant.fields, context, mistakes),
+                    })
                 };
-                Body::Enum(data.variants.iter().map(each).collect())
+                Body::Enum(data.variants.iter().filter_map(each).collect())
             }
             Data::Union(data) => {
                 mistakes.add(
@@ -100,6 +123,9 @@ impl<'a> Type<'a> {
             crate_path: attributes.path("crate", mistakes).unwrap_or_else(|| quote!(::packline)),
             bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
             packed: reprs.iter().any(|repr| repr == "packed"),
+            versioning,
+            open,
+            other,
             body,
         };
         std::mem::take(mistakes).or(model)
@@ -119,9 +145,39 @@ impl Field<'_> {
         matches!(self.codec, Codec::Own { must_take_fixed: true, .. })
     }
 
-    pub fn is_skipped(&self) -> bool {
-        matches!(self.codec, Codec::Skipped)
+    /// Whether it has bytes of its own, at some version.
+    pub fn has_bytes(&self) -> bool {
+        !matches!(self.codec, Codec::Skipped | Codec::Unknown(_))
     }
+
+    /// Whether decoding may give it its default.
+    pub fn may_default(&self) -> bool {
+        matches!(self.codec, Codec::Skipped) || self.history.may_default()
+    }
+}
+
+/// Checks the variant that is marked `other`.
+fn catch_all<'a>(
+    variant: &'a syn::Variant,
+    token: &Ident,
+    is_open: bool,
+    is_second: bool,
+    mistakes: &mut Mistakes,
+) -> Option<(&'a Ident, Member, &'a syn::Type)> {
+    if !is_open {
+        mistakes.add(token, "only an open enum can skip a variant that it does not know; add `#[packline(open)]` to it");
+    } else if is_second {
+        mistakes.add(token, "only one variant can be `other`; keep one");
+    }
+    let Some(field) = variant.fields.iter().next().filter(|_| variant.fields.len() == 1) else {
+        let name = &variant.ident;
+        mistakes.add(name, format!("the `other` variant keeps what it catches; write `{name}(packline::schema::UnknownVariant)`"));
+        return None;
+    };
+    for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("packline")) {
+        mistakes.add(attribute, "the field of the `other` variant takes no attribute; remove it");
+    }
+    Some((&variant.ident, variant.fields.members().next()?, &field.ty))
 }
 
 /// The words in the type's `#[repr(...)]`.
@@ -132,39 +188,66 @@ fn reprs(input: &DeriveInput) -> Vec<Ident> {
     tokens.filter_map(|token| syn::parse2(token.into_token_stream()).ok()).collect()
 }
 
+/// What a field takes from the type around it.
+#[derive(Clone, Copy)]
+struct FieldContext<'a> {
+    fixed: bool,
+    version: Option<u32>,
+    variant: Option<&'a Ident>,
+}
+
 fn fields<'a>(
     fields: &'a syn::Fields,
-    variant: Option<&Ident>,
-    type_is_fixed: bool,
+    context: FieldContext<'_>,
     mistakes: &mut Mistakes,
 ) -> Vec<Field<'a>> {
     let each = |(index, (field, member)): (usize, (&'a syn::Field, Member))| {
         let attributes = Attributes::new(&field.attrs, Place::Field, mistakes);
         let name = field.ident.as_ref().map_or(index.to_string(), |name| name.unraw().to_string());
-        Field {
+        let field = Field {
             member,
             binding: format_ident!("__field{index}"),
             ty: &field.ty,
-            label: variant.map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
-            codec: codec(&attributes, type_is_fixed, mistakes),
+            label: context
+                .variant
+                .map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
+            codec: codec(&attributes, context.fixed, mistakes),
+            history: History::new(
+                &attributes,
+                context.version,
+                context.variant.is_some(),
+                mistakes,
+            ),
             default: attributes.path("default", mistakes),
+        };
+        // `since = 1` is allowed to say what is so anyway, and then so is its default.
+        let is_used = field.may_default()
+            || evolution::ATTRIBUTES.iter().any(|name| attributes.get(name).is_some());
+        if let Some(default) = attributes.get("default").filter(|_| !is_used) {
+            mistakes.add(default, "`default` is never used, as this field is always in the bytes; add `skip` or `since = N`");
         }
+        field
     };
-    fields.iter().zip(fields.members()).enumerate().map(each).collect()
+    let fields: Vec<_> = fields.iter().zip(fields.members()).enumerate().map(each).collect();
+    evolution::check_order(&fields, mistakes);
+    fields
 }
 
 fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) -> Codec {
-    const EXCLUSIVE: [&str; 4] = ["skip", "with", "borrow", "fixed"];
+    const EXCLUSIVE: [&str; 5] = ["unknown", "skip", "with", "borrow", "fixed"];
     if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.get(name).is_some()) {
         attributes.exclude(EXCLUSIVE[first], &EXCLUSIVE[first + 1..], mistakes);
     }
-    let has = |name| attributes.get(name).is_some();
-    if let Some(default) = attributes.get("default").filter(|_| !has("skip")) {
-        mistakes.add(
-            default,
-            "`default` is never used, as this field is always in the bytes; add `skip`",
-        );
+    attributes.exclude("skip", &["since", "inserted", "retired", "removed"], mistakes);
+    attributes.exclude(
+        "unknown",
+        &["since", "inserted", "retired", "removed", "default"],
+        mistakes,
+    );
+    if let Some(token) = attributes.get("unknown") {
+        return Codec::Unknown(token.clone());
     }
+    let has = |name| attributes.get(name).is_some();
     match attributes.path("with", mistakes) {
         _ if has("skip") => Codec::Skipped,
         Some(module) => Codec::With(module),

@@ -88,14 +88,8 @@ impl<'a> Assigner<'a> {
             }
             self.offset = index.value.into();
         }
-        if let Some((_, discriminant)) =
-            variant.discriminant.as_ref().filter(|_| self.by_discriminant)
-        {
+        if let Some(discriminant) = self.follow_discriminant(variant) {
             origin = discriminant.to_token_stream();
-            (self.base, self.offset) = match literal(discriminant) {
-                Some(value) => (None, value),
-                None => (Some(discriminant), 0),
-            };
         }
         let offset = self.offset;
         self.offset = offset.saturating_add(1);
@@ -103,7 +97,8 @@ impl<'a> Assigner<'a> {
             return self.compute(base, offset);
         }
         let Ok(tag) = u32::try_from(offset) else {
-            mistakes.add(origin, OUT_OF_RANGE);
+            let past_last = "this variant's tag would be past 4294967295; give it one with `#[packline(index = N)]`";
+            mistakes.add(origin, if self.by_discriminant { OUT_OF_RANGE } else { past_last });
             return Tag::Known(0);
         };
         if let Some(earlier) =
@@ -113,6 +108,23 @@ impl<'a> Assigner<'a> {
             mistakes.add(origin, format!("`{earlier}` already has tag {tag}; {advice}"));
         }
         Tag::Known(tag)
+    }
+
+    /// For the `other` variant, which takes no tag but does take a discriminant.
+    pub fn pass_over(&mut self, variant: &'a syn::Variant) {
+        if self.by_discriminant {
+            self.follow_discriminant(variant);
+            self.offset = self.offset.saturating_add(1);
+        }
+    }
+
+    fn follow_discriminant(&mut self, variant: &'a syn::Variant) -> Option<&'a Expr> {
+        let (_, discriminant) = variant.discriminant.as_ref().filter(|_| self.by_discriminant)?;
+        (self.base, self.offset) = match literal(discriminant) {
+            Some(value) => (None, value),
+            None => (Some(discriminant), 0),
+        };
+        Some(discriminant)
     }
 
     fn compute(&mut self, base: &Expr, offset: i128) -> Tag {

@@ -9,6 +9,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod body;
 pub mod copy;
 #[cfg(feature = "alloc")]
 pub mod heap;

@@ -1,5 +1,6 @@
 //! The memory behind a [`Writer`], and all that happens when it runs out.
 
+use crate::body::Bodies;
 use crate::{Writer, copy, varint};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -25,6 +26,7 @@ pub struct Store<'a> {
     /// Output that is not in `start..next`.
     pub(crate) elsewhere: usize,
     pub(crate) overflowed: bool,
+    pub(crate) bodies: Bodies,
     /// Its spare capacity is `start..end`. Its length changes only in `finish`.
     #[cfg(feature = "alloc")]
     vec: Option<&'a mut Vec<u8>>,
@@ -50,8 +52,9 @@ impl<'a> Store<'a> {
     #[cfg(feature = "alloc")]
     #[inline(always)]
     pub fn vec(vec: &'a mut Vec<u8>) -> Self {
-        let room = spare(vec);
-        Self { vec: Some(vec), ..Self::over(room) }
+        let mut store = Self::over(spare(vec));
+        store.vec = Some(vec);
+        store
     }
 
     #[inline(always)]
@@ -61,6 +64,7 @@ impl<'a> Store<'a> {
             end,
             elsewhere: 0,
             overflowed: false,
+            bodies: Bodies::new(),
             #[cfg(feature = "alloc")]
             vec: None,
             memory: PhantomData,

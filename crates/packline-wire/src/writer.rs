@@ -170,6 +170,29 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Leaves room for a length, and gives the position after it.
+    #[inline(always)]
+    pub fn open_body(&mut self) -> usize {
+        self.store.bodies.open += 1;
+        self.array([0]);
+        self.position()
+    }
+
+    /// Ends the innermost body, which holds the last `written` bytes, and gives it the length `len`.
+    /// That is more than `written` only if the caller will put in bytes of its own.
+    #[inline(always)]
+    pub fn close_body(&mut self, written: usize, len: usize) {
+        self.store.bodies.open -= 1;
+        // SAFETY: the byte that is patched lies in the filled memory, and `next` is ours.
+        unsafe {
+            if len < 0x80 && written < self.store.filled(self.next) {
+                self.next.sub(written + 1).write(len as u8);
+            } else {
+                (self.next, self.limit) = self.store.close_long_body(self.next, written, len);
+            }
+        }
+    }
+
     #[inline(always)]
     fn varint_cold(&mut self, value: u64) {
         // SAFETY: `next` is ours.

@@ -24,8 +24,21 @@ pub use packline_codec::{encode, encode_append};
 #[cfg(feature = "derive")]
 pub use packline_derive::{Deserialize, Serialize};
 
+#[cfg(feature = "schema")]
+pub use packline_schema::peek_version;
+
+/// Changing types without breaking stored data or running programs.
+#[cfg(feature = "schema")]
+pub mod schema {
+    pub use packline_schema::peek_version;
+    #[cfg(feature = "alloc")]
+    pub use packline_schema::{Unknown, UnknownVariant};
+}
+
 /// For generated code. Any release may change it.
 #[doc(hidden)]
 pub mod __private {
     pub use packline_codec::internal::*;
+    #[cfg(feature = "schema")]
+    pub use packline_schema::internal::*;
 }

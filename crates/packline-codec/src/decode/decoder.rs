@@ -10,6 +10,8 @@ pub struct Decoder<S> {
     #[cfg(feature = "alloc")]
     pub(super) memory: super::memory::Memory,
     pub(super) stack_floor: usize,
+    /// Where the innermost open body ends.
+    pub(super) body_end: usize,
     canonical: bool,
 }
 
@@ -107,6 +109,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             #[cfg(feature = "alloc")]
             memory: super::memory::Memory::new(config),
             stack_floor: super::depth::stack_floor(config),
+            body_end: usize::MAX,
             canonical: config.is_canonical(),
         }
     }

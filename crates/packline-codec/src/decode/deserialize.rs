@@ -119,7 +119,37 @@ pub trait DeserializeBorrowed<'de>: Deserialize<'de> {
     fn deserialize_borrowed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self>;
 }
 
+/// Reads a field under `#[packline(borrow)]`.
+#[inline(always)]
+pub fn read_borrowed<'de, T: DeserializeBorrowed<'de>, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+) -> Result<T> {
+    T::deserialize_borrowed(decoder)
+}
+
 /// The layout of `T` when it is read.
 pub const fn read_layout<'de, T: Deserialize<'de>, const FIXED: bool>() -> Layout<T> {
     if FIXED { T::FIXED_LAYOUT } else { T::WIRE_LAYOUT }
+}
+
+/// `Default`, under a name whose absence tells the user what to write.
+#[diagnostic::on_unimplemented(
+    message = "this field needs a default, and `{Self}` has none",
+    label = "not in the bytes of every payload",
+    note = "implement `Default`, or name a function with `#[packline(default = \"path\")]`"
+)]
+pub trait FieldDefault: Sized {
+    /// `Default::default`.
+    const NEW: fn() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> FieldDefault for T {
+    const NEW: fn() -> Self = T::default;
+}
+
+/// The value of a field that the bytes do not have.
+#[inline(always)]
+pub fn default_of<T: FieldDefault>() -> T {
+    T::NEW()
 }

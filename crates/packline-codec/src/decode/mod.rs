@@ -1,5 +1,6 @@
 //! The entry points that decode from a slice.
 
+mod body;
 mod decoder;
 mod depth;
 mod deserialize;
@@ -14,8 +15,11 @@ mod text;
 #[cfg(feature = "alloc")]
 mod vec;
 
+pub use body::Body;
 pub use decoder::Decoder;
-pub use deserialize::{Deserialize, DeserializeBorrowed, DeserializeOwned, read_layout};
+pub use deserialize::{
+    Deserialize, DeserializeBorrowed, DeserializeOwned, default_of, read_borrowed, read_layout,
+};
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
 pub use scalar::{unknown_tag, variant_at};

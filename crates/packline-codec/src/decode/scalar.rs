@@ -33,6 +33,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Takes from 1 to `most` bytes of an item that began at `start`.
     #[inline]
     pub fn read_piece(&mut self, most: usize, start: usize) -> Result<&[u8]> {
+        // A field that overruns its body must not wait for, or take, the next value of a stream.
+        let most = most.min(self.body_end.saturating_sub(self.position()));
+        if most == 0 {
+            return Err(Error::truncated(start));
+        }
         if self.source.window().rest().is_empty() {
             let more = self.source.refill().map_err(|error| error.at(start))?;
             if !more {

@@ -93,16 +93,21 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(never)]
     fn read_string_in_pieces(&mut self) -> Result<String> {
         let (start, len) = (self.position(), self.read_len()?);
-        let bytes = self.read_bytes(len, start)?;
+        let mut bytes = Vec::new();
+        self.read_bytes_into(&mut bytes, len, start)?;
         heap::into_string(bytes).map_err(|bytes| invalid_utf8(&bytes, start))
     }
 
-    /// Copies `len` bytes of an item that began at `start`.
-    pub fn read_bytes(&mut self, len: usize, start: usize) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+    /// Makes `target` a copy of `len` bytes, of an item that began at `start`.
+    pub fn read_bytes_into(
+        &mut self,
+        target: &mut Vec<u8>,
+        len: usize,
+        start: usize,
+    ) -> Result<()> {
+        target.clear();
         self.claim::<u8, false>(len, start)?;
-        self.extend_vec::<u8, false>(&mut bytes, len, start)?;
-        Ok(bytes)
+        self.extend_vec::<u8, false>(target, len, start)
     }
 }
 

@@ -76,6 +76,20 @@ impl<S: Sink> Encoder<S> {
         self.sink.put_len(len);
     }
 
+    /// Writes the length of what `write` writes, and then that.
+    #[inline(always)]
+    pub fn write_body(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let start = self.sink.open_body();
+        let outcome = write(self);
+        self.sink.close_body(start);
+        outcome
+    }
+
+    /// An encoder for another output, with what is left of this one's limits.
+    pub fn beside<O: Sink>(&self, sink: O) -> Encoder<O> {
+        Encoder { sink, limits: self.limits }
+    }
+
     /// Runs `write` one level deeper, for items that take `size` bytes of memory.
     #[inline(always)]
     pub fn nested(

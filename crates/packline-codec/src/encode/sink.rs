@@ -13,23 +13,57 @@ pub trait Sink {
 
     #[doc(hidden)]
     fn position(&self) -> usize;
-    #[doc(hidden)]
-    fn put_array<const N: usize>(&mut self, bytes: [u8; N]);
-    /// Bytes of any length.
+
+    /// Bytes of any length. The other writes are only faster ways to the same bytes.
     #[doc(hidden)]
     fn put_bytes(&mut self, bytes: &[u8]);
+
+    /// Leaves room for a length, and gives the position after it.
+    #[doc(hidden)]
+    fn open_body(&mut self) -> usize;
+
+    /// Fills in the length of the innermost body, which began at `start`.
+    #[doc(hidden)]
+    fn close_body(&mut self, start: usize);
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_array<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.put_bytes(&bytes);
+    }
+
     /// Bytes whose length is known at compile time.
     #[doc(hidden)]
-    fn put_block(&mut self, bytes: &[u8]);
+    #[inline(always)]
+    fn put_block(&mut self, bytes: &[u8]) {
+        self.put_bytes(bytes);
+    }
+
     /// A varint count and then bytes.
     #[doc(hidden)]
-    fn put_counted(&mut self, count: usize, bytes: &[u8]);
+    #[inline(always)]
+    fn put_counted(&mut self, count: usize, bytes: &[u8]) {
+        self.put_len(count);
+        self.put_bytes(bytes);
+    }
+
     #[doc(hidden)]
-    fn put_u16(&mut self, value: u16);
+    #[inline(always)]
+    fn put_u16(&mut self, value: u16) {
+        self.put_u64(value.into());
+    }
+
     #[doc(hidden)]
-    fn put_u32(&mut self, value: u32);
+    #[inline(always)]
+    fn put_u32(&mut self, value: u32) {
+        self.put_u64(value.into());
+    }
+
     #[doc(hidden)]
-    fn put_u64(&mut self, value: u64);
+    #[inline(always)]
+    fn put_u64(&mut self, value: u64) {
+        self.put_bytes(&varint::Encoded::new(value.into()));
+    }
 
     /// A varint that is rarely large.
     #[doc(hidden)]
@@ -59,6 +93,17 @@ impl Sink for Writer<'_> {
     #[inline(always)]
     fn position(&self) -> usize {
         Writer::position(self)
+    }
+
+    #[inline(always)]
+    fn open_body(&mut self) -> usize {
+        Writer::open_body(self)
+    }
+
+    #[inline(always)]
+    fn close_body(&mut self, start: usize) {
+        let len = self.position().wrapping_sub(start);
+        Writer::close_body(self, len, len);
     }
 
     #[inline(always)]
@@ -129,33 +174,19 @@ impl Sink for Counter {
     }
 
     #[inline(always)]
-    fn put_array<const N: usize>(&mut self, _: [u8; N]) {
-        self.add(N);
-    }
-
-    #[inline(always)]
     fn put_bytes(&mut self, bytes: &[u8]) {
         self.add(bytes.len());
     }
 
     #[inline(always)]
-    fn put_block(&mut self, bytes: &[u8]) {
-        self.add(bytes.len());
+    fn open_body(&mut self) -> usize {
+        self.add(1);
+        self.len
     }
 
     #[inline(always)]
-    fn put_counted(&mut self, count: usize, bytes: &[u8]) {
-        self.add(varint::len(count as u64) + bytes.len());
-    }
-
-    #[inline(always)]
-    fn put_u16(&mut self, value: u16) {
-        self.put_u64(value.into());
-    }
-
-    #[inline(always)]
-    fn put_u32(&mut self, value: u32) {
-        self.put_u64(value.into());
+    fn close_body(&mut self, start: usize) {
+        self.add(varint::len((self.len - start) as u64) - 1);
     }
 
     #[inline(always)]

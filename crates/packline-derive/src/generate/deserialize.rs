@@ -1,28 +1,20 @@
 //! The `Deserialize` impl.
 
+use super::read::{Way, statement};
 use super::{fixed_checks, layout, pattern};
 use crate::bounds;
-use crate::model::{Body, Codec, Field, Type, Variant};
+use crate::evolution::Versioning;
+use crate::model::{Body, Field, Type, Variant};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 
 pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
-    let de = bounds::input_lifetime(model);
-    let mut generics = bounds::requiring(model, &quote!(__packline::Deserialize<#de>));
-    let needs_default = |field: &Field<'_>| field.is_skipped() && field.default.is_none();
-    bounds::require_of_fields(
-        &mut generics,
-        model,
-        &quote!(::core::default::Default),
-        needs_default,
-    );
-    bounds::declare_input(&mut generics, model);
+    let (de, generics) = (bounds::input_lifetime(model), reader_generics(model));
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
-    let layout = layout::constant(model, &quote!(__packline::__private::read_layout));
+    let layout = layout::constant(model, layout::Side::Reader);
     let checks = fixed_checks(model);
     let Bodies { read, in_place, skip } = match &model.body {
         Body::Struct(fields) => struct_bodies(model, fields),
@@ -62,11 +54,58 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     })
 }
 
+/// The generics of an impl that reads the type's fields.
+pub fn reader_generics(model: &Type<'_>) -> syn::Generics {
+    let de = bounds::input_lifetime(model);
+    let mut generics = bounds::requiring(model, &quote!(__packline::Deserialize<#de>));
+    let needs_default = |field: &Field<'_>| field.may_default() && field.default.is_none();
+    bounds::require_of_fields(
+        &mut generics,
+        model,
+        &quote!(::core::default::Default),
+        needs_default,
+    );
+    // Canonical mode compares a retired slot with the default's bytes.
+    let is_retired =
+        |field: &Field<'_>| field.history.retired.is_some() && bounds::uses_own_impls(field);
+    bounds::require_of_fields(&mut generics, model, &quote!(__packline::Serialize), is_retired);
+    bounds::declare_input(&mut generics, model);
+    generics
+}
+
 struct Bodies {
     read: TokenStream,
     /// `None` where the provided method is as good.
     in_place: Option<TokenStream>,
     skip: TokenStream,
+}
+
+/// Reads `fields`, with the header and the end of their body if they have one.
+fn statements(
+    model: &Type<'_>,
+    variant: Option<&Variant<'_>>,
+    fields: &[Field<'_>],
+    way: Way,
+) -> TokenStream {
+    let each =
+        fields.iter().map(|field| statement(field, way, model.open || model.versioning.is_some()));
+    match (&model.versioning, variant.filter(|_| model.open)) {
+        (Some(Versioning { version, .. }), _) => quote! {
+            let __header = __packline::__private::Versioned::open(__decoder, #version)?;
+            let __body = __header.body;
+            #(#each)*
+            __header.close(__decoder)?;
+        },
+        (None, Some(variant)) => {
+            let name = variant.ident.unraw().to_string();
+            quote! {
+                let __body = __packline::__private::Body::open(__decoder).map_err(|__error| __error.in_field(#name))?;
+                #(#each)*
+                __packline::__private::close_variant(__decoder, __body, #name)?;
+            }
+        }
+        (None, None) => each.collect(),
+    }
 }
 
 fn struct_bodies(model: &Type<'_>, fields: &[Field<'_>]) -> Bodies {
@@ -79,114 +118,98 @@ fn struct_bodies(model: &Type<'_>, fields: &[Field<'_>]) -> Bodies {
     });
     let overwrite_whole = if_raw(quote!(if __decoder.read_raw_in_place(self) { return #ok(()); }));
     let skip_whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));
-    let (value, pattern) = (construct(&quote!(Self), fields), pattern(&quote!(Self), fields));
-    let (overwrite, skip) = (fields.iter().map(overwrite_field), fields.iter().map(skip_field));
+    let upgrade = |value: TokenStream| {
+        let Versioning { version, upgrade } = model.versioning.as_ref()?;
+        let upgrade = upgrade.as_ref()?;
+        Some(quote! {
+            let __upgrade: fn(&mut Self, ::core::primitive::u32) = #upgrade;
+            if __header.version < #version {
+                __upgrade(#value, __header.version);
+            }
+        })
+    };
+    let value = pattern(&quote!(Self), fields);
+    let finish = match upgrade(quote!(&mut __value)) {
+        Some(upgrade) => quote!(let mut __value = #value; #upgrade #ok(__value)),
+        None => quote!(#ok(#value)),
+    };
+    let upgrade_in_place = upgrade(quote!(self));
+    let [read, overwrite, skip] =
+        [Way::Build, Way::Overwrite, Way::Skip].map(|way| statements(model, None, fields, way));
     Bodies {
-        read: quote!(#read_whole #ok(#value)),
-        in_place: (!model.packed)
-            .then(|| quote!(#overwrite_whole let #pattern = self; #(#overwrite)* #ok(()))),
-        skip: quote!(#skip_whole #(#skip)* #ok(())),
+        read: quote!(#read_whole #read #finish),
+        in_place: (!model.packed).then(
+            || quote!(#overwrite_whole let #value = self; #overwrite #upgrade_in_place #ok(())),
+        ),
+        skip: quote!(#skip_whole #skip #ok(())),
     }
 }
 
 fn enum_bodies(model: &Type<'_>, variants: &[Variant<'_>]) -> Bodies {
-    let ok = quote!(::core::result::Result::Ok);
     let name = model.ident.unraw().to_string();
     let read_tag = quote!(let (__start, __tag) = (__decoder.position(), __decoder.read_tag()?););
-    let by_tag = |arm: &dyn Fn(&Variant<'_>) -> TokenStream| {
-        let (tags, arms) = (variants.iter().map(|variant| &variant.tag), variants.iter().map(arm));
-        quote! {
-            match __tag {
-                #(#tags => { #arms })*
-                _ => ::core::result::Result::Err(__packline::__private::unknown_tag(__tag, #name, __start)),
-            }
-        }
+    let by_tag = |way: Way| {
+        let tags = variants.iter().map(|variant| &variant.tag);
+        let arms = variants.iter().map(|variant| known_variant(model, variant, way));
+        let unknown = other_variant(model, way).unwrap_or_else(|| {
+            quote!(::core::result::Result::Err(__packline::__private::unknown_tag(__tag, #name, __start)))
+        });
+        quote!(match __tag { #(#tags => { #arms })* _ => #unknown })
     };
-    let read = by_tag(&|Variant { ident, fields, .. }| {
-        let value = construct(&quote!(Self::#ident), fields);
-        quote!(#ok(#value))
-    });
     // A `match` may become a jump table, which mispredicts. Indexing is a load.
     let is_list = variants.iter().zip(0..).all(|(variant, position)| {
         variant.fields.is_empty() && matches!(variant.tag, Tag::Known(tag) if tag == position)
     });
     let idents = variants.iter().map(|variant| variant.ident);
-    let by_index = (is_list && !variants.is_empty()).then(|| {
+    let by_index = (is_list && !model.open && !variants.is_empty()).then(|| {
         quote! {
             if const { !::core::mem::needs_drop::<Self>() } {
                 return __packline::__private::variant_at(const { [#(Self::#idents {}),*] }, __tag, #name, __start);
             }
         }
     });
-    let in_place = by_tag(&|Variant { ident, fields, .. }| {
-        let path = quote!(Self::#ident);
-        let (value, pattern) = (construct(&path, fields), pattern(&path, fields));
-        let overwrite = fields.iter().map(overwrite_field);
-        let other = (variants.len() > 1).then(|| quote!(_ => *self = #value,));
-        quote! {
-            match self {
-                #pattern => { #(#overwrite)* }
-                #other
-            }
-            #ok(())
-        }
-    });
-    let skip = by_tag(&|Variant { fields, .. }| {
-        let skip = fields.iter().map(skip_field);
-        quote!(#(#skip)* #ok(()))
-    });
+    let [read, in_place, skip] = [Way::Build, Way::Overwrite, Way::Skip].map(by_tag);
     Bodies {
         read: quote!(#read_tag #by_index #read),
-        in_place: (!model.fields().is_empty()).then(|| quote!(#read_tag #in_place)),
+        in_place: (!model.fields().is_empty() || model.other.is_some())
+            .then(|| quote!(#read_tag #in_place)),
         skip: quote!(#read_tag #skip),
     }
 }
 
-fn construct(path: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
-    let (members, values) =
-        (fields.iter().map(|field| &field.member), fields.iter().map(read_field));
-    quote!(#path { #(#members: #values),* })
-}
-
-fn read_field(field @ Field { ty, label, codec, .. }: &Field<'_>) -> TokenStream {
-    match codec {
-        Codec::Own { fixed, .. } => quote!(__decoder.read_field::<#ty, #fixed>(#label)?),
-        Codec::Borrowed => quote! {
-            __decoder.read_field_with::<#ty>(
-                #label,
-                <#ty as __packline::__private::DeserializeBorrowed>::deserialize_borrowed,
-            )?
-        },
-        Codec::With(module) => quote! {
-            __decoder.read_field_with::<#ty>(#label, |__decoder| #module::deserialize(__decoder))?
-        },
-        Codec::Skipped => default(field),
-    }
-}
-
-fn default(Field { ty, default, .. }: &Field<'_>) -> TokenStream {
-    match default {
-        Some(function) => quote_spanned!(function.span()=> #function()),
-        None => quote!(<#ty as ::core::default::Default>::default()),
-    }
-}
-
-fn overwrite_field(field @ Field { ty, label, binding, codec, .. }: &Field<'_>) -> TokenStream {
-    if let Codec::Own { fixed, .. } = codec {
-        return quote!(__decoder.read_field_in_place::<#ty, #fixed>(#label, #binding)?;);
-    }
-    let value = read_field(field);
-    quote!(*#binding = #value;)
-}
-
-fn skip_field(field @ Field { ty, label, codec, .. }: &Field<'_>) -> TokenStream {
-    match codec {
-        Codec::Own { fixed, .. } => quote!(__decoder.skip_field::<#ty, #fixed>(#label)?;),
-        Codec::Borrowed => quote!(__decoder.skip_field::<#ty, false>(#label)?;),
-        Codec::With(_) => {
-            let value = read_field(field);
-            quote!(let _ = #value;)
+fn known_variant(
+    model: &Type<'_>,
+    variant @ Variant { ident, fields, .. }: &Variant<'_>,
+    way: Way,
+) -> TokenStream {
+    let (ok, value) = (quote!(::core::result::Result::Ok), pattern(&quote!(Self::#ident), fields));
+    let read = |way| statements(model, Some(variant), fields, way);
+    let own = read(way);
+    match way {
+        Way::Build => quote!(#own #ok(#value)),
+        Way::Skip => quote!(#own #ok(())),
+        Way::Overwrite => {
+            let build = read(Way::Build);
+            // The guard keeps the last arm reachable in an enum of one variant.
+            quote!(match self { #value if true => { #own } _ => { #build *self = #value; } } #ok(()))
         }
-        Codec::Skipped => quote!(),
     }
+}
+
+fn other_variant(model: &Type<'_>, way: Way) -> Option<TokenStream> {
+    let (ident, member, ty) = model.other.as_ref()?;
+    let (unknown, arguments) =
+        (quote!(__packline::schema::UnknownVariant), quote!(__decoder, __tag, __start));
+    let build =
+        quote!(#unknown::read(#arguments).map(|__other: #ty| Self::#ident { #member: __other }));
+    Some(match way {
+        Way::Build => build,
+        Way::Overwrite => quote! {
+            match self {
+                Self::#ident { #member: __other } if true => #unknown::read_in_place(__other, #arguments),
+                _ => #build.map(|__value| *self = __value),
+            }
+        },
+        Way::Skip => quote!(__packline::__private::skip_unknown_variant(#arguments)),
+    })
 }

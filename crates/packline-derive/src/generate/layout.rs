@@ -1,17 +1,39 @@
 //! The `WIRE_LAYOUT` constant of an impl.
 
-use crate::model::{Body, Codec, Field, Type};
+use crate::evolution::Versioning;
+use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-/// `layout_of` is the function that gives a field type's layout in the impl's direction.
-pub fn constant(model: &Type<'_>, layout_of: &TokenStream) -> TokenStream {
-    let size = match &model.body {
-        Body::Struct(fields) => size(fields, layout_of),
-        Body::Enum(variants) => {
-            let tags = variants.iter().map(|variant| &variant.tag);
-            let sizes = variants.iter().map(|variant| size(&variant.fields, layout_of));
-            quote!(__packline::__private::Size::one_of(&[#((#tags, #sizes)),*]))
+/// Whose layout it is. A reader may meet fields that its own version does not write.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Writer,
+    Reader,
+}
+
+pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
+    let layout_of = &match side {
+        Side::Writer => quote!(__packline::__private::write_layout),
+        Side::Reader => quote!(__packline::__private::read_layout),
+    };
+    let size = match (&model.body, &model.versioning) {
+        (Body::Struct(fields), None) => size(fields.iter(), layout_of),
+        (Body::Struct(fields), Some(Versioning { version, .. })) => {
+            let counts =
+                |field: &&Field<'_>| side == Side::Reader || field.history.has_slot(*version);
+            let fields = size(fields.iter().filter(counts), layout_of);
+            quote!(__packline::__private::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
+        }
+        (Body::Enum(variants), _) => {
+            let in_body = model.open.then(|| quote!(.in_body()));
+            let each = variants.iter().map(|Variant { tag, fields, .. }| {
+                let fields = size(fields.iter(), layout_of);
+                quote!((#tag, #fields #in_body),)
+            });
+            let other =
+                model.other.as_ref().map(|_| quote!((0, __packline::__private::Size::COUNTED)));
+            quote!(__packline::__private::Size::one_of(&[#(#each)* #other]))
         }
     };
     let raw = raw(model, layout_of).unwrap_or_else(|| quote!(::core::option::Option::None));
@@ -21,11 +43,11 @@ pub fn constant(model: &Type<'_>, layout_of: &TokenStream) -> TokenStream {
     }
 }
 
-fn size(fields: &[Field<'_>], layout_of: &TokenStream) -> TokenStream {
-    let each = fields.iter().filter_map(|Field { ty, codec, .. }| match codec {
+fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, layout_of: &TokenStream) -> TokenStream {
+    let each = fields.filter_map(|Field { ty, codec, .. }| match codec {
         Codec::Own { fixed, .. } => Some(quote!(#layout_of::<#ty, #fixed>().size)),
         Codec::Borrowed => Some(quote!(#layout_of::<#ty, false>().size)),
-        Codec::With(_) => Some(quote!(__packline::__private::Size::UNKNOWN)),
+        Codec::With(_) | Codec::Unknown(_) => Some(quote!(__packline::__private::Size::UNKNOWN)),
         Codec::Skipped => None,
     });
     quote!(__packline::__private::Size::all_of(&[#(#each),*]))
@@ -38,7 +60,7 @@ pub fn may_be_raw(model: &Type<'_>) -> bool {
 
 fn raw(model: &Type<'_>, layout_of: &TokenStream) -> Option<TokenStream> {
     let Body::Struct(fields) = &model.body else { return None };
-    if may_be_unsized(model, fields.last()?.ty) {
+    if model.versioning.is_some() || may_be_unsized(model, fields.last()?.ty) {
         return None;
     }
     let each = fields.iter().map(|Field { ty, member, codec, .. }| match codec {

@@ -3,15 +3,18 @@
 
 mod deserialize;
 mod layout;
+mod read;
 mod serialize;
 
 pub use deserialize::deserialize;
 pub use serialize::serialize;
 
+use crate::evolution::History;
 use crate::model::{Body, Field, Type};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 
 /// Puts `items` in a scope of their own, with the names that they share.
 pub fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
@@ -44,4 +47,21 @@ fn fixed_checks(model: &Type<'_>) -> TokenStream {
     let each = model.fields().into_iter().filter(|field| field.must_take_fixed());
     each.map(|Field { ty, .. }| quote!(__packline::__private::require_fixed_width::<#ty>();))
         .collect()
+}
+
+/// The field's value when the bytes have none.
+fn default(Field { ty, default, .. }: &Field<'_>) -> TokenStream {
+    match default {
+        Some(function) => quote_spanned!(function.span()=> #function()),
+        None => quote!(__packline::__private::default_of::<#ty>()),
+    }
+}
+
+/// The condition that a field has a slot at `version`. `None` if it always has.
+fn has_slot(history: &History, version: &TokenStream) -> Option<TokenStream> {
+    match (history.since, history.removed) {
+        (..=1, None) => None,
+        (since, None) => Some(quote!(#version >= #since)),
+        (since, Some(removed)) => Some(quote!((#since..#removed).contains(&#version))),
+    }
 }

@@ -1,6 +1,6 @@
 //! The `Serialize` impl.
 
-use super::{fixed_checks, layout, pattern};
+use super::{default, fixed_checks, has_slot, layout, pattern};
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
@@ -10,11 +10,15 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let mut generics = bounds::requiring(model, &quote!(__packline::Serialize));
     if model.packed {
         let copy = quote!(::core::marker::Copy);
-        bounds::require_of_fields(&mut generics, model, &copy, |field| !field.is_skipped());
+        bounds::require_of_fields(&mut generics, model, &copy, |field| field.has_bytes());
     }
+    let default = quote!(::core::default::Default);
+    bounds::require_of_fields(&mut generics, model, &default, |field| {
+        field.history.retired.is_some() && field.default.is_none()
+    });
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
-    let layout = layout::constant(model, &quote!(__packline::__private::write_layout));
+    let layout = layout::constant(model, layout::Side::Writer);
     let checks = fixed_checks(model);
     let whole = layout::may_be_raw(model).then(|| {
         quote! {
@@ -23,19 +27,45 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
             }
         }
     });
+    let ok = quote!(::core::result::Result::Ok(()));
     // The tag has a `match` of its own, which compiles to a load and not to a jump.
     let tag = matches!(&model.body, Body::Enum(variants) if !variants.is_empty()).then(|| {
-        let tag = with_fields(model, |variant, _| variant.map(|it| &it.tag).to_token_stream());
-        quote!(__encoder.write_tag(#tag);)
+        let tag_of = |variant: Option<&Variant<'_>>, _: &[Field<'_>]| {
+            variant.map(|it| &it.tag).to_token_stream()
+        };
+        let other = quote!(return __packline::schema::UnknownVariant::write(__other, __encoder));
+        let tag = with_fields(model, tag_of, &other);
+        quote!(let __tag = #tag; __encoder.write_tag(__tag);)
     });
-    let write = with_fields(model, |_, fields| {
-        let fields = fields.iter().map(write_field);
-        quote!(#(#fields)* ::core::result::Result::Ok(()))
-    });
-    let estimate = with_fields(model, |variant, fields| {
-        let (tag, fields) = (usize::from(variant.is_some()), fields.iter().map(estimate_field));
-        quote!(let __len = #tag; #(#fields)* __len)
-    });
+    let write_all = |_: Option<&Variant<'_>>, fields: &[Field<'_>]| {
+        let each = fields.iter().map(|field| write_slot(model, field));
+        let body = quote!(#(#each)* #ok);
+        if !model.open && model.versioning.is_none() {
+            return body;
+        }
+        let version =
+            model.versioning.as_ref().map(|versioning| write_version(versioning.version, fields));
+        quote!(#version __encoder.write_body(#[inline(always)] |__encoder| { #body }))
+    };
+    let write = with_fields(
+        model,
+        write_all,
+        &quote!(__packline::schema::UnknownVariant::write(__other, __encoder)),
+    );
+    let estimate_all = |variant: Option<&Variant<'_>>, fields: &[Field<'_>]| {
+        let header = if model.open || model.versioning.is_some() {
+            3
+        } else {
+            usize::from(variant.is_some())
+        };
+        let fields = fields.iter().map(estimate_field);
+        quote!(let __len = #header; #(#fields)* __len)
+    };
+    let estimate = with_fields(
+        model,
+        estimate_all,
+        &quote!(__packline::schema::UnknownVariant::bytes(__other).len()),
+    );
     Ok(quote! {
         #[automatically_derived]
         impl #impl_generics __packline::Serialize for #name #type_generics #where_clause {
@@ -63,10 +93,12 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     })
 }
 
-/// Runs `body` with a reference to each field of `self` in its binding.
+/// Runs `body` with a reference to each field of `self` in its binding. For the variant that
+/// catches unknown ones it runs `other`, with `__other`.
 fn with_fields(
     model: &Type<'_>,
     body: impl Fn(Option<&Variant<'_>>, &[Field<'_>]) -> TokenStream,
+    other: &TokenStream,
 ) -> TokenStream {
     match &model.body {
         Body::Struct(fields) => {
@@ -74,32 +106,77 @@ fn with_fields(
                 true => quote!(let #binding = &{ self.#member };),
                 false => quote!(let #binding = &self.#member;),
             };
-            let bindings = fields.iter().filter(|field| !field.is_skipped()).map(bind);
+            let bindings =
+                fields.iter().filter(|field| !matches!(field.codec, Codec::Skipped)).map(bind);
             let body = body(None, fields);
             quote!(#(#bindings)* #body)
         }
-        Body::Enum(variants) if variants.is_empty() => quote!(match *self {}),
+        Body::Enum(variants) if variants.is_empty() && model.other.is_none() => {
+            quote!(match *self {})
+        }
         Body::Enum(variants) => {
             let arms = variants.iter().map(|variant @ Variant { ident, fields, .. }| {
                 let pattern = pattern(&quote!(Self::#ident), fields);
                 let body = body(Some(variant), fields);
                 quote!(#pattern => { #body })
             });
-            quote!(match self { #(#arms)* })
+            let other = model
+                .other
+                .as_ref()
+                .map(|(ident, member, _)| quote!(Self::#ident { #member: __other } => #other,));
+            quote!(match self { #(#arms)* #other })
         }
     }
 }
 
-fn write_field(Field { ty, binding, label, codec, .. }: &Field<'_>) -> TokenStream {
-    match codec {
-        Codec::Own { fixed, .. } => {
-            quote!(__encoder.write_field::<#ty, #fixed>(#label, #binding)?;)
+/// Sets `__version`, which a kept newer payload raises, and writes it.
+fn write_version(own: u32, fields: &[Field<'_>]) -> TokenStream {
+    let version = match fields.last() {
+        Some(Field { codec: Codec::Unknown(_), binding, .. }) => {
+            quote!(__packline::schema::Unknown::version_to_write(#binding, #own)?)
         }
-        Codec::Borrowed => quote!(__encoder.write_field::<#ty, false>(#label, #binding)?;),
+        _ => quote!(#own),
+    };
+    quote!(let __version = #version; __encoder.write_tag(__version);)
+}
+
+/// Writes the field's slot, if it has one at `__version`.
+fn write_slot(model: &Type<'_>, field @ Field { binding, history, .. }: &Field<'_>) -> TokenStream {
+    match field.codec {
+        Codec::Skipped => return quote!(),
+        Codec::Unknown(_) => {
+            return quote!(__packline::schema::Unknown::write(#binding, __encoder););
+        }
+        _ => {}
+    }
+    let own = model.versioning.as_ref().map_or(1, |versioning| versioning.version);
+    if history.removed.is_some_and(|removed| removed <= own) {
+        return quote!();
+    }
+    let write = match history.retired {
+        Some(_) => write_default(field),
+        None => write_value(field, &quote!(#binding)),
+    };
+    match has_slot(history, &quote!(__version)) {
+        Some(has_slot) => quote!(if #has_slot { #write?; }),
+        None => quote!(#write?;),
+    }
+}
+
+/// The call that writes the field's default to `__encoder`.
+pub fn write_default(field: &Field<'_>) -> TokenStream {
+    let default = default(field);
+    write_value(field, &quote!(&#default))
+}
+
+/// The call that writes `value`, a reference, to `__encoder` as the field would be.
+pub fn write_value(Field { ty, label, codec, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
+    let fixed = matches!(codec, Codec::Own { fixed: true, .. });
+    match codec {
         Codec::With(module) => quote! {
-            __encoder.write_field_with(#label, |__encoder| #module::serialize(#binding, __encoder))?;
+            __encoder.write_field_with(#label, |__encoder| #module::serialize(#value, __encoder))
         },
-        Codec::Skipped => quote!(),
+        _ => quote!(__encoder.write_field::<#ty, #fixed>(#label, #value)),
     }
 }
 
@@ -110,6 +187,7 @@ fn estimate_field(Field { ty, binding, codec, .. }: &Field<'_>) -> TokenStream {
         Codec::Own { fixed, .. } => own(*fixed),
         Codec::Borrowed => own(false),
         Codec::With(_) => quote!(::core::mem::size_of_val(#binding)),
+        Codec::Unknown(_) => quote!(__packline::schema::Unknown::bytes(#binding).len()),
         Codec::Skipped => return quote!(),
     };
     quote!(let __len = __len.wrapping_add(#len);)

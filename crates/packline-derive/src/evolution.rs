@@ -1,0 +1,144 @@
+//! The versions at which a field has a slot, and the mistakes that can be made with them.
+
+use crate::attributes::{Attributes, Given};
+use crate::mistakes::Mistakes;
+use crate::model::{Codec, Field};
+use proc_macro2::TokenStream;
+use syn::Ident;
+
+/// The attributes of a field that only a versioned struct may have.
+pub const ATTRIBUTES: [&str; 5] = ["since", "inserted", "retired", "removed", "unknown"];
+
+/// What `version` and `upgrade` say of a struct.
+pub struct Versioning {
+    pub version: u32,
+    pub upgrade: Option<TokenStream>,
+}
+
+impl Versioning {
+    pub fn new(attributes: &Attributes, mistakes: &mut Mistakes) -> Option<Self> {
+        if let Some(upgrade) =
+            attributes.get("upgrade").filter(|_| attributes.get("version").is_none())
+        {
+            mistakes
+                .add(upgrade, "`upgrade` runs after an older version is read; add `version = N`");
+        }
+        let version = attributes.number("version", mistakes)?;
+        if version.value == 0 {
+            mistakes.add(&version.name, "versions start at 1; write `version = 1`");
+        }
+        Some(Self { version: version.value.max(1), upgrade: attributes.path("upgrade", mistakes) })
+    }
+}
+
+/// A field has a slot from `since` until `removed`, which holds its default from `retired` on.
+#[derive(Clone)]
+pub struct History {
+    pub since: u32,
+    pub retired: Option<u32>,
+    pub removed: Option<u32>,
+    since_token: Option<Ident>,
+    inserted: Option<Ident>,
+}
+
+impl History {
+    /// `version` is that of the struct, if the field is in a versioned one.
+    pub fn new(
+        attributes: &Attributes,
+        version: Option<u32>,
+        in_enum: bool,
+        mistakes: &mut Mistakes,
+    ) -> Self {
+        let Some(version) = version else {
+            for name in ATTRIBUTES.iter().filter_map(|name| attributes.get(name)) {
+                let advice = match in_enum {
+                    true => "put a struct with `#[packline(version = N)]` in the variant",
+                    false => "add `#[packline(version = N)]` to the struct",
+                };
+                mistakes.add(name, format!("`{name}` needs a versioned struct; {advice}"));
+            }
+            return Self {
+                since: 1,
+                retired: None,
+                removed: None,
+                since_token: None,
+                inserted: None,
+            };
+        };
+        let [since, retired, removed] =
+            ["since", "retired", "removed"].map(|name| attributes.number(name, mistakes));
+        let inserted = attributes.get("inserted").cloned();
+        // A change that shifts later fields may be announced a version ahead, so that readers go first.
+        let next = version.saturating_add(1);
+        let limits = [
+            (&since, if inserted.is_some() { next } else { version }),
+            (&retired, version),
+            (&removed, next),
+        ];
+        let mut last = (0, "");
+        for ((given, latest), step) in limits.into_iter().zip(["added", "retired", "removed"]) {
+            match given {
+                Some(Given { name, value: 0 }) => mistakes.add(name, "versions start at 1"),
+                Some(Given { name, value }) if *value > latest => mistakes.add(
+                    name,
+                    format!("`{name} = {value}` is ahead of the struct; raise its `version` from {version} to {value}"),
+                ),
+                Some(Given { name, value }) if *value <= last.0 => mistakes.add(
+                    name,
+                    format!("the field is {} at version {}, so `{name}` must be later than that", last.1, last.0),
+                ),
+                _ => {}
+            }
+            last = match given {
+                Some(given) => (given.value, step),
+                None => last.max((1, "added")),
+            };
+        }
+        Self {
+            since: since.as_ref().map_or(1, |since| since.value),
+            retired: retired.map(|retired| retired.value),
+            removed: removed.map(|removed| removed.value),
+            since_token: since.map(|since| since.name),
+            inserted,
+        }
+    }
+
+    /// Whether some payload does not give the field's value.
+    pub fn may_default(&self) -> bool {
+        self.since > 1 || self.retired.is_some() || self.removed.is_some()
+    }
+
+    pub fn has_slot(&self, version: u32) -> bool {
+        self.since <= version && self.removed.is_none_or(|removed| version < removed)
+    }
+}
+
+/// Checks that new fields come after older ones, and that the unknown ones come last.
+pub fn check_order(fields: &[Field<'_>], mistakes: &mut Mistakes) {
+    for (index, field) in fields.iter().enumerate() {
+        let later = &fields[index + 1..];
+        if let (Codec::Unknown(token), [_, ..]) = (&field.codec, later) {
+            mistakes.add(
+                token,
+                "the `unknown` field holds the end of the body; make it the last field",
+            );
+        }
+        let History { since, since_token, inserted, .. } = &field.history;
+        let older = later.iter().find(|later| later.has_bytes() && later.history.since < *since);
+        match (older, inserted) {
+            (Some(older), None) => mistakes.add(
+                since_token,
+                format!(
+                    "this field is newer than `{}`, so older readers would take it for that; move it after \
+                     the older fields, or add `inserted` if stored data already has it here",
+                    older.label,
+                ),
+            ),
+            (None, Some(inserted)) => mistakes.add(
+                inserted,
+                "`inserted` is for a field with `since = N` that stands before older ones; remove it",
+            ),
+            _ => {}
+        }
+    }
+}

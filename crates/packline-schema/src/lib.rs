@@ -1,0 +1,26 @@
+//! Schema evolution for packline. Depend on `packline`, whose `schema` module re-exports all of this
+//! crate that is stable.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod open;
+mod retired;
+#[cfg(feature = "alloc")]
+mod unknown;
+mod versioned;
+
+#[cfg(feature = "alloc")]
+pub use unknown::{Unknown, UnknownVariant};
+pub use versioned::peek_version;
+
+/// For generated code. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::open::{close_variant, skip_unknown_variant};
+    pub use crate::retired::{Matcher, skip_retired};
+    pub use crate::versioned::Versioned;
+}

@@ -1,0 +1,50 @@
+//! The variants of an open enum.
+
+use packline_codec::internal::Body;
+use packline_codec::{Decoder, Error, Result, Source, fault};
+
+/// Leaves the body of the known variant `name`, which must have no bytes left.
+#[inline(always)]
+pub fn close_variant<'de, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    body: Body,
+    name: &'static str,
+) -> Result<()> {
+    match body.left(decoder) {
+        0 => body.close(decoder),
+        left => Err(leftover(left, decoder.position()).in_field(name)),
+    }
+}
+
+/// Enters the body of a variant that the reader does not know, and whose tag is at `start`.
+pub(crate) fn open_unknown_variant<'de, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    tag: u32,
+    start: usize,
+) -> Result<Body> {
+    if decoder.is_canonical() {
+        return Err(fault!(NonCanonical, "unknown variant {tag}", tag = tag).at(start));
+    }
+    Body::open(decoder)
+}
+
+/// Skips the body of such a variant.
+pub fn skip_unknown_variant<'de, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    tag: u32,
+    start: usize,
+) -> Result<()> {
+    open_unknown_variant(decoder, tag, start)?.close(decoder)
+}
+
+#[cold]
+#[inline(never)]
+fn leftover(left: usize, offset: usize) -> Error {
+    fault!(
+        Invalid,
+        "the body is {left} byte(s) longer than the variant's fields";
+        "to let a variant gain fields, put a versioned struct in it",
+        left = left,
+    )
+    .at(offset)
+}

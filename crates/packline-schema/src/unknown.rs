@@ -1,0 +1,171 @@
+//! What a reader keeps of data that is newer than itself.
+
+use crate::open::open_unknown_variant;
+use crate::versioned::Versioned;
+use alloc::vec::Vec;
+use packline_codec::{Decoder, Encoder, Result, Sink, Source, fault};
+
+/// The fields that a newer program added to a versioned struct, kept so that they are written back.
+///
+/// Put it last, under `#[packline(unknown)]`. It is empty unless the payload was newer than the type.
+///
+/// ```
+/// use packline::{Deserialize, Serialize, schema::Unknown};
+///
+/// #[derive(Serialize, Deserialize)]
+/// #[packline(version = 1)]
+/// struct Hop { count: u8, #[packline(unknown)] rest: Unknown }
+///
+/// let mut hop: Hop = packline::decode(&[2, 2, 5, 0xee])?; // version 2 has one more field
+/// hop.count += 1;
+/// assert_eq!(packline::encode(&hop)?, [2, 2, 6, 0xee]);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Unknown {
+    /// 0 if nothing is kept.
+    version: u32,
+    bytes: Vec<u8>,
+}
+
+impl Unknown {
+    /// Holds nothing.
+    pub const fn new() -> Self {
+        Self { version: 0, bytes: Vec::new() }
+    }
+
+    /// Whether it holds nothing, so that its struct is written at its own version.
+    pub fn is_empty(&self) -> bool {
+        self.version == 0
+    }
+
+    /// The version of the newer payload.
+    pub fn version(&self) -> Option<u32> {
+        (self.version != 0).then_some(self.version)
+    }
+
+    /// The bytes that followed the known fields.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Forgets the newer payload.
+    pub fn clear(&mut self) {
+        self.version = 0;
+        self.bytes.clear();
+    }
+}
+
+#[doc(hidden)]
+impl Unknown {
+    #[inline]
+    pub fn read<'de, S: Source<'de>>(decoder: &mut Decoder<S>, header: Versioned) -> Result<Self> {
+        let mut unknown = Self::new();
+        unknown.read_in_place(decoder, header)?;
+        Ok(unknown)
+    }
+
+    #[inline]
+    pub fn read_in_place<'de, S: Source<'de>>(
+        &mut self,
+        decoder: &mut Decoder<S>,
+        header: Versioned,
+    ) -> Result<()> {
+        self.clear();
+        if header.is_newer() {
+            decoder.read_bytes_into(
+                &mut self.bytes,
+                header.body.left(decoder),
+                decoder.position(),
+            )?;
+            self.version = header.version;
+        }
+        Ok(())
+    }
+
+    /// The version at which a struct that holds this is written.
+    #[inline]
+    pub fn version_to_write(&self, own: u32) -> Result<u32> {
+        match self.version {
+            0 => Ok(own),
+            kept if kept > own => Ok(kept),
+            kept => Err(fault!(
+                Unsupported,
+                "an Unknown of version {kept} is in a struct of version {own}";
+                "it came from another type: decode its payload as this one instead",
+                kept = kept,
+                own = own,
+            )),
+        }
+    }
+
+    #[inline]
+    pub fn write<S: Sink>(&self, encoder: &mut Encoder<S>) {
+        if !self.bytes.is_empty() {
+            encoder.sink.put_bytes(&self.bytes);
+        }
+    }
+}
+
+/// A variant that a newer program added to an open enum, kept so that it is written back.
+///
+/// ```
+/// use packline::{Deserialize, Serialize, schema::UnknownVariant};
+///
+/// #[derive(Serialize, Deserialize)]
+/// #[packline(open)]
+/// enum Event { Ping, #[packline(other)] Other(UnknownVariant) }
+///
+/// let event: Event = packline::decode(&[7, 1, 0xee])?;
+/// assert!(matches!(&event, Event::Other(variant) if variant.tag() == 7));
+/// assert_eq!(packline::encode(&event)?, [7, 1, 0xee]);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnknownVariant {
+    tag: u32,
+    bytes: Vec<u8>,
+}
+
+impl UnknownVariant {
+    /// The variant's tag.
+    pub fn tag(&self) -> u32 {
+        self.tag
+    }
+
+    /// The variant's fields, encoded.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+#[doc(hidden)]
+impl UnknownVariant {
+    pub fn read<'de, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        tag: u32,
+        start: usize,
+    ) -> Result<Self> {
+        let mut variant = Self { tag, bytes: Vec::new() };
+        variant.read_in_place(decoder, tag, start)?;
+        Ok(variant)
+    }
+
+    pub fn read_in_place<'de, S: Source<'de>>(
+        &mut self,
+        decoder: &mut Decoder<S>,
+        tag: u32,
+        start: usize,
+    ) -> Result<()> {
+        let body = open_unknown_variant(decoder, tag, start)?;
+        self.tag = tag;
+        decoder.read_bytes_into(&mut self.bytes, body.left(decoder), body.header)?;
+        body.close(decoder)
+    }
+
+    pub fn write<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.write_tag(self.tag);
+        encoder.sink.put_counted(self.bytes.len(), &self.bytes);
+        Ok(())
+    }
+}
