@@ -21,6 +21,25 @@ enum State {
     Alarm { muted: bool },
 }
 
+#[derive(Serialize, Deserialize, PartialEq)]
+#[packline(version = 2)]
+struct Settings {
+    #[packline(retired = 2)]
+    gain: u8,
+    #[packline(since = 2)]
+    mode: Mode,
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Default)]
+#[packline(open)]
+enum Mode {
+    #[default]
+    Off,
+    Every(u8),
+}
+
+const SETTINGS: [u8; 6] = [2, 4, 0, 1, 1, 9];
+
 const BYTES: [u8; 11] = [2, b't', b'1', 7, 0, 2, 1, 0xd8, 0x04, 1, 1];
 
 /// Gives 0, or the number of the first check that failed.
@@ -36,6 +55,11 @@ pub extern "C" fn first_failed_check() -> u32 {
     let mut bad = bytes;
     bad[10] = 7;
     let mut buffer = [0; BYTES.len()];
+    let settings = |gain, mode| black_box(Settings { gain, mode });
+    let read = |canonical, bytes: &[u8]| {
+        let config = Config::new().with_canonical(canonical);
+        config.decode::<Settings>(black_box(bytes)).map_err(|error| error.kind())
+    };
 
     let checks = [
         packline::encode_slice(&reading, &mut buffer).is_ok_and(|len| buffer[..len] == BYTES),
@@ -48,6 +72,15 @@ pub extern "C" fn first_failed_check() -> u32 {
         packline::decode::<Reading>(&bad)
             .is_err_and(|error| error.kind() == ErrorKind::Invalid && error.offset() == Some(10)),
         packline::max_size::<State>() == Some(2),
+        packline::encode_slice(&settings(5, Mode::Every(9)), &mut buffer)
+            .is_ok_and(|len| buffer[..len] == SETTINGS),
+        packline::peek_version(black_box(&SETTINGS)).is_ok_and(|version| version == 2),
+        read(true, &SETTINGS) == Ok(settings(0, Mode::Every(9))),
+        read(false, &[1, 1, 5]) == Ok(settings(5, Mode::Off)),
+        read(false, &[3, 4, 0, 0, 0, 0xee]) == Ok(settings(0, Mode::Off)),
+        read(true, &[1, 1, 5]) == Err(ErrorKind::NonCanonical),
+        read(true, &[2, 3, 5, 0, 0]) == Err(ErrorKind::NonCanonical),
+        read(false, &[2, 3, 0, 7, 0]) == Err(ErrorKind::Invalid),
     ];
     checks.iter().position(|passed| !passed).map_or(0, |index| index as u32 + 1)
 }
