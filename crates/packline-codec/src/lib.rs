@@ -15,11 +15,15 @@ mod config;
 mod decode;
 mod encode;
 mod fixed;
+#[cfg(feature = "std")]
+pub mod frame;
 mod impls;
 mod layout;
 mod limits;
 #[allow(unsafe_code)]
 mod raw;
+#[cfg(feature = "std")]
+mod stream;
 
 pub use config::Config;
 pub use decode::{Decoder, Deserialize, DeserializeOwned, Source};
@@ -29,17 +33,23 @@ pub use encode::{Encoder, Serialize, Sink, encode_slice, encoded_len, max_size};
 pub use encode::{encode, encode_append};
 pub use error::{Error, ErrorKind, Path, Result};
 pub use fixed::{Fixed, FixedWidth};
+#[cfg(feature = "std")]
+pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 
 /// For generated code and packline's other crates. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::{
-        Body, Captured, DeserializeBorrowed, SliceSource, default_of, read_borrowed, read_layout,
-        unknown_tag, variant_at,
+        Body, Captured, DeserializeBorrowed, SliceSource, default_of, may_be_empty, read_borrowed,
+        read_layout, unknown_tag, variant_at,
     };
+    #[cfg(feature = "alloc")]
+    pub use crate::decode::{ChunkSource, Supply, read_chunked};
     pub use crate::encode::{Counter, estimate, write_layout};
     pub use crate::error::{Fault, pad};
     pub use crate::fixed::require_fixed_width;
+    #[cfg(feature = "std")]
+    pub use crate::frame::format::{Found, FrameFormat};
     pub use crate::layout::{Layout, Size};
     pub use crate::raw::{Packing, Raw};
     pub use packline_wire as wire;

@@ -10,21 +10,31 @@ extern crate alloc;
 extern crate std;
 
 mod body;
+mod chunks;
 pub mod copy;
+#[cfg(feature = "std")]
+pub mod frame;
 #[cfg(feature = "alloc")]
 pub mod heap;
 mod mask;
 mod reader;
 mod slice;
+#[cfg(feature = "alloc")]
+mod spill;
 pub mod stack;
 mod store;
 pub mod text;
 pub mod varint;
 mod writer;
 
+pub use chunks::Chunks;
 pub use reader::{Reader, Window};
 pub use slice::write_slice;
-pub use store::{Overflow, Store};
+#[cfg(feature = "alloc")]
+pub use spill::Scratch;
+#[cfg(feature = "bytes")]
+pub use spill::write_buf;
+pub use store::{Drain, Overflow, Store};
 pub use writer::Writer;
 
 /// The same cases on every run.

@@ -37,6 +37,15 @@ impl Cursor {
         self.read
     }
 
+    /// # Safety
+    ///
+    /// The slice must stay alive and unchanged for `'a`.
+    #[inline(always)]
+    pub(crate) unsafe fn consumed<'a>(&self) -> &'a [u8] {
+        // SAFETY: the caller's guarantee, and `read` is within the slice.
+        unsafe { slice::from_raw_parts(self.start, self.read) }
+    }
+
     #[inline(always)]
     fn next(&self) -> *const u8 {
         // SAFETY: `read` is within the slice or at its end.
@@ -58,14 +67,14 @@ impl<'a> Reader<'a> {
         Self { cursor: Cursor::new(input, block_varints), input: PhantomData }
     }
 
-    /// The whole slice, read or not.
+    /// The bytes that are read.
     #[inline(always)]
-    pub fn input(&self) -> &'a [u8] {
-        // SAFETY: the slice that the cursor was made from, which lives for `'a`.
-        unsafe { slice::from_raw_parts(self.cursor.start, self.cursor.len) }
+    pub fn consumed(&self) -> &'a [u8] {
+        // SAFETY: the cursor is over a slice that lives for `'a`.
+        unsafe { self.cursor.consumed() }
     }
 
-    /// The bytes read so far.
+    /// How many those are.
     #[inline(always)]
     pub fn position(&self) -> usize {
         self.cursor.position()

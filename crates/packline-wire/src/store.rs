@@ -17,6 +17,12 @@ pub struct Overflow {
 /// writer's address never escapes and it can live in registers.
 pub(crate) type Room = (*mut u8, usize);
 
+/// Takes finished output, so that memory stays small. It gives false if it cannot.
+pub type Drain<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
+
+/// How much output a store with a drain gathers before it uses that.
+const DRAIN_ABOVE: usize = 32 << 10;
+
 /// Where a writer's bytes go. Once they do not fit it counts them and keeps none, so that writing
 /// cannot fail and the hot path has no error to pass on.
 pub struct Store<'a> {
@@ -27,9 +33,13 @@ pub struct Store<'a> {
     pub(crate) elsewhere: usize,
     pub(crate) overflowed: bool,
     pub(crate) bodies: Bodies,
-    /// Its spare capacity is `start..end`. Its length changes only in `finish`.
+    /// Takes the output that outgrows `start..end`. Its length changes only in `finish`.
     #[cfg(feature = "alloc")]
-    vec: Option<&'a mut Vec<u8>>,
+    pub(crate) vec: Option<&'a mut Vec<u8>>,
+    /// Whether `start..end` is its spare capacity.
+    #[cfg(feature = "alloc")]
+    in_vec: bool,
+    pub(crate) drain: Option<Drain<'a>>,
     memory: PhantomData<&'a mut [u8]>,
 }
 
@@ -53,10 +63,11 @@ impl<'a> Store<'a> {
     #[inline(always)]
     pub fn vec(vec: &'a mut Vec<u8>) -> Self {
         let mut store = Self::over(spare(vec));
-        store.vec = Some(vec);
+        (store.vec, store.in_vec) = (Some(vec), true);
         store
     }
 
+    /// `start..end` must be writable for `'a`.
     #[inline(always)]
     fn over((start, end): (*mut u8, *mut u8)) -> Self {
         Self {
@@ -67,6 +78,9 @@ impl<'a> Store<'a> {
             bodies: Bodies::new(),
             #[cfg(feature = "alloc")]
             vec: None,
+            #[cfg(feature = "alloc")]
+            in_vec: false,
+            drain: None,
             memory: PhantomData,
         }
     }
@@ -89,6 +103,14 @@ impl<'a> Store<'a> {
     #[cold]
     #[inline(never)]
     pub(crate) unsafe fn put(&mut self, next: *mut u8, bytes: &[u8]) -> Room {
+        let mut next = next;
+        if self.should_drain(next, bytes.len()) {
+            // SAFETY: the caller's guarantee.
+            (next, _) = unsafe { self.drain_all(next) };
+            if bytes.len() > DRAIN_ABOVE {
+                return self.pass_on(bytes);
+            }
+        }
         // SAFETY: the caller's guarantee.
         match unsafe { self.make_room(next, bytes.len()) } {
             // SAFETY: there is room for `bytes`, which cannot be in memory that we borrow uniquely.
@@ -108,6 +130,31 @@ impl<'a> Store<'a> {
     pub(crate) unsafe fn put_varint(&mut self, next: *mut u8, value: u64) -> Room {
         // SAFETY: the caller's guarantee.
         unsafe { self.put(next, &varint::Encoded::new(value.into())) }
+    }
+
+    /// An open body must stay, since its length is still to be patched.
+    #[inline(always)]
+    pub(crate) fn should_drain(&self, next: *mut u8, more: usize) -> bool {
+        self.drain.is_some() && self.bodies.open == 0 && self.filled(next) + more > DRAIN_ABOVE
+    }
+
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    #[cold]
+    #[inline(never)]
+    pub(crate) unsafe fn drain_all(&mut self, next: *mut u8) -> Room {
+        // SAFETY: the memory is initialised up to `next`, and `pass_on` does not write to it.
+        self.pass_on(unsafe { core::slice::from_raw_parts(self.start, self.filled(next)) })
+    }
+
+    /// Gives `bytes` to the drain, and starts again at the front of the memory.
+    fn pass_on(&mut self, bytes: &[u8]) -> Room {
+        if self.overflowed || !self.drain.as_mut().is_some_and(|drain| drain(bytes)) {
+            return self.discard(self.start, bytes.len());
+        }
+        self.elsewhere = self.elsewhere.wrapping_add(bytes.len());
+        self.room(self.start)
     }
 
     /// Counts `len` bytes that did not fit, and leaves no room for later ones.
@@ -142,6 +189,19 @@ impl<'a> Store<'a> {
     unsafe fn grow(&mut self, filled: usize, len: usize) -> Option<*mut u8> {
         let vec = self.vec.as_deref_mut()?;
         let kept = vec.len();
+        if !self.in_vec {
+            vec.try_reserve(
+                filled.saturating_mul(2).saturating_add(len).saturating_add(Writer::SLACK),
+            )
+            .ok()?;
+            let first = self.start;
+            ((self.start, self.end), self.in_vec) = (spare(vec), true);
+            // SAFETY: the vector has room for the `filled` bytes, and is another allocation.
+            unsafe {
+                self.start.copy_from_nonoverlapping(first, filled);
+                return Some(self.start.add(filled));
+            }
+        }
         // SAFETY: the `filled` bytes follow the vector's own. They count as its contents only while
         // it reallocates, which does not unwind, so that they move along.
         unsafe {
@@ -164,7 +224,9 @@ impl<'a> Store<'a> {
             return Err(Overflow { needed: filled.saturating_add(self.elsewhere) });
         }
         #[cfg(feature = "alloc")]
-        if let Some(vec) = &mut self.vec {
+        if self.in_vec
+            && let Some(vec) = &mut self.vec
+        {
             // SAFETY: the writer initialised that much of the spare capacity.
             unsafe { vec.set_len(vec.len() + filled) };
         }

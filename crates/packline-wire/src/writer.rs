@@ -31,7 +31,7 @@ impl<'a> Writer<'a> {
         self.store.filled(self.next).wrapping_add(self.store.elsewhere)
     }
 
-    /// Ends the output and gives its length.
+    /// Ends the output and gives the length of what a drain has not taken.
     #[inline(always)]
     pub fn finish(self) -> Result<usize, Overflow> {
         // SAFETY: `next` is ours, and `self` is consumed.
@@ -173,6 +173,11 @@ impl<'a> Writer<'a> {
     /// Leaves room for a length, and gives the position after it.
     #[inline(always)]
     pub fn open_body(&mut self) -> usize {
+        // A run of bodies might otherwise never meet the end of the memory outside one.
+        if self.store.should_drain(self.next, 0) {
+            // SAFETY: `next` is ours.
+            (self.next, self.limit) = unsafe { self.store.drain_all(self.next) };
+        }
         self.store.bodies.open += 1;
         self.array([0]);
         self.position()

@@ -27,6 +27,15 @@ pub use packline_derive::{Deserialize, Serialize};
 #[cfg(feature = "schema")]
 pub use packline_schema::peek_version;
 
+#[cfg(feature = "std")]
+pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into, frame};
+
+/// Encoding to a [`BufMut`](buf::bytes::BufMut), decoding from a [`Buf`](buf::bytes::Buf), and a codec for tokio.
+#[cfg(feature = "bytes")]
+pub mod buf {
+    pub use packline_buf::*;
+}
+
 /// Changing types without breaking stored data or running programs.
 #[cfg(feature = "schema")]
 pub mod schema {

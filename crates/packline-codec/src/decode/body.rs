@@ -4,7 +4,14 @@
 //! body. Each field is checked against the end once it is read.
 
 use super::{Decoder, Source};
+use crate::internal::Fault;
 use crate::{Error, ErrorKind, Result};
+
+static SHORT_BODY: Fault = Fault {
+    kind: ErrorKind::Invalid,
+    describe: |formatter, _| formatter.write_str("the body is shorter than its fields"),
+    help: "is this the type that wrote it?",
+};
 
 /// An open body.
 #[derive(Clone, Copy, Debug)]
@@ -92,13 +99,13 @@ fn blame(
     let is_its_own = |error: &Error| match error.kind() {
         ErrorKind::Truncated => !complete,
         ErrorKind::Io => true,
+        // An inner body lies within this one, however far its field ran.
+        _ if error.is(&SHORT_BODY) => true,
         _ => position <= end && error.offset().is_none_or(|offset| offset < end),
     };
-    failure.filter(is_its_own).unwrap_or_else(|| {
-        fault!(Invalid, "the body is shorter than its fields"; "is this the type that wrote it?")
-            .at(start)
-            .in_field(name)
-    })
+    failure
+        .filter(is_its_own)
+        .unwrap_or_else(|| Error::new(&SHORT_BODY, (0, 0)).at(start).in_field(name))
 }
 
 #[cold]

@@ -179,6 +179,14 @@ impl<'de, S: Source<'de>> Decoder<S> {
         raw.take_run(self.source.window(), count).is_some()
     }
 
+    /// Reads a value that takes up all the bytes at hand.
+    #[inline(always)]
+    pub fn read_all<T: Deserialize<'de>>(&mut self) -> Result<T> {
+        let value = self.read_as::<T, false>()?;
+        self.expect_end()?;
+        Ok(value)
+    }
+
     /// Fails unless all the bytes at hand are read.
     #[inline(always)]
     pub fn expect_end(&mut self) -> Result<()> {

@@ -127,6 +127,11 @@ pub fn read_borrowed<'de, T: DeserializeBorrowed<'de>, S: Source<'de>>(
     T::deserialize_borrowed(decoder)
 }
 
+/// Whether a `T` may take no bytes, so that a stream must not be asked for any in advance.
+pub const fn may_be_empty<'de, T: Deserialize<'de>>() -> bool {
+    T::WIRE_LAYOUT.size.min == 0
+}
+
 /// The layout of `T` when it is read.
 pub const fn read_layout<'de, T: Deserialize<'de>, const FIXED: bool>() -> Layout<T> {
     if FIXED { T::FIXED_LAYOUT } else { T::WIRE_LAYOUT }

@@ -1,6 +1,8 @@
 //! The entry points that decode from a slice.
 
 mod body;
+#[cfg(feature = "alloc")]
+mod chunked;
 mod decoder;
 mod depth;
 mod deserialize;
@@ -16,9 +18,12 @@ mod text;
 mod vec;
 
 pub use body::Body;
+#[cfg(feature = "alloc")]
+pub use chunked::{ChunkSource, Supply, read_chunked};
 pub use decoder::Decoder;
 pub use deserialize::{
-    Deserialize, DeserializeBorrowed, DeserializeOwned, default_of, read_borrowed, read_layout,
+    Deserialize, DeserializeBorrowed, DeserializeOwned, default_of, may_be_empty, read_borrowed,
+    read_layout,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
@@ -85,10 +90,7 @@ impl Config {
     /// [`decode`] with these settings.
     #[inline(always)]
     pub fn decode<'de, T: Deserialize<'de>>(&self, input: &'de [u8]) -> Result<T> {
-        let mut decoder = Decoder::over(input, self);
-        let value = decoder.read_as::<T, false>()?;
-        decoder.expect_end()?;
-        Ok(value)
+        Decoder::over(input, self).read_all()
     }
 
     /// [`decode_view`] with these settings.

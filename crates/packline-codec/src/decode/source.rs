@@ -40,19 +40,37 @@ pub trait Source<'de> {
     /// Ends the capture that began at position `start`.
     #[doc(hidden)]
     fn end_capture(&mut self, start: usize) -> Captured<'de>;
+
+    /// Takes the next `len` bytes without copying them, if the input is shared and has them.
+    #[cfg(feature = "bytes")]
+    #[doc(hidden)]
+    fn share(&mut self, len: usize) -> Option<bytes::Bytes>;
 }
 
 /// Input that is all in memory.
 #[derive(Clone, Copy, Debug)]
 pub struct SliceSource<'de> {
     reader: Reader<'de>,
+    #[cfg(feature = "bytes")]
+    owner: Option<&'de bytes::Bytes>,
 }
 
 impl<'de> SliceSource<'de> {
     /// Starts at the first byte.
     #[inline(always)]
     pub fn new(input: &'de [u8], config: &Config) -> Self {
-        Self { reader: Reader::new(input, !config.is_canonical()) }
+        Self {
+            reader: Reader::new(input, !config.is_canonical()),
+            #[cfg(feature = "bytes")]
+            owner: None,
+        }
+    }
+
+    /// As `new`, and `Bytes` values share `input`.
+    #[cfg(feature = "bytes")]
+    #[inline(always)]
+    pub fn shared(input: &'de bytes::Bytes, config: &Config) -> Self {
+        Self { owner: Some(input), ..Self::new(input, config) }
     }
 
     /// The unread bytes.
@@ -85,8 +103,14 @@ impl<'de> Source<'de> for SliceSource<'de> {
         self.reader.position()
     }
 
+    #[cfg(feature = "bytes")]
+    #[inline]
+    fn share(&mut self, len: usize) -> Option<bytes::Bytes> {
+        Some(self.owner?.slice_ref(self.reader.window().take(len)?))
+    }
+
     #[inline]
     fn end_capture(&mut self, start: usize) -> Captured<'de> {
-        Captured::from(&self.reader.input()[start..self.position()])
+        Captured::from(&self.reader.consumed()[start..])
     }
 }

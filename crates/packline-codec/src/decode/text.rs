@@ -46,7 +46,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 return Ok(inspect(text));
             }
             let before = self.memory;
-            let text = self.read_string_in_pieces();
+            let text = self.read_string_in_pieces(String::new());
             self.memory = before;
             return Ok(inspect(&text?));
         }
@@ -61,7 +61,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub fn read_string(&mut self) -> Result<String> {
         match self.take_charged_str()? {
             Some(text) => heap::string(text).ok_or_else(Error::out_of_memory),
-            None => self.read_string_in_pieces(),
+            None => self.read_string_in_pieces(String::new()),
         }
     }
 
@@ -69,7 +69,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub fn read_string_in_place(&mut self, target: &mut String) -> Result<()> {
         match self.take_charged_str()? {
             Some(text) => heap::assign_string(target, text).ok_or_else(Error::out_of_memory),
-            None => self.read_string_in_pieces().map(|text| *target = text),
+            None => self.read_string_in_pieces(core::mem::take(target)).map(|text| *target = text),
         }
     }
 
@@ -90,10 +90,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
         Ok(Some(text))
     }
 
+    /// Reads a string of a stream into the buffer of `reused`.
     #[inline(never)]
-    fn read_string_in_pieces(&mut self) -> Result<String> {
-        let (start, len) = (self.position(), self.read_len()?);
-        let mut bytes = Vec::new();
+    fn read_string_in_pieces(&mut self, reused: String) -> Result<String> {
+        let (start, len, mut bytes) = (self.position(), self.read_len()?, reused.into_bytes());
         self.read_bytes_into(&mut bytes, len, start)?;
         heap::into_string(bytes).map_err(|bytes| invalid_utf8(&bytes, start))
     }

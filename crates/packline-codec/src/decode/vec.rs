@@ -79,7 +79,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Checks a count against the limits and the input, in the same order for every source.
     #[inline(always)]
-    pub(super) fn claim<T, const FIXED: bool>(&mut self, count: usize, start: usize) -> Result<()>
+    pub(crate) fn claim<T, const FIXED: bool>(&mut self, count: usize, start: usize) -> Result<()>
     where
         T: Deserialize<'de>,
     {

@@ -130,7 +130,7 @@ impl Config {
     #[inline]
     pub fn encoded_len<T: Serialize + ?Sized>(&self, value: &T) -> Result<usize> {
         match self.encode_to_sink(value, Counter::default())?.position() {
-            usize::MAX => Err(fault!(Unsupported, "the encoding is longer than usize::MAX")),
+            usize::MAX => Err(Error::too_long()),
             len => Ok(len),
         }
     }

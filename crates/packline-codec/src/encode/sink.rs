@@ -65,6 +65,14 @@ pub trait Sink {
         self.put_bytes(&varint::Encoded::new(value.into()));
     }
 
+    /// Bytes that a sink may keep a handle to instead of copying.
+    #[cfg(feature = "bytes")]
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_shared(&mut self, bytes: &bytes::Bytes) {
+        self.put_bytes(bytes);
+    }
+
     /// A varint that is rarely large.
     #[doc(hidden)]
     #[inline(always)]

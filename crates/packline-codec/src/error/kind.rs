@@ -16,6 +16,10 @@ pub enum ErrorKind {
     BufferTooSmall,
     /// The format cannot hold the value, or the source cannot give it.
     Unsupported,
+    /// A checked frame does not match its checksum.
+    Checksum,
+    /// An earlier failure left the stream inside a value or a frame, so it cannot go on.
+    Poisoned,
     /// The allocator refused memory that the limits allow.
     OutOfMemory,
     /// The reader or writer failed. Its error is the `source()`.

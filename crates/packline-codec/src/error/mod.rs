@@ -97,6 +97,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn is(&self, fault: &'static Fault) -> bool {
+        core::ptr::eq(self.0.fault, fault)
+    }
+
     /// Sets the offset, unless an inner item has.
     #[cold]
     #[inline(never)]
@@ -117,6 +121,37 @@ impl Error {
     pub fn in_element(mut self, index: usize) -> Self {
         self.0.path.extend(&[Segment::Index(index)]);
         self
+    }
+
+    /// Moves the offset, for input that began at `base` of a longer stream.
+    #[cold]
+    #[inline(never)]
+    pub fn shifted(mut self, base: u64) -> Self {
+        let base = usize::try_from(base).unwrap_or(usize::MAX);
+        self.0.ordinal = self.0.ordinal.map(|ordinal| ordinal.saturating_add(base));
+        self
+    }
+
+    /// For the payload of a whole frame, which more input cannot mend.
+    #[cold]
+    #[inline(never)]
+    pub fn in_whole_frame(mut self) -> Self {
+        if self.kind() == ErrorKind::Truncated {
+            self.0.fault = fault!(Invalid, "the frame ends inside its value").0.fault;
+        }
+        self
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn too_long() -> Self {
+        fault!(Unsupported, "the encoding is longer than usize::MAX")
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn poisoned() -> Self {
+        fault!(Poisoned, "an earlier error left the stream inside a value"; "open it anew")
     }
 
     /// For a type whose parts are not fields that its user could name.

@@ -6,6 +6,8 @@ mod macros;
 mod array;
 #[cfg(any(feature = "arrayvec", feature = "heapless"))]
 mod bounded;
+#[cfg(feature = "bytes")]
+mod bytes;
 mod choice;
 #[cfg(feature = "alloc")]
 mod map;

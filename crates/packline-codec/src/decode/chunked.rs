@@ -1,0 +1,137 @@
+//! Input that arrives in chunks.
+
+use super::{Captured, Decoder, Source};
+use crate::{Config, Result};
+use alloc::vec::Vec;
+use packline_wire::{Chunks, Window};
+
+/// A reader or a `Buf`. Nothing that it says is trusted for memory safety.
+pub trait Supply {
+    /// Drops `consumed` bytes of the last chunk, and gives the next ones: none at the end.
+    fn next_chunk(&mut self, consumed: usize) -> Result<&[u8]>;
+
+    /// Drops `consumed` bytes of the last chunk.
+    fn consume(&mut self, consumed: usize);
+
+    /// Takes the next `len` bytes, if that needs no copy.
+    #[cfg(feature = "bytes")]
+    fn share(&mut self, _len: usize) -> Option<bytes::Bytes> {
+        None
+    }
+}
+
+/// Reads from any [`Supply`], with one copy of each type's code for them all.
+pub struct ChunkSource<'s> {
+    chunks: Chunks<'s, dyn Supply + 's>,
+    /// The bytes before the current chunk.
+    passed: usize,
+    block_varints: bool,
+    open_captures: usize,
+    /// While a capture is open: the input from `recorded_from` on, as far as it has been copied.
+    recorded: Vec<u8>,
+    recorded_from: usize,
+}
+
+impl ChunkSource<'_> {
+    /// Copies what was read of the chunk, if a capture needs it.
+    fn record(&mut self) {
+        if self.open_captures > 0 {
+            let already = self.recorded_from + self.recorded.len() - self.passed;
+            self.recorded.extend_from_slice(&self.chunks.consumed()[already..]);
+        }
+    }
+
+    /// Accounts for the chunk before it goes, and gives how much of it was read.
+    #[inline]
+    fn leave_chunk(&mut self) -> usize {
+        self.record();
+        let consumed = self.chunks.consumed().len();
+        self.passed = self.passed.saturating_add(consumed);
+        consumed
+    }
+
+    #[inline]
+    fn release(&mut self) -> &mut dyn Supply {
+        let consumed = self.leave_chunk();
+        let supply = self.chunks.release();
+        supply.consume(consumed);
+        supply
+    }
+}
+
+impl<'de> Source<'de> for ChunkSource<'_> {
+    const WHOLE: bool = false;
+
+    #[inline(always)]
+    fn window(&mut self) -> Window<'_, '_> {
+        self.chunks.window()
+    }
+
+    #[inline(always)]
+    fn lend(&mut self) -> Option<Window<'_, 'de>> {
+        None
+    }
+
+    #[inline]
+    fn refill(&mut self) -> Result<bool> {
+        let consumed = self.leave_chunk();
+        self.chunks.load(self.block_varints, |supply| supply.next_chunk(consumed))?;
+        Ok(!self.chunks.window().rest().is_empty())
+    }
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.passed.wrapping_add(self.chunks.consumed().len())
+    }
+
+    fn start_capture(&mut self) {
+        if self.open_captures == 0 {
+            self.recorded.clear();
+            self.recorded_from = self.position();
+        }
+        self.open_captures += 1;
+    }
+
+    fn end_capture(&mut self, start: usize) -> Captured<'de> {
+        self.record();
+        self.open_captures -= 1;
+        self.recorded[start - self.recorded_from..].to_vec().into()
+    }
+
+    #[cfg(feature = "bytes")]
+    fn share(&mut self, len: usize) -> Option<bytes::Bytes> {
+        if self.open_captures > 0 {
+            return None;
+        }
+        let shared = self.release().share(len)?;
+        self.passed = self.passed.saturating_add(len);
+        Some(shared)
+    }
+}
+
+/// Runs `read` on `supply`, consuming what it read and no more. Gives that length too.
+///
+/// Unless the value `may_be_empty`, the first chunk is fetched at once, to start on the hot path.
+#[inline(always)]
+pub fn read_chunked<R>(
+    supply: &mut dyn Supply,
+    config: &Config,
+    may_be_empty: bool,
+    read: impl FnOnce(&mut Decoder<ChunkSource<'_>>) -> Result<R>,
+) -> (Result<R>, usize) {
+    let mut source = ChunkSource {
+        chunks: Chunks::new(supply),
+        passed: 0,
+        block_varints: !config.is_canonical(),
+        open_captures: 0,
+        recorded: Vec::new(),
+        recorded_from: 0,
+    };
+    if !may_be_empty && let Err(error) = source.refill() {
+        return (Err(error.at(0)), 0);
+    }
+    let mut decoder = Decoder::new(source, config);
+    let outcome = read(&mut decoder);
+    decoder.source.release();
+    (outcome, decoder.source.passed)
+}

@@ -1,0 +1,114 @@
+//! A framing with its limits: what the readers, the writers and the tokio codec share.
+
+use crate::{Config, Error, Result, Serialize};
+use core::ops::Range;
+use packline_wire::frame::{BadHeader, Framing, LONGEST_HEADER};
+use std::vec::Vec;
+
+/// A write buffer larger than this is given back, so that one large frame costs no memory for good.
+const KEPT_CAPACITY: usize = 1 << 20;
+
+/// A framing and the settings for its payloads.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameFormat {
+    /// Plain or checked.
+    pub framing: Framing,
+    /// The limits.
+    pub config: Config,
+}
+
+/// What some bytes start with.
+pub enum Found {
+    /// A whole frame that matches its checksums.
+    Frame {
+        /// Where in it the payload lies.
+        payload: Range<usize>,
+        /// Its length.
+        len: usize,
+    },
+    /// The start of a frame of at least this length.
+    Part(usize),
+}
+
+impl FrameFormat {
+    /// Plain frames, with the default settings.
+    pub const PLAIN: Self = Self { framing: Framing::Plain, config: Config::new() };
+    /// Checked frames, with the default settings.
+    pub const CHECKED: Self = Self { framing: Framing::Checked, ..Self::PLAIN };
+
+    /// Looks for a frame at the start of `bytes`. Errors have the offset 0.
+    #[inline]
+    pub fn find(&self, bytes: &[u8]) -> Result<Found> {
+        let header = match self.framing.header(bytes) {
+            Ok(header) => header,
+            Err(BadHeader::Incomplete) => return Ok(Found::Part(bytes.len() + 1)),
+            Err(BadHeader::Length) => return Err(fault!(Invalid, "invalid frame length").at(0)),
+            Err(BadHeader::Checksum) => {
+                return Err(fault!(Checksum, "a frame's length does not match its checksum").at(0));
+            }
+        };
+        if header.padded && self.config.is_canonical() {
+            return Err(fault!(NonCanonical, "padded frame length").at(0));
+        }
+        let extent =
+            header.extent().filter(|(payload, _)| payload.len() <= self.config.max_frame_len());
+        let (payload, len) = extent.ok_or_else(|| self.too_long(header.payload_len).at(0))?;
+        match bytes.get(..len) {
+            None => Ok(Found::Part(len)),
+            Some(frame) if header.verifies(frame) => Ok(Found::Frame { payload, len }),
+            Some(_) => Err(fault!(Checksum, "a frame does not match its checksum").at(0)),
+        }
+    }
+
+    /// Builds the frame of `value` in `buffer`, and hands it to `send`.
+    #[inline]
+    pub fn send_value<T: Serialize + ?Sized>(
+        &self,
+        value: &T,
+        buffer: &mut Vec<u8>,
+        send: impl FnOnce(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        self.send(buffer, |buffer| self.config.encode_append(value, buffer), send)
+    }
+
+    /// Builds a frame around what `append` adds to `buffer`, and hands it to `send`.
+    #[inline]
+    pub(super) fn send(
+        &self,
+        buffer: &mut Vec<u8>,
+        append: impl FnOnce(&mut Vec<u8>) -> Result<()>,
+        send: impl FnOnce(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        buffer.resize(LONGEST_HEADER, 0);
+        let outcome = append(buffer).and_then(|()| {
+            self.check_len(buffer.len() - LONGEST_HEADER)?;
+            send(self.framing.enclose(buffer))
+        });
+        if buffer.capacity() > KEPT_CAPACITY {
+            *buffer = Vec::new();
+        }
+        outcome
+    }
+
+    #[inline]
+    pub(super) fn check_len(&self, len: usize) -> Result<()> {
+        if len > self.config.max_frame_len() { Err(self.too_long(len as u64)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_long(&self, len: u64) -> Error {
+        fault!(
+            LimitExceeded,
+            "a frame of {len} bytes exceeds max_frame_len of {limit}";
+            "see Config::with_max_frame_len",
+            len = len,
+            limit = self.config.max_frame_len(),
+        )
+    }
+
+    /// The error for input that ends inside a frame, at offset 0.
+    #[cold]
+    pub fn truncated() -> Error {
+        fault!(Truncated, "truncated frame").at(0)
+    }
+}

@@ -1,0 +1,71 @@
+//! `Bytes` and `BytesMut`, which have the encoding of `Vec<u8>`.
+
+use super::prelude::*;
+use crate::internal::estimate;
+use alloc::vec::Vec;
+use bytes::{Bytes, BytesMut};
+
+impl Serialize for Bytes {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+    #[inline]
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.nested(1, |encoder| {
+            encoder.write_len(self.len());
+            encoder.sink.put_shared(self);
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
+        estimate::counted(self.len())
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+    #[inline]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        let (start, len) = (decoder.position(), decoder.read_len()?);
+        // Shared bytes are charged too, so that a limit means the same for every source.
+        decoder.claim::<u8, false>(len, start)?;
+        decoder.nested(1, start, |decoder| {
+            if let Some(shared) = decoder.source.share(len) {
+                return Ok(shared);
+            }
+            let mut copy = Vec::new();
+            decoder.extend_vec::<u8, false>(&mut copy, len, start)?;
+            Ok(copy.into())
+        })
+    }
+
+    #[inline]
+    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.skip_sequence::<u8, false>()
+    }
+}
+
+serialize_through!([] BytesMut => [u8], |this| this);
+
+impl<'de> Deserialize<'de> for BytesMut {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+    #[inline]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        decoder.read_vec::<u8, false>().map(|bytes| Bytes::from(bytes).into())
+    }
+
+    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
+        let mut bytes = core::mem::take(self).into();
+        decoder.read_vec_in_place::<u8, false>(&mut bytes)?;
+        *self = Bytes::from(bytes).into();
+        Ok(())
+    }
+
+    #[inline]
+    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.skip_sequence::<u8, false>()
+    }
+}

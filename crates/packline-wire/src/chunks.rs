@@ -1,0 +1,56 @@
+//! The input cursor of a stream.
+
+use crate::Window;
+use crate::reader::Cursor;
+use core::{marker::PhantomData, ptr::NonNull};
+
+/// A cursor over the chunk that a supplier has lent. Asking the supplier for it again before every
+/// read would cost more than the read.
+pub struct Chunks<'s, S: ?Sized> {
+    /// Over nothing, or over a chunk borrowed from the supplier, which is then left alone.
+    cursor: Cursor,
+    supplier: NonNull<S>,
+    borrow: PhantomData<&'s mut S>,
+}
+
+impl<'s, S: ?Sized> Chunks<'s, S> {
+    /// Starts without a chunk.
+    #[inline(always)]
+    pub fn new(supplier: &'s mut S) -> Self {
+        Self { cursor: Cursor::new(&[], false), supplier: supplier.into(), borrow: PhantomData }
+    }
+
+    /// The unread bytes of the chunk.
+    #[inline(always)]
+    pub fn window(&mut self) -> Window<'_, '_> {
+        // SAFETY: the chunk stays until `release`, which needs the borrow that the window holds.
+        unsafe { Window::new(&mut self.cursor) }
+    }
+
+    /// The bytes of the chunk that are read.
+    #[inline(always)]
+    pub fn consumed(&self) -> &[u8] {
+        // SAFETY: as in `window`.
+        unsafe { self.cursor.consumed() }
+    }
+
+    /// Gives up the chunk, to reach the supplier.
+    #[inline(always)]
+    pub fn release(&mut self) -> &mut S {
+        self.cursor = Cursor::new(&[], false);
+        // SAFETY: we borrow it uniquely for `'s`, and have just ended the only loan from it.
+        unsafe { self.supplier.as_mut() }
+    }
+
+    /// Goes on to the chunk that `next` gets from the supplier. See [`Reader::new`](crate::Reader::new)
+    /// for `block_varints`.
+    #[inline(always)]
+    pub fn load<E>(
+        &mut self,
+        block_varints: bool,
+        next: impl for<'a> FnOnce(&'a mut S) -> Result<&'a [u8], E>,
+    ) -> Result<(), E> {
+        self.cursor = Cursor::new(next(self.release())?, block_varints);
+        Ok(())
+    }
+}
