@@ -14,14 +14,17 @@ mod error;
 mod config;
 mod decode;
 mod encode;
+pub mod field;
 mod fixed;
 #[cfg(feature = "std")]
 pub mod frame;
+#[macro_use]
 mod impls;
 mod layout;
 mod limits;
 #[allow(unsafe_code)]
 mod raw;
+mod seq;
 #[cfg(feature = "std")]
 mod stream;
 
@@ -33,6 +36,7 @@ pub use encode::{Encoder, Serialize, Sink, encode_slice, encoded_len, max_size};
 pub use encode::{encode, encode_append};
 pub use error::{Error, ErrorKind, Path, Result};
 pub use fixed::{Fixed, FixedWidth};
+pub use seq::{Seq, SeqIter};
 #[cfg(feature = "std")]
 pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 
@@ -47,6 +51,7 @@ pub mod internal {
     pub use crate::decode::{ChunkSource, Supply, read_chunked};
     pub use crate::encode::{Counter, estimate, write_layout};
     pub use crate::error::{Fault, pad};
+    pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
     #[cfg(feature = "std")]
     pub use crate::frame::format::{Found, FrameFormat};

@@ -27,6 +27,12 @@ pub fn derive_deserialize(input: TokenStream) -> TokenStream {
     expand(input, generate::deserialize)
 }
 
+/// Gives a struct the constant `FIELDS`, with a handle for each field, as visible as that field.
+#[proc_macro_derive(Fields, attributes(packline))]
+pub fn derive_fields(input: TokenStream) -> TokenStream {
+    expand(input, generate::fields)
+}
+
 fn expand(
     input: TokenStream,
     generate: fn(&model::Type<'_>) -> syn::Result<proc_macro2::TokenStream>,

@@ -12,6 +12,7 @@ use syn::{Data, DeriveInput, GenericParam, Generics, Ident, Member, Token, Where
 
 pub struct Type<'a> {
     pub ident: &'a Ident,
+    pub visibility: &'a syn::Visibility,
     pub generics: &'a Generics,
     pub crate_path: TokenStream,
     /// Replaces the inferred bounds.
@@ -38,6 +39,7 @@ pub struct Variant<'a> {
 }
 
 pub struct Field<'a> {
+    pub visibility: &'a syn::Visibility,
     pub member: Member,
     /// The variable that generated code keeps it in.
     pub binding: Ident,
@@ -119,6 +121,7 @@ impl<'a> Type<'a> {
         let predicates = Punctuated::<WherePredicate, Token![,]>::parse_terminated;
         let model = Self {
             ident: &input.ident,
+            visibility: &input.vis,
             generics: &input.generics,
             crate_path: attributes.path("crate", mistakes).unwrap_or_else(|| quote!(::packline)),
             bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
@@ -205,6 +208,7 @@ fn fields<'a>(
         let attributes = Attributes::new(&field.attrs, Place::Field, mistakes);
         let name = field.ident.as_ref().map_or(index.to_string(), |name| name.unraw().to_string());
         let field = Field {
+            visibility: &field.vis,
             member,
             binding: format_ident!("__field{index}"),
             ty: &field.ty,

@@ -14,15 +14,18 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "alloc")]
+pub use packline_codec::field::replace;
+pub use packline_codec::field::{self, for_each, get, get_seq, get_view, set, update_each};
 pub use packline_codec::{
     Config, Decoder, Deserialize, DeserializeOwned, Encoder, Error, ErrorKind, Fixed, FixedWidth,
-    Path, Result, Serialize, Sink, Source, decode, decode_in_place, decode_prefix, decode_view,
-    encode_slice, encoded_len, max_size,
+    Path, Result, Seq, SeqIter, Serialize, Sink, Source, decode, decode_in_place, decode_prefix,
+    decode_view, encode_slice, encoded_len, max_size,
 };
 #[cfg(feature = "alloc")]
 pub use packline_codec::{encode, encode_append};
 #[cfg(feature = "derive")]
-pub use packline_derive::{Deserialize, Serialize};
+pub use packline_derive::{Deserialize, Fields, Serialize};
 
 #[cfg(feature = "schema")]
 pub use packline_schema::peek_version;

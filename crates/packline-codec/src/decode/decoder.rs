@@ -1,4 +1,4 @@
-use super::{Deserialize, SliceSource, Source, read_layout};
+use super::{Allowance, Deserialize, SliceSource, Source, read_layout};
 use crate::limits::Limits;
 use crate::{Config, Error, Result};
 
@@ -6,13 +6,15 @@ use crate::{Config, Error, Result};
 pub struct Decoder<S> {
     #[doc(hidden)]
     pub source: S,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
     #[cfg(feature = "alloc")]
     pub(super) memory: super::memory::Memory,
     pub(super) stack_floor: usize,
     /// Where the innermost open body ends.
     pub(super) body_end: usize,
-    canonical: bool,
+    pub(super) canonical: bool,
+    /// Whether skipping only has to find the end of a value, and so may leave text unchecked.
+    pub(crate) is_seeking: bool,
 }
 
 impl<'de, S: Source<'de>> Decoder<S> {
@@ -103,15 +105,7 @@ macro_rules! part_methods {
 impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
     pub fn new(source: S, config: &Config) -> Self {
-        Self {
-            source,
-            limits: Limits::new(config),
-            #[cfg(feature = "alloc")]
-            memory: super::memory::Memory::new(config),
-            stack_floor: super::depth::stack_floor(config),
-            body_end: usize::MAX,
-            canonical: config.is_canonical(),
-        }
+        Self { canonical: config.is_canonical(), ..Allowance::of(config).decoder(source) }
     }
 
     part_methods!(read_as, read_heavy, read_field, deserialize_as() -> T);

@@ -10,10 +10,10 @@ const STACK_PER_LEVEL: usize = 12 << 10;
 /// The copies of a value that the frames which decode it may hold.
 const STACK_COPIES: usize = if cfg!(debug_assertions) { 16 } else { 4 };
 
-/// The lowest address that the stack may reach in a call that starts here.
+/// The stack that a call may use.
 #[inline(always)]
-pub(super) fn stack_floor(config: &Config) -> usize {
-    stack::position().saturating_sub(limits::stack_levels(config).saturating_mul(STACK_PER_LEVEL))
+pub(super) fn stack_allowance(config: &Config) -> usize {
+    limits::stack_levels(config).saturating_mul(STACK_PER_LEVEL)
 }
 
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The entry points that decode from a slice.
 
+mod allowance;
 mod body;
 #[cfg(feature = "alloc")]
 mod chunked;
@@ -17,6 +18,7 @@ mod text;
 #[cfg(feature = "alloc")]
 mod vec;
 
+pub use allowance::Allowance;
 pub use body::Body;
 #[cfg(feature = "alloc")]
 pub use chunked::{ChunkSource, Supply, read_chunked};
@@ -28,7 +30,7 @@ pub use deserialize::{
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
 pub use scalar::{unknown_tag, variant_at};
-pub use source::{Captured, SliceSource, Source};
+pub use source::{Captured, SliceSource, Source, Unlent};
 #[cfg(feature = "alloc")]
 pub(crate) use vec::miscounted;
 

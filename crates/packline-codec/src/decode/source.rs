@@ -13,7 +13,7 @@ pub type Captured<'de> = &'de [u8];
 /// The input behind a [`Decoder`](super::Decoder). Name it in a bound; its members are packline's
 /// own, and it cannot be implemented elsewhere.
 pub trait Source<'de> {
-    /// Whether the window holds all the input, and lends it for `'de`.
+    /// Whether the window holds all the input.
     #[doc(hidden)]
     const WHOLE: bool;
 
@@ -21,13 +21,16 @@ pub trait Source<'de> {
     #[doc(hidden)]
     fn window(&mut self) -> Window<'_, '_>;
 
-    /// The same window for `'de`, if `WHOLE`.
+    /// The same window, if its bytes live for `'de`.
     #[doc(hidden)]
     fn lend(&mut self) -> Option<Window<'_, 'de>>;
 
     /// Makes an empty window hold more. False at the end of the input.
     #[doc(hidden)]
-    fn refill(&mut self) -> Result<bool>;
+    #[inline(always)]
+    fn refill(&mut self) -> Result<bool> {
+        Ok(false)
+    }
 
     /// The bytes read so far.
     #[doc(hidden)]
@@ -44,7 +47,10 @@ pub trait Source<'de> {
     /// Takes the next `len` bytes without copying them, if the input is shared and has them.
     #[cfg(feature = "bytes")]
     #[doc(hidden)]
-    fn share(&mut self, len: usize) -> Option<bytes::Bytes>;
+    fn share(&mut self, len: usize) -> Option<bytes::Bytes> {
+        let _ = len;
+        None
+    }
 }
 
 /// Input that is all in memory.
@@ -94,11 +100,6 @@ impl<'de> Source<'de> for SliceSource<'de> {
     }
 
     #[inline(always)]
-    fn refill(&mut self) -> Result<bool> {
-        Ok(false)
-    }
-
-    #[inline(always)]
     fn position(&self) -> usize {
         self.reader.position()
     }
@@ -112,5 +113,33 @@ impl<'de> Source<'de> for SliceSource<'de> {
     #[inline]
     fn end_capture(&mut self, start: usize) -> Captured<'de> {
         Captured::from(&self.reader.consumed()[start..])
+    }
+}
+
+/// Input that is all in memory but is not lent, so that it can change once it has been read. Types
+/// that borrow can be skipped in it, whatever their lifetime.
+pub struct Unlent<'a>(pub(crate) SliceSource<'a>);
+
+impl<'de> Source<'de> for Unlent<'_> {
+    const WHOLE: bool = true;
+
+    #[inline(always)]
+    fn window(&mut self) -> Window<'_, '_> {
+        self.0.window()
+    }
+
+    #[inline(always)]
+    fn lend(&mut self) -> Option<Window<'_, 'de>> {
+        None
+    }
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.0.position()
+    }
+
+    /// Only canonical mode captures, and field access is never canonical.
+    fn end_capture(&mut self, _: usize) -> Captured<'de> {
+        Captured::default()
     }
 }

@@ -5,6 +5,7 @@ use super::{Decoder, Source};
 use crate::{Error, Result};
 #[cfg(feature = "alloc")]
 use alloc::{string::String, vec::Vec};
+use packline_wire::Window;
 #[cfg(feature = "alloc")]
 use packline_wire::heap;
 
@@ -13,21 +14,29 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Borrows a string from the input.
     #[inline(always)]
     pub fn lend_str(&mut self) -> Result<&'de str> {
-        self.lend_str_within(usize::MAX)
+        let (canonical, start) = (self.is_canonical(), self.position());
+        take_str(
+            self.source.lend().ok_or_else(|| cannot_lend(start))?,
+            canonical,
+            usize::MAX,
+            start,
+        )
     }
 
-    /// A long string is refused, before it is looked at, if a copy would exceed `budget`.
     #[inline(always)]
-    fn lend_str_within(&mut self, budget: usize) -> Result<&'de str> {
-        let (canonical, start) = (self.is_canonical(), self.position());
-        let mut window = self.source.lend().ok_or_else(|| cannot_lend(start))?;
-        if let Some(text) = window.short_ascii() {
-            return Ok(text);
+    pub fn skip_str(&mut self) -> Result<()> {
+        if !(S::WHOLE && self.is_seeking) {
+            return self.inspect_str(|_| ());
         }
-        core::hint::cold_path();
-        let (text, used) = slice_str(window.rest(), canonical, budget, start)?;
-        window.take(used);
-        Ok(text)
+        let (start, len) = (self.position(), self.read_len()?);
+        self.source.window().take(len).map(drop).ok_or_else(|| Error::truncated(start))
+    }
+
+    /// Borrows the unread input, and consumes none of it.
+    #[inline(always)]
+    pub fn lend_rest(&mut self) -> Result<&'de [u8]> {
+        let start = self.position();
+        Ok(self.source.lend().ok_or_else(|| cannot_lend(start))?.rest())
     }
 
     /// Borrows `len` bytes of an item that began at `start`.
@@ -50,7 +59,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
             self.memory = before;
             return Ok(inspect(&text?));
         }
-        self.lend_str().map(inspect)
+        let (canonical, start) = (self.is_canonical(), self.position());
+        take_str(self.source.window(), canonical, usize::MAX, start).map(inspect)
     }
 }
 
@@ -75,13 +85,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Takes a string that is about to be copied, unless a stream has it in pieces.
     #[inline(always)]
-    fn take_charged_str<'a>(&'a mut self) -> Result<Option<&'a str>>
-    where
-        'de: 'a,
-    {
+    fn take_charged_str(&mut self) -> Result<Option<&str>> {
         let start = self.position();
         let text = if S::WHOLE {
-            self.lend_str_within(self.memory.left())?
+            let canonical = self.is_canonical();
+            take_str(self.source.window(), canonical, self.memory.left(), start)?
         } else {
             let Some(text) = self.source.window().short_ascii() else { return Ok(None) };
             text
@@ -111,6 +119,24 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 }
 
+/// Takes a string from a window that holds all the input. A long one is refused, before it is looked
+/// at, if a copy would exceed `budget`.
+#[inline(always)]
+fn take_str<'a>(
+    mut window: Window<'_, 'a>,
+    canonical: bool,
+    budget: usize,
+    start: usize,
+) -> Result<&'a str> {
+    if let Some(text) = window.short_ascii() {
+        return Ok(text);
+    }
+    core::hint::cold_path();
+    let (text, used) = slice_str(window.rest(), canonical, budget, start)?;
+    window.take(used);
+    Ok(text)
+}
+
 /// The string at the start of `bytes`, which lie at `start`, and the bytes that it takes.
 #[inline(never)]
 fn slice_str(bytes: &[u8], canonical: bool, budget: usize, start: usize) -> Result<(&str, usize)> {
@@ -138,6 +164,6 @@ fn invalid_utf8(bytes: &[u8], start: usize) -> Error {
 #[cold]
 #[inline(never)]
 fn cannot_lend(start: usize) -> Error {
-    fault!(Unsupported, "a stream cannot lend its bytes"; "read an owned type, such as String")
+    fault!(Unsupported, "this input cannot be borrowed from"; "streams and field updates need an impl that reads owned types, such as String",)
         .at(start)
 }

@@ -6,7 +6,7 @@ use crate::{Config, Result};
 pub struct Encoder<S> {
     #[doc(hidden)]
     pub sink: S,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
 }
 
 impl<S: Sink> Encoder<S> {

@@ -112,7 +112,7 @@ impl<S: Sink> Encoder<S> {
 
     /// Runs `write`, and counts the element if it took no bytes.
     #[inline(always)]
-    pub(super) fn write_element(
+    pub(crate) fn write_element(
         &mut self,
         size: Size,
         write: impl FnOnce(&mut Self) -> Result<()>,

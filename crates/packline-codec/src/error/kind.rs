@@ -16,6 +16,11 @@ pub enum ErrorKind {
     BufferTooSmall,
     /// The format cannot hold the value, or the source cannot give it.
     Unsupported,
+    /// A path leads to no bytes: past a sequence's end, into a `None`, or to a field that the payload's
+    /// version does not have.
+    Absent,
+    /// An update in place needs another number of bytes than the old value has.
+    LengthMismatch,
     /// A checked frame does not match its checksum.
     Checksum,
     /// An earlier failure left the stream inside a value or a frame, so it cannot go on.

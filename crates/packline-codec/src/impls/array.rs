@@ -34,6 +34,11 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
         let (start, len) = (decoder.position(), decoder.read_len()?);
         decoder.nested(1, start, |decoder| decoder.lend_bytes(len, start))
     }
+
+    #[inline(always)]
+    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.skip_sequence::<u8, false>()
+    }
 }
 
 const fn array_layout<T, const N: usize>(element: Layout<T>) -> Layout<[T; N]> {
@@ -114,5 +119,10 @@ impl<'de: 'a, 'a, const N: usize> Deserialize<'de> for &'a [u8; N] {
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         let start = decoder.position();
         decoder.lend_bytes(N, start)?.first_chunk().ok_or_else(|| crate::Error::truncated(start))
+    }
+
+    #[inline(always)]
+    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.skip_each::<u8, false>(N)
     }
 }

@@ -27,6 +27,11 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a str {
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         decoder.lend_str()
     }
+
+    #[inline(always)]
+    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.skip_str()
+    }
 }
 
 /// Implements `Serialize` for an unsized type that is written as a string or as bytes.
@@ -76,7 +81,7 @@ mod owned {
 
         #[inline(always)]
         fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-            decoder.inspect_str(|_| ())
+            decoder.skip_str()
         }
     }
 
@@ -130,6 +135,11 @@ mod path {
         #[inline]
         fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
             decoder.lend_str().map(Path::new)
+        }
+
+        #[inline(always)]
+        fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+            decoder.skip_str()
         }
     }
 

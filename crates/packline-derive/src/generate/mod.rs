@@ -2,11 +2,13 @@
 //! names with two underscores so that they meet none of the user's.
 
 mod deserialize;
+mod fields;
 mod layout;
 mod read;
 mod serialize;
 
 pub use deserialize::deserialize;
+pub use fields::fields;
 pub use serialize::serialize;
 
 use crate::evolution::History;

@@ -1,0 +1,52 @@
+use super::Decoder;
+use crate::Config;
+use crate::limits::Limits;
+use packline_wire::stack;
+
+/// What is left of a decoder's limits at some place in a value, to start again from there.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub(crate) limits: Limits,
+    #[cfg(feature = "alloc")]
+    memory: super::memory::Memory,
+    stack: usize,
+}
+
+impl Allowance {
+    #[inline(always)]
+    pub(crate) fn of(config: &Config) -> Self {
+        Self {
+            limits: Limits::new(config),
+            #[cfg(feature = "alloc")]
+            memory: super::memory::Memory::new(config),
+            stack: super::depth::stack_allowance(config),
+        }
+    }
+
+    /// A lenient decoder over `source`.
+    #[inline(always)]
+    pub(crate) fn decoder<S>(self, source: S) -> Decoder<S> {
+        Decoder {
+            source,
+            limits: self.limits,
+            #[cfg(feature = "alloc")]
+            memory: self.memory,
+            stack_floor: stack::position().saturating_sub(self.stack),
+            body_end: usize::MAX,
+            canonical: false,
+            is_seeking: false,
+        }
+    }
+}
+
+impl<S> Decoder<S> {
+    #[inline(always)]
+    pub(crate) fn allowance(&self) -> Allowance {
+        Allowance {
+            limits: self.limits,
+            #[cfg(feature = "alloc")]
+            memory: self.memory,
+            stack: stack::position().saturating_sub(self.stack_floor),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Reading the elements of a sequence in one pass.
+
+use super::kinds::{Container, Sequence, Viewable};
+use super::member::{Own, Reads};
+use super::path::{Each, FieldPath, Item, Locate, item_size, open_sequence};
+use super::read::{Get, GetView, View};
+use super::visit::{Visit, lending};
+use crate::decode::Allowance;
+use crate::{Config, Decoder, Deserialize, Result, Source};
+use core::{fmt, marker::PhantomData};
+
+/// Shows each element of the sequence at `path` to `visit`, once it has been checked. It allocates
+/// nothing, and stops at the first error.
+///
+/// ```
+/// # use packline::{Deserialize, Fields, Serialize};
+/// #[derive(Serialize, Deserialize, Fields)]
+/// struct Line { request: String, size: u64 }
+/// #[derive(Serialize, Deserialize, Fields)]
+/// struct Log { lines: Vec<Line> }
+///
+/// let line = |size| Line { request: "GET /".into(), size };
+/// let bytes = packline::encode(&Log { lines: vec![line(300), line(5)] })?;
+/// let mut total = 0;
+/// packline::for_each(&bytes, Log::FIELDS.lines, |line| {
+///     total += line.get(Line::FIELDS.size)?;
+///     Ok(())
+/// })?;
+/// assert_eq!(total, 305);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[inline]
+pub fn for_each<'de, P>(
+    bytes: &'de [u8],
+    path: P,
+    visit: impl FnMut(Element<'de, Each<P>>) -> Result<()>,
+) -> Result<()>
+where
+    P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+{
+    Config::new().for_each(bytes, path, visit)
+}
+
+impl Config {
+    /// [`for_each`] with these limits.
+    #[inline(always)]
+    pub fn for_each<'de, P>(
+        &self,
+        bytes: &'de [u8],
+        path: P,
+        visit: impl FnMut(Element<'de, Each<P>>) -> Result<()>,
+    ) -> Result<()>
+    where
+        P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+    {
+        path.visit(&mut lending(bytes, Allowance::of(self)), ForEach(visit, PhantomData))
+    }
+}
+
+struct ForEach<P, F>(F, PhantomData<P>);
+
+impl<'de, P, F> Visit<'de, P::Target> for ForEach<P, F>
+where
+    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+    F: FnMut(Element<'de, Each<P>>) -> Result<()>,
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn present<S: Source<'de>>(mut self, decoder: &mut Decoder<S>) -> Result<()> {
+        decoder.is_seeking = false;
+        let (count, allowance) = (open_sequence::<P, S>(decoder)?, decoder.allowance());
+        for index in 0..count {
+            decoder.element(
+                item_size::<P>(),
+                index,
+                #[inline(always)]
+                |decoder| {
+                    let (offset, rest) = (decoder.position(), decoder.lend_rest()?);
+                    <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED)?;
+                    let path = Each(PhantomData);
+                    self.0(Element { rest, offset, index, allowance, path })
+                        .map_err(|error| error.at(offset))
+                },
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// One element, in [`for_each`].
+#[derive(Clone, Copy)]
+pub struct Element<'de, E> {
+    /// The input from the element on. What follows it gives the wide loads room.
+    pub(super) rest: &'de [u8],
+    pub(super) offset: usize,
+    pub(super) index: usize,
+    pub(super) allowance: Allowance,
+    pub(super) path: E,
+}
+
+impl<'de, P: Copy> Element<'de, Each<P>>
+where
+    Each<P>: FieldPath<Codec = Own>,
+{
+    /// Its place in the sequence.
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// Decodes all of it.
+    #[inline(always)]
+    pub fn value(&self) -> Result<<Each<P> as FieldPath>::Target>
+    where
+        <Each<P> as FieldPath>::Target: Deserialize<'de>,
+    {
+        self.visit(self.path, Get::<Each<P>>::NEW)
+    }
+
+    /// As [`get`](super::get), with a path that starts at the element.
+    #[inline(always)]
+    pub fn get<Q>(&self, path: Q) -> Result<Q::Target>
+    where
+        Q: Locate<'de, Codec: Reads<'de, Q::Target>>,
+        <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
+    {
+        self.visit(self.path.then(path), Get::<Q>::NEW)
+    }
+
+    /// As [`get_view`](super::get_view), with a path that starts at the element.
+    #[inline(always)]
+    pub fn get_view<Q>(&self, path: Q) -> Result<View<'de, Q>>
+    where
+        Q: Locate<'de, Codec = Own, Target: Viewable<'de>>,
+        <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
+    {
+        self.visit(self.path.then(path), GetView)
+    }
+
+    #[inline(always)]
+    fn visit<Q: Locate<'de>, V: Visit<'de, Q::Target>>(
+        &self,
+        path: Q,
+        visitor: V,
+    ) -> Result<V::Output> {
+        path.visit(&mut lending(self.rest, self.allowance), visitor)
+            .map_err(|error| error.shifted(self.offset as u64))
+    }
+}
+
+impl<E> fmt::Debug for Element<'_, E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Element").field("index", &self.index).finish_non_exhaustive()
+    }
+}

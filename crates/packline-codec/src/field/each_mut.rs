@@ -1,0 +1,224 @@
+//! Changing the elements of a sequence in one pass.
+
+use super::each::Element;
+#[cfg(feature = "alloc")]
+use super::editable::Rebuilt;
+use super::editable::{Editable, Resizing};
+use super::kinds::{Container, Sequence};
+use super::member::{Own, Reads, Writes};
+use super::path::{Each, FieldPath, Item, Locate, item_size, open_sequence, skip_items};
+use super::visit::{Visit, unlent};
+use super::write::set_within;
+use crate::decode::{Allowance, Body};
+use crate::{Config, Decoder, Deserialize, Result, Source};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData, ops::Range};
+
+/// Lets `update` change each element of the sequence at `path`. In a `Vec<u8>` it may resize them.
+///
+/// The whole sequence is checked first, so bad input changes nothing. An error of `update`'s stops
+/// the pass and leaves a valid payload, in which some of the earlier changes are made. Only resizing
+/// allocates.
+///
+/// ```
+/// # use packline::{Deserialize, Fields, Serialize};
+/// #[derive(Serialize, Deserialize, Fields)]
+/// struct Page { url: String, #[packline(fixed)] hits: u32 }
+/// #[derive(Serialize, Deserialize, Fields)]
+/// struct Site { pages: Vec<Page> }
+///
+/// let mut bytes = packline::encode(&Site { pages: vec![Page { url: "/".into(), hits: 127 }] })?;
+/// packline::update_each(&mut bytes, Site::FIELDS.pages, |page| {
+///     let hits = page.read().get(Page::FIELDS.hits)?;
+///     page.set(Page::FIELDS.hits, &(hits + 1))?;
+///     page.replace(Page::FIELDS.url, "/home")
+/// })?;
+/// assert_eq!(bytes, packline::encode(&Site { pages: vec![Page { url: "/home".into(), hits: 128 }] })?);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[inline]
+pub fn update_each<'de, P, B: Editable + ?Sized>(
+    bytes: &mut B,
+    path: P,
+    update: impl FnMut(&mut ElementMut<'_, Each<P>, B>) -> Result<()>,
+) -> Result<()>
+where
+    P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+{
+    Config::new().update_each(bytes, path, update)
+}
+
+impl Config {
+    /// [`update_each`] with these limits.
+    #[inline(always)]
+    pub fn update_each<'de, P, B: Editable + ?Sized>(
+        &self,
+        bytes: &mut B,
+        path: P,
+        mut update: impl FnMut(&mut ElementMut<'_, Each<P>, B>) -> Result<()>,
+    ) -> Result<()>
+    where
+        P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+    {
+        let (payload, allowance) = (bytes.as_mut(), Allowance::of(self));
+        let (elements, count, inner) =
+            path.visit(&mut unlent(payload, allowance), Check::<P, _>(|_| (), PhantomData))?;
+        let (mut resizing, mut offset) = (B::Resizing::default(), elements.start);
+        for index in 0..count {
+            let (rest, size) = (&mut payload[offset..], item_size::<P>());
+            let len = if size.exact { size.min } else { element_len::<P>(rest, inner)? };
+            let own = Each(PhantomData);
+            let mut element = ElementMut {
+                rest,
+                len,
+                offset,
+                index,
+                allowance: inner,
+                path: own,
+                resizing: &mut resizing,
+            };
+            update(&mut element)
+                .map_err(|error| path.describe(error.at(offset).in_element(index)))?;
+            resizing.finish_element(payload, offset..offset + len)?;
+            offset += len;
+        }
+        bytes.apply(resizing, |payload, enter| {
+            path.visit(&mut unlent(payload, allowance), Check::<P, _>(enter, PhantomData)).map(drop)
+        })
+    }
+}
+
+#[inline(always)]
+fn element_len<'de, P>(rest: &[u8], allowance: Allowance) -> Result<usize>
+where
+    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+{
+    let mut decoder = unlent(rest, allowance);
+    <Own as Reads<Item<P>>>::skip(&mut decoder, Each::<P>::FIXED).map(|()| decoder.position())
+}
+
+/// Checks a sequence, and gives where its elements lie, their count and the limits that hold there.
+struct Check<P, F>(F, PhantomData<P>);
+
+impl<'de, P, F: FnMut(Body)> Visit<'de, P::Target> for Check<P, F>
+where
+    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+{
+    type Output = (Range<usize>, usize, Allowance);
+    const WRITES: bool = true;
+
+    fn enter(&mut self, body: Body) {
+        self.0(body);
+    }
+
+    #[inline(always)]
+    fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
+        decoder.is_seeking = false;
+        let (count, start, allowance) =
+            (open_sequence::<P, S>(decoder)?, decoder.position(), decoder.allowance());
+        skip_items::<P, S>(decoder, count)?;
+        Ok((start..decoder.position(), count, allowance))
+    }
+}
+
+/// One element, in [`update_each`].
+pub struct ElementMut<'a, E, B: Editable + ?Sized> {
+    /// The payload from the element on.
+    rest: &'a mut [u8],
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+    len: usize,
+    offset: usize,
+    index: usize,
+    allowance: Allowance,
+    path: E,
+    resizing: &'a mut B::Resizing,
+}
+
+impl<P: Copy, B: Editable + ?Sized> ElementMut<'_, Each<P>, B>
+where
+    Each<P>: FieldPath<Codec = Own>,
+{
+    /// The element as it is now, to read from.
+    #[inline(always)]
+    pub fn read(&mut self) -> Element<'_, Each<P>> {
+        let Self { offset, index, allowance, path, .. } = *self;
+        Element { rest: self.bytes(), offset, index, allowance, path }
+    }
+
+    /// As [`set`](super::set), with a path that starts at the element.
+    #[inline(always)]
+    pub fn set<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
+    where
+        Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
+        <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
+    {
+        self.set_at(self.path.then(path), value)
+    }
+
+    /// As [`set`](super::set), for the whole element.
+    #[inline(always)]
+    pub fn set_value<'de, V: ?Sized>(&mut self, value: &V) -> Result<()>
+    where
+        Own: Writes<'de, <Each<P> as FieldPath>::Target, V>,
+    {
+        self.set_at(self.path, value)
+    }
+
+    #[inline(always)]
+    fn set_at<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
+    where
+        Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
+    {
+        let Self { offset, allowance, .. } = *self;
+        set_within(self.bytes(), allowance, path, value)
+            .map_err(|error| error.shifted(offset as u64))
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self) -> &mut [u8] {
+        self.resizing.moved().unwrap_or(self.rest)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<P: Copy> ElementMut<'_, Each<P>, Vec<u8>>
+where
+    Each<P>: FieldPath<Codec = Own>,
+{
+    /// As [`replace`](super::replace), with a path that starts at the element.
+    pub fn replace<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
+    where
+        Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
+        <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
+    {
+        self.replace_at(self.path.then(path), value)
+    }
+
+    /// As [`replace`](super::replace), for the whole element.
+    pub fn replace_value<'de, V: ?Sized>(&mut self, value: &V) -> Result<()>
+    where
+        Own: Writes<'de, <Each<P> as FieldPath>::Target, V>,
+    {
+        self.replace_at(self.path, value)
+    }
+
+    fn replace_at<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
+    where
+        Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
+    {
+        let Rebuilt { element, has_element, .. } = self.resizing;
+        if !core::mem::replace(has_element, true) {
+            element.clear();
+            element.extend_from_slice(&self.rest[..self.len]);
+        }
+        super::write::replace_within(element, self.allowance, path, value)
+            .map_err(|error| error.shifted(self.offset as u64))
+    }
+}
+
+impl<E, B: Editable + ?Sized> fmt::Debug for ElementMut<'_, E, B> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("ElementMut").field("index", &self.index).finish_non_exhaustive()
+    }
+}

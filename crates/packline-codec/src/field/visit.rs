@@ -1,0 +1,69 @@
+//! What is done at the end of a path.
+//!
+//! A path calls its visitor from inside its steps, so that each step can check its body's end and
+//! add its name to an error without any list being kept.
+
+use super::member::Member;
+use crate::decode::{Allowance, Body, SliceSource, Unlent};
+use crate::{Config, Decoder, Encoder, Error, Result, Source};
+use packline_wire::Writer;
+
+/// Acts on a value of type `T`.
+pub trait Visit<'de, T>: Sized {
+    /// What it gives.
+    type Output;
+
+    /// Whether it needs the value's bytes in the payload, so that a default will not do.
+    const WRITES: bool = false;
+
+    /// The value is next in `decoder`.
+    fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output>;
+
+    /// The path goes on inside `body`.
+    #[inline(always)]
+    fn enter(&mut self, _body: Body) {}
+
+    /// The value is a field without bytes, so this visits the encoding of its default.
+    #[cold]
+    fn absent<M: Member<'de, T, N>, const N: usize>(self) -> Result<Self::Output> {
+        /// The encoding of most defaults, which a view can borrow.
+        static ZEROS: [u8; 64] = [0; 64];
+
+        let config = Config::new();
+        #[cfg(feature = "alloc")]
+        let mut scratch = packline_wire::Scratch::default();
+        #[cfg(not(feature = "alloc"))]
+        let mut scratch = [0; 256];
+        let bytes = core::cfg_select! {
+            feature = "alloc" => scratch.write(None, write_default::<M, T, N>)?.ok(),
+            _ => packline_wire::write_slice(&mut scratch, write_default::<M, T, N>)?.ok().map(|len| &scratch[..len]),
+        };
+        match bytes.ok_or_else(Error::out_of_memory)? {
+            bytes if ZEROS.starts_with(bytes) => self.present(&mut Decoder::over(&ZEROS, &config)),
+            bytes => self.present(&mut unlent(bytes, Allowance::of(&config))),
+        }
+    }
+}
+
+fn write_default<'a, 'de, M: Member<'de, T, N>, T, const N: usize>(
+    sink: Writer<'a>,
+) -> Result<Writer<'a>> {
+    let mut encoder = Encoder::new(sink, &Config::new());
+    M::write_default(&mut encoder).map(|()| encoder.sink)
+}
+
+/// A decoder that looks for a field in `bytes`.
+#[inline(always)]
+pub(super) fn lending(bytes: &[u8], allowance: Allowance) -> Decoder<SliceSource<'_>> {
+    let mut decoder = allowance.decoder(SliceSource::new(bytes, &Config::new()));
+    decoder.is_seeking = true;
+    decoder
+}
+
+/// The same, for bytes that are about to change.
+#[inline(always)]
+pub(super) fn unlent(bytes: &[u8], allowance: Allowance) -> Decoder<Unlent<'_>> {
+    let mut decoder = allowance.decoder(Unlent(SliceSource::new(bytes, &Config::new())));
+    decoder.is_seeking = true;
+    decoder
+}
