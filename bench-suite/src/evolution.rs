@@ -42,7 +42,8 @@ fn derived<T: 'static, U: Clone + 'static>(data: &Data<T>, convert: fn(&T) -> U)
     Data::new(move || convert(&data))
 }
 
-fn floor(name: &'static str, contestant: Contestant) -> Contestant {
+/// Enters `contestant` as the floor `name`.
+pub fn floor(name: &'static str, contestant: Contestant) -> Contestant {
     Contestant::new(name, Role::Floor, move || {
         let mut prepared = contestant.prepare();
         prepared.size = None;

@@ -7,7 +7,7 @@ use crate::row::{Contestant, Data, Prepared, Role};
 use crate::workloads::views::Viewable;
 
 /// Wraps `setup` as the contestant of format `F`.
-fn contestant<F: Encode<T>, T: 'static>(
+pub(crate) fn contestant<F: Encode<T>, T: 'static>(
     data: &Data<T>,
     setup: fn(Data<T>) -> Prepared,
 ) -> Contestant {

@@ -1,0 +1,21 @@
+//! The rows of streams, `Buf` and the tokio codec. Their floor, `slice`, is packline's own slice path.
+
+mod adapters;
+mod codec;
+mod repeating;
+pub mod replay;
+mod shared;
+
+use crate::row::{Data, Row};
+use crate::scale::Scale;
+use crate::workloads::{log, record};
+
+/// `record` and `log` through each adapter, a message with a large `Bytes`, and the codec.
+pub fn rows(scale: Scale) -> Vec<Row> {
+    let record = &Data::new(move || record::generate(scale));
+    let log = &Data::new(move || log::generate(scale));
+    let mut rows = adapters::rows(record, log);
+    rows.extend(shared::rows(scale));
+    rows.extend(codec::rows(record));
+    rows
+}
