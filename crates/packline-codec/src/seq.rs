@@ -54,6 +54,10 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
 
     /// The element at `index`, in constant time. All elements must have one size: integers wider
     /// than a byte only have that under `fixed`, and for strings and the like it does not compile.
+    ///
+    /// ```compile_fail,E0080
+    /// let _ = packline::Seq::<&str>::default().get(0);
+    /// ```
     #[inline]
     pub fn get(&self, index: usize) -> Result<T> {
         const { assert!(T::FIXED_LAYOUT.size.exact, "these elements differ in size, so use `iter`") };
@@ -83,7 +87,8 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
 impl<'a, T> Seq<'a, T> {
     /// Checks the next `len` elements, and gives a view of them.
     #[inline(always)]
-    pub(crate) fn read<'de: 'a, const FIXED: bool, S: Source<'de>>(
+    #[doc(hidden)]
+    pub fn read<'de: 'a, const FIXED: bool, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         len: usize,
     ) -> Result<Self>

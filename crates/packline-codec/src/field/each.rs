@@ -6,7 +6,7 @@ use super::path::{Each, FieldPath, Item, Locate, item_size, open_sequence};
 use super::read::{Get, GetView, View};
 use super::visit::{Visit, lending};
 use crate::decode::Allowance;
-use crate::{Config, Decoder, Deserialize, Result, Source};
+use crate::{Config, Decoder, Deserialize, Error, Result, Source};
 use core::{fmt, marker::PhantomData};
 
 /// Shows each element of the sequence at `path` to `visit`, once it has been checked. It allocates
@@ -53,7 +53,8 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit(&mut lending(bytes, Allowance::of(self)), ForEach(visit, PhantomData))
+        path.visit(&mut lending(bytes, Allowance::of(self)), ForEach(visit, PhantomData))?
+            .map_err(|error| path.describe(error))
     }
 }
 
@@ -64,27 +65,31 @@ where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     F: FnMut(Element<'de, Each<P>>) -> Result<()>,
 {
-    type Output = ();
+    /// The closure's error travels as a value, so that no body on the way takes it for its own fault.
+    type Output = Result<()>;
 
     #[inline(always)]
-    fn present<S: Source<'de>>(mut self, decoder: &mut Decoder<S>) -> Result<()> {
+    fn present<S: Source<'de>>(mut self, decoder: &mut Decoder<S>) -> Result<Result<()>> {
         decoder.is_seeking = false;
         let (count, allowance) = (open_sequence::<P, S>(decoder)?, decoder.allowance());
         for index in 0..count {
+            let (offset, rest) = (decoder.position(), decoder.lend_rest()?);
             decoder.element(
                 item_size::<P>(),
                 index,
                 #[inline(always)]
-                |decoder| {
-                    let (offset, rest) = (decoder.position(), decoder.lend_rest()?);
-                    <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED)?;
-                    let path = Each(PhantomData);
-                    self.0(Element { rest, offset, index, allowance, path })
-                        .map_err(|error| error.at(offset))
-                },
+                |decoder| <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED),
             )?;
+            // The body checks its end only after the whole field, too late for the closure.
+            if decoder.position() > decoder.body_end {
+                return Err(Error::truncated(offset));
+            }
+            let element = Element { rest, offset, index, allowance, path: Each(PhantomData) };
+            if let Err(error) = self.0(element) {
+                return Ok(Err(error.at(offset).in_element(index)));
+            }
         }
-        Ok(())
+        Ok(Ok(()))
     }
 }
 

@@ -19,13 +19,15 @@ use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 )]
 pub trait Container {
     /// The struct or the sequence.
-    type Inner: ?Sized;
+    type Inner: Container + ?Sized;
     #[doc(hidden)]
     const OPTIONS: usize = 0;
     #[doc(hidden)]
     const POINTERS: usize = 0;
     #[doc(hidden)]
     const IS_SLICE: bool = false;
+    #[doc(hidden)]
+    const IS_STRUCT: bool = false;
 }
 
 /// An array or a slice, which stands for every type with the same bytes.

@@ -54,6 +54,16 @@ pub struct Whole<T>(PhantomData<fn() -> T>);
 /// assert_eq!(packline::get_view(&bytes, second)?, "b");
 /// # Ok::<(), packline::Error>(())
 /// ```
+///
+/// It cannot go on inside a `fixed` field, whose integers it would take for varints:
+///
+/// ```compile_fail,E0080
+/// #[derive(packline::Serialize, packline::Deserialize, packline::Fields)]
+/// struct Grid { #[packline(fixed)] rows: Vec<[u32; 2]> }
+///
+/// let second = packline::field::whole::<[u32; 2]>().at(1);
+/// let _ = packline::for_each(&[0], Grid::FIELDS.rows, |row| row.get(second).map(drop));
+/// ```
 pub const fn whole<T>() -> Whole<T> {
     Whole(PhantomData)
 }
@@ -214,6 +224,13 @@ impl<'de, P: Locate<'de, Target: Container>, Q: Locate<'de>> Locate<'de> for The
         decoder: &mut Decoder<S>,
         visitor: V,
     ) -> Result<V::Output> {
+        // `whole` knows nothing of the `fixed` before it, and would read varints.
+        const {
+            assert!(
+                Inner::<P>::IS_STRUCT || !P::FIXED || P::Target::OPTIONS > 0,
+                "`whole` cannot go on inside a `fixed` field; use `at`, or take the element's `value`"
+            );
+        }
         self.0.visit(decoder, Further { step: self, visitor })
     }
 

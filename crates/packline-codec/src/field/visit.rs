@@ -5,7 +5,7 @@
 
 use super::member::Member;
 use crate::decode::{Allowance, Body, SliceSource, Unlent};
-use crate::{Config, Decoder, Encoder, Error, Result, Source};
+use crate::{Config, Decoder, Encoder, Error, ErrorKind, Result, Source};
 use packline_wire::Writer;
 
 /// Acts on a value of type `T`.
@@ -40,8 +40,21 @@ pub trait Visit<'de, T>: Sized {
         };
         match bytes.ok_or_else(Error::out_of_memory)? {
             bytes if ZEROS.starts_with(bytes) => self.present(&mut Decoder::over(&ZEROS, &config)),
-            bytes => self.present(&mut unlent(bytes, Allowance::of(&config))),
+            bytes => {
+                self.present(&mut unlent(bytes, Allowance::of(&config))).map_err(blame_default)
+            }
         }
+    }
+}
+
+fn blame_default(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Unsupported => fault!(
+            Unsupported,
+            "the payload lacks this field, and its default cannot be borrowed";
+            "read it with `get`",
+        ),
+        _ => error,
     }
 }
 

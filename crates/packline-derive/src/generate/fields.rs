@@ -20,6 +20,11 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
     let writes_default =
         |field: &Field<'_>| field.history.may_default() && bounds::uses_own_impls(field);
     bounds::require_of_fields(&mut generics, model, &quote!(__packline::Serialize), writes_default);
+    bounds::require_of_serde_fields(
+        &mut generics,
+        model,
+        &quote!(__packline::__private::serde::Serialize),
+    );
     let (reader, _, reader_clause) = generics.split_for_impl();
     let (impl_generics, type_generics, where_clause) = model.generics.split_for_impl();
     let name = model.ident;
@@ -43,6 +48,7 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
         #[automatically_derived]
         impl #impl_generics __packline::field::Container for #owner #where_clause {
             type Inner = Self;
+            const IS_STRUCT: ::core::primitive::bool = true;
         }
         #handles
         #seek
