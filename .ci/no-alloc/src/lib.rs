@@ -4,9 +4,9 @@
 
 use core::hint::black_box;
 
-use packline::{Config, Deserialize, ErrorKind, Serialize};
+use packline::{Config, Deserialize, ErrorKind, Fields, Seq, Serialize};
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize, Fields, PartialEq)]
 struct Reading<'a> {
     sensor: &'a str,
     #[packline(fixed)]
@@ -21,7 +21,7 @@ enum State {
     Alarm { muted: bool },
 }
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize, Fields, PartialEq)]
 #[packline(version = 2)]
 struct Settings {
     #[packline(retired = 2)]
@@ -81,8 +81,33 @@ pub extern "C" fn first_failed_check() -> u32 {
         read(true, &[1, 1, 5]) == Err(ErrorKind::NonCanonical),
         read(true, &[2, 3, 5, 0, 0]) == Err(ErrorKind::NonCanonical),
         read(false, &[2, 3, 0, 7, 0]) == Err(ErrorKind::Invalid),
+        fields_are_read(&bytes).is_ok_and(|as_expected| as_expected),
+        update_fields(bytes).is_ok_and(|new| new == [2, b't', b'2', 0, 1, 2, 2, 0xd7, 0x04, 1, 1]),
+        packline::set(&mut bad, Reading::FIELDS.sensor, "long")
+            .is_err_and(|error| error.kind() == ErrorKind::LengthMismatch),
+        packline::get(black_box(&[1, 1, 5]), Settings::FIELDS.mode).is_ok_and(|m| m == Mode::Off),
     ];
     checks.iter().position(|passed| !passed).map_or(0, |index| index as u32 + 1)
+}
+
+fn fields_are_read(bytes: &[u8]) -> packline::Result<bool> {
+    let (fields, mut sum) = (Reading::FIELDS, 0);
+    packline::for_each(bytes, fields.samples, |sample| sample.value().map(|value| sum += value))?;
+    let samples: Seq<i16> = packline::get_seq(bytes, fields.samples)?;
+    Ok(sum == 299
+        && samples.iter().flatten().eq([-1, 300])
+        && packline::get_view(bytes, fields.sensor)? == "t1"
+        && packline::get(bytes, fields.samples.at(1))? == 300)
+}
+
+fn update_fields(mut bytes: [u8; 11]) -> packline::Result<[u8; 11]> {
+    packline::set(&mut bytes, Reading::FIELDS.sensor, "t2")?;
+    packline::set(&mut bytes, Reading::FIELDS.sequence, &256)?;
+    packline::update_each(&mut bytes, Reading::FIELDS.samples, |sample| {
+        let negated = -sample.read().value()?;
+        sample.set_value(&negated)
+    })?;
+    Ok(bytes)
 }
 
 unsafe extern "C" {

@@ -1,0 +1,6 @@
+#[derive(packline::Fields)]
+enum Shape {
+    Circle { radius: f32 },
+}
+
+fn main() {}
