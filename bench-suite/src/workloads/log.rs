@@ -9,6 +9,7 @@ owned_types! {
         pub lines: Vec<Line>,
     }
 
+    #[derive(packline::Fields)]
     pub struct Line {
         pub address: Address,
         pub identity: String,

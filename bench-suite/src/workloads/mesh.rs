@@ -10,7 +10,7 @@ owned_types! {
         pub triangles: Vec<Triangle>,
     }
 
-    #[derive(Copy)]
+    #[derive(Copy, packline::Fields)]
     #[repr(C)]
     pub struct Triangle {
         pub a: Vector,

@@ -17,6 +17,7 @@ owned_types! {
         Spectator,
     }
 
+    #[derive(packline::Fields)]
     pub struct Player {
         pub mode: Mode,
         pub previous_mode: Mode,

@@ -39,6 +39,7 @@ packed_user! {
 }
 
 packed_user! {
+    #[derive(packline::Fields)]
     #[packline(fixed)]
     FixedUser
 }

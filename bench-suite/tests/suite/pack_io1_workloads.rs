@@ -28,16 +28,20 @@ macro_rules! owned_type {
 }
 
 #[path = "../../src/workloads/game.rs"]
+#[expect(dead_code, reason = "`FIELDS` is for the benchmarks")]
 mod game;
 #[path = "../../src/workloads/log.rs"]
+#[expect(dead_code, reason = "`FIELDS` is for the benchmarks")]
 mod log;
 #[path = "../../src/workloads/mesh.rs"]
+#[expect(dead_code, reason = "`FIELDS` is for the benchmarks")]
 mod mesh;
 #[path = "../../src/workloads/others.rs"]
 mod others;
 #[path = "../../src/workloads/record.rs"]
 mod record;
 #[path = "../../src/workloads/save.rs"]
+#[expect(dead_code, reason = "`FIELDS` is for the benchmarks")]
 mod save;
 #[path = "../../src/workloads/text.rs"]
 mod text;

@@ -1,6 +1,5 @@
 //! The borrowing twins of the workloads' types.
 
-pub mod game;
 pub mod save;
 
 use super::log::{Address, Log};
