@@ -71,7 +71,7 @@ impl<B: Buf + ?Sized> Pieces<'_, B> {
 
 impl<B: Buf + ?Sized> Supply for Pieces<'_, B> {
     #[inline]
-    fn next_chunk(&mut self, consumed: usize) -> Result<&[u8]> {
+    fn next_chunk(&mut self, consumed: usize, _: usize) -> Result<&[u8]> {
         self.consume(consumed);
         Ok(self.sure_chunk())
     }

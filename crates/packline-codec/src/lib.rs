@@ -45,7 +45,7 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 pub mod internal {
     pub use crate::decode::{
         Body, Captured, DeserializeBorrowed, SliceSource, default_of, may_be_empty, read_borrowed,
-        read_layout, unknown_tag, variant_at,
+        read_layout, to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkSource, Supply, read_chunked};
@@ -56,6 +56,7 @@ pub mod internal {
     #[cfg(feature = "std")]
     pub use crate::frame::format::{Found, FrameFormat};
     pub use crate::layout::{Layout, Size};
+    pub use crate::limits::too_deep;
     pub use crate::raw::{Packing, Raw};
     pub use packline_wire as wire;
 }

@@ -9,7 +9,7 @@ const NESTED_BYTES_PER_LEVEL: usize = 640;
 /// What is left of those limits for the value at hand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
-    levels: usize,
+    pub(crate) levels: usize,
     /// Each level of a large type keeps copies of it on the stack while it is decoded.
     nested_bytes: usize,
     empty_elements: usize,
@@ -69,9 +69,10 @@ impl Limits {
     }
 }
 
+/// The error of `max_depth`.
 #[cold]
 #[inline(never)]
-fn too_deep() -> Error {
+pub fn too_deep() -> Error {
     fault!(LimitExceeded, "nesting exceeds max_depth"; "see Config::with_max_depth")
 }
 

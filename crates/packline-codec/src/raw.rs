@@ -40,6 +40,15 @@ impl<T: ?Sized> Raw<T> {
     const unsafe fn new(valid: Valid) -> Self {
         Self { valid, of: PhantomData }
     }
+
+    /// The encoding of `value`.
+    #[inline(always)]
+    pub fn bytes_of(self, value: &T) -> &[u8] {
+        // SAFETY: by the witness all these bytes are initialised, and frozen while borrowed.
+        unsafe {
+            core::slice::from_raw_parts(core::ptr::from_ref(value).cast(), size_of_val(value))
+        }
+    }
 }
 
 macro_rules! raw_numbers {

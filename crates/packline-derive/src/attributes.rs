@@ -41,6 +41,7 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("skip", "", &[Field]),
     ("default", "\"path::to::function\"", &[Field]),
     ("with", "\"path::to::module\"", &[Field]),
+    ("serde", "", &[Field]),
     ("version", "1", &[Struct]),
     ("upgrade", "\"path::to::function\"", &[Struct]),
     ("since", "2", &[Field]),
@@ -67,6 +68,7 @@ const INSTEAD: &[(&str, &str)] = &[
 const FEATURES: &[(&str, &str, bool)] = &[
     ("version", "schema", cfg!(feature = "schema")),
     ("open", "schema", cfg!(feature = "schema")),
+    ("serde", "serde", cfg!(feature = "serde")),
 ];
 
 /// An attribute's value, and its name for errors to point at.

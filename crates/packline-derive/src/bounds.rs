@@ -138,6 +138,13 @@ pub fn require_of_fields(
     }
 }
 
+/// Adds `required` of the parameters that fields under `#[packline(serde)]` mention.
+pub fn require_of_serde_fields(generics: &mut Generics, model: &Type<'_>, required: &TokenStream) {
+    for ty in Mentions::of(model, |field| field.through_serde && model.bound.is_none()).types {
+        generics.make_where_clause().predicates.push(parse_quote!(#ty: #required));
+    }
+}
+
 /// One `bound` serves all derives, and only `Deserialize` has a `'de`.
 fn without_de(predicate: &WherePredicate) -> Option<WherePredicate> {
     let mut predicate = predicate.clone();

@@ -47,6 +47,8 @@ pub struct Field<'a> {
     /// Its step in an error's path.
     pub label: String,
     pub codec: Codec,
+    /// Whether that is `With` the serde bridge, which needs bounds of its own.
+    pub through_serde: bool,
     pub history: History,
     /// The function that gives its value when the bytes have none.
     pub default: Option<TokenStream>,
@@ -216,6 +218,7 @@ fn fields<'a>(
                 .variant
                 .map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
             codec: codec(&attributes, context.fixed, mistakes),
+            through_serde: attributes.get("serde").is_some(),
             history: History::new(
                 &attributes,
                 context.version,
@@ -238,7 +241,7 @@ fn fields<'a>(
 }
 
 fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) -> Codec {
-    const EXCLUSIVE: [&str; 5] = ["unknown", "skip", "with", "borrow", "fixed"];
+    const EXCLUSIVE: [&str; 6] = ["unknown", "skip", "with", "serde", "borrow", "fixed"];
     if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.get(name).is_some()) {
         attributes.exclude(EXCLUSIVE[first], &EXCLUSIVE[first + 1..], mistakes);
     }
@@ -255,6 +258,11 @@ fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) 
     match attributes.path("with", mistakes) {
         _ if has("skip") => Codec::Skipped,
         Some(module) => Codec::With(module),
+        None if let Some(token) = attributes.get("serde") => {
+            // An error about a missing serde impl then points at the attribute.
+            let module = Ident::new("through_serde", token.span());
+            Codec::With(quote!(__packline::__private::#module))
+        }
         None if has("borrow") => Codec::Borrowed,
         None => Codec::Own { fixed: type_is_fixed || has("fixed"), must_take_fixed: has("fixed") },
     }

@@ -28,7 +28,13 @@ pub unsafe fn bytes(source: &[u8], target: *mut u8) {
 #[inline(always)]
 pub(crate) unsafe fn long(source: &[u8], target: *mut u8) {
     // SAFETY: the caller's guarantee.
-    unsafe { ptr::copy_nonoverlapping(source.as_ptr(), target, source.len()) }
+    unsafe {
+        if source.len() >= crate::huge::STREAM_FROM {
+            core::hint::cold_path();
+            return crate::huge::copy(source, target);
+        }
+        ptr::copy_nonoverlapping(source.as_ptr(), target, source.len());
+    }
 }
 
 /// Copies `source` if it is at most [`SHORT`] bytes long, and says whether it was. There are three

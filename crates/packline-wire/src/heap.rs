@@ -13,9 +13,38 @@ pub fn vec<T>(capacity: usize) -> Option<Vec<T>> {
     }
     // SAFETY: the layout's size is not zero.
     let start = unsafe { alloc::alloc::alloc(layout) };
-    // SAFETY: a `start` that is not null came from the global allocator, with the layout of
+    if start.is_null() {
+        return None;
+    }
+    // SAFETY: `start` came from the global allocator, with the layout of
     // `capacity` elements, and a length of 0 claims none of them.
-    (!start.is_null()).then(|| unsafe { Vec::from_raw_parts(start.cast(), 0, capacity) })
+    let mut vec = unsafe { Vec::from_raw_parts(start.cast(), 0, capacity) };
+    crate::huge::prepare(&mut vec);
+    Some(vec)
+}
+
+/// Appends `head` and then `bytes`, with one test for room.
+#[inline(always)]
+pub fn append<const N: usize>(target: &mut Vec<u8>, head: [u8; N], bytes: &[u8]) -> Option<()> {
+    #[cold]
+    #[inline(never)]
+    fn grow(target: &mut Vec<u8>, more: usize) -> Option<()> {
+        target.try_reserve(more).ok().map(|()| crate::huge::prepare(target))
+    }
+
+    let more = N + bytes.len();
+    if more > target.capacity() - target.len() {
+        grow(target, more)?;
+    }
+    // SAFETY: there is room for both, a unique borrow cannot overlap `bytes`, and the two writes
+    // initialise the new length.
+    unsafe {
+        let (len, next) = (target.len(), target.as_mut_ptr().add(target.len()));
+        next.cast::<[u8; N]>().write(head);
+        copy::long(bytes, next.add(N));
+        target.set_len(len + more);
+    }
+    Some(())
 }
 
 /// An owned copy of `text`.

@@ -16,6 +16,7 @@ pub mod copy;
 pub mod frame;
 #[cfg(feature = "alloc")]
 pub mod heap;
+mod huge;
 mod mask;
 mod reader;
 mod slice;

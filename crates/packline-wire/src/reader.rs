@@ -254,6 +254,21 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         })
     }
 
+    /// As [`short_ascii`](Self::short_ascii), for text whose length is already read.
+    #[inline(always)]
+    pub fn ascii(&mut self, len: usize) -> Option<&'a str> {
+        let is_ascii = match len {
+            ..=16 => starts_within::<ASCII, 16>(self.peek()?, len),
+            _ => starts_within::<ASCII, 64>(self.peek()?, len),
+        };
+        // SAFETY: `starts_within` found `len` ASCII bytes, which are UTF-8.
+        is_ascii.then(|| unsafe {
+            let text = slice::from_raw_parts(self.cursor.next(), len);
+            self.advance(len);
+            core::str::from_utf8_unchecked(text)
+        })
+    }
+
     /// The next `len` bytes, if each is 0 or 1.
     #[inline(always)]
     pub fn bools(&mut self, len: usize) -> Option<&'a [u8]> {
@@ -294,6 +309,7 @@ mod tests {
             let block = if len <= 16 { 16 } else { 64 };
             let plain = body.get(..block).and_then(|block| block.get(..len));
             let plain = plain.filter(|text| text.is_ascii());
+            assert_eq!(Reader::new(&body, true).window().ascii(len).map(str::as_bytes), plain);
             let mut reader = Reader::new(&input, true);
             assert_eq!(reader.window().short_ascii().map(str::as_bytes), plain);
             assert_eq!(reader.position(), plain.map_or(0, |_| 1 + len));

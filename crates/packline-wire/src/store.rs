@@ -13,9 +13,9 @@ pub struct Overflow {
     pub needed: usize,
 }
 
-/// The `next` and `limit` of a writer. Cold paths take and return them by value, so that the
+/// The `end` and `back` of a writer. Cold paths take and return them by value, so that the
 /// writer's address never escapes and it can live in registers.
-pub(crate) type Room = (*mut u8, usize);
+pub(crate) type Room = (*mut u8, isize);
 
 /// Takes finished output, so that memory stays small. It gives false if it cannot.
 pub type Drain<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
@@ -52,6 +52,7 @@ impl<'a> Store<'a> {
     }
 
     /// Writes from the start of `slice`.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn uninit(slice: &'a mut [core::mem::MaybeUninit<u8>]) -> Self {
         let core::ops::Range { start, end } = slice.as_mut_ptr_range();
@@ -87,7 +88,7 @@ impl<'a> Store<'a> {
 
     #[inline(always)]
     pub(crate) fn room(&self, next: *mut u8) -> Room {
-        (next, self.end.addr().saturating_sub(Writer::SLACK - 1))
+        (self.end, next.addr().wrapping_sub(self.end.addr()) as isize)
     }
 
     #[inline(always)]
@@ -106,7 +107,8 @@ impl<'a> Store<'a> {
         let mut next = next;
         if self.should_drain(next, bytes.len()) {
             // SAFETY: the caller's guarantee.
-            (next, _) = unsafe { self.drain_all(next) };
+            unsafe { self.drain_all(next) };
+            next = self.start;
             if bytes.len() > DRAIN_ABOVE {
                 return self.pass_on(bytes);
             }
@@ -128,8 +130,15 @@ impl<'a> Store<'a> {
     #[cold]
     #[inline(never)]
     pub(crate) unsafe fn put_varint(&mut self, next: *mut u8, value: u64) -> Room {
-        // SAFETY: the caller's guarantee.
-        unsafe { self.put(next, &varint::Encoded::new(value.into())) }
+        let (block, len) = varint::wide_u64(value);
+        // SAFETY: the caller's guarantee, and the test for room. A buffer that just fits ends here
+        // every time, so this case is kept short.
+        unsafe {
+            if len <= self.end.addr() - next.addr() && copy::short(&block[..len], next) {
+                return self.room(next.add(len));
+            }
+            self.put(next, &block[..len])
+        }
     }
 
     /// An open body must stay, since its length is still to be patched.
@@ -209,6 +218,7 @@ impl<'a> Store<'a> {
             let grown = vec.try_reserve(len.saturating_add(Writer::SLACK));
             vec.set_len(kept);
             grown.ok()?;
+            crate::huge::prepare(vec);
             (self.start, self.end) = spare(vec);
             Some(self.start.add(filled))
         }

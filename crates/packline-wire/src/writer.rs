@@ -6,53 +6,54 @@ use core::hint::cold_path;
 
 /// Writes to a [`Store`]. No write fails: [`finish`](Self::finish) tells whether they all fit.
 pub struct Writer<'a> {
-    /// The first unwritten byte of the store's memory.
-    next: *mut u8,
-    /// Below this address there is room for [`Writer::SLACK`] bytes, so that one comparison clears
-    /// any short write.
-    limit: usize,
+    /// The end of the store's memory.
+    end: *mut u8,
+    /// From there back to the first unwritten byte, so never positive. Counting up to zero makes
+    /// each test for room one comparison with a constant.
+    back: isize,
     store: &'a mut Store<'a>,
 }
 
 impl<'a> Writer<'a> {
     /// The room past the end of the output that keeps every write on the hot path.
-    pub const SLACK: usize = 1 + copy::SHORT;
+    pub const SLACK: usize = 16;
 
     /// Starts to write. The borrow lasts as long as the store, so it has one writer in its life.
     #[inline(always)]
     pub fn new(store: &'a mut Store<'a>) -> Self {
-        let (next, limit) = store.room(store.start);
-        Self { next, limit, store }
+        let (end, back) = store.room(store.start);
+        Self { end, back, store }
     }
 
     /// The length of the output so far.
     #[inline(always)]
     pub fn position(&self) -> usize {
-        self.store.filled(self.next).wrapping_add(self.store.elsewhere)
+        self.store.filled(self.next()).wrapping_add(self.store.elsewhere)
     }
 
     /// Ends the output and gives the length of what a drain has not taken.
     #[inline(always)]
     pub fn finish(self) -> Result<usize, Overflow> {
         // SAFETY: `next` is ours, and `self` is consumed.
-        unsafe { self.store.finish(self.next) }
+        unsafe { self.store.finish(self.next()) }
     }
 
     #[inline(always)]
-    fn has_slack(&self) -> bool {
-        self.next.addr() < self.limit
+    fn next(&self) -> *mut u8 {
+        // SAFETY: `back` leads to a place in the store's memory.
+        unsafe { self.end.offset(self.back) }
     }
 
-    /// May deny room that is there, which the cold path then finds.
+    /// `len` is that of an object, so at most `isize::MAX`.
     #[inline(always)]
     fn has_room(&self, len: usize) -> bool {
-        self.has_slack() && len.saturating_sub(Self::SLACK) < self.limit - self.next.addr()
+        self.back + len as isize <= 0
     }
 
     #[inline(always)]
     fn put_cold(&mut self, bytes: &[u8]) {
         // SAFETY: `next` is ours.
-        (self.next, self.limit) = unsafe { self.store.put(self.next, bytes) };
+        (self.end, self.back) = unsafe { self.store.put(self.next(), bytes) };
     }
 
     /// Writes `bytes`.
@@ -69,14 +70,12 @@ impl<'a> Writer<'a> {
     /// Writes `bytes`.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        // SAFETY: the slack holds a short copy, and `bytes` cannot be in memory that we borrow uniquely.
-        unsafe {
-            if self.has_slack() && copy::short(bytes, self.next) {
-                self.next = self.next.add(bytes.len());
-            } else {
-                self.block(bytes);
-            }
+        if !self.has_room(bytes.len()) {
+            return self.put_cold(bytes);
         }
+        // SAFETY: there is room for `bytes`, which cannot be in memory that we borrow uniquely.
+        unsafe { copy::bytes(bytes, self.next()) };
+        self.back += bytes.len() as isize;
     }
 
     /// As [`bytes`](Self::bytes), for a length that is long or known at compile time.
@@ -87,19 +86,22 @@ impl<'a> Writer<'a> {
         }
         // SAFETY: there is room for `bytes`, which cannot be in memory that we borrow uniquely.
         unsafe {
-            copy::long(bytes, self.next);
-            self.next = self.next.add(bytes.len());
+            copy::long(bytes, self.next());
+            self.back += bytes.len() as isize;
         }
     }
 
     /// Writes the varint `count` and then `bytes`.
     #[inline(always)]
     pub fn counted(&mut self, count: usize, bytes: &[u8]) {
-        // SAFETY: the slack holds one byte and a short copy, and `bytes` is apart as above.
+        // SAFETY: there is room for one byte and `bytes`, and `bytes` is apart as above.
         unsafe {
-            if self.has_slack() && count <= bytes.len() && copy::short(bytes, self.next.add(1)) {
-                self.next.write(count as u8);
-                self.next = self.next.add(1 + bytes.len());
+            if self.back + (bytes.len() as isize) < 0
+                && count <= bytes.len()
+                && copy::short(bytes, self.next().add(1))
+            {
+                self.next().write(count as u8);
+                self.back += (1 + bytes.len()) as isize;
                 return;
             }
         }
@@ -111,37 +113,33 @@ impl<'a> Writer<'a> {
     /// Writes a varint that is nearly always below 2^16, in little code.
     #[inline(always)]
     pub fn varint_len(&mut self, len: usize) {
-        if !self.has_slack() || len > u16::MAX.into() {
-            return self.varint_cold(len as u64);
+        if len < 0x80 {
+            return self.array([len as u8]);
         }
-        // SAFETY: the slack holds any varint block.
-        unsafe {
-            if len < 0x80 {
-                self.put_wide(([len as u8], 1));
-            } else {
-                cold_path();
-                self.put_wide(varint::wide_u16(len as u16));
-            }
+        cold_path();
+        match u16::try_from(len) {
+            Ok(len) => self.varint_u16(len),
+            Err(_) => self.varint_cold(len as u64),
         }
     }
 
     /// Writes a varint. These so often lie on both sides of 128 that a branch would not pay.
     #[inline(always)]
     pub fn varint_u16(&mut self, value: u16) {
-        if !self.has_slack() {
+        if !self.has_room(4) {
             return self.varint_cold(value.into());
         }
-        // SAFETY: the slack holds any varint block.
+        // SAFETY: there is room for the block.
         unsafe { self.put_wide(varint::wide_u16(value)) }
     }
 
     /// Writes a varint of a type of 32 or 64 bits.
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self, value: u64) {
-        if !self.has_slack() {
+        if !self.has_room(varint::BLOCK) {
             return self.varint_cold(value);
         }
-        // SAFETY: the slack holds any varint block.
+        // SAFETY: there is room for the block.
         unsafe {
             if value < 0x80 {
                 self.put_wide(([value as u8], 1));
@@ -157,10 +155,10 @@ impl<'a> Writer<'a> {
     /// byte, or none gets that shortcut, so that mixed lengths cost no mispredictions.
     #[inline(always)]
     pub fn varint_group<const BITS: u32>(&mut self, values: [u64; 4]) {
-        if !self.has_slack() {
+        if !self.has_room(4 * varint::BLOCK) {
             return values.into_iter().for_each(|value| self.varint_cold(value));
         }
-        // SAFETY: the slack holds four varint blocks.
+        // SAFETY: there is room for four blocks.
         unsafe {
             if values.iter().fold(0, |all, value| all | value) < 0x80 {
                 self.put_wide((values.map(|value| value as u8), 4));
@@ -174,9 +172,9 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub fn open_body(&mut self) -> usize {
         // A run of bodies might otherwise never meet the end of the memory outside one.
-        if self.store.should_drain(self.next, 0) {
+        if self.store.should_drain(self.next(), 0) {
             // SAFETY: `next` is ours.
-            (self.next, self.limit) = unsafe { self.store.drain_all(self.next) };
+            (self.end, self.back) = unsafe { self.store.drain_all(self.next()) };
         }
         self.store.bodies.open += 1;
         self.array([0]);
@@ -190,10 +188,10 @@ impl<'a> Writer<'a> {
         self.store.bodies.open -= 1;
         // SAFETY: the byte that is patched lies in the filled memory, and `next` is ours.
         unsafe {
-            if len < 0x80 && written < self.store.filled(self.next) {
-                self.next.sub(written + 1).write(len as u8);
+            if len < 0x80 && written < self.store.filled(self.next()) {
+                self.next().sub(written + 1).write(len as u8);
             } else {
-                (self.next, self.limit) = self.store.close_long_body(self.next, written, len);
+                (self.end, self.back) = self.store.close_long_body(self.next(), written, len);
             }
         }
     }
@@ -201,7 +199,7 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn varint_cold(&mut self, value: u64) {
         // SAFETY: `next` is ours.
-        (self.next, self.limit) = unsafe { self.store.put_varint(self.next, value) };
+        (self.end, self.back) = unsafe { self.store.put_varint(self.next(), value) };
     }
 
     /// # Safety
@@ -227,8 +225,8 @@ impl<'a> Writer<'a> {
     unsafe fn put_wide<const N: usize>(&mut self, (block, len): ([u8; N], usize)) {
         // SAFETY: the caller's guarantee; byte arrays need no alignment.
         unsafe {
-            self.next.cast::<[u8; N]>().write(block);
-            self.next = self.next.add(len);
+            self.next().cast::<[u8; N]>().write(block);
+            self.back += len as isize;
         }
     }
 }

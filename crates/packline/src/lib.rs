@@ -39,6 +39,15 @@ pub mod buf {
     pub use packline_buf::*;
 }
 
+/// Types that only implement serde, in packline's format and in bincode's.
+#[cfg(feature = "serde")]
+pub mod serde {
+    pub use packline_serde::{
+        Serde, bincode1, bincode2, bytes, from_slice, from_slice_prefix, from_slice_prefix_with,
+        from_slice_with, to_vec, to_vec_with,
+    };
+}
+
 /// Changing types without breaking stored data or running programs.
 #[cfg(feature = "schema")]
 pub mod schema {
@@ -53,4 +62,6 @@ pub mod __private {
     pub use packline_codec::internal::*;
     #[cfg(feature = "schema")]
     pub use packline_schema::internal::*;
+    #[cfg(feature = "serde")]
+    pub use packline_serde::internal::*;
 }

@@ -7,8 +7,9 @@ use packline_wire::{Chunks, Window};
 
 /// A reader or a `Buf`. Nothing that it says is trusted for memory safety.
 pub trait Supply {
-    /// Drops `consumed` bytes of the last chunk, and gives the next ones: none at the end.
-    fn next_chunk(&mut self, consumed: usize) -> Result<&[u8]>;
+    /// Drops `consumed` bytes of the last chunk, and gives the next ones: none at the end. The value has
+    /// at least `needed` bytes to come.
+    fn next_chunk(&mut self, consumed: usize, needed: usize) -> Result<&[u8]>;
 
     /// Drops `consumed` bytes of the last chunk.
     fn consume(&mut self, consumed: usize);
@@ -73,9 +74,9 @@ impl<'de> Source<'de> for ChunkSource<'_> {
     }
 
     #[inline]
-    fn refill(&mut self) -> Result<bool> {
+    fn refill(&mut self, needed: usize) -> Result<bool> {
         let consumed = self.leave_chunk();
-        self.chunks.load(self.block_varints, |supply| supply.next_chunk(consumed))?;
+        self.chunks.load(self.block_varints, |supply| supply.next_chunk(consumed, needed))?;
         Ok(!self.chunks.window().rest().is_empty())
     }
 
@@ -127,7 +128,7 @@ pub fn read_chunked<R>(
         recorded: Vec::new(),
         recorded_from: 0,
     };
-    if !may_be_empty && let Err(error) = source.refill() {
+    if !may_be_empty && let Err(error) = source.refill(1) {
         return (Err(error.at(0)), 0);
     }
     let mut decoder = Decoder::new(source, config);

@@ -11,7 +11,7 @@ pub struct Decoder<S> {
     pub(super) memory: super::memory::Memory,
     pub(super) stack_floor: usize,
     /// Where the innermost open body ends.
-    pub(super) body_end: usize,
+    pub(crate) body_end: usize,
     pub(super) canonical: bool,
     /// Whether skipping only has to find the end of a value, and so may leave text unchecked.
     pub(crate) is_seeking: bool,

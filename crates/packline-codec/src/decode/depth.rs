@@ -35,6 +35,12 @@ impl<'de, S: Source<'de>> Decoder<S> {
         outcome
     }
 
+    /// The levels of `max_depth` that are left.
+    #[inline(always)]
+    pub fn levels_left(&self) -> usize {
+        self.limits.levels
+    }
+
     /// Refuses to go on unless the stack can take the frames that build a value of `size` bytes.
     #[inline(always)]
     pub fn check_stack(&self, size: usize) -> Result<()> {

@@ -29,7 +29,7 @@ pub use deserialize::{
 };
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
-pub use scalar::{unknown_tag, variant_at};
+pub use scalar::{to_len, unknown_tag, variant_at};
 pub use source::{Captured, SliceSource, Source, Unlent};
 #[cfg(feature = "alloc")]
 pub(crate) use vec::miscounted;

@@ -39,7 +39,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             return Err(Error::truncated(start));
         }
         if self.source.window().rest().is_empty() {
-            let more = self.source.refill().map_err(|error| error.at(start))?;
+            let more = self.source.refill(most).map_err(|error| error.at(start))?;
             if !more {
                 return Err(Error::truncated(start));
             }
@@ -122,8 +122,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 }
 
+/// A length from the wire, which began at `start`.
 #[inline(always)]
-pub(super) fn to_len(len: u64, start: usize) -> Result<usize> {
+pub fn to_len(len: u64, start: usize) -> Result<usize> {
     usize::try_from(len).map_err(|_| {
         fault!(Invalid, "length {len} does not fit this target's usize", len = len).at(start)
     })

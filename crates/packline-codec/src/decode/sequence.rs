@@ -30,10 +30,20 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let start = self.position();
         let locate = |error: Error| if size.min == 0 { error.at(start) } else { error };
         let value = read(self).map_err(|error| locate(error).in_element(index))?;
-        if size.min == 0 && self.position() == start {
-            self.limits.count_empty().map_err(locate)?;
+        if size.min == 0 {
+            self.count_if_empty(start)?;
         }
         Ok(value)
+    }
+
+    /// Counts the element that began at `start`, if it took no bytes.
+    #[inline(always)]
+    pub fn count_if_empty(&mut self, start: usize) -> Result<()> {
+        if self.position() == start {
+            self.limits.count_empty().map_err(|error| error.at(start))
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs `run`, a loop over elements of type `T`: inline if they are light, else in a function

@@ -25,10 +25,10 @@ pub trait Source<'de> {
     #[doc(hidden)]
     fn lend(&mut self) -> Option<Window<'_, 'de>>;
 
-    /// Makes an empty window hold more. False at the end of the input.
+    /// Makes an empty window hold more, where the value has at least `needed` bytes to come. False at the end of the input.
     #[doc(hidden)]
     #[inline(always)]
-    fn refill(&mut self) -> Result<bool> {
+    fn refill(&mut self, _needed: usize) -> Result<bool> {
         Ok(false)
     }
 

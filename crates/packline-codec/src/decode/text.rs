@@ -32,6 +32,12 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.source.window().take(len).map(drop).ok_or_else(|| Error::truncated(start))
     }
 
+    /// Borrows a string of `len` bytes, whose length began at `start`.
+    #[inline(always)]
+    pub fn lend_text(&mut self, len: usize, start: usize) -> Result<&'de str> {
+        take_text(self.source.lend().ok_or_else(|| cannot_lend(start))?, len, start)
+    }
+
     /// Borrows the unread input, and consumes none of it.
     #[inline(always)]
     pub fn lend_rest(&mut self) -> Result<&'de [u8]> {
@@ -101,9 +107,28 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a string of a stream into the buffer of `reused`.
     #[inline(never)]
     fn read_string_in_pieces(&mut self, reused: String) -> Result<String> {
-        let (start, len, mut bytes) = (self.position(), self.read_len()?, reused.into_bytes());
-        self.read_bytes_into(&mut bytes, len, start)?;
-        heap::into_string(bytes).map_err(|bytes| invalid_utf8(&bytes, start))
+        let (start, len) = (self.position(), self.read_len()?);
+        self.read_text_in_pieces(reused.into_bytes(), len, start)
+    }
+
+    /// Copies a string of `len` bytes, whose length began at `start`.
+    #[inline(always)]
+    pub fn read_text(&mut self, len: usize, start: usize) -> Result<String> {
+        if !S::WHOLE {
+            return self.read_text_in_pieces(Vec::new(), len, start);
+        }
+        self.charge(len, 1, start)?;
+        heap::string(take_text(self.source.window(), len, start)?).ok_or_else(Error::out_of_memory)
+    }
+
+    fn read_text_in_pieces(
+        &mut self,
+        mut buffer: Vec<u8>,
+        len: usize,
+        start: usize,
+    ) -> Result<String> {
+        self.read_bytes_into(&mut buffer, len, start)?;
+        heap::into_string(buffer).map_err(|bytes| invalid_utf8(&bytes, start))
     }
 
     /// Makes `target` a copy of `len` bytes, of an item that began at `start`.
@@ -149,9 +174,24 @@ fn slice_str(bytes: &[u8], canonical: bool, budget: usize, start: usize) -> Resu
     if len > budget {
         return Err(crate::limits::too_much_memory(start));
     }
-    let body = bytes[header..].get(..len).ok_or_else(|| Error::truncated(start))?;
-    let text = packline_wire::text::validate(body).ok_or_else(|| invalid_utf8(body, start))?;
-    Ok((text, header + len))
+    Ok((check_text(&bytes[header..], len, start)?, header + len))
+}
+
+#[inline(always)]
+fn take_text<'a>(mut window: Window<'_, 'a>, len: usize, start: usize) -> Result<&'a str> {
+    if let Some(text) = window.ascii(len) {
+        return Ok(text);
+    }
+    core::hint::cold_path();
+    let text = check_text(window.rest(), len, start)?;
+    window.take(len);
+    Ok(text)
+}
+
+#[inline]
+fn check_text(bytes: &[u8], len: usize, start: usize) -> Result<&str> {
+    let body = bytes.get(..len).ok_or_else(|| Error::truncated(start))?;
+    packline_wire::text::validate(body).ok_or_else(|| invalid_utf8(body, start))
 }
 
 #[cold]

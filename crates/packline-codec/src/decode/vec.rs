@@ -60,7 +60,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Reads `count` elements, of a value that began at `start`, as a level of `level_size` bytes.
     #[inline(always)]
-    pub(crate) fn read_elements<T: Deserialize<'de>, const FIXED: bool>(
+    #[doc(hidden)]
+    pub fn read_elements<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,
         start: usize,

@@ -62,7 +62,7 @@ impl<S: Sink> Encoder<S> {
     #[inline(always)]
     pub fn write_raw<T: Serialize, const FIXED: bool>(&mut self, value: &T) -> bool {
         let Some(raw) = (const { write_layout::<T, FIXED>().bulk() }) else { return false };
-        self.sink.put_block(raw.bytes(core::slice::from_ref(value)));
+        self.sink.put_block(raw.bytes_of(value));
         true
     }
 
@@ -83,6 +83,23 @@ impl<S: Sink> Encoder<S> {
         let outcome = write(self);
         self.sink.close_body(start);
         outcome
+    }
+
+    /// The levels of `max_depth` that are left.
+    #[inline(always)]
+    pub fn levels_left(&self) -> usize {
+        self.limits.levels
+    }
+
+    /// As `nested`, in two calls, for items of no known size.
+    #[inline(always)]
+    pub fn enter(&mut self) -> Result<()> {
+        self.limits.enter(0)
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.limits.leave(0);
     }
 
     /// An encoder for another output, with what is left of this one's limits.

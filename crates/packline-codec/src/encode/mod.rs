@@ -106,6 +106,10 @@ impl Config {
     where
         T: Serialize + ?Sized,
     {
+        if let Some(raw) = T::WIRE_LAYOUT.raw {
+            return packline_wire::heap::append(output, [], raw.bytes_of(value))
+                .ok_or_else(Error::out_of_memory);
+        }
         let mut store = Store::vec(output);
         let writer = self.encode_to_sink(value, Writer::new(&mut store))?;
         writer.finish().map(drop).map_err(|_| Error::out_of_memory())
@@ -118,6 +122,12 @@ impl Config {
         T: Serialize + ?Sized,
     {
         let available = output.len();
+        if let Some(bytes) = T::WIRE_LAYOUT.raw.map(|raw| raw.bytes_of(value))
+            && bytes.len() <= available
+        {
+            output[..bytes.len()].copy_from_slice(bytes);
+            return Ok(bytes.len());
+        }
         packline_wire::write_slice(
             output,
             #[inline(always)]

@@ -46,10 +46,8 @@ impl<S: Sink> Encoder<S> {
 
     /// What the bulk hook does unless it is overridden.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn write_each<T: Serialize, const FIXED: bool>(
-        &mut self,
-        items: &[T],
-    ) -> Result<()> {
+    #[doc(hidden)]
+    pub fn write_each<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
         if let Some(raw) = const { write_layout::<T, FIXED>().bulk() } {
             self.sink.put_bytes(raw.bytes(items));
             Ok(())
@@ -119,9 +117,13 @@ impl<S: Sink> Encoder<S> {
     ) -> Result<()> {
         let start = if size.min == 0 { self.sink.position() } else { 0 };
         write(self)?;
-        if size.min == 0 && self.sink.position() == start {
-            self.limits.count_empty()?;
-        }
-        Ok(())
+        if size.min == 0 { self.count_if_empty(start) } else { Ok(()) }
+    }
+
+    /// Counts the element that began at `start`, if it took no bytes.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn count_if_empty(&mut self, start: usize) -> Result<()> {
+        if self.sink.position() == start { self.limits.count_empty() } else { Ok(()) }
     }
 }

@@ -28,7 +28,7 @@ impl Config {
 struct Buffered<R>(R);
 
 impl<R: BufRead> Supply for Buffered<R> {
-    fn next_chunk(&mut self, consumed: usize) -> Result<&[u8]> {
+    fn next_chunk(&mut self, consumed: usize, _: usize) -> Result<&[u8]> {
         self.0.consume(consumed);
         loop {
             match self.0.fill_buf() {

@@ -69,6 +69,11 @@ pub fn reader_generics(model: &Type<'_>) -> syn::Generics {
     let is_retired =
         |field: &Field<'_>| field.history.retired.is_some() && bounds::uses_own_impls(field);
     bounds::require_of_fields(&mut generics, model, &quote!(__packline::Serialize), is_retired);
+    bounds::require_of_serde_fields(
+        &mut generics,
+        model,
+        &quote!(__packline::__private::serde::Deserialize<#de>),
+    );
     bounds::declare_input(&mut generics, model);
     generics
 }

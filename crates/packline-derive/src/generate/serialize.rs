@@ -8,6 +8,11 @@ use quote::{ToTokens, quote};
 
 pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let mut generics = bounds::requiring(model, &quote!(__packline::Serialize));
+    bounds::require_of_serde_fields(
+        &mut generics,
+        model,
+        &quote!(__packline::__private::serde::Serialize),
+    );
     if model.packed {
         let copy = quote!(::core::marker::Copy);
         bounds::require_of_fields(&mut generics, model, &copy, |field| field.has_bytes());

@@ -1,0 +1,171 @@
+//! The functions of bincode 1, for each of bincode's two formats.
+
+/// The parameters are in bincode 1's order, so that its callers change nothing but the import.
+macro_rules! functions {
+    ($dialect:ty) => {
+        use crate::bridge::In;
+        use alloc::vec::Vec;
+        use packline_codec::Config;
+        #[doc(no_inline)]
+        pub use packline_codec::{Error, ErrorKind, Result};
+        use serde::{Deserialize, Serialize};
+
+        /// Encodes `value` into a new vector.
+        #[inline]
+        pub fn serialize<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
+            serialize_with(value, &Config::new())
+        }
+
+        /// [`serialize`] with these limits.
+        #[inline]
+        pub fn serialize_with<T: Serialize + ?Sized>(
+            value: &T,
+            config: &Config,
+        ) -> Result<Vec<u8>> {
+            config.encode(&In::<$dialect, _>::new(value))
+        }
+
+        /// Appends the encoding of `value` to `output`, which is as it was after an error. It spares
+        /// the copy that writing to a `Vec` as to any other writer makes.
+        #[inline]
+        pub fn serialize_append<T: Serialize + ?Sized>(
+            output: &mut Vec<u8>,
+            value: &T,
+        ) -> Result<()> {
+            serialize_append_with(output, value, &Config::new())
+        }
+
+        /// [`serialize_append`] with these limits.
+        #[inline]
+        pub fn serialize_append_with<T: Serialize + ?Sized>(
+            output: &mut Vec<u8>,
+            value: &T,
+            config: &Config,
+        ) -> Result<()> {
+            config.encode_append(&In::<$dialect, _>::new(value), output)
+        }
+
+        /// Encodes `value` to `writer`, in few large writes. It does not flush.
+        #[cfg(feature = "std")]
+        #[inline]
+        pub fn serialize_into<W: std::io::Write, T: Serialize + ?Sized>(
+            writer: W,
+            value: &T,
+        ) -> Result<()> {
+            serialize_into_with(writer, value, &Config::new())
+        }
+
+        /// [`serialize_into`] with these limits.
+        #[cfg(feature = "std")]
+        #[inline]
+        pub fn serialize_into_with<W: std::io::Write, T: Serialize + ?Sized>(
+            writer: W,
+            value: &T,
+            config: &Config,
+        ) -> Result<()> {
+            config.encode_into(&In::<$dialect, _>::new(value), writer)
+        }
+
+        /// The length of the encoding of `value`.
+        #[inline]
+        pub fn serialized_size<T: Serialize + ?Sized>(value: &T) -> Result<u64> {
+            serialized_size_with(value, &Config::new())
+        }
+
+        /// [`serialized_size`] with these limits.
+        #[inline]
+        pub fn serialized_size_with<T: Serialize + ?Sized>(
+            value: &T,
+            config: &Config,
+        ) -> Result<u64> {
+            config.encoded_len(&In::<$dialect, _>::new(value)).map(|len| len as u64)
+        }
+
+        /// Decodes the value at the start of `input`, and ignores any bytes after it.
+        #[inline]
+        pub fn deserialize<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
+            deserialize_with(input, &Config::new())
+        }
+
+        /// [`deserialize`] with these limits.
+        #[inline]
+        pub fn deserialize_with<'de, T: Deserialize<'de>>(
+            input: &'de [u8],
+            config: &Config,
+        ) -> Result<T> {
+            deserialize_prefix_with(input, config).map(|(value, _)| value)
+        }
+
+        /// As [`deserialize`], and gives the bytes after the value too.
+        #[inline]
+        pub fn deserialize_prefix<'de, T: Deserialize<'de>>(
+            input: &'de [u8],
+        ) -> Result<(T, &'de [u8])> {
+            deserialize_prefix_with(input, &Config::new())
+        }
+
+        /// [`deserialize_prefix`] with these limits.
+        #[inline]
+        pub fn deserialize_prefix_with<'de, T: Deserialize<'de>>(
+            input: &'de [u8],
+            config: &Config,
+        ) -> Result<(T, &'de [u8])> {
+            config.decode_prefix::<In<$dialect, T>>(input).map(|(value, rest)| (value.0, rest))
+        }
+
+        /// Decodes one value from `reader`, and reads nothing after it. That takes many small reads,
+        /// so give it a `BufReader` around a file or a socket.
+        #[cfg(feature = "std")]
+        pub fn deserialize_from<R: std::io::Read, T: serde::de::DeserializeOwned>(
+            reader: R,
+        ) -> Result<T> {
+            deserialize_from_with(reader, &Config::new())
+        }
+
+        /// [`deserialize_from`] with these limits.
+        #[cfg(feature = "std")]
+        pub fn deserialize_from_with<R: std::io::Read, T: serde::de::DeserializeOwned>(
+            reader: R,
+            config: &Config,
+        ) -> Result<T> {
+            let supply = &mut crate::exact_read::ExactRead::new(reader);
+            packline_codec::internal::read_chunked(supply, config, true, |decoder| {
+                crate::deserializer::read::<$dialect, T, _>(decoder)
+            })
+            .0
+        }
+    };
+}
+
+/// The format of bincode 1's top-level functions, and of bincode 2's `legacy()`.
+///
+/// ```
+/// use packline::serde::bincode1 as bincode;
+///
+/// let bytes = bincode::serialize(&(7u16, "hi"))?;
+/// assert_eq!(bytes, [7, 0, 2, 0, 0, 0, 0, 0, 0, 0, b'h', b'i']);
+/// assert_eq!(bincode::deserialize::<(u16, &str)>(&bytes)?, (7, "hi"));
+/// # Ok::<(), bincode::Error>(())
+/// ```
+pub mod bincode1 {
+    pub use crate::pod::{
+        Pod, deserialize_pod, deserialize_pod_view, deserialize_pod_with, serialize_pod,
+        serialize_pod_into,
+    };
+
+    functions!(crate::dialect::Bincode1);
+}
+
+/// The format of bincode 2's `standard()`, and of bincode 1's `DefaultOptions`.
+///
+/// ```
+/// use packline::serde::bincode2;
+///
+/// let bytes = bincode2::serialize(&(300u16, "hi"))?;
+/// assert_eq!(bytes, [0xfb, 0x2c, 0x01, 2, b'h', b'i']);
+/// assert_eq!(bincode2::deserialize::<(u16, &str)>(&bytes)?, (300, "hi"));
+/// # Ok::<(), packline::Error>(())
+/// ```
+pub mod bincode2 {
+    functions!(crate::dialect::Bincode2);
+}

@@ -1,0 +1,110 @@
+//! packline's own format.
+
+use crate::bridge::In;
+use crate::dialect::Native;
+use alloc::vec::Vec;
+use packline_codec::{Config, Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
+
+/// Encodes a serde type, to the bytes that the derive would write. Maps and sets keep their own order.
+///
+/// ```
+/// #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// struct Note<'a> { id: u16, text: &'a str }
+///
+/// let bytes = packline::serde::to_vec(&Note { id: 300, text: "hi" })?;
+/// assert_eq!(bytes, packline::encode(&(300u16, "hi"))?);
+/// assert_eq!(packline::serde::from_slice::<Note>(&bytes)?, Note { id: 300, text: "hi" });
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[inline]
+pub fn to_vec<T: serde::Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    to_vec_with(value, &Config::new())
+}
+
+/// [`to_vec`] with these limits.
+#[inline]
+pub fn to_vec_with<T: serde::Serialize + ?Sized>(value: &T, config: &Config) -> Result<Vec<u8>> {
+    config.encode(&In::<Native, _>::new(value))
+}
+
+/// Decodes a serde type that takes up all of `input`. See [`to_vec`].
+#[inline]
+pub fn from_slice<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
+    from_slice_with(input, &Config::new())
+}
+
+/// [`from_slice`] with these limits.
+#[inline]
+pub fn from_slice_with<'de, T: serde::Deserialize<'de>>(
+    input: &'de [u8],
+    config: &Config,
+) -> Result<T> {
+    config.decode(input).map(|Serde(value)| value)
+}
+
+/// Decodes the serde type at the start of `input`, and gives the bytes after it too.
+#[inline]
+pub fn from_slice_prefix<'de, T: serde::Deserialize<'de>>(
+    input: &'de [u8],
+) -> Result<(T, &'de [u8])> {
+    from_slice_prefix_with(input, &Config::new())
+}
+
+/// [`from_slice_prefix`] with these limits.
+#[inline]
+pub fn from_slice_prefix_with<'de, T: serde::Deserialize<'de>>(
+    input: &'de [u8],
+    config: &Config,
+) -> Result<(T, &'de [u8])> {
+    config.decode_prefix(input).map(|(Serde(value), rest)| (value, rest))
+}
+
+/// Gives a serde type packline's traits, for frames, streams, buffers and every other entry point.
+///
+/// ```
+/// use packline::serde::Serde;
+///
+/// let mut buffer = Vec::new();
+/// packline::encode_append(&Serde(&[1u16, 2]), &mut buffer)?;
+/// let Serde(pair): Serde<[u16; 2]> = packline::decode_from(&buffer[..])?;
+/// assert_eq!(pair, [1, 2]);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Serde<T>(pub T);
+
+impl<T: serde::Serialize> Serialize for Serde<T> {
+    #[inline]
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        through_serde::serialize(&self.0, encoder)
+    }
+}
+
+impl<'de, T: serde::Deserialize<'de>> Deserialize<'de> for Serde<T> {
+    #[inline]
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        through_serde::deserialize(decoder).map(Self)
+    }
+}
+
+/// The `with` module behind `#[packline(serde)]`.
+pub mod through_serde {
+    use super::*;
+
+    /// Writes the field.
+    #[inline]
+    pub fn serialize<T: serde::Serialize + ?Sized, S: Sink>(
+        value: &T,
+        encoder: &mut Encoder<S>,
+    ) -> Result<()> {
+        crate::serializer::write::<Native, T, S>(value, encoder)
+    }
+
+    /// Reads the field.
+    #[inline]
+    pub fn deserialize<'de, T: serde::Deserialize<'de>, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+    ) -> Result<T> {
+        crate::deserializer::read::<Native, T, S>(decoder)
+    }
+}
