@@ -1,0 +1,16 @@
+//! The serde bridge in each dialect. bench-suite compares its bytes with bincode's own.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/counting.rs"]
+mod counting;
+
+#[macro_use]
+mod dialects;
+
+mod attribute;
+mod errors;
+mod limits;
+mod native;
+mod pod;
+mod readers;
