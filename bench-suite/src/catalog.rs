@@ -132,6 +132,13 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         ),
         (
             plain(
+                "fields",
+                "Without decoding: validate a sequence (`access`), then `read` or `update` some fields of each element, whose updated integers are `fixed`. `get` and `set` of one field are against bincode 1 decoding the struct and encoding it again.",
+            ),
+            crate::fields::rows(scale),
+        ),
+        (
+            plain(
                 "integers",
                 "100,000 `u64` of every bit length, and 50,000 structs of six small integers, against the peers that write varints.",
             ),
@@ -150,6 +157,27 @@ pub fn rows(scale: Scale) -> Vec<Row> {
                 "`log` with versioned lines, over the `plain` one; and 100 nested versioned structs of 1 kB each, over the same side by side (`flat`).",
             ),
             crate::evolution::rows(scale),
+        ),
+        (
+            plain(
+                "streams",
+                "`record` and `log` through `BytesMut`, a contiguous `Buf` and a `BufReader`; a 1 MiB `Bytes` field; and `Codec` against `LengthDelimitedCodec`. `slice` is packline on a slice or a `Vec`.",
+            ),
+            crate::streams::rows(scale),
+        ),
+        (
+            plain(
+                "serde",
+                "`log`, `save` and `game` through the serde bridge. Each dialect is against the serde path of the crate whose bytes it writes: postcard for `native`.",
+            ),
+            crate::bridge::rows(scale),
+        ),
+        (
+            plain(
+                "blocks",
+                "A `Vec<u8>` or `Vec<u64>` in bincode 1's bytes, through `serialize_pod` and its kin. bincode 1 has `serde_bytes` for `u8`; `memcpy` is into a reused buffer.",
+            ),
+            crate::blocks::rows(scale),
         ),
     ];
     let in_section = |(section, rows): (Section, Vec<Row>)| {
@@ -170,7 +198,7 @@ pub fn select(scale: Scale, filters: &[impl AsRef<str>]) -> Result<Vec<Row>, Str
 }
 
 /// Views are against rkyv's validated access.
-const RKYV: Against = Against::Peer("rkyv");
+pub(crate) const RKYV: Against = Against::Peer("rkyv");
 
 /// Marks the rows that allocate their result.
 fn growing(rows: Vec<Row>) -> Vec<Row> {
@@ -185,6 +213,7 @@ fn record_rows(scale: Scale) -> Vec<Row> {
     let mut rows = Vec::from(standard_rows!("record", &data));
     rows.extend([
         row!("record", view, &data).against(RKYV),
+        crate::fields::record_view(&data),
         row!("record-u64", round_trip, &number),
         row!("record-string64", round_trip, &string),
         row!("record-string64", view, &string, Bitcode),
@@ -214,7 +243,7 @@ fn save_rows(scale: Scale) -> Vec<Row> {
 fn game_rows(scale: Scale) -> Vec<Row> {
     let data = Data::new(move || game::generate(scale));
     let mut rows = Vec::from(standard_rows!("game", &data));
-    rows.push(row!("game", view, &data).against(RKYV));
+    rows.push(crate::fields::game_view(&data));
     rows
 }
 
@@ -242,6 +271,7 @@ where
         let (ours, packed) = (&many::<T>(count), &many::<User>(count));
         let aligned = &many::<AlignedUser>(count);
         rows.push(user_row!(&workload, encode_reused, memcpy, ours, packed, aligned));
+        rows.push(user_row!(&workload, decode, clone, ours, packed, aligned));
     }
     rows
 }

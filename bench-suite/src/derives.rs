@@ -4,12 +4,12 @@
 macro_rules! owned_types {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, packline::Serialize, packline::Deserialize)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "peers", derive(
             bincode::Encode, bincode::Decode,
             bitcode::Encode, bitcode::Decode,
             pack_io::Serialize, pack_io::Deserialize,
             rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
-            serde::Serialize, serde::Deserialize,
             speedy::Writable, speedy::Readable,
             wincode::SchemaWrite, wincode::SchemaRead,
         ))]

@@ -4,11 +4,15 @@
 #[macro_use]
 mod derives;
 
+mod blocks;
+mod bridge;
 pub mod catalog;
 mod evolution;
+mod fields;
 pub mod formats;
 pub mod growth;
 pub mod heap;
+pub mod latency;
 pub mod measure;
 pub mod memory;
 pub mod operations;
@@ -18,5 +22,6 @@ pub mod row;
 pub mod scale;
 #[cfg(feature = "peers")]
 pub mod sizes;
+pub mod streams;
 pub mod table;
 pub mod workloads;

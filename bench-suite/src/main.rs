@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use bench_suite::records::Records;
 use bench_suite::row::{Role, Row};
 use bench_suite::scale::Scale;
-use bench_suite::{catalog, growth, heap, measure, memory, table};
+use bench_suite::streams::replay;
+use bench_suite::{catalog, growth, heap, latency, measure, memory, table};
 
 #[global_allocator]
 static ALLOCATOR: memory::Counting<false> = memory::Counting;
@@ -19,7 +20,9 @@ const USAGE: &str = "\
 Usage: bench-suite run [FILTER...]           time rows, with the contestants interleaved
        bench-suite sizes [FILTER...]         compare encoded sizes, plain and compressed
        bench-suite growth [FILTER...]        compare the cost of a byte at --scale with that at 1
+       bench-suite latency [FILTER...]       P50, P95 and P99 of single calls [default: the 1 KiB blocks]
        bench-suite list [FILTER...]          name rows and their contestants
+       bench-suite replay [GB]               read GB [default: 10] of checked frames; print rates and peak heap
        bench-suite repeat ROW CONTESTANT N   run N iterations inside bench_suite::measure::repeat
 
 A filter is the start of a row's name or operation (log, log/encode, view); end it with $ for the whole.
@@ -81,7 +84,11 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         #[cfg(feature = "peers")]
         ["sizes", ref filters @ ..] => sizes(catalog::select(scale(1), filters)?, options),
         ["growth", ref filters @ ..] => grow(scale(10), filters, options),
+        ["latency"] => spread(catalog::select(scale(1), &latency::ROWS)?, options),
+        ["latency", ref filters @ ..] => spread(catalog::select(scale(1), filters)?, options),
         ["list", ref filters @ ..] => list(&catalog::select(scale(1), filters)?),
+        ["replay"] => replay::run("10", &mut io::stdout()),
+        ["replay", gigabytes] => replay::run(gigabytes, &mut io::stdout()),
         ["repeat", row, contestant, count] => {
             let count =
                 count.parse().map_err(|_| format!("`{count}` is not a number of iterations"))?;
@@ -159,6 +166,21 @@ fn grow(scale: Scale, filters: &[&str], mut options: Options) -> Result {
             writeln!(out, "{row:<30}{:<12}{:>11.2}{memory:>11}", growth.name, growth.time)?;
             if let Some(records) = &mut options.records {
                 records.growth(&row, &growth)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn spread(rows: Vec<Row>, mut options: Options) -> Result {
+    let mut out = io::stdout();
+    writeln!(out, "{:<42}{:>11}{:>11}{:>11}", "latency, with the clock's", "P50", "P95", "P99")?;
+    for row in rows {
+        for (name, percentiles) in latency::measure(&row) {
+            let [p50, p95, p99] = percentiles.map(|it| table::duration(it as f64));
+            writeln!(out, "{:<30}{name:<12}{p50:>11}{p95:>11}{p99:>11}", row.name)?;
+            if let Some(records) = &mut options.records {
+                records.latency(&row.name, name, percentiles)?;
             }
         }
     }

@@ -36,7 +36,7 @@ pub fn run(mut arguments: Arguments) -> Result {
     let scratch = shell::target_dir().join("bench-report");
     shell::empty_dir(&scratch)?;
     let records = scratch.join("records.tsv");
-    for stage in ["run", "sizes", "growth"] {
+    for stage in ["run", "sizes", "latency", "growth"] {
         shell::run(Command::new(&suite).args([stage, "--records"]).arg(&records))?;
     }
     let footprints = report::footprint::measure(&scratch)?;

@@ -9,6 +9,7 @@ owned_types! {
         pub updates: Vec<Update>,
     }
 
+    #[derive(packline::Fields)]
     pub struct Update {
         pub contacts: Vec<Contact>,
         pub score: u32,
@@ -56,7 +57,7 @@ owned_types! {
 
     pub struct Patch {
         pub chunk: (i8, i8),
-        #[cfg_attr(feature = "peers", serde(with = "serde_bytes"))]
+        #[serde(with = "serde_bytes")]
         pub data: Vec<u8>,
     }
 }

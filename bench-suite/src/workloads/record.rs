@@ -10,13 +10,13 @@ owned_types! {
         pub level: u8,
         pub message: String,
         pub tags: Vec<String>,
-        #[cfg_attr(feature = "peers", serde(with = "serde_bytes"))]
+        #[serde(with = "serde_bytes")]
         pub payload: Vec<u8>,
     }
 
     /// A `Vec<u8>`, wrapped so that the serde peers can treat it as bytes.
     pub struct Blob {
-        #[cfg_attr(feature = "peers", serde(with = "serde_bytes"))]
+        #[serde(with = "serde_bytes")]
         pub bytes: Vec<u8>,
     }
 }

@@ -44,6 +44,15 @@ fn repeat_reports_the_size_at_the_given_scale() {
 }
 
 #[test]
+fn replay_reports_each_tenth_and_a_small_heap() {
+    let output = bench_suite("replay 0.002").unwrap();
+    let lines: Vec<Vec<_>> = output.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!(lines[10][..2], ["10", "0.002"]);
+    assert!((1..64 << 10).contains(&lines[11][2].parse::<usize>().unwrap()), "{output}");
+    assert!(bench_suite("replay lots").unwrap_err().contains("`lots` is not a number"));
+}
+
+#[test]
 fn mistakes_fail_with_a_reason() {
     for (arguments, reason) in [
         ("", "Usage"),

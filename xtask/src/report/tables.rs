@@ -3,14 +3,14 @@
 use super::chart_path;
 use super::footprint::Footprint;
 use super::markdown::{count, duration, folded, is_loss, ratio, table};
-use crate::results::{Entry, Growth, Results, Role, Row, Section, Sizes};
+use crate::results::{Entry, Growth, Latency, Results, Role, Row, Section, Sizes};
 
 const VALIDATING: &[Role] = &[Role::Rival, Role::Peer];
 
 /// Everything that bench-suite measured.
 pub fn all(results: &Results) -> String {
     let sections: String = results.sections.iter().map(section).collect();
-    [summary(results), sections, growth(&results.growth)].concat()
+    [summary(results), sections, latency(&results.latency), growth(&results.growth)].concat()
 }
 
 /// Wins and losses against the fastest validating peer of any kind.
@@ -101,6 +101,19 @@ fn size_table(sizes: &[Sizes]) -> String {
     }
     let header = ["Format", "Bytes", "Ratio", "zlib", "zstd", "zstd time"];
     folded(&summary, &table(&header, sizes.iter().map(line)))
+}
+
+fn latency(latency: &[Latency]) -> String {
+    if latency.is_empty() {
+        return String::new();
+    }
+    let line = |it: &Latency| {
+        [it.row.clone(), it.name.clone()].into_iter().chain(it.percentiles.map(duration)).collect()
+    };
+    format!(
+        "## Latency\n\nSingle calls on a 1 KiB block. Each time includes one reading of the clock.\n\n{}",
+        table(&["Row", "Contestant", "P50", "P95", "P99"], latency.iter().map(line))
+    )
 }
 
 fn growth(growth: &[Growth]) -> String {
