@@ -123,6 +123,26 @@ pub fn requiring(model: &Type<'_>, required: &TokenStream) -> Generics {
     generics
 }
 
+/// The type's generics for `Describe`. A `bound` names the other derives' traits, so this one is asked
+/// of the types that it asks those of.
+pub fn describable(model: &Type<'_>) -> Generics {
+    let mut generics = requiring(model, &quote::quote!(__packline::Describe));
+    for predicate in model.bound.iter().flatten() {
+        if let WherePredicate::Type(syn::PredicateType { bounded_ty, bounds, .. }) = predicate
+            && ["Serialize", "Deserialize", "DeserializeOwned"]
+                .iter()
+                .any(|name| has_word(bounds.to_token_stream(), name))
+            && !has_word(bounds.to_token_stream(), "serde")
+        {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(#bounded_ty: __packline::Describe));
+        }
+    }
+    generics
+}
+
 /// Adds `required` of the whole type of each generic field among `fields`.
 pub fn require_of_fields(
     generics: &mut Generics,

@@ -33,6 +33,12 @@ pub fn derive_fields(input: TokenStream) -> TokenStream {
     expand(input, generate::fields)
 }
 
+/// Derives `Describe`, from the same attributes as the other derives.
+#[proc_macro_derive(Describe, attributes(packline))]
+pub fn derive_describe(input: TokenStream) -> TokenStream {
+    expand(input, generate::describe)
+}
+
 fn expand(
     input: TokenStream,
     generate: fn(&model::Type<'_>) -> syn::Result<proc_macro2::TokenStream>,

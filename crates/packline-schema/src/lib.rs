@@ -6,7 +6,19 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
+#[cfg(feature = "std")]
+mod compare;
+#[cfg(feature = "std")]
+mod describe;
+#[cfg(feature = "std")]
+mod dynamic;
+#[cfg(feature = "std")]
+mod file;
+#[cfg(feature = "std")]
+mod model;
 mod open;
 mod retired;
 #[cfg(feature = "alloc")]
@@ -16,6 +28,14 @@ mod versioned;
 #[cfg(feature = "alloc")]
 pub use unknown::{Unknown, UnknownVariant};
 pub use versioned::peek_version;
+#[cfg(feature = "std")]
+pub use {
+    compare::{Finding, Report, compare},
+    describe::Describe,
+    dynamic::{Inspection, Span, inspect},
+    file::{SchemaError, assert_compatible},
+    model::Schema,
+};
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]
@@ -23,4 +43,9 @@ pub mod internal {
     pub use crate::open::{close_variant, skip_unknown_variant};
     pub use crate::retired::{Matcher, skip_retired};
     pub use crate::versioned::Versioned;
+    #[cfg(feature = "std")]
+    pub use crate::{
+        describe::Registry,
+        model::{Definition, Field, Shape, Variant},
+    };
 }

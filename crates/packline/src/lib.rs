@@ -27,6 +27,10 @@ pub use packline_codec::{encode, encode_append};
 #[cfg(feature = "derive")]
 pub use packline_derive::{Deserialize, Fields, Serialize};
 
+#[cfg(all(feature = "schema", feature = "std", feature = "derive"))]
+pub use packline_derive::Describe;
+#[cfg(all(feature = "schema", feature = "std"))]
+pub use packline_schema::Describe;
 #[cfg(feature = "schema")]
 pub use packline_schema::peek_version;
 
@@ -52,6 +56,11 @@ pub mod serde {
 #[cfg(feature = "schema")]
 pub mod schema {
     pub use packline_schema::peek_version;
+    #[cfg(feature = "std")]
+    pub use packline_schema::{
+        Describe, Finding, Inspection, Report, Schema, SchemaError, Span, assert_compatible,
+        compare, describe_as, inspect,
+    };
     #[cfg(feature = "alloc")]
     pub use packline_schema::{Unknown, UnknownVariant};
 }

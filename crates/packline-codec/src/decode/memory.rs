@@ -52,6 +52,15 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.memory.charge(count, size, start)
     }
 
+    /// Runs `read` for a value that is dropped again, and so need only fit what is left by itself.
+    #[inline]
+    pub fn without_charge<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
+        let before = self.memory;
+        let outcome = read(self);
+        self.memory = before;
+        outcome
+    }
+
     /// How many of `wanted` more items of `size` bytes to make room for, with `done` decoded.
     #[inline(always)]
     pub fn batch_len(&mut self, wanted: usize, size: usize, done: usize) -> usize {

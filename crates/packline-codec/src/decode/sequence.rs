@@ -175,7 +175,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
 impl Error {
     #[cold]
     #[inline(never)]
-    pub(crate) fn over_capacity(len: usize, capacity: usize, start: usize) -> Self {
+    #[doc(hidden)]
+    pub fn over_capacity(len: usize, capacity: usize, start: usize) -> Self {
         fault!(
             Invalid,
             "length {len} exceeds the type's capacity of {capacity}",

@@ -60,10 +60,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
             if let Some(text) = self.source.window().short_ascii() {
                 return Ok(inspect(text));
             }
-            let before = self.memory;
-            let text = self.read_string_in_pieces(String::new());
-            self.memory = before;
-            return Ok(inspect(&text?));
+            return Ok(inspect(
+                &self.without_charge(|decoder| decoder.read_string_in_pieces(String::new()))?,
+            ));
         }
         let (canonical, start) = (self.is_canonical(), self.position());
         take_str(self.source.window(), canonical, usize::MAX, start).map(inspect)

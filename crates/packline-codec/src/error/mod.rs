@@ -47,6 +47,9 @@ struct Details {
     path: Bounded<Segment, 3>,
     #[cfg(feature = "std")]
     source: Option<std::io::Error>,
+    /// A path whose names are not static, outside the steps of `path`.
+    #[cfg(feature = "std")]
+    path_text: std::string::String,
 }
 
 impl Error {
@@ -69,7 +72,15 @@ impl Error {
 
     /// The fields and indices that lead to the bad item.
     pub fn path(&self) -> Path<'_> {
-        Path { innermost_first: self.0.path.items(), lacks_outer: self.0.path.dropped_some() }
+        let outer = core::cfg_select! {
+            feature = "std" => &self.0.path_text,
+            _ => "",
+        };
+        Path {
+            outer,
+            innermost_first: self.0.path.items(),
+            lacks_outer: self.0.path.dropped_some(),
+        }
     }
 }
 
@@ -86,6 +97,8 @@ impl Error {
             path: Bounded::new(),
             #[cfg(feature = "std")]
             source: None,
+            #[cfg(feature = "std")]
+            path_text: std::string::String::new(),
         }))
     }
 
@@ -152,6 +165,13 @@ impl Error {
     #[inline(never)]
     pub fn poisoned() -> Self {
         fault!(Poisoned, "an earlier error left the stream inside a value"; "open it anew")
+    }
+
+    /// Replaces the path with one from a schema.
+    #[cfg(feature = "std")]
+    pub fn with_path_text(mut self, path: std::string::String) -> Self {
+        self.0.path_text = path;
+        self.without_path()
     }
 
     /// For a type whose parts are not fields that its user could name.

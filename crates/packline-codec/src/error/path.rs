@@ -19,6 +19,8 @@ impl Default for Segment {
 /// It compares equal to that text. Without `alloc` it keeps the innermost three steps.
 #[derive(Clone, Copy)]
 pub struct Path<'a> {
+    /// Steps that are already text.
+    pub(super) outer: &'a str,
     pub(super) innermost_first: &'a [Segment],
     pub(super) lacks_outer: bool,
 }
@@ -26,7 +28,7 @@ pub struct Path<'a> {
 impl Path<'_> {
     /// Whether the error lies in the outermost value itself.
     pub fn is_empty(&self) -> bool {
-        self.innermost_first.is_empty()
+        self.outer.is_empty() && self.innermost_first.is_empty()
     }
 
     /// Leaves out the middle of a long path, which would bury the message.
@@ -37,7 +39,7 @@ impl Path<'_> {
             return write!(formatter, "{self}");
         }
         let outer = Path { innermost_first: &all[all.len() - EACH_END..], ..*self };
-        let inner = Path { innermost_first: &all[..EACH_END], lacks_outer: true };
+        let inner = Path { outer: "", innermost_first: &all[..EACH_END], lacks_outer: true };
         write!(formatter, "{outer}{inner}")
     }
 }
@@ -47,9 +49,12 @@ impl fmt::Display for Path<'_> {
         if self.lacks_outer {
             formatter.write_str("...")?;
         }
+        formatter.write_str(self.outer)?;
         for (step, segment) in self.innermost_first.iter().rev().enumerate() {
             match segment {
-                Segment::Field(name) if step == 0 => formatter.write_str(name)?,
+                Segment::Field(name) if step == 0 && self.outer.is_empty() => {
+                    formatter.write_str(name)?
+                }
                 Segment::Field(name) => write!(formatter, ".{name}")?,
                 Segment::Index(index) => write!(formatter, "[{index}]")?,
             }

@@ -1,12 +1,14 @@
 //! Turns a model into impls. Generated code names the facade `__packline`, and starts its own
 //! names with two underscores so that they meet none of the user's.
 
+mod describe;
 mod deserialize;
 mod fields;
 mod layout;
 mod read;
 mod serialize;
 
+pub use describe::describe;
 pub use deserialize::deserialize;
 pub use fields::fields;
 pub use serialize::serialize;

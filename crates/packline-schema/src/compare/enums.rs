@@ -1,0 +1,138 @@
+//! Comparing enums, `Option` and `Result` among them.
+
+use super::members::Member;
+use super::{Comparison, Hurt, Place};
+use crate::model::{Definition, Schema, Shape};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::{format, vec, vec::Vec};
+
+const ORDER: &str =
+    "keep each variant's tag: append new variants, or pin tags with `#[packline(index = N)]`";
+
+struct Choice<'a> {
+    open: bool,
+    keeps_unknown: bool,
+    variants: BTreeMap<u32, (&'a str, Vec<Member<'a>>)>,
+}
+
+impl<'a> Choice<'a> {
+    fn of(schema: &'a Schema, shape: &'a Shape) -> Option<Self> {
+        let holding = |shape| vec![Member::unnamed(shape)];
+        let closed = |first, second| Self {
+            open: false,
+            keeps_unknown: false,
+            variants: [(0, first), (1, second)].into(),
+        };
+        match (shape, schema.definition(shape)) {
+            (Shape::Option(inner), _) => {
+                Some(closed(("None", Vec::new()), ("Some", holding(inner))))
+            }
+            (Shape::Result(both), _) => {
+                Some(closed(("Ok", holding(&both[0])), ("Err", holding(&both[1]))))
+            }
+            (_, Some(Definition::Enum { open, keeps_unknown, variants })) => Some(Self {
+                open: *open,
+                keeps_unknown: *open && *keeps_unknown,
+                variants: variants
+                    .iter()
+                    .map(|it| (it.tag, (it.name.as_str(), Member::list(&it.fields))))
+                    .collect(),
+            }),
+            _ => None,
+        }
+    }
+
+    fn names(&self) -> BTreeSet<&'a str> {
+        self.variants.values().map(|variant| variant.0).collect()
+    }
+}
+
+impl<'a> Comparison<'a> {
+    /// False unless both are enums.
+    pub(super) fn enums(&mut self, old: &'a Shape, new: &'a Shape, place: &Place) -> bool {
+        let (Some(old), Some(mut new)) = (Choice::of(self.old, old), Choice::of(self.new, new))
+        else {
+            return false;
+        };
+        if old.open != new.open {
+            let change =
+                if new.open { "the enum becomes open" } else { "the enum is no longer open" };
+            self.note(place, Hurt::BOTH, change, "`open` adds a length to every variant; keep the enum, and append a variant that holds an open one");
+            return true;
+        }
+        if old.keeps_unknown && !new.keeps_unknown {
+            self.note(
+                place,
+                Hurt::NOBODY,
+                "unknown variants are no longer kept",
+                "this type now refuses what newer writers add",
+            );
+        }
+        let (old_names, new_names) = (old.names(), new.names());
+        for (tag, (name, fields)) in old.variants {
+            let (at, has_moved) = (place.field(name), new_names.contains(name));
+            match new.variants.remove(&tag) {
+                Some((now, _)) if now != name && (has_moved || old_names.contains(now)) => {
+                    self.note(
+                        &at,
+                        Hurt::BOTH,
+                        format!("the variants are reordered: tag {tag} is now that of `{now}`"),
+                        ORDER,
+                    );
+                }
+                Some((now, new_fields)) => {
+                    if now != name {
+                        let advice =
+                            "names are not in the bytes; make sure that it still means the same";
+                        self.note(
+                            &at,
+                            Hurt::NOBODY,
+                            format!("the variant is renamed to `{now}`"),
+                            advice,
+                        );
+                    }
+                    self.members(fields, new_fields, &place.field(now));
+                }
+                None if has_moved => self.note(
+                    &at,
+                    Hurt::BOTH,
+                    format!("the variant no longer has tag {tag}"),
+                    ORDER,
+                ),
+                None if new.keeps_unknown => {
+                    self.note(
+                        &at,
+                        Hurt::NOBODY,
+                        "the variant is deleted",
+                        "old data gives the `other` variant; never use its tag again",
+                    );
+                }
+                None => self.note(
+                    &at,
+                    Hurt::NEW,
+                    "the variant is deleted",
+                    "keep it while any stored data or old writer has it",
+                ),
+            }
+        }
+        for (name, _) in new.variants.into_values().filter(|(name, _)| !old_names.contains(name)) {
+            let (hurt, change, advice) = match (old.open, old.keeps_unknown) {
+                (_, true) => {
+                    (Hurt::NOBODY, "the variant is added", "old readers see their `other` variant")
+                }
+                (true, _) => (
+                    Hurt::OLD,
+                    "the variant is added to an enum without `other`",
+                    "first give every reader an `#[packline(other)]` variant",
+                ),
+                _ => (
+                    Hurt::OLD,
+                    "the variant is added to an enum that is not open",
+                    "upgrade every reader before any writer uses it",
+                ),
+            };
+            self.note(&place.field(name), hurt, change, advice);
+        }
+        true
+    }
+}

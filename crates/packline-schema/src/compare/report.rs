@@ -1,0 +1,115 @@
+//! What a comparison found.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt;
+
+/// Whose reading an edit breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Hurt {
+    pub(super) new_readers: bool,
+    pub(super) old_readers: bool,
+}
+
+impl Hurt {
+    pub(super) const NOBODY: Self = Self { new_readers: false, old_readers: false };
+    pub(super) const NEW: Self = Self { new_readers: true, ..Self::NOBODY };
+    pub(super) const OLD: Self = Self { old_readers: true, ..Self::NOBODY };
+    pub(super) const BOTH: Self = Self { new_readers: true, old_readers: true };
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self {
+            new_readers: self.new_readers && other.new_readers,
+            old_readers: self.old_readers && other.old_readers,
+        }
+    }
+
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            new_readers: self.new_readers || other.new_readers,
+            old_readers: self.old_readers || other.old_readers,
+        }
+    }
+}
+
+/// One difference between two schemas: a break, or a notice if it hurts nobody.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub(super) path: String,
+    pub(super) change: String,
+    pub(super) advice: &'static str,
+    pub(super) hurt: Hurt,
+}
+
+impl Finding {
+    /// Where it is, as in `Order.items[].count`. A type that is used in several places is named once.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What changed.
+    pub fn change(&self) -> &str {
+        &self.change
+    }
+
+    /// The safe way to make the edit, or what to keep in mind.
+    pub fn advice(&self) -> &str {
+        self.advice
+    }
+
+    /// Whether the new type fails on, or misreads, some data of the old.
+    pub fn hurts_new_readers(&self) -> bool {
+        self.hurt.new_readers
+    }
+
+    /// Whether the old type fails on, or misreads, some data of the new.
+    pub fn hurts_old_readers(&self) -> bool {
+        self.hurt.old_readers
+    }
+
+    /// Whether it hurts anybody.
+    pub fn is_break(&self) -> bool {
+        self.hurt != Hurt::NOBODY
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, change, advice, hurt } = self;
+        let who = match (hurt.new_readers, hurt.old_readers) {
+            (false, false) => return write!(formatter, "notice: {path}: {change}\n    {advice}"),
+            (true, false) => "new readers of old data",
+            (false, true) => "old readers of new data",
+            (true, true) => "new readers of old data, and old readers of new data",
+        };
+        write!(formatter, "BREAK: {path}: {change}\n    hurts: {who}\n    safe way: {advice}")
+    }
+}
+
+/// The result of [`compare`](super::compare). Its `Display` lists each finding.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report(pub(super) Vec<Finding>);
+
+impl Report {
+    /// Whether each type reads the other's data.
+    pub fn is_compatible(&self) -> bool {
+        !self.0.iter().any(Finding::is_break)
+    }
+
+    /// The breaks, and then the notices.
+    pub fn findings(&self) -> &[Finding] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|finding| writeln!(formatter, "{finding}"))?;
+        match (self.0.iter().filter(|finding| finding.is_break()).count(), self.0.len()) {
+            (_, 0) => formatter.write_str("compatible: no change to the bytes"),
+            (0, notices) => write!(formatter, "compatible: {notices} notice(s)"),
+            (breaks, all) => {
+                write!(formatter, "incompatible: {breaks} break(s), {} notice(s)", all - breaks)
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! From a Rust type to its schema.
+
+mod impls;
+
+use crate::model::{Definition, Schema, Shape};
+use alloc::{borrow::ToOwned, collections::BTreeMap, format, string::String};
+
+/// A type that has a [`Schema`]. Derive it. A type with hand-written impls implements it with
+/// [`describe_as!`](crate::describe_as).
+#[diagnostic::on_unimplemented(
+    message = "packline cannot describe `{Self}`",
+    label = "does not implement `packline::Describe`",
+    note = "add `#[derive(packline::Describe)]`, or for hand-written impls `packline::schema::describe_as!(Type => Form)`"
+)]
+pub trait Describe {
+    /// Its shape, with integers at full width if `fixed`.
+    #[doc(hidden)]
+    fn describe(registry: &mut Registry, fixed: bool) -> Shape;
+}
+
+/// Implements [`Describe`] for a type with hand-written impls: as the type whose bytes it writes, or as
+/// opaque.
+///
+/// ```
+/// use packline::schema::{Schema, describe_as};
+///
+/// struct Percent(u8);
+/// describe_as!(Percent => u8);
+/// assert_eq!(Schema::of::<Percent>(), Schema::of::<u8>());
+///
+/// struct Tagged<T>(T);
+/// describe_as!(impl[T: packline::Describe] Tagged<T> => (u8, T));
+///
+/// struct Bitmap;
+/// describe_as!(Bitmap => opaque "bitmap, revision 2");
+/// ```
+#[macro_export]
+macro_rules! describe_as {
+    (impl[$($generics:tt)*] $type:ty => opaque $name:literal) => {
+        impl<$($generics)*> $crate::Describe for $type {
+            fn describe(_: &mut $crate::internal::Registry, _: bool) -> $crate::internal::Shape {
+                $crate::internal::Shape::opaque($name)
+            }
+        }
+    };
+    (impl[$($generics:tt)*] $type:ty => $form:ty) => {
+        impl<$($generics)*> $crate::Describe for $type {
+            fn describe(registry: &mut $crate::internal::Registry, _: bool) -> $crate::internal::Shape {
+                <$form as $crate::Describe>::describe(registry, false)
+            }
+        }
+    };
+    ($type:ty => $($form:tt)+) => {
+        $crate::describe_as!(impl[] $type => $($form)+);
+    };
+}
+
+/// The named types that have been met.
+#[derive(Default)]
+pub struct Registry {
+    /// By where a type is defined and by its full name, neither of which goes into the schema.
+    names: BTreeMap<(&'static str, &'static str), String>,
+    uses: BTreeMap<&'static str, usize>,
+    definitions: BTreeMap<String, Definition>,
+}
+
+impl Registry {
+    /// Defines `T` the first time that it is met. Further types called `name` become `name#2` and so on.
+    pub fn define<T: ?Sized>(
+        &mut self,
+        name: &'static str,
+        site: &'static str,
+        build: impl FnOnce(&mut Self) -> Definition,
+    ) -> Shape {
+        let identity = (site, core::any::type_name::<T>());
+        if let Some(known) = self.names.get(&identity) {
+            return Shape::Named(known.clone());
+        }
+        let unique = match *self.uses.entry(name).and_modify(|uses| *uses += 1).or_insert(1) {
+            1 => name.to_owned(),
+            nth => format!("{name}#{nth}"),
+        };
+        self.names.insert(identity, unique.clone());
+        let definition = build(self);
+        self.definitions.insert(unique.clone(), definition);
+        Shape::Named(unique)
+    }
+}
+
+impl Schema {
+    /// The schema of `T`.
+    pub fn of<T: Describe + ?Sized>() -> Self {
+        let mut registry = Registry::default();
+        let root = T::describe(&mut registry, false);
+        Self { root, definitions: registry.definitions }
+    }
+}

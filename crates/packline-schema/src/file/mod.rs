@@ -1,0 +1,28 @@
+//! Schema files.
+
+mod check;
+mod read;
+mod snapshot;
+mod write;
+
+pub use snapshot::assert_compatible;
+
+use alloc::string::String;
+
+/// The key that marks a schema file, and gives the version of its format.
+const FORMAT_KEY: &str = "packline_schema";
+const FORMAT: u64 = 1;
+
+/// Why a file is not a schema.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("invalid schema: {}{cause}", if place.is_empty() { String::new() } else { alloc::format!("in {place}: ") })]
+pub struct SchemaError {
+    place: String,
+    cause: String,
+}
+
+impl SchemaError {
+    fn new(place: &str, cause: impl Into<String>) -> Self {
+        Self { place: place.into(), cause: cause.into() }
+    }
+}

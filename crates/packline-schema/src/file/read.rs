@@ -1,0 +1,246 @@
+//! A schema from JSON.
+
+use super::{FORMAT, FORMAT_KEY, SchemaError};
+use crate::dynamic::{Quoted, needs_escape};
+use crate::model::{Definition, Field, Integer, Keys, Scalar, Schema, Shape, Variant};
+use alloc::string::{String, ToString};
+use alloc::{borrow::Cow, boxed::Box, format, vec::Vec};
+use serde_json::Value;
+
+type Result<T> = core::result::Result<T, SchemaError>;
+
+impl Schema {
+    /// Reads the contents of a schema file: UTF-8, or UTF-16 with a byte order mark.
+    pub fn from_json(contents: impl AsRef<[u8]>) -> Result<Self> {
+        let value = serde_json::from_str(&text(contents.as_ref())?);
+        let value = value.map_err(|error| SchemaError::new("", format!("not JSON: {error}")))?;
+        let mut file = Object::new(value, "")?;
+        match file.optional(FORMAT_KEY, |value, _| Ok(value))? {
+            Some(format) if format == FORMAT => {}
+            Some(format) => {
+                let format = format.to_string();
+                return Err(SchemaError::new(
+                    "",
+                    format!(
+                        "the file has format {}, and this release reads {FORMAT}",
+                        format.escape_debug()
+                    ),
+                ));
+            }
+            None => {
+                return Err(SchemaError::new(
+                    "",
+                    format!("`{FORMAT_KEY}` is missing, so this is not a schema file"),
+                ));
+            }
+        }
+        let root = file.required("root", shape)?;
+        let types =
+            file.optional("types", Object::new)?.map(|types| types.members).unwrap_or_default();
+        file.finish()?;
+        let each = |(key, value)| {
+            let key = name(Value::String(key), "types")?;
+            definition(value, &key).map(|definition| (key, definition))
+        };
+        let schema =
+            Self { root, definitions: types.into_iter().map(each).collect::<Result<_>>()? };
+        super::check::check(&schema)?;
+        Ok(schema)
+    }
+}
+
+fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
+        (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit))
+            .map(|letter| letter.ok())
+            .collect::<Option<String>>()
+            .map(Cow::Owned),
+        _ => None,
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => core::str::from_utf8(rest).ok().map(Cow::Borrowed),
+    };
+    text.ok_or_else(|| SchemaError::new("", "the file is not UTF-8 text"))
+}
+
+/// Gives up its members one by one, so that a misspelt key is noticed.
+struct Object {
+    members: serde_json::Map<String, Value>,
+    place: String,
+}
+
+impl Object {
+    fn new(value: Value, place: &str) -> Result<Self> {
+        match value {
+            Value::Object(members) => Ok(Self { members, place: place.into() }),
+            _ => Err(SchemaError::new(place, "expected an object")),
+        }
+    }
+
+    fn optional<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(Value, &str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let place =
+            if self.place.is_empty() { key.into() } else { format!("{}.{key}", self.place) };
+        self.members.remove(key).map(|value| read(value, &place)).transpose()
+    }
+
+    fn required<T>(&mut self, key: &str, read: impl FnOnce(Value, &str) -> Result<T>) -> Result<T> {
+        self.optional(key, read)?
+            .ok_or_else(|| SchemaError::new(&self.place, format!("`{key}` is missing")))
+    }
+
+    fn finish(self) -> Result<()> {
+        match self.members.keys().next() {
+            Some(key) => {
+                Err(SchemaError::new(&self.place, format!("unexpected key {}", Quoted(key))))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn list<T>(value: Value, place: &str, read: fn(Value, &str) -> Result<T>) -> Result<Vec<T>> {
+    let Value::Array(items) = value else {
+        return Err(SchemaError::new(place, "expected an array"));
+    };
+    items
+        .into_iter()
+        .enumerate()
+        .map(|(index, item)| read(item, &format!("{place}[{index}]")))
+        .collect()
+}
+
+fn number<T: TryFrom<u64>>(value: Value, place: &str) -> Result<T> {
+    let number = value.as_u64().and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| {
+        SchemaError::new(place, format!("expected an unsigned {}-bit integer", 8 * size_of::<T>()))
+    })
+}
+
+fn flag(value: Value, place: &str) -> Result<bool> {
+    value.as_bool().ok_or_else(|| SchemaError::new(place, "expected true or false"))
+}
+
+/// Names are printed as they are, so none may hold what a terminal would act on.
+fn name(value: Value, place: &str) -> Result<String> {
+    match value {
+        Value::String(name) if !name.is_empty() && !name.contains(needs_escape) => Ok(name),
+        _ => Err(SchemaError::new(
+            place,
+            "expected a name: a string that is not empty and has no control characters",
+        )),
+    }
+}
+
+fn definition(value: Value, place: &str) -> Result<Definition> {
+    let mut object = Object::new(value, place)?;
+    let keeps_unknown = object.optional("keeps_unknown", flag)?.unwrap_or(false);
+    let definition = if let Some(fields) = object.optional("struct", fields)? {
+        Definition::Struct { version: object.optional("version", number)?, keeps_unknown, fields }
+    } else if let Some(variants) =
+        object.optional("enum", |value, place| list(value, place, variant))?
+    {
+        Definition::Enum {
+            open: object.optional("open", flag)?.unwrap_or(false),
+            keeps_unknown,
+            variants,
+        }
+    } else {
+        return Err(SchemaError::new(place, "expected the key `struct` or `enum`"));
+    };
+    object.finish().map(|()| definition)
+}
+
+fn variant(value: Value, place: &str) -> Result<Variant> {
+    let mut object = Object::new(value, place)?;
+    let variant = Variant {
+        tag: object.required("tag", number)?,
+        name: object.required("name", name)?,
+        fields: object.optional("fields", fields)?.unwrap_or_default(),
+    };
+    object.finish().map(|()| variant)
+}
+
+fn fields(value: Value, place: &str) -> Result<Vec<Field>> {
+    list(value, place, |value, place| {
+        let mut object = Object::new(value, place)?;
+        let field = Field {
+            name: object.required("name", name)?,
+            shape: object.required("type", shape)?,
+            since: object.optional("since", number)?.unwrap_or(1),
+            retired: object.optional("retired", number)?,
+            removed: object.optional("removed", number)?,
+        };
+        object.finish().map(|()| field)
+    })
+}
+
+fn pair(value: Value, place: &str) -> Result<[Shape; 2]> {
+    list(value, place, shape)?.try_into().map_err(|_| SchemaError::new(place, "expected two types"))
+}
+
+/// serde_json's own limit on nesting bounds this recursion.
+fn shape(value: Value, place: &str) -> Result<Shape> {
+    if let Value::String(word) = &value {
+        return primitive(word)
+            .ok_or_else(|| SchemaError::new(place, format!("unknown type {}", Quoted(word))));
+    }
+    let mut object = Object::new(value, place)?;
+    let kind = object
+        .members
+        .keys()
+        .find(|key| !matches!(key.as_str(), "len" | "max"))
+        .cloned()
+        .unwrap_or_default();
+    let inner = |object: &mut Object| object.required(&kind, shape).map(Box::new);
+    let shape = match (kind.as_str(), Keys::NAMES.iter().find(|it| it.2 == kind)) {
+        (_, Some(&(keys, true, _))) => {
+            let [key, value] = object.required(&kind, pair)?;
+            Shape::Keyed(keys, key.into(), Some(value.into()))
+        }
+        (_, Some(&(keys, false, _))) => Shape::Keyed(keys, inner(&mut object)?, None),
+        ("seq", _) => Shape::Seq(inner(&mut object)?),
+        ("option", _) => Shape::Option(inner(&mut object)?),
+        ("array", _) => Shape::Array(inner(&mut object)?, object.required("len", number)?),
+        ("bounded", _) => match inner(&mut object)? {
+            inner if matches!(*inner, Shape::Seq(_) | Shape::Scalar(Scalar::String)) => {
+                Shape::Bounded(inner, object.required("max", number)?)
+            }
+            _ => return Err(SchemaError::new(place, "only a string or a seq can be bounded")),
+        },
+        ("tuple", _) => {
+            Shape::Tuple(object.required(&kind, |value, place| list(value, place, shape))?)
+        }
+        ("result", _) => Shape::Result(object.required(&kind, pair)?.into()),
+        ("ref", _) => Shape::Named(object.required(&kind, name)?),
+        ("opaque", _) => Shape::Opaque(object.required(&kind, name)?),
+        _ => {
+            return Err(SchemaError::new(place, format!("unknown kind of type {}", Quoted(&kind))));
+        }
+    };
+    object.finish().map(|()| shape)
+}
+
+fn primitive(word: &str) -> Option<Shape> {
+    if let Some((scalar, _)) = Scalar::NAMES.iter().find(|it| it.1 == word) {
+        return Some(Shape::Scalar(*scalar));
+    }
+    let (fixed, rest) = word.strip_prefix("fixed_").map_or((false, word), |rest| (true, rest));
+    let (nonzero, rest) = rest.strip_prefix("nonzero_").map_or((false, rest), |rest| (true, rest));
+    let (sign @ ("u" | "i"), bits @ ("8" | "16" | "32" | "64" | "128")) =
+        rest.split_at_checked(1)?
+    else {
+        return None;
+    };
+    Some(Shape::Integer(Integer {
+        bits: bits.parse().ok()?,
+        signed: sign == "i",
+        fixed: fixed && bits != "8",
+        nonzero,
+    }))
+}

@@ -1,0 +1,88 @@
+//! A test that holds a type against its recorded schema.
+
+use crate::{Describe, Schema, compare};
+use alloc::{format, string::String};
+use std::{env, fs, io, path::Path};
+
+const VARIABLE: &str = "PACKLINE_SCHEMA";
+
+/// What the user has allowed, from least to most.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Leave {
+    CheckOnly,
+    Record,
+    RecordBreak,
+}
+
+/// Panics unless the file at `path` holds the schema of `T`. Call it from a test, and commit the file.
+///
+/// It never writes unless it is told to. `PACKLINE_SCHEMA=record` records a missing snapshot or a
+/// compatible change, and `PACKLINE_SCHEMA=record,break` a breaking one too.
+///
+/// ```no_run
+/// #[derive(packline::Describe)]
+/// struct Order { id: u64 }
+///
+/// packline::schema::assert_compatible::<Order>("schemas/order.json");
+/// ```
+#[track_caller]
+pub fn assert_compatible<T: Describe + ?Sized>(path: impl AsRef<Path>) {
+    let path = path.as_ref();
+    if let Err(problem) = leave().and_then(|leave| hold_against(&Schema::of::<T>(), path, leave)) {
+        panic!("{}: {problem}", path.display());
+    }
+}
+
+fn leave() -> Result<Leave, String> {
+    match &*env::var_os(VARIABLE).unwrap_or_default().to_string_lossy().replace(' ', "") {
+        "" => Ok(Leave::CheckOnly),
+        "record" => Ok(Leave::Record),
+        "record,break" => Ok(Leave::RecordBreak),
+        other => Err(format!("{VARIABLE} is {other:?}; it may be `record` or `record,break`")),
+    }
+}
+
+fn hold_against(current: &Schema, path: &Path, leave: Leave) -> Result<(), String> {
+    let (problem, needed) = match fs::read(path).map(Schema::from_json) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            ("there is no snapshot of the schema".into(), Leave::Record)
+        }
+        Err(error) => return Err(format!("cannot read the snapshot: {error}")),
+        Ok(Err(error)) => {
+            (format!("{error}\nWithout it, no change can be judged."), Leave::RecordBreak)
+        }
+        Ok(Ok(recorded)) if recorded == *current => return Ok(()),
+        Ok(Ok(recorded)) => match compare(&recorded, current) {
+            report if report.is_compatible() => (
+                format!("the snapshot is outdated by a compatible change\n{report}"),
+                Leave::Record,
+            ),
+            report => {
+                (format!("the type breaks its recorded schema\n{report}"), Leave::RecordBreak)
+            }
+        },
+    };
+    if leave >= needed {
+        return record(current, path)
+            .map_err(|error| format!("cannot write the snapshot: {error}"));
+    }
+    let (purpose, words) = match needed {
+        Leave::RecordBreak => {
+            ("If no stored data and no running program needs the old schema", "record,break")
+        }
+        _ => ("To record it", "record"),
+    };
+    Err(format!("{problem}\n{purpose}, run this test with {VARIABLE}={words} and commit the file."))
+}
+
+/// By way of another file, so that a crash leaves the old snapshot.
+fn record(schema: &Schema, path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+    let draft = path.with_added_extension(format!(
+        "{}-{:?}",
+        std::process::id(),
+        std::thread::current().id()
+    ));
+    fs::write(&draft, schema.to_json())?;
+    fs::rename(&draft, path)
+}

@@ -1,0 +1,87 @@
+//! A schema as JSON, with a line for each field so that an edit is a small diff.
+
+use super::{FORMAT, FORMAT_KEY};
+use crate::dynamic::Quoted;
+use crate::model::{Definition, Field, Schema, Shape, Variant};
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
+
+impl Schema {
+    /// The text of a schema file. The same schema always gives the same text.
+    pub fn to_json(&self) -> String {
+        let types = self
+            .definitions
+            .iter()
+            .map(|(name, it)| format!("{}: {}", Quoted(name), definition(it)));
+        let members = [
+            format!("\"{FORMAT_KEY}\": {FORMAT}"),
+            format!("\"root\": {}", shape(&self.root)),
+            format!("\"types\": {}", block("{}", types)),
+        ];
+        block("{}", members) + "\n"
+    }
+}
+
+/// One item a line, between the two `brackets`.
+fn block(brackets: &str, items: impl IntoIterator<Item = String>) -> String {
+    let items: Vec<_> = items.into_iter().collect();
+    if items.is_empty() {
+        return brackets.into();
+    }
+    let (open, close) = brackets.split_at(1);
+    format!("{open}\n  {}\n{close}", items.join(",\n").replace('\n', "\n  "))
+}
+
+fn definition(definition: &Definition) -> String {
+    let (header, keeps_unknown, body) = match definition {
+        Definition::Struct { version, keeps_unknown, fields } => (
+            version.map(|version| format!("\"version\": {version}")),
+            keeps_unknown,
+            format!("\"struct\": {}", block("[]", fields.iter().map(field))),
+        ),
+        Definition::Enum { open, keeps_unknown, variants } => (
+            open.then(|| "\"open\": true".to_string()),
+            keeps_unknown,
+            format!("\"enum\": {}", block("[]", variants.iter().map(variant))),
+        ),
+    };
+    let keeps_unknown = keeps_unknown.then(|| "\"keeps_unknown\": true".to_string());
+    block("{}", [header, keeps_unknown, Some(body)].into_iter().flatten())
+}
+
+fn variant(Variant { tag, name, fields }: &Variant) -> String {
+    let fields = (!fields.is_empty())
+        .then(|| format!(", \"fields\": {}", block("[]", fields.iter().map(field))));
+    format!("{{ \"tag\": {tag}, \"name\": {}{} }}", Quoted(name), fields.unwrap_or_default())
+}
+
+fn field(field: &Field) -> String {
+    let history = [
+        ("since", Some(field.since).filter(|&since| since > 1)),
+        ("retired", field.retired),
+        ("removed", field.removed),
+    ];
+    let history: String = history
+        .iter()
+        .filter_map(|(key, version)| Some(format!(", \"{key}\": {}", (*version)?)))
+        .collect();
+    format!("{{ \"name\": {}, \"type\": {}{history} }}", Quoted(&field.name), shape(&field.shape))
+}
+
+fn shape(of: &Shape) -> String {
+    let list = || format!("[{}]", of.parts().into_iter().map(shape).collect::<Vec<_>>().join(", "));
+    let (key, value) = match of {
+        Shape::Scalar(_) | Shape::Integer(_) => return format!("\"{of}\""),
+        Shape::Seq(inner) => ("seq", shape(inner)),
+        Shape::Option(inner) => ("option", shape(inner)),
+        Shape::Array(inner, len) => ("array", format!("{}, \"len\": {len}", shape(inner))),
+        Shape::Bounded(inner, max) => ("bounded", format!("{}, \"max\": {max}", shape(inner))),
+        Shape::Tuple(_) => ("tuple", list()),
+        Shape::Result(_) => ("result", list()),
+        Shape::Keyed(keys, _, Some(_)) => (keys.name(true), list()),
+        Shape::Keyed(keys, key, None) => (keys.name(false), shape(key)),
+        Shape::Named(name) => ("ref", Quoted(name).to_string()),
+        Shape::Opaque(name) => ("opaque", Quoted(name).to_string()),
+    };
+    format!("{{ \"{key}\": {value} }}")
+}
