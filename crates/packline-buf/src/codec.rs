@@ -146,8 +146,19 @@ impl<In, Out> fmt::Debug for Codec<In, Out> {
 ///
 /// An `Err` item is a whole frame that did not decode, and the next frame is unaffected. Errors of
 /// I/O and of framing still end the stream.
-#[derive(Clone, Debug)]
 pub struct TolerantCodec<In, Out = In>(Codec<In, Out>);
+
+impl<In, Out> Clone for TolerantCodec<In, Out> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<In, Out> fmt::Debug for TolerantCodec<In, Out> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("TolerantCodec").field(&self.0).finish()
+    }
+}
 
 impl<In: DeserializeOwned, Out> Decoder for TolerantCodec<In, Out> {
     type Item = Result<In>;

@@ -1,11 +1,22 @@
 //! Encoding to any `BufMut`.
 
-use bytes::BufMut;
+use alloc::vec::Vec;
+use bytes::{BufMut, BytesMut};
 use packline_codec::internal::wire::{Scratch, write_buf};
 use packline_codec::{Config, Error, Result, Serialize};
 
-/// A buffer that claims this much room is one that grows, such as `BytesMut` and `Vec`.
-const GROWABLE: usize = isize::MAX as usize / 4 * 3;
+/// Whether the next chunk of a `B` is spare capacity. The writer's wide stores run past the value,
+/// and in any other buffer the caller may have data there.
+#[inline(always)]
+fn has_spare_capacity<B: ?Sized>() -> bool {
+    let known = [
+        typeid::of::<BytesMut>(),
+        typeid::of::<&mut BytesMut>(),
+        typeid::of::<Vec<u8>>(),
+        typeid::of::<&mut Vec<u8>>(),
+    ];
+    known.contains(&typeid::of::<B>())
+}
 
 /// Appends the encoding of `value` to `buffer`. After an error, nothing is written.
 ///
@@ -22,15 +33,13 @@ pub fn encode<T: Serialize + ?Sized>(value: &T, buffer: &mut (impl BufMut + ?Siz
 
 /// [`encode`] with these limits.
 #[inline(always)]
-pub fn encode_with<T: Serialize + ?Sized>(
+pub fn encode_with<T: Serialize + ?Sized, B: BufMut + ?Sized>(
     value: &T,
-    buffer: &mut (impl BufMut + ?Sized),
+    buffer: &mut B,
     config: &Config,
 ) -> Result<()> {
-    // The writer's wide stores run past the value. That is harmless only in spare capacity: after a
-    // bounded buffer's position may lie data of the caller's.
-    if buffer.remaining_mut() < GROWABLE {
-        return encode_bounded(value, buffer, config);
+    if !has_spare_capacity::<B>() {
+        return encode_by_copy(value, buffer, config);
     }
     write_buf(
         buffer,
@@ -40,7 +49,7 @@ pub fn encode_with<T: Serialize + ?Sized>(
     .map_err(|_| Error::out_of_memory())
 }
 
-fn encode_bounded<T: Serialize + ?Sized>(
+fn encode_by_copy<T: Serialize + ?Sized>(
     value: &T,
     buffer: &mut (impl BufMut + ?Sized),
     config: &Config,

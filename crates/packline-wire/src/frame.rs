@@ -54,7 +54,10 @@ impl Framing {
                 Malformed::Overflow => BadHeader::Length,
             })?;
         if self == Self::Checked {
-            let stored = bytes[len.len..].first_chunk().ok_or(BadHeader::Incomplete)?;
+            let stored = bytes[len.len..].first_chunk().ok_or_else(|| {
+                let may_match = crc(&bytes[..len.len], &[]).starts_with(&bytes[len.len..]);
+                if may_match { BadHeader::Incomplete } else { BadHeader::Checksum }
+            })?;
             if *stored != crc(&bytes[..len.len], &[]) {
                 return Err(BadHeader::Checksum);
             }

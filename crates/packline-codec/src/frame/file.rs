@@ -83,10 +83,13 @@ fn starts_like_a_log(mut file: &File) -> io::Result<bool> {
     let mut start = Vec::new();
     file.rewind()?;
     file.take(4096).read_to_end(&mut start)?;
-    let is_blank = |filler| start.iter().all(|&byte| byte == filler);
-    Ok(matches!(Framing::Checked.header(&start), Ok(_) | Err(BadHeader::Incomplete))
-        || is_blank(0)
-        || is_blank(0xff))
+    if matches!(Framing::Checked.header(&start), Ok(_) | Err(BadHeader::Incomplete)) {
+        return Ok(true);
+    }
+    // All of it must be blank: a disk image only starts that way.
+    let Some(&filler @ (0 | 0xff)) = start.first() else { return Ok(false) };
+    let mut bytes = io::BufReader::new(start.as_slice().chain(file)).bytes();
+    Ok(bytes.find(|byte| !matches!(byte, Ok(byte) if *byte == filler)).transpose()?.is_none())
 }
 
 /// Makes a new file's name durable, where directories can be opened.

@@ -56,9 +56,13 @@ pub fn recover(reader: impl Read) -> Result<Recovery> {
 pub fn recover_with(reader: impl Read, config: &Config) -> Result<Recovery> {
     let format = FrameFormat { framing: Framing::Checked, config: config.with_canonical(false) };
     let (mut input, mut frames) = (Input::new(reader), 0);
+    let mut last_crc = None;
     let ends_cleanly = loop {
         match input.next_frame(&format) {
-            Ok(Some(_)) => frames += 1,
+            Ok(Some((_, payload))) => {
+                frames += 1;
+                last_crc = input.payload(payload.end..payload.end + 4).first_chunk().copied();
+            }
             Ok(None) => break true,
             Err(error) => match error.kind() {
                 ErrorKind::Truncated | ErrorKind::Invalid | ErrorKind::Checksum => break false,
@@ -67,13 +71,27 @@ pub fn recover_with(reader: impl Read, config: &Config) -> Result<Recovery> {
         }
     };
     let valid_len = input.position();
-    let tail = if ends_cleanly { Tail::Clean } else { classify_tail(input)? };
+    let tail = if ends_cleanly { Tail::Clean } else { classify_tail(input, last_crc)? };
     Ok(Recovery { frames, valid_len, tail })
 }
 
 /// Tries every offset, also inside the bad frame: a writer that did not truncate it went on there.
-fn classify_tail(mut input: Input<impl Read>) -> Result<Tail> {
+fn classify_tail(mut input: Input<impl Read>, last_crc: Option<[u8; 4]>) -> Result<Tail> {
     let mut has_more = true;
+    while has_more && input.unread().len() < LONGEST_HEADER {
+        has_more = input.read_more(LONGEST_HEADER)?;
+    }
+    // The last intact frame may have been torn in its CRC, and completed by chance by the next one.
+    if let Some(crc) = last_crc {
+        let seam = [&crc[..], &input.unread()[..input.unread().len().min(LONGEST_HEADER)]].concat();
+        if let Some(start) =
+            (0..crc.len()).find(|&start| Framing::Checked.header(&seam[start..]).is_ok())
+        {
+            return Ok(Tail::Corrupt {
+                next_header: input.position() - (crc.len() - start) as u64,
+            });
+        }
+    }
     while !input.unread().is_empty() {
         input.consume(1);
         while has_more && input.unread().len() < LONGEST_HEADER {

@@ -22,6 +22,15 @@ impl Config {
         let read = |decoder: &mut Decoder<ChunkSource<'_>>| decoder.read_as::<T, false>();
         read_chunked(&mut Buffered(reader), self, may_be_empty::<T>(), read).0
     }
+
+    #[doc(hidden)]
+    pub fn read_stream<R>(
+        &self,
+        reader: impl BufRead,
+        read: impl FnOnce(&mut Decoder<ChunkSource<'_>>) -> Result<R>,
+    ) -> Result<R> {
+        read_chunked(&mut Buffered(reader), self, false, read).0
+    }
 }
 
 #[derive(Debug)]

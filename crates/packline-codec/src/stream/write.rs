@@ -26,27 +26,26 @@ impl Config {
         value: &T,
         mut writer: impl Write,
     ) -> Result<()> {
-        write_value(value, &mut writer, self, &mut Scratch::default(), &mut false)
+        write_value(value, &mut writer, self, &mut Scratch::default(), &mut false).map(drop)
     }
 }
 
-/// Leaves `is_torn` set if it fails, or unwinds, once `writer` may have a part of the value.
+/// Gives whether the value had any bytes. Leaves `is_torn` set if it fails, or unwinds, once `writer` may have a part of the value.
 fn write_value<T: Serialize + ?Sized>(
     value: &T,
     writer: &mut dyn Write,
     config: &Config,
     scratch: &mut Scratch,
     is_torn: &mut bool,
-) -> Result<()> {
+) -> Result<bool> {
     let mut failure = None;
     let mut drain = |bytes: &[u8]| {
-        *is_torn = true;
+        *is_torn |= !bytes.is_empty();
         writer.write_all(bytes).map_err(|error| failure = Some(error)).is_ok()
     };
     let rest = scratch.write(Some(&mut drain), |sink| config.encode_to_sink(value, sink));
     if matches!(rest, Ok(Ok(rest)) if drain(rest)) {
-        *is_torn = false;
-        return Ok(());
+        return Ok(core::mem::take(is_torn));
     }
     Err(failure.map(Error::from).or(rest.err()).unwrap_or_else(Error::out_of_memory))
 }
@@ -87,7 +86,15 @@ impl<W: Write> IoEncoder<W> {
         if self.is_torn {
             return Err(Error::poisoned());
         }
-        write_value(value, &mut self.writer, &self.config, &mut self.scratch, &mut self.is_torn)
+        let written = write_value(
+            value,
+            &mut self.writer,
+            &self.config,
+            &mut self.scratch,
+            &mut self.is_torn,
+        );
+        self.scratch.release_if_large();
+        if written? { Ok(()) } else { Err(super::no_bytes()) }
     }
 
     /// Flushes the writer.
