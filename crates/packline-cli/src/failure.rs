@@ -1,0 +1,74 @@
+//! Exit codes, and the messages that go with them.
+
+use crate::args::name_flags;
+use crate::output::{Safe, WriteFailed};
+use packline::{Error, ErrorKind};
+use std::error::Error as _;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// The exit codes that `--help` lists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Fine = 0,
+    Bad = 1,
+    Trouble = 2,
+    Torn = 3,
+    Undecided = 4,
+}
+
+impl Status {
+    /// For several bad payloads: one that is surely bad settles it.
+    pub fn and(self, later: Self) -> Self {
+        if self == Self::Bad || later == Self::Fine { self } else { later }
+    }
+}
+
+/// Why a command stopped early.
+pub struct Failure {
+    pub status: Status,
+    /// A closed pipe has none.
+    pub message: Option<String>,
+}
+
+impl Failure {
+    pub fn trouble(message: String) -> Self {
+        Self { status: Status::Trouble, message: Some(message) }
+    }
+
+    pub fn of_output(error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self { status: Status::Fine, message: None },
+            _ => Self::trouble(format!("cannot write to standard output: {error}")),
+        }
+    }
+
+    /// For an error met while reading `place` and printing it.
+    pub fn at(place: impl Display, error: &Error) -> Self {
+        match error.source().and_then(|source| source.downcast_ref::<io::Error>()) {
+            Some(cause) if WriteFailed::is(cause) => Self::of_output(cause),
+            Some(cause) => Self::trouble(format!("{place}: {cause}")),
+            None => Self {
+                status: match error.kind() {
+                    ErrorKind::LimitExceeded | ErrorKind::Unsupported => Status::Undecided,
+                    ErrorKind::OutOfMemory => Status::Trouble,
+                    _ => Status::Bad,
+                },
+                message: Some(format!("{place}: {}", name_flags(error.to_string()))),
+            },
+        }
+    }
+
+    /// Whether the cause lies in the data, so that other data may still be read.
+    pub fn is_of_data(&self) -> bool {
+        matches!(self.status, Status::Bad | Status::Undecided)
+    }
+
+    pub fn report(&self) -> Status {
+        if let Some(message) = &self.message {
+            // If standard error fails, only the exit code is left to tell.
+            let _ = io::stderr().write_all(format!("packline: {}\n", Safe(message)).as_bytes());
+        }
+        self.status
+    }
+}

@@ -1,0 +1,40 @@
+//! `packline inspect`.
+
+use crate::args::Values;
+use crate::failure::{Failure, Status};
+use crate::frames::{Frame, print_each};
+use crate::input::{Input, read_schema};
+use crate::output::Output;
+use packline::Config;
+use packline::schema::Schema;
+use std::io::{BufRead, Write};
+
+pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
+    let (schema, config) = (read_schema(&values.schema, &values.file)?, values.limits.config());
+    let mut input = Input::open(&values.file)?.with_progress_unless_output_shows();
+    match values.frames {
+        None => print_spans(&schema, input.buffered(), 0, &config, output)
+            .map(|()| Status::Fine)
+            .map_err(|error| Failure::at(&input.name, &error)),
+        Some(framing) => print_each(input, framing, values, output, |frame, output| {
+            let Frame { number, start, end, payload_start, payload } = *frame;
+            writeln!(output, "frame {number}, bytes {start}..{end}")?;
+            print_spans(&schema, payload, payload_start, &config, output)
+        }),
+    }
+}
+
+/// Prints the spans of a value that starts at `base` in the file.
+fn print_spans(
+    schema: &Schema,
+    value: impl BufRead,
+    base: u64,
+    config: &Config,
+    output: &mut Output,
+) -> packline::Result<()> {
+    let shift = |offset: usize| usize::try_from(base + offset as u64).unwrap_or(usize::MAX);
+    schema.inspect_each(value, config, |mut span| {
+        span.range = shift(span.range.start)..shift(span.range.end);
+        Ok(writeln!(output, "{span}")?)
+    })
+}

@@ -1,0 +1,87 @@
+//! `packline json`.
+
+use crate::args::Values;
+use crate::failure::{Failure, Status};
+use crate::frames::print_each;
+use crate::input::{Input, read_schema};
+use crate::output::Output;
+use packline::Config;
+use packline::schema::Schema;
+use std::io::{self, BufWriter, Write};
+
+/// The most text that is held back until its value proves whole.
+const HELD_TEXT: usize = 1 << 20;
+
+pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
+    let (schema, config) = (read_schema(&values.schema, &values.file)?, values.limits.config());
+    let mut input = Input::open(&values.file)?.with_progress_unless_output_shows();
+    let Some(framing) = values.frames else {
+        return print_value(&schema, &mut input, &config, output)
+            .map(|()| Status::Fine)
+            .map_err(|error| Failure::at(&input.name, &error));
+    };
+    let mut line = Line::default();
+    print_each(input, framing, values, output, |frame, output| {
+        line.clear();
+        schema.write_json(frame.payload, &mut line, &config)?;
+        match line.whole() {
+            Some(text) => output.write_all(text)?,
+            // The payload has proved valid, so a second pass can stream it.
+            None => schema.write_json(frame.payload, &mut *output, &config)?,
+        }
+        Ok(output.write_all(b"\n")?)
+    })
+}
+
+/// A value without a frame can be read only once, so a long one streams before it proves whole.
+fn print_value(
+    schema: &Schema,
+    input: &mut Input,
+    config: &Config,
+    output: &mut Output,
+) -> packline::Result<()> {
+    let mut held = BufWriter::with_capacity(HELD_TEXT, output);
+    let outcome = schema.write_json(input.buffered(), &mut held, config);
+    let outcome = outcome.and_then(|()| Ok(held.write_all(b"\n").and_then(|()| held.flush())?));
+    // Dropping it whole would print what it holds of a bad value.
+    drop(held.into_parts());
+    outcome
+}
+
+/// Keeps a line, unless that is longer than [`HELD_TEXT`].
+#[derive(Default)]
+struct Line {
+    text: Vec<u8>,
+    is_too_long: bool,
+}
+
+impl Line {
+    fn clear(&mut self) {
+        self.text.clear();
+        self.is_too_long = false;
+    }
+
+    fn whole(&self) -> Option<&[u8]> {
+        (!self.is_too_long).then_some(&self.text)
+    }
+}
+
+impl Write for Line {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.len() <= HELD_TEXT - self.text.len() {
+            self.text.extend_from_slice(bytes);
+        } else {
+            self.is_too_long = true;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

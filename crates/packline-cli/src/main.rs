@@ -1,0 +1,70 @@
+//! The `packline` command.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod diff;
+mod failure;
+mod frames;
+mod input;
+mod inspect;
+mod json;
+mod output;
+mod verify;
+
+use args::{Cli, Command};
+use clap::Parser;
+use failure::{Failure, Status};
+use output::{Output, Safe};
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::{panic, thread};
+
+fn main() -> ExitCode {
+    let status = match Cli::try_parse() {
+        Ok(cli) => run_with_stack(&cli.command),
+        Err(usage) if usage.use_stderr() => {
+            // It quotes the arguments, which may hold anything.
+            for line in usage.to_string().lines() {
+                let _ = writeln!(io::stderr(), "{}", Safe(line));
+            }
+            Status::Trouble
+        }
+        Err(help) => {
+            with_output(|output| output.conclude(&help.to_string().trim_end(), Status::Fine))
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Gives the decoder the stack that `Config::with_max_depth` asks for, which the main thread may lack.
+fn run_with_stack(command: &Command) -> Status {
+    let stack = (8 << 20) + command.max_depth() * (16 << 10);
+    thread::scope(|scope| {
+        let work = || with_output(|output| run(command, output));
+        match thread::Builder::new().stack_size(stack).spawn_scoped(scope, work) {
+            Ok(worker) => worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(error) => {
+                Failure::trouble(format!("cannot get a stack of {stack} bytes: {error}")).report()
+            }
+        }
+    })
+}
+
+fn with_output(work: impl FnOnce(&mut Output) -> Result<Status, Failure>) -> Status {
+    let mut output = Output::new();
+    let outcome = work(&mut output);
+    // What could be read comes before the message that says why the rest could not.
+    let flushed = output.flush().map_err(|error| Failure::of_output(&error).report());
+    let status = outcome.unwrap_or_else(|failure| failure.report());
+    if flushed == Err(Status::Trouble) { Status::Trouble } else { status }
+}
+
+fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
+    match command {
+        Command::Inspect(values) => inspect::run(values, output),
+        Command::Json(values) => json::run(values, output),
+        Command::Diff { old, new } => diff::run(old, new, output),
+        Command::Verify(log) => verify::run(log, output),
+    }
+}

@@ -1,0 +1,7 @@
+//! Runs the real binary on files that the tests make.
+
+mod diff;
+mod shell;
+mod support;
+mod values;
+mod verify;
