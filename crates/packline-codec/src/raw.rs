@@ -16,12 +16,15 @@ enum Valid {
 }
 
 /// Proof that the memory of a `T` is its wire form: it has no padding, pointer or interior
-/// mutability, and any bytes that are `valid` make a value.
+/// mutability. If it is `readable`, any bytes that are `valid` make a value.
 ///
 /// It is invariant in `T` and its constructors are private or `unsafe`, so that no safe impl can
 /// claim this of another type.
 pub struct Raw<T: ?Sized> {
     valid: Valid,
+    /// False if it comes from a derived `Serialize`. The fields of that type may be private and
+    /// have rules of their own, and any impl can copy the witness.
+    readable: bool,
     of: PhantomData<fn(&T) -> &T>,
 }
 
@@ -38,7 +41,7 @@ impl<T: ?Sized> Raw<T> {
     ///
     /// What [`Raw`] says must hold of `T`.
     const unsafe fn new(valid: Valid) -> Self {
-        Self { valid, of: PhantomData }
+        Self { valid, readable: true, of: PhantomData }
     }
 
     /// The encoding of `value`.
@@ -82,18 +85,18 @@ impl<T> Raw<T> {
     pub(crate) const fn array<const N: usize>(element: Option<Self>) -> Option<Raw<[T; N]>> {
         let Some(element) = element else { return None };
         // SAFETY: an array is its elements in order, with nothing between.
-        Some(unsafe { Raw::new(element.valid) })
+        Some(Raw { readable: element.readable, ..unsafe { Raw::new(element.valid) } })
     }
 
     pub(crate) const fn fixed(inner: Option<Self>) -> Option<Raw<Fixed<T>>> {
         let Some(inner) = inner else { return None };
         // SAFETY: `Fixed` is `repr(transparent)`, and its field is public.
-        Some(unsafe { Raw::new(inner.valid) })
+        Some(Raw { readable: inner.readable, ..unsafe { Raw::new(inner.valid) } })
     }
 
     #[cfg(feature = "alloc")]
     pub(crate) const fn accepts_any_bits(self) -> bool {
-        matches!(self.valid, Valid::AnyBits)
+        self.readable && matches!(self.valid, Valid::AnyBits)
     }
 
     /// The encoding of `items`.
@@ -106,7 +109,7 @@ impl<T> Raw<T> {
     /// Takes one value, if it is all there and valid.
     #[inline(always)]
     pub(crate) fn take(self, mut window: Window<'_, '_>) -> Option<T> {
-        let bytes = window.rest().get(..size_of::<T>())?;
+        let bytes = window.rest().get(..size_of::<T>()).filter(|_| self.readable)?;
         if let Valid::Bools = self.valid {
             let word = |chunk: &[u8]| {
                 let mut padded = [0; 8];
@@ -129,7 +132,7 @@ impl<T> Raw<T> {
         mut window: Window<'_, 'a>,
         count: usize,
     ) -> Option<Run<'a, T>> {
-        let len = count.checked_mul(size_of::<T>())?;
+        let len = count.checked_mul(size_of::<T>()).filter(|_| self.readable)?;
         let bytes = match self.valid {
             Valid::AnyBits => window.take(len),
             Valid::Bools => window.bools(len),
@@ -199,20 +202,24 @@ pub struct Packing {
     /// Where the fields so far end; `None` once one is not raw or not where it should be.
     end: Option<usize>,
     valid: Valid,
+    readable: bool,
 }
 
 impl Packing {
     /// Before the first field.
-    pub const START: Self = Self { end: Some(0), valid: Valid::AnyBits };
+    pub const START: Self = Self { end: Some(0), valid: Valid::AnyBits, readable: true };
+    /// The same, for a witness that cannot make values.
+    pub const WRITE_ONLY: Self = Self { readable: false, ..Self::START };
 
     /// Adds a field that lies at `offset`.
     pub const fn field<F>(self, raw: Option<Raw<F>>, offset: usize) -> Self {
         let refused = Self { end: None, ..self };
         let (Some(end), Some(raw)) = (self.end, raw) else { return refused };
+        let readable = self.readable && raw.readable;
         if size_of::<F>() == 0 {
-            self
+            Self { readable, ..self }
         } else if offset == end && (end == 0 || raw.valid as u8 == self.valid as u8) {
-            Self { end: Some(end + size_of::<F>()), valid: raw.valid }
+            Self { end: Some(end + size_of::<F>()), valid: raw.valid, readable }
         } else {
             refused
         }
@@ -222,12 +229,14 @@ impl Packing {
     ///
     /// # Safety
     ///
-    /// `T` must be a struct or tuple that any values of its fields make, and each of its fields
-    /// must have been added, with its own type and offset.
+    /// `T` must be a struct or tuple, and each of its fields must have been added, with its own type
+    /// and offset. Unless this began as `WRITE_ONLY`, any values of its fields must make a `T`.
     pub const unsafe fn witness<T>(self) -> Option<Raw<T>> {
         match self.end {
-            // SAFETY: `T` is raw fields and nothing else, and they share one rule of validity.
-            Some(end) if end == size_of::<T>() => Some(unsafe { Raw::new(self.valid) }),
+            Some(end) if end == size_of::<T>() => {
+                // SAFETY: `T` is raw fields and nothing else, and they share one rule of validity.
+                Some(Raw { readable: self.readable, ..unsafe { Raw::new(self.valid) } })
+            }
             _ => None,
         }
     }

@@ -95,6 +95,13 @@ impl Store<'_> {
     unsafe fn widen(&mut self, next: *mut u8, widenings: &mut [Widening]) -> Room {
         let mut shift = widenings.iter().map(Widening::extra).sum();
         self.elsewhere -= shift;
+        // Wrong arguments to `close_body` end here. A panic further down, once the memory has moved,
+        // would leave the writer pointing into the old block, for anyone who caught it.
+        widenings.sort_unstable_by_key(|widening| widening.at);
+        let places = widenings.iter().map(|widening| widening.at).chain([self.filled(next)]);
+        if !places.is_sorted_by(|earlier, later| earlier < later) {
+            return self.discard(next, shift);
+        }
         // SAFETY: the caller's guarantee.
         let Some(next) = (unsafe { self.make_room(next, shift) }) else {
             return self.discard(next, shift);
@@ -105,7 +112,6 @@ impl Store<'_> {
             next.write_bytes(0, shift);
             (core::slice::from_raw_parts_mut(self.start, end + shift), next.add(shift))
         };
-        widenings.sort_unstable_by_key(|widening| widening.at);
         for widening in widenings.iter().rev() {
             output.copy_within(widening.at + 1..end, widening.at + 1 + shift);
             shift -= widening.extra();

@@ -19,6 +19,14 @@ impl Default for Scratch {
 }
 
 impl Scratch {
+    /// Gives back the memory of an unusually large value.
+    #[inline]
+    pub fn release_if_large(&mut self) {
+        if self.heap.capacity() > 1 << 20 {
+            self.heap = Vec::new();
+        }
+    }
+
     /// Gives what `write` wrote, less what `drain` took on the way.
     #[inline(always)]
     pub fn write<E>(
@@ -29,10 +37,9 @@ impl Scratch {
         self.heap.clear();
         let mut store = Store::uninit(&mut self.first);
         (store.vec, store.drain) = (Some(&mut self.heap), drain.map(|drain| drain as Drain<'_>));
-        let written = write(Writer::new(&mut store))?.finish();
+        let written = Writer::run(&mut store, write)?;
         Ok(written.map(|len| match self.heap.is_empty() {
-            // SAFETY: `write` can only return the one writer with its lifetime, which is ours. Its
-            // `len` bytes are not in the vector, so they are here.
+            // SAFETY: our store took `len` bytes. They are not in the vector, so they are here.
             true => unsafe { self.first[..len].assume_init_ref() },
             false => &self.heap[..],
         }))
@@ -51,10 +58,37 @@ pub fn write_buf<E>(
     // SAFETY: a writer stores only initialised bytes, as this method demands.
     let mut store = Store::uninit(unsafe { buffer.chunk_mut().as_uninit_slice_mut() });
     store.vec = Some(&mut heap);
-    let written = write(Writer::new(&mut store))?.finish();
+    let written = Writer::run(&mut store, write)?;
     Ok(written.map(|len| match heap.is_empty() {
         // SAFETY: as in `Scratch::write`, the writer initialised `len` bytes of the chunk.
         true => unsafe { buffer.advance_mut(len) },
         false => buffer.put_slice(&heap),
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::boxed::Box;
+
+    /// Claims 100 bytes that the memory behind `_ours` never got.
+    fn exchange(_ours: Writer<'_>) -> Result<Writer<'_>, ()> {
+        let store = Store::slice(Box::leak(Box::new([0; 200])));
+        let mut other = Writer::new(Box::leak(Box::new(store)));
+        other.bytes(&[7; 100]);
+        Ok(other)
+    }
+
+    #[test]
+    #[should_panic = "exchanged"]
+    fn scratch_believes_only_its_own_writer() {
+        let _ = Scratch::default().write(None, exchange);
+    }
+
+    #[cfg(feature = "bytes")]
+    #[test]
+    #[should_panic = "exchanged"]
+    fn a_buffer_believes_only_its_own_writer() {
+        let _ = write_buf(&mut Vec::with_capacity(200), exchange);
+    }
 }

@@ -25,6 +25,20 @@ impl<'a> Writer<'a> {
         Self { end, back, store }
     }
 
+    /// Lends the writer of `store` to `write`, and finishes it. Panics if `write` gives back another
+    /// one, which it could make from leaked memory: the length would say nothing about `store`.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(crate) fn run<E>(
+        store: &'a mut Store<'a>,
+        write: impl FnOnce(Self) -> Result<Self, E>,
+    ) -> Result<Result<usize, Overflow>, E> {
+        let ours = &raw const *store;
+        let writer = write(Self::new(store))?;
+        assert!(core::ptr::eq(writer.store, ours), "the writer was exchanged for another");
+        Ok(writer.finish())
+    }
+
     /// The length of the output so far.
     #[inline(always)]
     pub fn position(&self) -> usize {

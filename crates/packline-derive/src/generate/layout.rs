@@ -36,7 +36,7 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
             quote!(__packline::__private::Size::one_of(&[#(#each)* #other]))
         }
     };
-    let raw = raw(model, layout_of).unwrap_or_else(|| quote!(::core::option::Option::None));
+    let raw = raw(model, side, layout_of).unwrap_or_else(|| quote!(::core::option::Option::None));
     quote! {
         const WIRE_LAYOUT: __packline::__private::Layout<Self> =
             __packline::__private::Layout { size: #size, raw: #raw };
@@ -55,10 +55,10 @@ fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, layout_of: &TokenStream
 
 /// Whether the type could be copied whole, as far as its tokens tell.
 pub fn may_be_raw(model: &Type<'_>) -> bool {
-    raw(model, &TokenStream::new()).is_some()
+    raw(model, Side::Reader, &TokenStream::new()).is_some()
 }
 
-fn raw(model: &Type<'_>, layout_of: &TokenStream) -> Option<TokenStream> {
+fn raw(model: &Type<'_>, side: Side, layout_of: &TokenStream) -> Option<TokenStream> {
     let Body::Struct(fields) = &model.body else { return None };
     if model.versioning.is_some() || may_be_unsized(model, fields.last()?.ty) {
         return None;
@@ -71,9 +71,11 @@ fn raw(model: &Type<'_>, layout_of: &TokenStream) -> Option<TokenStream> {
         _ => None,
     });
     let each = each.collect::<Option<TokenStream>>()?;
-    // Sound because this is a struct and all its fields were added. The call-site span keeps it legal under the user's `forbid(unsafe_code)`.
+    let start = if side == Side::Reader { quote!(START) } else { quote!(WRITE_ONLY) };
+    // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
+    // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
     Some(quote! {{
-        let __packing = __packline::__private::Packing::START;
+        let __packing = __packline::__private::Packing::#start;
         #each
         unsafe { __packing.witness::<Self>() }
     }})

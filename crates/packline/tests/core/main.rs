@@ -15,6 +15,7 @@ mod errors;
 mod hand_written;
 mod in_place;
 mod limits;
+mod misbehaving;
 mod properties;
 mod scalars;
 mod std_types;
