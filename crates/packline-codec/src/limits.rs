@@ -34,7 +34,10 @@ impl Limits {
         Self {
             levels: config.max_depth(),
             nested_bytes: stack_levels(config).saturating_mul(NESTED_BYTES_PER_LEVEL),
-            empty_elements: config.max_empty_elements(),
+            // On a small target `usize::MAX` also stands for every longer count; see `to_len`.
+            empty_elements: config
+                .max_empty_elements()
+                .min(usize::MAX - usize::from(usize::BITS < 64)),
         }
     }
 

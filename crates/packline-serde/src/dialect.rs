@@ -58,8 +58,7 @@ pub(crate) trait Dialect {
 
     #[inline(always)]
     fn read_len<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize> {
-        let start = decoder.position();
-        to_len(Self::read_integer(decoder)?, start)
+        Ok(to_len(Self::read_integer(decoder)?))
     }
 
     #[inline(always)]

@@ -117,17 +117,15 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if let Some(len) = self.source.window().small_varint() {
             return Ok(len);
         }
-        let start = self.position();
-        to_len(self.read_varint_slowly::<64>()?, start)
+        Ok(to_len(self.read_varint_slowly::<64>()?))
     }
 }
 
-/// A length from the wire, which began at `start`.
+/// A length from the wire. One beyond `usize` becomes a length that no input or limit allows, so
+/// that it gets the same error on every CPU.
 #[inline(always)]
-pub fn to_len(len: u64, start: usize) -> Result<usize> {
-    usize::try_from(len).map_err(|_| {
-        fault!(Invalid, "length {len} does not fit this target's usize", len = len).at(start)
-    })
+pub fn to_len(len: u64) -> usize {
+    usize::try_from(len).unwrap_or(usize::MAX)
 }
 
 /// The varint at the start of `bytes`, which lie at `start`, and its length.

@@ -169,7 +169,7 @@ fn slice_str(bytes: &[u8], canonical: bool, budget: usize, start: usize) -> Resu
         Some(len) => (len as u64, reader.position()),
         None => slice_varint::<64>(bytes, canonical, start)?,
     };
-    let len = to_len(len, start)?;
+    let len = to_len(len);
     if len > budget {
         return Err(crate::limits::too_much_memory(start));
     }

@@ -72,6 +72,13 @@ fn a_length_never_wraps() {
         assert!(unlimited.decode_prefix::<String>(&bytes).is_err());
         assert!(unlimited.decode_prefix::<Vec<f32>>(&bytes).is_err());
         assert!(skip::<Vec<f32>>(&unlimited, &bytes).is_err());
+        assert_limit(failure(decode::<String>(&bytes)), "max_alloc");
+        assert_eq!(failure(decode::<&str>(&bytes)).kind(), ErrorKind::Truncated);
+    }
+    if usize::BITS < 64 {
+        let unlimited = unlimited.with_max_empty_elements(usize::MAX);
+        let error = failure(unlimited.decode::<Vec<()>>(&varint((1 << 32) + 1)));
+        assert_limit(error, "max_empty_elements");
     }
 }
 
