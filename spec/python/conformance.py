@@ -1,0 +1,166 @@
+"""Checks this implementation against vector files, or writes random ones for another to check."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import packline
+from packline.model import Json
+from sample import Sampler, damage
+
+VECTORS = Path(__file__).parent.parent / "vectors"
+
+
+@dataclass
+class Codec:
+    """A group's type, in its frames if it has any."""
+
+    schema: packline.Schema
+    frame: str | None
+
+    def encode(self, value: Json) -> bytes:
+        if self.frame is None:
+            return packline.encode(self.schema, value)
+        payloads = (packline.encode(self.schema, it) for it in value)
+        return b"".join(
+            packline.write_frame(it, checked=self.frame == "checked") for it in payloads
+        )
+
+    def decode(self, data: bytes, canonical: bool = False) -> Json:
+        if self.frame is None:
+            return packline.decode(self.schema, data, canonical=canonical)
+        payloads = packline.read_frames(data, checked=self.frame == "checked", canonical=canonical)
+        return [
+            packline.decode(self.schema, it, canonical=canonical, framed=True) for it in payloads
+        ]
+
+
+def codec_of(group: Json) -> Codec:
+    return Codec(packline.parse_schema(json.dumps(group["schema"]).encode()), group.get("frame"))
+
+
+def groups(directory: Path) -> Iterator[Json]:
+    for file in sorted(directory.glob("*.json")):
+        yield from json.loads(file.read_bytes())
+
+
+def refusal(action: Callable[[], object]) -> str | None:
+    try:
+        action()
+    except packline.Error as error:
+        return error.kind
+    return None
+
+
+def expect(what: str, found: Json, wanted: Json) -> None:
+    # As text, because Python takes 0.0, -0.0, 0 and False for equal.
+    if json.dumps(found, sort_keys=True) != json.dumps(wanted, sort_keys=True):
+        raise AssertionError(f"{what}: {found!r}, not {wanted!r}")
+
+
+def check_file(case: Json) -> None:
+    file = case["text"].encode() if "text" in case else bytes.fromhex(case["file"])
+    is_valid = refusal(partial(packline.parse_schema, file)) is None
+    expect("valid", is_valid, case["valid"])
+    if "bytes" in case:
+        read = partial(packline.decode, packline.parse_schema(file), bytes.fromhex(case["bytes"]))
+        expect("readable", refusal(read) is None, "value" in case)
+        if "value" in case:
+            expect("decoded", read(), case["value"])
+
+
+def check_case(codec: Codec, section: str, case: Json) -> None:
+    data = bytes.fromhex(case["bytes"])
+    if section == "recovery":
+        return expect("recovered", packline.recover(data), [case["intact"], case["rest"]])
+    strictly = refusal(partial(codec.decode, data, canonical=True))
+    if section == "reject":
+        kind = refusal(partial(codec.decode, data))
+        expect("refused in both modes", bool(kind and strictly), True)
+        return expect("error", kind, case.get("error", kind))
+    written = {"canonical": case["bytes"], "lenient": case.get("written")}[section]
+    expect("decoded", codec.decode(data), case["value"])
+    expect("encoded", codec.encode(case["value"]).hex(" "), written)
+    expect("canonical mode", strictly, "non_canonical" if section == "lenient" else None)
+
+
+def check(directory: Path) -> bool:
+    counts: Counter[str] = Counter()
+    failures = 0
+    for group in groups(directory):
+        codec = codec_of(group) if "schema" in group else None
+        for section in sorted(group.keys() - {"name", "schema", "frame"}):
+            for case in group[section]:
+                counts[section] += 1
+                try:
+                    if codec:
+                        check_case(codec, section, case)
+                    else:
+                        check_file(case)
+                except (AssertionError, packline.Error) as error:
+                    failures += 1
+                    print(f"{group['name']}: {json.dumps(case)}\n  {error}", file=sys.stderr)
+    print(f"Python: {counts.total()} cases {dict(sorted(counts.items()))}, {failures} failed")
+    return counts.total() > 0 and not failures
+
+
+def judge(codec: Codec, data: bytes) -> tuple[str, Json]:
+    """The case that says what this implementation makes of `data`, and its section."""
+    case = {"bytes": data.hex(" ")}
+    if kind := refusal(partial(codec.decode, data)):
+        # Readers may differ in their limits, and in which of several faults they meet first.
+        return "limit" if kind == "limit" else "reject", case
+    value = codec.decode(data)
+    if refusal(partial(codec.decode, data, canonical=True)):
+        return "lenient", case | {"value": value, "written": codec.encode(value).hex(" ")}
+    return "canonical", case | {"value": value}
+
+
+def random_group(group: Json, random: Random, count: int) -> Json:
+    codec = codec_of(group)
+    sampler = Sampler(codec.schema, random)
+    made = {key: group[key] for key in ("name", "schema", "frame") if key in group}
+    # Random values are all of the reader's version. These bring in the others.
+    spellings = [bytes.fromhex(case["bytes"]) for case in group.get("lenient", [])]
+    for _ in range(count):
+        values = [sampler.value(codec.schema.root) for _ in range(random.randint(1, 3))]
+        data = codec.encode(values if codec.frame else values[0])
+        section, case = judge(codec, data)
+        expect(f"the bytes of {values}", section, "canonical")
+        made.setdefault(section, []).append(case)
+        damaged = damage(random.choice([data, random.choice([data, *spellings])]), random)
+        section, case = judge(codec, damaged)
+        if section != "limit":
+            made.setdefault(section, []).append(case)
+        if codec.frame == "checked":
+            intact, rest = packline.recover(damaged)
+            found = {"bytes": case["bytes"], "intact": intact, "rest": rest}
+            made.setdefault("recovery", []).append(found)
+    return made
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("check").add_argument("directory", type=Path, nargs="?", default=VECTORS)
+    write = commands.add_parser("write")
+    write.add_argument("file", type=Path)
+    write.add_argument("--seed", type=int, default=1)
+    write.add_argument("--count", type=int, default=200, help="values of each type")
+    arguments = parser.parse_args()
+    if arguments.command == "check":
+        return 0 if check(arguments.directory) else 1
+    random = Random(arguments.seed)
+    made = [random_group(it, random, arguments.count) for it in groups(VECTORS) if "schema" in it]
+    arguments.file.write_text(json.dumps(made))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

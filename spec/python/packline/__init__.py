@@ -1,0 +1,18 @@
+"""packline, implemented from its specification. Values are in the JSON form of schema-files.md."""
+
+from .decoder import decode
+from .encoder import encode
+from .frames import read_frames, recover, write_frame
+from .schema import Schema, parse_schema
+from .wire import Error
+
+__all__ = [
+    "Error",
+    "Schema",
+    "decode",
+    "encode",
+    "parse_schema",
+    "read_frames",
+    "recover",
+    "write_frame",
+]

@@ -1,0 +1,174 @@
+"""Values to bytes."""
+
+import uuid
+from dataclasses import dataclass
+
+from . import floats
+from . import model as m
+from .model import Json
+from .wire import Error, require, varint, with_length
+
+
+def encode(schema: m.Schema, value: Json) -> bytes:
+    """The canonical bytes, but for a kept tail or variant. Of repeated keys, the last wins."""
+    try:
+        return Encoder(schema).write(schema.root, value)
+    except Error:
+        raise
+    except (LookupError, TypeError, ValueError, OverflowError, AttributeError) as error:
+        raise Error("value", f"does not fit its type: {error!r}") from error
+    except RecursionError as error:
+        raise Error("limit", "nested too deeply") from error
+
+
+def fits(condition: object, value: Json) -> None:
+    if not condition:
+        raise Error("value", f"{value!r} does not fit its type")
+
+
+def write_int(kind: m.Int, value: Json) -> bytes:
+    fits(type(value) is (str if kind.bits == 128 else int), value)
+    number = int(value)
+    fits(number in kind.values() and (number or not kind.nonzero), value)
+    if kind.fixed:
+        return number.to_bytes(kind.bits // 8, "little", signed=kind.signed)
+    return varint(number << 1 ^ number >> kind.bits if kind.signed else number)
+
+
+def write_count(count: int, bound: int | None) -> bytes:
+    require(bound is None or count <= bound, "value", f"more than {bound}")
+    return varint(count)
+
+
+def write_leaf(kind: m.Leaf, value: Json) -> bytes:
+    match kind:
+        case m.Int():
+            return write_int(kind, value)
+        case m.Float(bits):
+            return floats.from_json(value, bits)
+        case m.Text(bound):
+            data = str.encode(value)
+            return write_count(len(data), bound) + data
+        case m.Time(signed):
+            secs, nanos = value["secs"], value["nanos"]
+            fits(len(value) == 2 and type(secs) is type(nanos) is int, value)
+            fits(secs in m.Int(64, signed).values() and 0 <= nanos < 10**9, value)
+            return varint(secs % 2**64) + varint(nanos)
+        case "bool":
+            fits(type(value) is bool, value)
+            return bytes([value])
+        case "char":
+            fits(not 0xD800 <= ord(value) <= 0xDFFF, value)
+            return varint(ord(value))
+        case "c_string":
+            data = bytes.fromhex(value)
+            fits(0 not in data, value)
+            return with_length(data)
+        case "uuid":
+            return with_length(uuid.UUID(value).bytes)
+    raise Error("opaque", f"cannot write {kind}")
+
+
+def as_list(value: Json, item: m.Type | None = None) -> list[Json]:
+    if item == m.BYTE:
+        return list(bytes.fromhex(value))
+    fits(isinstance(value, list), value)
+    return list(value)
+
+
+@dataclass
+class Encoder:
+    schema: m.Schema
+
+    def write(self, kind: m.Type, value: Json) -> bytes:
+        match kind:
+            case m.Ref(name):
+                return self.write(self.schema.types[name], value)
+            case m.Seq(item, bound):
+                count = len(as_list(value, item))
+                return write_count(count, bound) + self.write(m.Array(item, count), value)
+            case m.Array(item, length):
+                items = as_list(value, item)
+                fits(len(items) == length, value)
+                return b"".join(self.write(item, it) for it in items)
+            case m.Tuple(members):
+                return b"".join(self.write(*it) for it in zip(members, as_list(value), strict=True))
+            case m.Option(inner):
+                if value is None:
+                    return b"\0"
+                [held] = as_list(value) if self.schema.is_nullable(inner) else [value]
+                return b"\1" + self.write(inner, held)
+            case m.Result(ok, err):
+                [(name, held)] = value.items()
+                flag, side = {"Ok": (b"\0", ok), "Err": (b"\1", err)}[name]
+                return flag + self.write(side, held)
+            case m.Keyed():
+                return self.keyed(kind, value)
+            case m.Struct(fields):
+                if m.is_numbered(fields):
+                    values = value if len(fields) > 1 else [value]
+                else:
+                    fits(len(value.keys()) == len(fields), value)
+                    values = [value[field.name] for field in fields]
+                return self.write(m.Tuple([field.type for field in fields]), values)
+            case m.Versioned():
+                return self.versioned(kind, value)
+            case m.Enum():
+                return self.enum(kind, value)
+        return write_leaf(kind, value)
+
+    def keyed(self, kind: m.Keyed, value: Json) -> bytes:
+        if kind.value is None:
+            entries = [(self.write(kind.key, key), b"") for key in as_list(value, kind.key)]
+        else:
+            pairs = value.items() if kind.key == m.Text() else map(as_list, as_list(value))
+            entries = [(self.write(kind.key, k), self.write(kind.value, v)) for k, v in pairs]
+        if not kind.repeats:
+            entries = list(dict(entries).items())
+        if not kind.ordered:
+            entries.sort()
+        return varint(len(entries)) + b"".join(key + held for key, held in entries)
+
+    def versioned(self, kind: m.Versioned, value: Json) -> bytes:
+        fits(value.keys() <= {"$version", "$unknown", *(it.name for it in kind.fields)}, value)
+        given = value.get("$version", kind.version)
+        fits(type(given) is int and 0 < given < 2**32, given)
+        is_kept = kind.keeps_unknown and given > kind.version
+        version = given if is_kept else kind.version
+        unknown = bytes.fromhex(value.get("$unknown", ""))
+        body = b""
+        for field in kind.fields:
+            if not field.has_slot(version):
+                continue
+            if isinstance(field.type, m.Opaque):
+                require(version == given, "opaque", "cannot move to another version")
+                return varint(version) + with_length(body + unknown)
+            if field.has_slot(given) and not field.is_retired(max(version, given)):
+                body += self.write(field.type, value[field.name])
+            else:
+                body += self.default(field.type)
+        fits(given > kind.version or not unknown, value)
+        return varint(version) + with_length(body + (unknown if is_kept else b""))
+
+    def enum(self, kind: m.Enum, value: Json) -> bytes:
+        match value:
+            case {"$tag": tag, "$unknown": body} if kind.keeps_unknown:
+                fits(len(value) == 2 and all(it.tag != tag for it in kind.variants), value)
+                return write_int(m.Int(32), tag) + with_length(bytes.fromhex(body))
+        [(name, fields)] = [(value, {})] if isinstance(value, str) else value.items()
+        variant = {it.name: it for it in kind.variants}[name]
+        data = self.write(variant.body, fields)
+        return varint(variant.tag) + (with_length(data) if kind.open else data)
+
+    def default(self, kind: m.Type) -> bytes:
+        """The bytes of zero, or of empty: a schema does not give a field's default."""
+        match kind:
+            case m.Int(bits, fixed=fixed, nonzero=False):
+                return bytes(bits // 8 if fixed else 1)
+            case m.Float(bits):
+                return bytes(bits // 8)
+            case m.Text() | m.Seq() | m.Option() | m.Keyed() | "bool" | "char" | "c_string":
+                return b"\0"
+            case m.Tuple(members):
+                return b"".join(map(self.default, members))
+        raise Error("default", f"no default is known for {kind}")

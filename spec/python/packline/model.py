@@ -1,0 +1,151 @@
+"""The types that a schema describes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Int:
+    bits: int
+    signed: bool = False
+    fixed: bool = False
+    nonzero: bool = False
+
+    def values(self) -> range:
+        low = -(1 << self.bits - 1) if self.signed else 0
+        return range(low, low + (1 << self.bits))
+
+
+@dataclass(frozen=True)
+class Float:
+    bits: int
+
+
+@dataclass(frozen=True)
+class Text:
+    bound: int | None = None
+
+
+@dataclass(frozen=True)
+class Time:
+    signed: bool
+
+
+@dataclass(frozen=True)
+class Seq:
+    item: Type
+    bound: int | None = None
+
+
+@dataclass(frozen=True)
+class Array:
+    item: Type
+    length: int
+
+
+@dataclass(frozen=True)
+class Tuple:
+    members: list[Type]
+
+
+@dataclass(frozen=True)
+class Option:
+    inner: Type
+
+
+@dataclass(frozen=True)
+class Result:
+    ok: Type
+    err: Type
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """A map, or a set if it has no `value`."""
+
+    key: Type
+    value: Type | None
+    ordered: bool
+    repeats: bool
+
+
+@dataclass(frozen=True)
+class Ref:
+    name: str
+
+
+@dataclass(frozen=True)
+class Opaque:
+    name: str
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Type
+    since: int
+    retired: int | None
+    removed: int | None
+
+    def has_slot(self, version: int) -> bool:
+        return self.since <= version and (self.removed is None or version < self.removed)
+
+    def is_retired(self, version: int) -> bool:
+        return self.retired is not None and version >= self.retired
+
+
+@dataclass(frozen=True)
+class Struct:
+    fields: list[Field]
+
+
+@dataclass(frozen=True)
+class Versioned:
+    fields: list[Field]
+    version: int
+    keeps_unknown: bool
+
+
+@dataclass(frozen=True)
+class Variant:
+    tag: int
+    name: str
+    body: Struct
+
+
+@dataclass(frozen=True)
+class Enum:
+    variants: list[Variant]
+    open: bool
+    keeps_unknown: bool
+
+
+# The strings are "bool", "char", "c_string" and "uuid".
+Leaf: TypeAlias = Int | Float | Text | Time | Opaque | str
+Definition: TypeAlias = Struct | Versioned | Enum
+Type: TypeAlias = Leaf | Seq | Array | Tuple | Option | Result | Keyed | Ref | Definition
+
+BYTE = Int(8, fixed=True)
+
+
+def is_numbered(fields: list[Field]) -> bool:
+    return bool(fields) and fields[0].name[0] in "0123456789"
+
+
+@dataclass(frozen=True)
+class Schema:
+    root: Type
+    types: dict[str, Definition]
+
+    def is_nullable(self, kind: Type) -> bool:
+        """Whether this is an option, or a chain of newtypes around one."""
+        match kind:
+            case Ref(name):
+                return self.is_nullable(self.types[name])
+            case Struct([only]) if is_numbered([only]):
+                return self.is_nullable(only.type)
+        return isinstance(kind, Option)
