@@ -1,7 +1,7 @@
 //! Comparing enums, `Option` and `Result` among them.
 
 use super::members::Member;
-use super::{Comparison, Hurt, Place};
+use super::{Comparison, Hurt, MEMBER_WORK, Place};
 use crate::model::{Definition, Schema, Shape};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, vec, vec::Vec};
@@ -54,6 +54,8 @@ impl<'a> Comparison<'a> {
         else {
             return false;
         };
+        let variants = old.variants.values().chain(new.variants.values());
+        self.spend(variants.map(|(_, fields)| MEMBER_WORK + fields.len()).sum());
         if old.open != new.open {
             let change =
                 if new.open { "the enum becomes open" } else { "the enum is no longer open" };

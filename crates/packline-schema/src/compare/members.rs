@@ -1,15 +1,15 @@
 //! Comparing lists of fields.
 
-use super::{Comparison, Hurt, Place};
+use super::{Comparison, Hurt, MEMBER_WORK, Place};
 use crate::model::{Definition, Field, Schema, Shape};
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
 /// Beyond this many parts, a regrouping is not looked for.
-const MOST_PARTS: usize = 1024;
+pub(super) const MOST_PARTS: usize = 1024;
 
-const ORDER: &str = "keep the order of the fields; their names are not in the bytes";
+pub(super) const ORDER: &str = "keep the order of the fields; their names are not in the bytes";
 const APPEND: &str =
     "in a versioned struct, raise `version` and append the field with `since` set to it";
 const RETIRE: &str =
@@ -19,7 +19,7 @@ const RENAME: &str = "names are not in the bytes; make sure that it still means 
 #[derive(Clone)]
 pub(super) struct Member<'a> {
     /// `None` where only the position tells.
-    name: Option<&'a str>,
+    pub(super) name: Option<&'a str>,
     pub(super) shape: &'a Shape,
 }
 
@@ -42,6 +42,11 @@ impl<'a> Member<'a> {
             .collect()
     }
 
+    /// The name of its type, without the number that tells namesakes apart.
+    fn type_name(&self) -> Option<&'a str> {
+        if let Shape::Named(name) = self.shape { name.split('#').next() } else { None }
+    }
+
     fn label(&self, index: usize) -> String {
         self.name.map_or_else(|| index.to_string(), String::from)
     }
@@ -59,24 +64,27 @@ pub(super) fn members_of<'a>(schema: &'a Schema, shape: &'a Shape) -> Option<Vec
     }
 }
 
-/// The innermost members in order. One without a name takes that of its group.
-fn flatten<'a>(schema: &'a Schema, members: &[Member<'a>]) -> Option<Vec<Member<'a>>> {
-    let (mut waiting, mut parts): (Vec<_>, _) =
-        (members.iter().rev().cloned().collect(), Vec::new());
-    for _ in 0..4 * MOST_PARTS {
-        let Some(member) = waiting.pop() else { return Some(parts) };
-        match members_of(schema, member.shape) {
-            Some(inner) => {
-                let is_wrapper = inner.len() == 1;
-                waiting.extend(inner.into_iter().rev().map(|inner| Member {
-                    name: if is_wrapper { member.name } else { inner.name.or(member.name) },
-                    ..inner
-                }));
-            }
-            None => parts.push(member),
+/// The field names of the old and the new type, at any version. One that both have is not renamed.
+pub(super) struct Names<'a> {
+    pub(super) old: BTreeSet<&'a str>,
+    pub(super) new: BTreeSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn of(old: &[Member<'a>], new: &[Member<'a>]) -> Self {
+        Self::by(old, new, |member| member.name)
+    }
+
+    fn by(
+        old: &[Member<'a>],
+        new: &[Member<'a>],
+        name: fn(&Member<'a>) -> Option<&'a str>,
+    ) -> Self {
+        Self {
+            old: old.iter().filter_map(name).collect(),
+            new: new.iter().filter_map(name).collect(),
         }
     }
-    None
 }
 
 fn positions<'a>(members: &[Member<'a>]) -> BTreeMap<&'a str, usize> {
@@ -84,19 +92,29 @@ fn positions<'a>(members: &[Member<'a>]) -> BTreeMap<&'a str, usize> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn members(
+    pub(super) fn members(&mut self, old: Vec<Member<'a>>, new: Vec<Member<'a>>, place: &Place) {
+        let names = Names::of(&old, &new);
+        self.members_among(old, new, &names, place);
+    }
+
+    /// Compares some of the fields that `names` lists.
+    pub(super) fn members_among(
         &mut self,
         mut old: Vec<Member<'a>>,
         mut new: Vec<Member<'a>>,
+        names: &Names<'a>,
         place: &Place,
     ) {
+        if !self.spend(MEMBER_WORK * old.len().max(new.len())) {
+            return;
+        }
         // `()` and `PhantomData` may come, go and move.
         if old.len() != new.len() || old.iter().zip(&new).any(|(was, is)| was.name != is.name) {
-            old.retain(|member| !self.old.is_empty(member));
-            new.retain(|member| !self.new.is_empty(member));
+            old.retain(|member| self.has_bytes(self.old, member.shape));
+            new.retain(|member| self.has_bytes(self.new, member.shape));
         }
         if old.len() == new.len() {
-            return self.in_step(&old, &new, place);
+            return self.in_step(&old, &new, names, place);
         }
         if self.regrouped(&old, &new, place) {
             return;
@@ -137,13 +155,32 @@ impl<'a> Comparison<'a> {
     }
 
     /// Compares lists of one length by position, and tells a move from a rename by the names.
-    fn in_step(&mut self, old: &[Member<'a>], new: &[Member<'a>], place: &Place) {
-        let (old_positions, new_positions) = (positions(old), positions(new));
+    pub(super) fn in_step(
+        &mut self,
+        old: &[Member<'a>],
+        new: &[Member<'a>],
+        names: &Names<'a>,
+        place: &Place,
+    ) {
+        let types = Names::by(old, new, Member::type_name);
         for (index, (was, is)) in old.iter().zip(new).enumerate() {
+            // In a tuple, only the names of the types tell what a member means.
+            if (was.name.is_none() || is.name.is_none())
+                && let (Some(old_type), Some(new_type)) = (was.type_name(), is.type_name())
+                && old_type != new_type
+                && types.new.contains(old_type)
+                && types.old.contains(new_type)
+            {
+                let change = format!(
+                    "the fields are reordered: the bytes of a `{old_type}` are now those of a `{new_type}`"
+                );
+                self.note(&place.field(&was.label(index)), Hurt::BOTH, change, ORDER);
+                continue;
+            }
             if let (Some(old_name), Some(new_name)) = (was.name, is.name)
                 && old_name != new_name
             {
-                if new_positions.contains_key(old_name) || old_positions.contains_key(new_name) {
+                if names.new.contains(old_name) || names.old.contains(new_name) {
                     self.note(
                         &place.field(old_name),
                         Hurt::BOTH,
@@ -168,27 +205,5 @@ impl<'a> Comparison<'a> {
                 if is_newtype { place.clone() } else { place.field(&is.label(index)) },
             );
         }
-    }
-
-    /// Compares the innermost members, if there are as many on both sides: a struct adds no bytes.
-    pub(super) fn regrouped(
-        &mut self,
-        old: &[Member<'a>],
-        new: &[Member<'a>],
-        place: &Place,
-    ) -> bool {
-        match (flatten(self.old, old), flatten(self.new, new)) {
-            (Some(old), Some(new)) if old.len() == new.len() => {
-                self.in_step(&old, &new, place);
-                true
-            }
-            _ => false,
-        }
-    }
-}
-
-impl Schema {
-    fn is_empty<'a>(&'a self, member: &Member<'a>) -> bool {
-        flatten(self, core::slice::from_ref(member)).is_some_and(|parts| parts.is_empty())
     }
 }

@@ -2,6 +2,7 @@
 
 mod enums;
 mod members;
+mod regroup;
 mod report;
 mod shapes;
 mod versions;
@@ -13,6 +14,12 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use report::Hurt;
+
+/// Two files can pair each type of one with each of the other, so the work has a bound. It is
+/// counted in parts visited.
+const MOST_WORK: usize = 1 << 24;
+/// What one member or variant counts as, since it gets a path and a place in the queue.
+const MEMBER_WORK: usize = 16;
 
 /// Judges an edit by what the bytes mean, not by the Rust types.
 ///
@@ -28,6 +35,9 @@ use report::Hurt;
 /// assert!(compare(&Schema::of::<Vec<String>>(), &Schema::of::<Box<[&str]>>()).findings().is_empty());
 /// ```
 pub fn compare(old: &Schema, new: &Schema) -> Report {
+    if old == new {
+        return Report::default();
+    }
     let path = if let Shape::Named(name) = &new.root { name } else { "(root)" };
     let mut comparison = Comparison {
         old,
@@ -36,10 +46,18 @@ pub fn compare(old: &Schema, new: &Schema) -> Report {
         seen: BTreeSet::new(),
         places: BTreeMap::new(),
         findings: Vec::new(),
+        work: 0,
     };
-    comparison.later(&old.root, &new.root, Place { path: path.into(), at_risk: Hurt::BOTH });
-    while let Some((old, new, place)) = comparison.waiting.pop_front() {
+    let root = Place { path: path.into(), at_risk: Hurt::BOTH };
+    comparison.later(&old.root, &new.root, root.clone());
+    while let Some((old, new, place)) = comparison.waiting.pop_front()
+        && comparison.spend(MEMBER_WORK)
+    {
         comparison.shapes(old, new, &place);
+    }
+    if comparison.work > MOST_WORK {
+        let advice = "make the edit in smaller steps, or keep a schema for each part";
+        comparison.note(&root, Hurt::BOTH, "the schemas are too large to compare in full", advice);
     }
     comparison.findings.sort_by_key(|finding| !finding.is_break());
     Report(comparison.findings)
@@ -78,6 +96,7 @@ struct Comparison<'a> {
     /// The index of the finding for each path and change.
     places: BTreeMap<(String, String), usize>,
     findings: Vec<Finding>,
+    work: usize,
 }
 
 /// A named type is the same wherever it is used; any other shape is known by its address.
@@ -88,6 +107,12 @@ enum Identity<'a> {
 }
 
 impl<'a> Comparison<'a> {
+    /// False once the work is over its bound, which the report then gives as a break.
+    fn spend(&mut self, work: usize) -> bool {
+        self.work = self.work.saturating_add(work);
+        self.work <= MOST_WORK
+    }
+
     fn later(&mut self, old: &'a Shape, new: &'a Shape, place: Place) {
         let identity = |shape: &'a Shape| match shape {
             Shape::Named(name) => Identity::Named(name),

@@ -8,8 +8,7 @@ use alloc::{format, vec, vec::Vec};
 const NEW_FIELD: &str = "keep this field, append one of the new type with `since`, fill that in `upgrade`, and write both";
 const WIDENING: &str =
     "upgrade every reader before any writer uses the new range; or append a new field with `since`";
-const CANONICAL: &str =
-    "lenient readers are unaffected, but canonical ones and hashes of the bytes are";
+const CANONICAL: &str = "every entry is still read, but a sorted collection forgets the order, and canonical readers and hashes see the change";
 
 static BYTE: Shape = Shape::Integer(Integer::BYTE);
 
@@ -49,7 +48,9 @@ impl<'a> Comparison<'a> {
             }
             _ => {}
         }
-        match (members_of(self.old, old), members_of(self.new, new)) {
+        let (was, is) = (members_of(self.old, old), members_of(self.new, new));
+        self.spend(was.iter().chain(&is).map(Vec::len).sum());
+        match (was, is) {
             (None, None) => {}
             (Some(was), Some(is)) => return self.members(was, is, place),
             (was, is) => {
@@ -131,8 +132,16 @@ struct Collection<'a> {
     lens: (u64, u64),
     /// A string's or a C string's rule for its bytes.
     rule: Option<Scalar>,
-    distinct: bool,
+    distinct: Distinct,
     sorted: bool,
+}
+
+/// What may not repeat, from the weakest demand to the strongest.
+#[derive(PartialEq, PartialOrd)]
+enum Distinct {
+    Nothing,
+    Entries,
+    Keys,
 }
 
 impl<'a> Collection<'a> {
@@ -141,7 +150,7 @@ impl<'a> Collection<'a> {
             entry: vec![Member::unnamed(element)],
             lens: (0, u64::MAX),
             rule: None,
-            distinct: false,
+            distinct: Distinct::Nothing,
             sorted: false,
         };
         Some(match shape {
@@ -153,7 +162,11 @@ impl<'a> Collection<'a> {
             Shape::Bounded(inner, max) => Self { lens: (0, *max), ..Self::of(inner)? },
             Shape::Keyed(keys, key, value) => {
                 let mut keyed = Self {
-                    distinct: *keys != Keys::Repeated,
+                    distinct: match (keys, value) {
+                        (Keys::Repeated, _) => Distinct::Nothing,
+                        (_, None) => Distinct::Entries,
+                        (_, Some(_)) => Distinct::Keys,
+                    },
                     sorted: *keys != Keys::Ordered,
                     ..list(key)
                 };
@@ -170,7 +183,7 @@ impl<'a> Collection<'a> {
         self.lens.0 <= other.lens.0
             && other.lens.1 <= self.lens.1
             && (self.rule.is_none() || self.rule == other.rule)
-            && (!self.distinct || other.distinct)
+            && self.distinct <= other.distinct
     }
 }
 

@@ -2,8 +2,8 @@
 
 mod impls;
 
-use crate::model::{Definition, Schema, Shape};
-use alloc::{borrow::ToOwned, collections::BTreeMap, format, string::String};
+use crate::model::{Definition, Field, Schema, Shape};
+use alloc::{borrow::ToOwned, collections::BTreeMap, format, string::String, vec, vec::Vec};
 
 /// A type that has a [`Schema`]. Derive it. A type with hand-written impls implements it with
 /// [`describe_as!`](crate::describe_as).
@@ -46,7 +46,7 @@ macro_rules! describe_as {
     (impl[$($generics:tt)*] $type:ty => $form:ty) => {
         impl<$($generics)*> $crate::Describe for $type {
             fn describe(registry: &mut $crate::internal::Registry, _: bool) -> $crate::internal::Shape {
-                <$form as $crate::Describe>::describe(registry, false)
+                registry.alias::<Self, $form>()
             }
         }
     };
@@ -62,6 +62,8 @@ pub struct Registry {
     names: BTreeMap<(&'static str, &'static str), String>,
     uses: BTreeMap<&'static str, usize>,
     definitions: BTreeMap<String, Definition>,
+    /// The aliases that were entered since the last named type.
+    open_aliases: Vec<&'static str>,
 }
 
 impl Registry {
@@ -81,9 +83,27 @@ impl Registry {
             nth => format!("{name}#{nth}"),
         };
         self.names.insert(identity, unique.clone());
+        let outer_aliases = core::mem::take(&mut self.open_aliases);
         let definition = build(self);
+        self.open_aliases = outer_aliases;
         self.definitions.insert(unique.clone(), definition);
         Shape::Named(unique)
+    }
+
+    /// Describes `T` as `Form`. If that holds a `T` with no named type between, `T` needs a name.
+    pub fn alias<T: ?Sized, Form: Describe + ?Sized>(&mut self) -> Shape {
+        let name = core::any::type_name::<T>();
+        if self.open_aliases.contains(&name) || self.names.contains_key(&("", name)) {
+            return self.define::<T>("Recursive", "", |registry| Definition::Struct {
+                version: None,
+                keeps_unknown: false,
+                fields: vec![Field::new("0", Form::describe(registry, false))],
+            });
+        }
+        self.open_aliases.push(name);
+        let shape = Form::describe(self, false);
+        self.open_aliases.pop();
+        shape
     }
 }
 

@@ -22,6 +22,9 @@ pub(super) struct Walk<'s, 'o> {
     /// How often each named type is open. A schema shows no pointers, but each repeat has one.
     open_types: BTreeMap<&'s str, usize>,
     max_depth: usize,
+    /// How many parts took no bytes, and how many may beyond those that the input pays for.
+    empty_parts: u64,
+    free_empty_parts: u64,
     /// The buffer for strings.
     pub(super) text: String,
 }
@@ -34,7 +37,18 @@ pub(super) fn walk(
     observer: &mut dyn Observer,
 ) -> Result<()> {
     let (path, open_types, text) = Default::default();
-    let mut walk = Walk { schema, observer, path, open_types, max_depth: config.max_depth(), text };
+    let free_empty_parts = (config.max_empty_elements() as u64).max(1024).saturating_mul(8);
+    let max_depth = config.max_depth();
+    let mut walk = Walk {
+        schema,
+        observer,
+        path,
+        open_types,
+        max_depth,
+        empty_parts: 0,
+        free_empty_parts,
+        text,
+    };
     let outcome = config.with_canonical(false).read_stream(reader, |input| {
         walk.shape(input, &schema.root)?;
         if !input.source.window().rest().is_empty() || input.source.refill(1)? {
@@ -65,7 +79,23 @@ impl<'s> Walk<'s, '_> {
             Shape::Result(both) => self.result(input, both),
             Shape::Named(name) => self.named(input, name),
             Shape::Opaque(name) => Err(opaque(name, start)),
+        }?;
+        if input.position() == start { self.count_empty_part(start) } else { Ok(()) }
+    }
+
+    /// A file can define a struct of 2^100 empty ones. Each byte read pays for some, so that markers
+    /// in a long sequence of records never add up to a refusal.
+    fn count_empty_part(&mut self, position: usize) -> Result<()> {
+        self.empty_parts += 1;
+        if self.empty_parts.saturating_sub(self.free_empty_parts) / 64 > position as u64 {
+            return Err(fault!(
+                LimitExceeded,
+                "fields that take no bytes far exceed max_empty_elements";
+                "see Config::with_max_empty_elements",
+            )
+            .at(position));
         }
+        Ok(())
     }
 
     /// Tells of the bytes from `start` on, which hold no value but say what follows.
@@ -193,16 +223,7 @@ impl<'s> Walk<'s, '_> {
         }
         *open += 1;
         match &self.schema.definitions[name] {
-            Definition::Struct { version: None, fields, .. } => {
-                self.fields(input, fields, None)?;
-                // A file can define structs that hold 2^100 empty ones.
-                if fields
-                    .iter()
-                    .any(|field| matches!(field.shape, Shape::Named(_) | Shape::Tuple(_)))
-                {
-                    input.count_if_empty(start)?;
-                }
-            }
+            Definition::Struct { version: None, fields, .. } => self.fields(input, fields, None)?,
             Definition::Struct { version: Some(version), fields, .. } => {
                 self.versioned(input, fields, *version)?
             }
@@ -284,7 +305,9 @@ impl<'s> Walk<'s, '_> {
         keeps_unknown: bool,
     ) -> Result<()> {
         let (start, tag) = (input.position(), input.read_tag()?);
-        let variant = variants.iter().find(|variant| variant.tag == tag);
+        // A tag is nearly always its variant's position.
+        let variant =
+            variants.get(tag as usize).into_iter().chain(variants).find(|it| it.tag == tag);
         if variant.is_none() && !(is_open && keeps_unknown) {
             return Err(fault!(Invalid, "invalid tag {tag} for enum ", tag = tag)
                 .with_text(&name)

@@ -1,6 +1,7 @@
 //! Schema files.
 
 mod check;
+mod keys;
 mod read;
 mod snapshot;
 mod write;

@@ -12,8 +12,10 @@ type Result<T> = core::result::Result<T, SchemaError>;
 impl Schema {
     /// Reads the contents of a schema file: UTF-8, or UTF-16 with a byte order mark.
     pub fn from_json(contents: impl AsRef<[u8]>) -> Result<Self> {
-        let value = serde_json::from_str(&text(contents.as_ref())?);
+        let text = text(contents.as_ref())?;
+        let value = serde_json::from_str(&text);
         let value = value.map_err(|error| SchemaError::new("", format!("not JSON: {error}")))?;
+        super::keys::none_repeats(&text)?;
         let mut file = Object::new(value, "")?;
         match file.optional(FORMAT_KEY, |value, _| Ok(value))? {
             Some(format) if format == FORMAT => {}
@@ -129,11 +131,24 @@ fn flag(value: Value, place: &str) -> Result<bool> {
 /// Names are printed as they are, so none may hold what a terminal would act on.
 fn name(value: Value, place: &str) -> Result<String> {
     match value {
+        // Each path and message repeats names.
+        Value::String(name) if name.len() > 4096 => {
+            Err(SchemaError::new(place, "a name is longer than 4096 bytes"))
+        }
         Value::String(name) if !name.is_empty() && !name.contains(needs_escape) => Ok(name),
         _ => Err(SchemaError::new(
             place,
             "expected a name: a string that is not empty and has no control characters",
         )),
+    }
+}
+
+fn member_name(value: Value, place: &str) -> Result<String> {
+    match name(value, place)? {
+        name if name.starts_with('$') => {
+            Err(SchemaError::new(place, "a name that starts with `$` is reserved"))
+        }
+        name => Ok(name),
     }
 }
 
@@ -160,7 +175,7 @@ fn variant(value: Value, place: &str) -> Result<Variant> {
     let mut object = Object::new(value, place)?;
     let variant = Variant {
         tag: object.required("tag", number)?,
-        name: object.required("name", name)?,
+        name: object.required("name", member_name)?,
         fields: object.optional("fields", fields)?.unwrap_or_default(),
     };
     object.finish().map(|()| variant)
@@ -170,7 +185,7 @@ fn fields(value: Value, place: &str) -> Result<Vec<Field>> {
     list(value, place, |value, place| {
         let mut object = Object::new(value, place)?;
         let field = Field {
-            name: object.required("name", name)?,
+            name: object.required("name", member_name)?,
             shape: object.required("type", shape)?,
             since: object.optional("since", number)?.unwrap_or(1),
             retired: object.optional("retired", number)?,
