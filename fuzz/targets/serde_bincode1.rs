@@ -1,0 +1,5 @@
+//! The `bincode1` dialect equals a plain encoder, and its slice and stream decoders agree.
+
+#![no_main]
+
+packline_fuzz::fuzz_bincode!(bincode1, Bincode1);
