@@ -18,6 +18,7 @@ pub mod memory;
 pub mod operations;
 pub mod random;
 pub mod records;
+pub mod refusals;
 pub mod row;
 pub mod scale;
 #[cfg(feature = "peers")]

@@ -21,6 +21,7 @@ Usage: bench-suite run [FILTER...]           time rows, with the contestants int
        bench-suite sizes [FILTER...]         compare encoded sizes, plain and compressed
        bench-suite growth [FILTER...]        compare the cost of a byte at --scale with that at 1
        bench-suite latency [FILTER...]       P50, P95 and P99 of single calls [default: the 1 KiB blocks]
+       bench-suite limits                    go just past each limit; print the refusal's time and peak heap
        bench-suite list [FILTER...]          name rows and their contestants
        bench-suite replay [GB]               read GB [default: 10] of checked frames; print rates and peak heap
        bench-suite repeat ROW CONTESTANT N   run N iterations inside bench_suite::measure::repeat
@@ -86,6 +87,7 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         ["growth", ref filters @ ..] => grow(scale(10), filters, options),
         ["latency"] => spread(catalog::select(scale(1), &latency::ROWS)?, options),
         ["latency", ref filters @ ..] => spread(catalog::select(scale(1), filters)?, options),
+        ["limits"] => bench_suite::refusals::run(&mut io::stdout()),
         ["list", ref filters @ ..] => list(&catalog::select(scale(1), filters)?),
         ["replay"] => replay::run("10", &mut io::stdout()),
         ["replay", gigabytes] => replay::run(gigabytes, &mut io::stdout()),
