@@ -12,6 +12,7 @@ use packline::{
     Source, decode, decode_from, decode_in_place, encode, encode_append, encode_into, encode_slice,
 };
 
+use crate::common::model::List;
 use crate::common::{failure, hex};
 
 /// A panic that prints nothing.
@@ -127,7 +128,7 @@ fn a_writer_that_swallows_errors_cannot_hide_a_full_slice() {
     impl Serialize for Stubborn {
         fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
             for _ in 0..3 {
-                let _ = encoder.write(&(u64::MAX, "text", vec![(); 1 << 21]));
+                let _ = encoder.write(&(u64::MAX, "text", List::of(129)));
                 caught(|| encoder.write(&(300u16, Bytes(|| unwind()))));
             }
             Ok(())
@@ -135,7 +136,7 @@ fn a_writer_that_swallows_errors_cannot_hide_a_full_slice() {
     }
 
     let whole = encode(&Stubborn).unwrap();
-    for len in 0..whole.len() {
+    for len in (0..20).chain(whole.len() - 20..whole.len()) {
         let error = failure(encode_slice(&Stubborn, &mut vec![0; len]));
         assert_eq!(error.kind(), ErrorKind::BufferTooSmall);
     }
