@@ -66,7 +66,15 @@ fn update<T: Tasks>(data: &Data<T>) -> Contestant {
     }
 
     contestant::<Packline, T>(data, |data| {
-        let pass = |bytes: &mut [u8]| packline::update_each(bytes, whole(), T::update).unwrap();
+        let pass = |bytes: &mut [u8]| {
+            packline::update_each(
+                bytes,
+                whole(),
+                #[inline(always)]
+                |element| T::update(element),
+            )
+            .unwrap()
+        };
         let mut bytes = encode(&*data);
         pass(&mut bytes);
         assert!(bytes == encode(&data.updated()), "packline makes another change");

@@ -27,10 +27,9 @@ pub fn decode_with<T: DeserializeOwned>(
     buffer: &mut (impl Buf + ?Sized),
     config: &Config,
 ) -> Result<T> {
-    read_chunked(&mut Pieces(buffer), config, may_be_empty::<T>(), |decoder| {
+    read_chunked(&mut Pieces(buffer), config, may_be_empty::<T>(), &mut 0, |decoder| {
         decoder.read_as::<T, false>()
     })
-    .0
 }
 
 /// Decodes a value that takes up all of `input`. Its `Bytes` fields share `input`, and it may borrow.

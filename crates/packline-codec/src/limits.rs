@@ -66,8 +66,8 @@ impl Limits {
     }
 
     #[inline(always)]
-    pub(crate) fn count_empty(&mut self) -> Result<()> {
-        self.empty_elements = self.empty_elements.checked_sub(1).ok_or_else(too_many_empty)?;
+    pub(crate) fn count_empty(&mut self, count: usize) -> Result<()> {
+        self.empty_elements = self.empty_elements.checked_sub(count).ok_or_else(too_many_empty)?;
         Ok(())
     }
 }

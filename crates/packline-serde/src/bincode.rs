@@ -129,10 +129,9 @@ macro_rules! functions {
             config: &Config,
         ) -> Result<T> {
             let supply = &mut crate::exact_read::ExactRead::new(reader);
-            packline_codec::internal::read_chunked(supply, config, true, |decoder| {
+            packline_codec::internal::read_chunked(supply, config, true, &mut 0, |decoder| {
                 crate::deserializer::read::<$dialect, T, _>(decoder)
             })
-            .0
         }
     };
 }

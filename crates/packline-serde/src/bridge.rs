@@ -19,7 +19,7 @@ impl<D, T> In<D, T> {
 }
 
 impl<D: Dialect, T: serde::Serialize> Serialize for In<D, T> {
-    #[inline]
+    #[inline(always)]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         serializer::write::<D, T, S>(&self.0, encoder)
     }
@@ -30,7 +30,7 @@ impl<D: Dialect, T: serde::Serialize> Serialize for In<D, T> {
 }
 
 impl<'de, D: Dialect, T: serde::Deserialize<'de>> Deserialize<'de> for In<D, T> {
-    #[inline]
+    #[inline(always)]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         deserializer::read::<D, T, S>(decoder).map(Self::new)
     }

@@ -4,6 +4,7 @@ use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, in_member};
 use crate::nesting::Nesting;
 use core::marker::PhantomData;
+use packline_codec::internal::wire::stack::with_local;
 use packline_codec::{Encoder, Error, Result, Sink, fault};
 use serde::{Serialize, ser};
 
@@ -51,7 +52,8 @@ impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
         let len = len.ok_or_else(unknown_length)?;
         self.encoder.enter()?;
         D::write_len(len, self.encoder)?;
-        Ok(Collection { serializer: self, len, index: 0, entry_start: 0 })
+        let checked = (0, self.encoder.sink.position());
+        Ok(Collection { serializer: self, len, index: 0, checked })
     }
 }
 
@@ -139,6 +141,25 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
     #[inline(always)]
     fn serialize_seq(self, len: Option<usize>) -> Outcome<Self::SerializeSeq> {
         self.open_collection(len)
+    }
+
+    /// As the provided method, on a copy of the encoder that can stay in registers.
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome<()> {
+        let (Self { encoder, nesting, dialect }, items) = (self, items.into_iter());
+        let (least, most) = items.size_hint();
+        with_local(
+            encoder,
+            #[inline(always)]
+            |encoder| {
+                let mut sequence = Serializer { encoder, nesting, dialect }
+                    .open_collection(most.filter(|&most| most == least))?;
+                for item in items {
+                    ser::SerializeSeq::serialize_element(&mut sequence, &item)?;
+                }
+                sequence.close()
+            },
+        )
     }
 
     #[inline(always)]
@@ -266,24 +287,38 @@ macro_rules! named_members {
 
 named_members!(SerializeStruct, SerializeStructVariant);
 
+/// Asking for the position after every item would cost as much as writing a small one.
+const COUNT_EVERY: usize = 1 << 12;
+
 /// The elements of a sequence, or the entries of a map.
 pub(crate) struct Collection<'a, D, S> {
     serializer: Serializer<'a, D, S>,
     len: usize,
     index: usize,
-    entry_start: usize,
+    /// The index and the position up to which empty items are counted.
+    checked: (usize, usize),
 }
 
 impl<D: Dialect, S: Sink> Collection<'_, D, S> {
-    /// Writes an element, or the last part of an entry that began at `start`.
+    /// Moves on from an item that is written.
     #[inline(always)]
-    fn write_last<T: Serialize + ?Sized>(&mut self, start: usize, value: &T) -> Result<()> {
-        self.serializer.write(value)?;
-        self.serializer.encoder.count_if_empty(start)
+    fn next(&mut self) -> Outcome<()> {
+        self.index += 1;
+        if self.index.is_multiple_of(COUNT_EVERY) { self.count_empty() } else { Ok(()) }
+    }
+
+    /// Items of one type that take fewer bytes than they number are empty.
+    #[inline(always)]
+    fn count_empty(&mut self) -> Outcome<()> {
+        let now = (self.index, self.serializer.encoder.sink.position());
+        let (items, bytes) = (now.0 - self.checked.0, now.1.wrapping_sub(self.checked.1));
+        self.checked = now;
+        if bytes < items { Ok(self.serializer.encoder.count_empty(items - bytes)?) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn close(self) -> Outcome<()> {
+    fn close(mut self) -> Outcome<()> {
+        self.count_empty()?;
         self.serializer.encoder.leave();
         if self.index == self.len {
             Ok(())
@@ -299,10 +334,8 @@ impl<D: Dialect, S: Sink> ser::SerializeSeq for Collection<'_, D, S> {
 
     #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
-        let start = self.serializer.encoder.sink.position();
-        self.write_last(start, value).map_err(|error| error.in_element(self.index))?;
-        self.index += 1;
-        Ok(())
+        self.serializer.write(value).map_err(|error| error.in_element(self.index))?;
+        self.next()
     }
 
     #[inline(always)]
@@ -317,7 +350,6 @@ impl<D: Dialect, S: Sink> ser::SerializeMap for Collection<'_, D, S> {
 
     #[inline(always)]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Outcome<()> {
-        self.entry_start = self.serializer.encoder.sink.position();
         Ok(self
             .serializer
             .write(key)
@@ -326,10 +358,10 @@ impl<D: Dialect, S: Sink> ser::SerializeMap for Collection<'_, D, S> {
 
     #[inline(always)]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
-        self.write_last(self.entry_start, value)
+        self.serializer
+            .write(value)
             .map_err(|error| error.in_field("value").in_element(self.index))?;
-        self.index += 1;
-        Ok(())
+        self.next()
     }
 
     #[inline(always)]

@@ -10,9 +10,56 @@
 //! assert_eq!(packline::decode::<Record>(&bytes)?, record);
 //! # Ok::<(), packline::Error>(())
 //! ```
+//!
+//! # Where to look
+//!
+//! | To | Use | Feature |
+//! | --- | --- | --- |
+//! | encode | [`encode`], [`encode_append`]; [`encode_slice`] needs no allocator | `alloc` |
+//! | decode | [`decode`], [`decode_view`], [`decode_prefix`], [`decode_in_place`] | |
+//! | set limits or canonical mode | [`Config`] | |
+//! | read or change one field | [`field`], [`get`], [`set`], [`Seq`] | |
+//! | use files and sockets | [`frame`], [`encode_into`], [`decode_from`] | `std` |
+//! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
+//! | change types safely | [`schema`] | `schema` |
+//! | use serde types, or replace bincode | [`serde`] | `serde` |
+//!
+//! `std` and `derive` are on by default. `uuid`, `smallvec`, `arrayvec`, `heapless` and `indexmap` add
+//! impls for those crates. A feature never changes bytes.
+//!
+//! # Attributes
+//!
+//! All go under `#[packline(...)]`, and serve every derive.
+//!
+//! | On | Attribute | Meaning |
+//! | --- | --- | --- |
+//! | type | `fixed` | as on each field that could take it |
+//! | type | `crate = "path"` | where generated code finds this crate |
+//! | type | `bound = "T: Trait"` | replaces the inferred bounds |
+//! | struct | `version = N` | lets it gain fields (`schema`) |
+//! | struct | `upgrade = "path"` | a `fn(&mut Self, u32)`, called after an older payload is read |
+//! | enum | `open` | lets it gain variants (`schema`) |
+//! | enum | `tag = "position"` or `"discriminant"` | what its tags are; required if it has discriminants |
+//! | variant | `index = N` | its tag; later variants count on from it |
+//! | variant | `other` | catches the unknown variants of an open enum |
+//! | field | `fixed` | integers at full width, in arrays and sequences too |
+//! | field | `borrow` | a `Cow` points into the input |
+//! | field | `skip` | not in the bytes; read as its default |
+//! | field | `default = "path"` | the function that gives that default |
+//! | field | `with = "module"` | encoded by that module's `serialize` and `deserialize` |
+//! | field | `serde` | encoded by its serde impls (`serde`) |
+//! | field | `since = N` | has a slot from that version on |
+//! | field | `retired = N` | its slot holds the default from that version on |
+//! | field | `removed = N`, `inserted` | shift later fields; for data that already does so |
+//! | field | `unknown` | keeps the fields of a newer payload |
 
 #![no_std]
 #![forbid(unsafe_code)]
+// The table above links to items of every feature.
+#![cfg_attr(
+    not(all(feature = "tokio", feature = "schema", feature = "serde")),
+    allow(rustdoc::broken_intra_doc_links)
+)]
 
 #[cfg(feature = "alloc")]
 pub use packline_codec::field::replace;
@@ -37,7 +84,7 @@ pub use packline_schema::peek_version;
 #[cfg(feature = "std")]
 pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into, frame};
 
-/// Encoding to a [`BufMut`](buf::bytes::BufMut), decoding from a [`Buf`](buf::bytes::Buf), and a codec for tokio.
+/// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio.
 #[cfg(feature = "bytes")]
 pub mod buf {
     pub use packline_buf::*;

@@ -34,24 +34,25 @@ pub struct ChunkSource<'s> {
 }
 
 impl ChunkSource<'_> {
-    /// Copies what was read of the chunk, if a capture needs it.
+    /// Copies what was read of the chunk, for the open captures.
+    #[cold]
     fn record(&mut self) {
-        if self.open_captures > 0 {
-            let already = self.recorded_from + self.recorded.len() - self.passed;
-            self.recorded.extend_from_slice(&self.chunks.consumed()[already..]);
-        }
+        let already = self.recorded_from + self.recorded.len() - self.passed;
+        self.recorded.extend_from_slice(&self.chunks.consumed()[already..]);
     }
 
     /// Accounts for the chunk before it goes, and gives how much of it was read.
-    #[inline]
+    #[inline(always)]
     fn leave_chunk(&mut self) -> usize {
-        self.record();
+        if self.open_captures > 0 {
+            self.record();
+        }
         let consumed = self.chunks.consumed().len();
         self.passed = self.passed.saturating_add(consumed);
         consumed
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self) -> &mut dyn Supply {
         let consumed = self.leave_chunk();
         let supply = self.chunks.release();
@@ -110,7 +111,7 @@ impl<'de> Source<'de> for ChunkSource<'_> {
     }
 }
 
-/// Runs `read` on `supply`, consuming what it read and no more. Gives that length too.
+/// Runs `read` on `supply`, consuming what it read and no more. Puts that length in `consumed`.
 ///
 /// Unless the value `may_be_empty`, the first chunk is fetched at once, to start on the hot path.
 #[inline(always)]
@@ -118,8 +119,9 @@ pub fn read_chunked<R>(
     supply: &mut dyn Supply,
     config: &Config,
     may_be_empty: bool,
+    consumed: &mut usize,
     read: impl FnOnce(&mut Decoder<ChunkSource<'_>>) -> Result<R>,
-) -> (Result<R>, usize) {
+) -> Result<R> {
     let mut source = ChunkSource {
         chunks: Chunks::new(supply),
         passed: 0,
@@ -128,11 +130,15 @@ pub fn read_chunked<R>(
         recorded: Vec::new(),
         recorded_from: 0,
     };
-    if !may_be_empty && let Err(error) = source.refill(1) {
-        return (Err(error.at(0)), 0);
+    let first = |source: &mut ChunkSource<'_>| {
+        source.chunks.load(source.block_varints, |supply| supply.next_chunk(0, 1))
+    };
+    if !may_be_empty && let Err(error) = first(&mut source) {
+        return Err(error.at(0));
     }
     let mut decoder = Decoder::new(source, config);
     let outcome = read(&mut decoder);
     decoder.source.release();
-    (outcome, decoder.source.passed)
+    *consumed = decoder.source.passed;
+    outcome
 }

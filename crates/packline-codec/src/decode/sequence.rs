@@ -40,7 +40,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
     pub fn count_if_empty(&mut self, start: usize) -> Result<()> {
         if self.position() == start {
-            self.limits.count_empty().map_err(|error| error.at(start))
+            self.limits.count_empty(1).map_err(|error| error.at(start))
         } else {
             Ok(())
         }

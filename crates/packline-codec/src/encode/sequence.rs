@@ -117,13 +117,13 @@ impl<S: Sink> Encoder<S> {
     ) -> Result<()> {
         let start = if size.min == 0 { self.sink.position() } else { 0 };
         write(self)?;
-        if size.min == 0 { self.count_if_empty(start) } else { Ok(()) }
+        if size.min == 0 && self.sink.position() == start { self.count_empty(1) } else { Ok(()) }
     }
 
-    /// Counts the element that began at `start`, if it took no bytes.
+    /// Counts elements that took no bytes.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn count_if_empty(&mut self, start: usize) -> Result<()> {
-        if self.sink.position() == start { self.limits.count_empty() } else { Ok(()) }
+    pub fn count_empty(&mut self, count: usize) -> Result<()> {
+        self.limits.count_empty(count)
     }
 }

@@ -145,6 +145,14 @@ impl Error {
         self
     }
 
+    /// For an error in bytes that are not the input's.
+    #[cold]
+    #[inline(never)]
+    pub fn moved_to(mut self, offset: usize) -> Self {
+        self.0.ordinal = None;
+        self.at(offset)
+    }
+
     /// For the payload of a whole frame, which more input cannot mend.
     #[cold]
     #[inline(never)]

@@ -68,6 +68,8 @@ impl Config {
         for index in 0..count {
             let (rest, size) = (&mut payload[offset..], item_size::<P>());
             let len = if size.exact { size.min } else { element_len::<P>(rest, inner)? };
+            // A known length lets the compiler drop the tests for the end of the input.
+            let rest = if size.exact { &mut rest[..len] } else { rest };
             let own = Each(PhantomData);
             let mut element = ElementMut {
                 rest,

@@ -142,7 +142,7 @@ impl<'de, O: Member<'de, T, N>, T, const N: usize, const FIXED: bool, C> Locate<
         let (start, Slot { body, has_value }) = (decoder.position(), O::seek(decoder, N)?);
         if const { O::DEFAULT.is_some() } && !has_value {
             let outcome = if V::WRITES { Err(no_slot(start)) } else { visitor.absent::<O, N>() };
-            return outcome.map_err(|error| error.in_field(O::NAME));
+            return outcome.map_err(|error| error.moved_to(start).in_field(O::NAME));
         }
         let Some(body) = body else {
             return visitor.present(decoder).map_err(|error| error.in_field(O::NAME));

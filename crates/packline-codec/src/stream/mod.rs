@@ -26,3 +26,8 @@ mod write;
 
 pub use read::{IoDecoder, decode_from};
 pub use write::{IoEncoder, encode_into};
+
+#[cold]
+fn no_bytes() -> crate::Error {
+    fault!(Unsupported, "a value without bytes cannot be counted in a stream"; "use frames")
+}

@@ -19,8 +19,14 @@ impl Config {
     /// [`decode_from`] with these settings.
     #[inline]
     pub fn decode_from<T: DeserializeOwned>(&self, reader: impl BufRead) -> Result<T> {
-        let read = |decoder: &mut Decoder<ChunkSource<'_>>| decoder.read_as::<T, false>();
-        read_chunked(&mut Buffered(reader), self, may_be_empty::<T>(), read).0
+        read_chunked(
+            &mut Buffered(reader),
+            self,
+            may_be_empty::<T>(),
+            &mut 0,
+            #[inline(always)]
+            |decoder| decoder.read_as::<T, false>(),
+        )
     }
 
     #[doc(hidden)]
@@ -29,7 +35,7 @@ impl Config {
         reader: impl BufRead,
         read: impl FnOnce(&mut Decoder<ChunkSource<'_>>) -> Result<R>,
     ) -> Result<R> {
-        read_chunked(&mut Buffered(reader), self, false, read).0
+        read_chunked(&mut Buffered(reader), self, false, &mut 0, read)
     }
 }
 
@@ -37,6 +43,7 @@ impl Config {
 struct Buffered<R>(R);
 
 impl<R: BufRead> Supply for Buffered<R> {
+    #[inline]
     fn next_chunk(&mut self, consumed: usize, _: usize) -> Result<&[u8]> {
         self.0.consume(consumed);
         loop {
@@ -51,6 +58,7 @@ impl<R: BufRead> Supply for Buffered<R> {
         Ok(self.0.fill_buf()?)
     }
 
+    #[inline]
     fn consume(&mut self, consumed: usize) {
         self.0.consume(consumed);
     }
@@ -110,18 +118,19 @@ impl<R: BufRead> IoDecoder<R> {
         }
         self.is_torn = true;
         let start = self.position;
-        let (outcome, len) = read_chunked(
+        let mut len = 0;
+        let outcome = read_chunked(
             &mut Buffered(&mut self.reader),
             &self.config,
             false,
+            &mut len,
             |decoder| {
                 if decoder.source.window().rest().is_empty() {
                     return Ok(None);
                 }
                 let value = read(decoder)?;
                 if decoder.position() == 0 {
-                    let error = fault!(Unsupported, "a value without bytes cannot be counted in a stream"; "use frames");
-                    return Err(error.at(0));
+                    return Err(super::no_bytes().at(0));
                 }
                 Ok(Some(value))
             },

@@ -22,7 +22,7 @@ pub(crate) struct Deserializer<'a, D, S> {
     dialect: PhantomData<D>,
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read<'de, D: Dialect, T: de::Deserialize<'de>, S: Source<'de>>(
     decoder: &mut Decoder<S>,
 ) -> Result<T> {

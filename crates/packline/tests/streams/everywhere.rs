@@ -111,7 +111,7 @@ fn assert_refused<T: DeserializeOwned>(config: &Config, bytes: &[u8], kind: Erro
 fn assert_unwritable<T: Serialize>(config: &Config, value: &T, setting: &str) {
     for written in routes::write(config, value, 1000) {
         assert_limit(failure(written.outcome), setting);
-        assert_eq!(written.bytes, [], "{}", written.route);
+        assert_eq!(written.bytes, b"", "{}", written.route);
     }
 }
 
@@ -166,7 +166,7 @@ fn damaged_bodies_get_one_verdict() {
 
 #[test]
 fn values_that_end_in_nothing_travel() {
-    assert_travels(&DEFAULT, &());
+    assert_reads(&DEFAULT, &[], &());
     assert_travels(&DEFAULT, &String::new());
     assert_travels(&DEFAULT, &(1u8, Bytes::new()));
     assert_travels(&DEFAULT, &(Vec::<f32>::new(), [0u8; 0]));
@@ -286,7 +286,7 @@ fn max_frame_len_holds() {
     assert_travels(&short, &[7u8; 10]);
     for written in routes::write_framed(&short, &[7u8; 11]) {
         assert_limit(failure(written.outcome), "max_frame_len");
-        assert_eq!(written.bytes, [], "{}", written.route);
+        assert_eq!(written.bytes, b"", "{}", written.route);
     }
     for (_, outcome) in routes::read_framed::<[u8; 11]>(&short, &[7; 11]) {
         assert_limit(failure(outcome), "max_frame_len");

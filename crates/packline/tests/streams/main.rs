@@ -8,6 +8,7 @@ mod counting;
 mod buffers;
 mod codec;
 mod damage;
+mod edges;
 mod everywhere;
 mod files;
 mod frames;
