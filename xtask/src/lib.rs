@@ -1,6 +1,9 @@
 //! The repository's chores. Each subcommand is a module with a `run`, listed in `main.rs`.
 
 pub mod bench;
+pub mod conformance;
+pub mod cross;
+pub mod fuzz;
 pub mod gate;
 pub mod machine;
 pub mod report;

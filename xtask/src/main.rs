@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use pico_args::Arguments;
-use xtask::{Result, bench, gate};
+use xtask::{Result, bench, conformance, cross, fuzz, gate};
 
 struct Subcommand {
     name: &'static str,
@@ -14,6 +14,9 @@ struct Subcommand {
 const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand { name: "bench", usage: bench::USAGE, run: bench::run },
     Subcommand { name: "bench-check", usage: gate::USAGE, run: gate::run },
+    Subcommand { name: "conformance", usage: conformance::USAGE, run: conformance::run },
+    Subcommand { name: "cross", usage: cross::USAGE, run: cross::run },
+    Subcommand { name: "fuzz", usage: fuzz::USAGE, run: fuzz::run },
 ];
 
 fn main() -> ExitCode {
