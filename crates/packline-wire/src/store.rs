@@ -1,7 +1,7 @@
-//! The memory behind a [`Writer`], and all that happens when it runs out.
+//! The memory behind a [`Writer`](crate::Writer), and all that happens when it runs out.
 
 use crate::body::Bodies;
-use crate::{Writer, copy, varint};
+use crate::{copy, varint};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -200,7 +200,7 @@ impl<'a> Store<'a> {
         let kept = vec.len();
         if !self.in_vec {
             vec.try_reserve(
-                filled.saturating_mul(2).saturating_add(len).saturating_add(Writer::SLACK),
+                filled.saturating_mul(2).saturating_add(len).saturating_add(crate::Writer::SLACK),
             )
             .ok()?;
             let first = self.start;
@@ -215,7 +215,7 @@ impl<'a> Store<'a> {
         // it reallocates, which does not unwind, so that they move along.
         unsafe {
             vec.set_len(kept + filled);
-            let grown = vec.try_reserve(len.saturating_add(Writer::SLACK));
+            let grown = vec.try_reserve(len.saturating_add(crate::Writer::SLACK));
             vec.set_len(kept);
             grown.ok()?;
             crate::huge::prepare(vec);
