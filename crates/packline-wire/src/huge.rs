@@ -1,6 +1,7 @@
 //! Blocks far larger than the caches.
 
-/// From this length on, stores that bypass the cache beat `memcpy`.
+/// A copy this long would evict most of a last-level cache, so its stores bypass that. glibc's
+/// `memcpy` does the same, from a length that depends on the CPU.
 pub(crate) const STREAM_FROM: usize = 16 << 20;
 
 /// Copies `source` to `target`, past the cache where the CPU allows.
