@@ -21,8 +21,9 @@ pub fn skip_retired<'de, S: Source<'de>>(
     }
     let slot = decoder.source.end_capture(start);
     skipped?;
-    let mut encoder =
-        Encoder::new(Matcher { slot: slot.as_ref(), matched: 0, differs: false }, &Config::new());
+    // A `Cow` with `alloc`, and a slice without.
+    let slot = AsRef::<[u8]>::as_ref(&slot);
+    let mut encoder = Encoder::new(Matcher { slot, matched: 0, differs: false }, &Config::new());
     write_default(&mut encoder)?;
     if encoder.sink.differs || encoder.sink.matched != slot.len() {
         return Err(fault!(NonCanonical, "a retired field is not its default")

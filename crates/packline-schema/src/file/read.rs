@@ -25,7 +25,7 @@ impl Schema {
                     "",
                     format!(
                         "the file has format {}, and this release reads {FORMAT}",
-                        format.escape_debug()
+                        format.replace(needs_escape, "?")
                     ),
                 ));
             }
