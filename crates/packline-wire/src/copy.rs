@@ -71,13 +71,18 @@ pub(crate) unsafe fn short(source: &[u8], target: *mut u8) -> bool {
 /// As for [`bytes`], and `source` must be `WIDTH` to `4 * WIDTH` bytes long.
 #[inline(always)]
 unsafe fn four_moves<const WIDTH: usize>(source: &[u8], target: *mut u8) {
-    let last = source.len() - WIDTH;
-    // The two inner moves fill what the outer ones leave, or repeat them.
-    let step = source.len() / (2 * WIDTH) * WIDTH;
-    for offset in [0, step, last - step, last] {
-        // SAFETY: `step <= last`, so every move ends at or before `last + WIDTH`, the length.
+    for offset in four_offsets::<WIDTH>(source.len()) {
+        // SAFETY: the caller's guarantee, and no move passes the length.
         unsafe { ptr::copy_nonoverlapping(source.as_ptr().add(offset), target.add(offset), WIDTH) }
     }
+}
+
+/// Where four moves of `WIDTH` bytes start that cover exactly `len`, from `WIDTH` to `4 * WIDTH`.
+#[inline(always)]
+pub(crate) fn four_offsets<const WIDTH: usize>(len: usize) -> [usize; 4] {
+    // The two inner moves fill what the outer ones leave, or repeat them.
+    let (last, step) = (len - WIDTH, len / (2 * WIDTH) * WIDTH);
+    [0, step, last - step, last]
 }
 
 #[cfg(test)]

@@ -11,6 +11,38 @@ pub(crate) fn starts_within<const LIMIT: u8, const N: usize>(block: &[u8; N], le
     (above_each::<LIMIT, N>(block) | end).trailing_zeros() as usize >= len
 }
 
+/// Copies `text` to `target` if it is ASCII, and says whether it was.
+///
+/// # Safety
+///
+/// As for [`copy::bytes`](crate::copy::bytes), and `text` must be 16 to 64 bytes long.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) unsafe fn copy_ascii(text: &[u8], target: *mut u8) -> bool {
+    core::cfg_select! {
+        all(target_arch = "x86_64", target_feature = "sse2") => {
+            use core::arch::x86_64::*;
+            let [a, b, c, d] = crate::copy::four_offsets::<16>(text.len());
+            // SAFETY: the `cfg` guarantees SSE2, and no move passes the length of `text`.
+            unsafe {
+                let load = |at| _mm_loadu_si128(text.as_ptr().add(at).cast());
+                let (w, x, y, z) = (load(a), load(b), load(c), load(d));
+                if _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(w, x), _mm_or_si128(y, z))) != 0 {
+                    return false;
+                }
+                for (at, piece) in [(a, w), (b, x), (c, y), (d, z)] {
+                    _mm_storeu_si128(target.add(at).cast(), piece);
+                }
+                true
+            }
+        }
+        _ => {
+            // SAFETY: the caller's guarantee.
+            text.is_ascii() && unsafe { crate::copy::short(text, target) }
+        }
+    }
+}
+
 /// [`above`] for a block of up to 64 bytes.
 #[inline(always)]
 pub(crate) fn above_each<const LIMIT: u8, const N: usize>(block: &[u8; N]) -> u64 {

@@ -254,6 +254,33 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         })
     }
 
+    /// Makes `target` the next string, if that is ASCII, at most 64 bytes long, and fits its buffer.
+    /// On x86-64, above 16 bytes, the loads that check the text also copy it.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub fn short_ascii_into(&mut self, target: &mut alloc::string::String) -> Option<usize> {
+        let [len, narrow @ ..] = self.peek::<17>()?;
+        let len = usize::from(*len);
+        if len > target.capacity() {
+            return None;
+        }
+        // SAFETY: `target` has room for `len` bytes and cannot overlap the input. Both branches write
+        // all of them, and only once they are known to be unread input and ASCII, which is UTF-8.
+        unsafe {
+            let buffer = target.as_mut_vec();
+            if len <= 16 {
+                starts_within::<ASCII, 16>(narrow, len).then_some(())?;
+                crate::copy::short(&narrow[..len], buffer.as_mut_ptr());
+            } else {
+                let text = self.rest().get(1..1 + len).filter(|_| len <= 64)?;
+                mask::copy_ascii(text, buffer.as_mut_ptr()).then_some(())?;
+            }
+            buffer.set_len(len);
+            self.advance(1 + len);
+        }
+        Some(len)
+    }
+
     /// As [`short_ascii`](Self::short_ascii), for text whose length is already read.
     #[inline(always)]
     pub fn ascii(&mut self, len: usize) -> Option<&'a str> {
@@ -313,6 +340,23 @@ mod tests {
             let mut reader = Reader::new(&input, true);
             assert_eq!(reader.window().short_ascii().map(str::as_bytes), plain);
             assert_eq!(reader.position(), plain.map_or(0, |_| 1 + len));
+        }
+
+        #[cfg(feature = "alloc")]
+        #[test]
+        fn short_ascii_into_equals_a_plain_copy(
+            len in 0..80u8,
+            capacity in 1..120usize,
+            body in vec(prop_oneof![60 => 0..0x80u8, 1 => 0x80..=0xffu8], 0..100),
+        ) {
+            let mut target = alloc::string::String::with_capacity(capacity) + "?";
+            let fits = usize::from(len) <= target.capacity().min(64) && body.len() >= 16;
+            let plain = body.get(..len.into()).filter(|text| fits && text.is_ascii());
+            let input = [&[len], &body[..]].concat();
+            let mut reader = Reader::new(&input, true);
+            assert_eq!(reader.window().short_ascii_into(&mut target), plain.map(<[u8]>::len));
+            assert_eq!(target.as_bytes(), plain.unwrap_or(b"?"));
+            assert_eq!(reader.position(), plain.map_or(0, |text| 1 + text.len()));
         }
 
         #[test]

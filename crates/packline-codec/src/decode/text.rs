@@ -82,10 +82,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[inline(always)]
     pub fn read_string_in_place(&mut self, target: &mut String) -> Result<()> {
-        match self.take_charged_str()? {
-            Some(text) => heap::assign_string(target, text).ok_or_else(Error::out_of_memory),
-            None => self.read_string_in_pieces(core::mem::take(target)).map(|text| *target = text),
+        let start = self.position();
+        if let Some(len) = self.source.window().short_ascii_into(target) {
+            return self.memory.charge(len, 1, start);
         }
+        core::hint::cold_path();
+        if !S::WHOLE {
+            return self.read_string_in_pieces(core::mem::take(target)).map(|text| *target = text);
+        }
+        let (canonical, mut window) = (self.is_canonical(), self.source.window());
+        let (text, used) = slice_str(window.rest(), canonical, self.memory.left(), start)?;
+        window.take(used);
+        self.memory.charge(text.len(), 1, start)?;
+        heap::assign_string(target, text).ok_or_else(Error::out_of_memory)
     }
 
     /// Takes a string that is about to be copied, unless a stream has it in pieces.
