@@ -16,11 +16,10 @@ pub fn vec<T>(capacity: usize) -> Option<Vec<T>> {
     if start.is_null() {
         return None;
     }
+    crate::huge::prepare(start, layout.size());
     // SAFETY: `start` came from the global allocator, with the layout of
     // `capacity` elements, and a length of 0 claims none of them.
-    let mut vec = unsafe { Vec::from_raw_parts(start.cast(), 0, capacity) };
-    crate::huge::prepare(&mut vec);
-    Some(vec)
+    Some(unsafe { Vec::from_raw_parts(start.cast(), 0, capacity) })
 }
 
 /// Appends `head` and then `bytes`, with one test for room.
@@ -29,7 +28,7 @@ pub fn append<const N: usize>(target: &mut Vec<u8>, head: [u8; N], bytes: &[u8])
     #[cold]
     #[inline(never)]
     fn grow(target: &mut Vec<u8>, more: usize) -> Option<()> {
-        target.try_reserve(more).ok().map(|()| crate::huge::prepare(target))
+        target.try_reserve(more).ok().map(|()| crate::huge::prepare(target.as_mut_ptr(), target.capacity()))
     }
 
     let more = N + bytes.len();

@@ -64,12 +64,12 @@ unsafe fn stream(source: &[u8], target: *mut u8) {
 /// times the copy that fills it.
 #[cfg(feature = "alloc")]
 #[inline(always)]
-pub(crate) fn prepare<T>(buffer: &mut alloc::vec::Vec<T>) {
+pub(crate) fn prepare(start: *mut u8, len: usize) {
     /// Allocators map a block of this size afresh. Smaller ones they reuse, with their pages in place.
     const ADVISE_FROM: usize = 32 << 20;
 
-    if buffer.capacity() * size_of::<T>() >= ADVISE_FROM {
-        advise(buffer.as_mut_ptr().cast(), buffer.capacity() * size_of::<T>());
+    if len >= ADVISE_FROM {
+        advise(start, len);
     }
 }
 

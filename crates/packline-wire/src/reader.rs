@@ -152,6 +152,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     #[inline(always)]
     pub fn byte_below(&mut self, bound: u8) -> Option<u8> {
         if self.cursor.read == self.cursor.len {
+            core::hint::cold_path();
             return None;
         }
         // SAFETY: a byte is unread.
@@ -182,20 +183,21 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// is malformed or near the end.
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self) -> Option<u64> {
-        // A predicted branch lets the CPU run ahead; the block decoder is a 12-cycle dependency.
-        // 16-bit values so often lie on both sides of 128 that it would not be predicted.
-        if BITS > 16
-            && let Some(byte) = self.byte_below(0x80)
-        {
-            return Some(byte.into());
-        }
         if self.cursor.read >= self.cursor.block_limit {
             core::hint::cold_path();
-            return if BITS > 16 { None } else { self.byte_below(0x80).map(u64::from) };
+            return self.byte_below(0x80).map(u64::from);
         }
         // SAFETY: below `block_limit` a whole block is unread, and the varint is no longer.
         unsafe {
-            let (value, len) = varint::from_block::<BITS>(&*self.cursor.next().cast())?;
+            let block: &[u8; varint::BLOCK] = &*self.cursor.next().cast();
+            // A predicted branch lets the CPU run ahead, where a computed length makes it wait.
+            if block[0] < 0x80 {
+                self.advance(1);
+                return Some(block[0].into());
+            }
+            // Only so that the short case falls through.
+            core::hint::cold_path();
+            let (value, len) = varint::from_block::<BITS>(block)?;
             self.advance(len);
             Some(value)
         }

@@ -218,7 +218,7 @@ impl<'a> Store<'a> {
             let grown = vec.try_reserve(len.saturating_add(crate::Writer::SLACK));
             vec.set_len(kept);
             grown.ok()?;
-            crate::huge::prepare(vec);
+            crate::huge::prepare(vec.as_mut_ptr(), vec.capacity());
             (self.start, self.end) = spare(vec);
             Some(self.start.add(filled))
         }

@@ -143,6 +143,14 @@ pub(crate) fn wide_u16(value: u16) -> ([u8; 4], usize) {
 }
 
 #[inline(always)]
+pub(crate) fn wide_u28(value: u32) -> ([u8; 4], usize) {
+    let top_bit = (value | 1).ilog2() as usize;
+    let halves = value + (value & 0x0fff_c000) * 3;
+    let word = (halves + (halves & 0x3f80_3f80)) | SHAPES.continuations[top_bit] as u32;
+    (word.to_le_bytes(), SHAPES.len[top_bit].into())
+}
+
+#[inline(always)]
 pub(crate) fn wide_u32(value: u32) -> ([u8; 8], usize) {
     let top_bit = (value | 1).ilog2() as usize;
     let halves = u64::from(value & 0x3fff) | u64::from(value & 0x0fff_c000) << 2;
@@ -166,11 +174,19 @@ pub(crate) fn wide_u64(value: u64) -> ([u8; 10], usize) {
 pub(crate) const BLOCK: usize = 10;
 
 /// Reads a varint of a type of 16, 32 or 64 bits: its value and its length, at most [`BLOCK`].
-/// `None` if it overflows the type.
+/// `None` if it overflows the type. The caller has found that it is longer than one byte.
 #[inline(always)]
 pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
+    let [first, second, third] = [block[0] & 0x7f, block[1], block[2]].map(u64::from);
     if BITS == 16 {
-        return u16_from_block(block);
+        // Two bytes and three are too evenly mixed for a branch.
+        let has_third = second >> 7;
+        let third = third & has_third.wrapping_neg();
+        let value = first | (second & 0x7f) << 7 | third << 14;
+        return (third <= 3).then_some((value, 2 + has_third as usize));
+    }
+    if second < 0x80 {
+        return Some((first | second << 7, 2));
     }
     let [word @ .., ninth, tenth] = *block;
     let word = u64::from_le_bytes(word);
@@ -192,16 +208,6 @@ pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, u
     let top = u64::from(tenth) & has_tenth.wrapping_neg();
     let value = squeeze(word) | u64::from(ninth & 0x7f) << 56 | top << 63;
     (BITS == 64 && top <= 1).then_some((value, 9 + has_tenth as usize))
-}
-
-/// Each byte's sign masks the next, which finds the length sooner than counting zeros would.
-#[inline(always)]
-fn u16_from_block(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
-    let first = isize::from(block[0] as i8);
-    let second = isize::from(block[1] as i8) & first >> 7;
-    let third = isize::from(block[2]) & second >> 7;
-    let value = (first & 0x7f) + ((second & 0x7f) << 7) + (third << 14);
-    (third <= 3).then_some((value as u64, (1 - (first >> 7) - (second >> 7)) as usize))
 }
 
 /// The value of the varint at the start of `block`, whose `len` the caller has found. `None` if it
@@ -304,7 +310,7 @@ mod tests {
         #[test]
         fn block_decoders_equal_the_plain_one(
             mut block: [u8; BLOCK],
-            last in 0..BLOCK,
+            last in 1..BLOCK,
             shift in 0..8,
         ) {
             block[..last].iter_mut().for_each(|byte| *byte |= 0x80);

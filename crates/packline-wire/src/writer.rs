@@ -110,12 +110,10 @@ impl<'a> Writer<'a> {
     pub fn counted(&mut self, count: usize, bytes: &[u8]) {
         // SAFETY: there is room for one byte and `bytes`, and `bytes` is apart as above.
         unsafe {
-            if self.back + (bytes.len() as isize) < 0
-                && count <= bytes.len()
-                && copy::short(bytes, self.next().add(1))
-            {
-                self.next().write(count as u8);
-                self.back += (1 + bytes.len()) as isize;
+            let (next, back) = (self.next(), self.back + 1 + bytes.len() as isize);
+            if back <= 0 && count <= bytes.len() && copy::short(bytes, next.add(1)) {
+                next.write(count as u8);
+                self.back = back;
                 return;
             }
         }
@@ -140,7 +138,7 @@ impl<'a> Writer<'a> {
     /// Writes a varint. These so often lie on both sides of 128 that a branch would not pay.
     #[inline(always)]
     pub fn varint_u16(&mut self, value: u16) {
-        if !self.has_room(4) {
+        if self.back > -4 {
             return self.varint_cold(value.into());
         }
         // SAFETY: there is room for the block.
@@ -150,7 +148,7 @@ impl<'a> Writer<'a> {
     /// Writes a varint of a type of 32 or 64 bits.
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self, value: u64) {
-        if !self.has_room(varint::BLOCK) {
+        if self.back > -(varint::BLOCK as isize) {
             return self.varint_cold(value);
         }
         // SAFETY: there is room for the block.
@@ -160,6 +158,9 @@ impl<'a> Writer<'a> {
             } else {
                 // Only so that the short case falls through: a taken jump would double its cost.
                 cold_path();
+                if value < 1 << 28 {
+                    return self.put_wide(varint::wide_u28(value as u32));
+                }
                 self.put_long_varint::<BITS>(value);
             }
         }

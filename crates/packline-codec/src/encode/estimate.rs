@@ -14,9 +14,14 @@ const LARGEST_GUESS: usize = 256 << 20;
 /// For the value of an entry point.
 #[inline(always)]
 pub fn whole<T: Serialize + ?Sized>(value: &T) -> usize {
+    const { small_bound::<T>() }.unwrap_or_else(|| value.estimate_len::<false>(SAMPLES))
+}
+
+/// The longest encoding of a `T`, if that is so short that a guess could save nothing.
+pub const fn small_bound<T: Serialize + ?Sized>() -> Option<usize> {
     match T::WIRE_LAYOUT.size.max {
-        Some(max) if max <= 128 => max,
-        _ => value.estimate_len::<false>(SAMPLES),
+        Some(max) if max <= 128 => Some(max),
+        _ => None,
     }
 }
 

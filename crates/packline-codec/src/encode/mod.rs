@@ -91,7 +91,14 @@ impl Config {
     pub fn encode<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
         // The estimate is only a guess, so failing to get that much is no error.
         let capacity = estimate::whole(value).saturating_add(Writer::SLACK);
-        let mut output = packline_wire::heap::vec(capacity).unwrap_or_default();
+        let mut output = match packline_wire::heap::vec(capacity) {
+            Some(output) => output,
+            // With a capacity that is known for sure, the tests for room fold away.
+            None if const { estimate::small_bound::<T>().is_some() } => {
+                return Err(Error::out_of_memory());
+            }
+            None => Vec::new(),
+        };
         self.encode_append(value, &mut output)?;
         if output.capacity() / 2 > output.len() + 128 {
             output.shrink_to_fit();
