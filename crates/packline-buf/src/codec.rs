@@ -1,7 +1,7 @@
 //! Frames for `tokio_util::codec`.
 
-use bytes::{Buf, BytesMut};
-use core::{fmt, marker::PhantomData};
+use bytes::{Buf, Bytes, BytesMut};
+use core::{fmt, marker::PhantomData, ops::Range};
 use packline_codec::internal::{Found, FrameFormat};
 use packline_codec::{Config, DeserializeOwned, Error, Result, Serialize};
 use std::vec::Vec;
@@ -12,6 +12,8 @@ use tokio_util::codec::{Decoder, Encoder};
 const SHARE_FROM: usize = 1 << 10;
 /// The most that is reserved for a frame of which next to nothing has come.
 const FIRST_RESERVE: usize = 16 << 10;
+/// The room that is made before a frame is sent, so that most go straight to the write buffer.
+const WRITE_ROOM: usize = 1 << 10;
 
 /// Receives `In` and sends `Out`, a frame each, for `tokio_util::codec::Framed`.
 ///
@@ -30,7 +32,10 @@ const FIRST_RESERVE: usize = 16 << 10;
 /// ```
 pub struct Codec<In, Out = In> {
     format: FrameFormat,
-    buffer: Vec<u8>,
+    /// Takes a payload that outgrows the room in the write buffer.
+    spill: Vec<u8>,
+    /// That of the last frame sent, which is the best guess at the next one's.
+    header_len: usize,
     /// The bytes consumed, so that offsets count from the start of the stream.
     position: u64,
     messages: PhantomData<fn(Out) -> In>,
@@ -48,7 +53,7 @@ impl<In, Out> Codec<In, Out> {
     }
 
     fn of(format: FrameFormat) -> Self {
-        Self { format, buffer: Vec::new(), position: 0, messages: PhantomData }
+        Self { format, spill: Vec::new(), header_len: 1, position: 0, messages: PhantomData }
     }
 
     /// Sets the limits, which hold for each frame by itself, in both directions.
@@ -66,33 +71,67 @@ impl<In, Out> Codec<In, Out> {
 }
 
 impl<In: DeserializeOwned, Out> Codec<In, Out> {
-    /// The outer error is one of framing, the inner one is the payload's.
-    #[inline]
-    fn receive(&mut self, input: &mut BytesMut, is_last: bool) -> Result<Option<Result<In>>> {
-        let (position, config) = (self.position, &self.format.config);
-        let (payload, len) =
-            match self.format.find(input).map_err(|error| error.shifted(position))? {
-                Found::Frame { payload, len } => (payload, len),
-                Found::Part(_) if input.is_empty() => return Ok(None),
-                Found::Part(_) if is_last => return Err(FrameFormat::truncated().shifted(position)),
-                Found::Part(needed) => {
-                    // A length is only a claim, so the buffer grows with what has really come.
-                    if input.len() == input.capacity() {
-                        input.reserve((needed - input.len()).min(input.len().max(FIRST_RESERVE)));
-                    }
-                    return Ok(None);
+    /// Where the payload of the first frame lies, and the frame's length, once all of it has come.
+    #[inline(always)]
+    fn whole_frame(&self, input: &mut BytesMut) -> Result<Option<(Range<usize>, usize)>> {
+        match self.format.find(input).map_err(|error| error.shifted(self.position))? {
+            Found::Frame { payload, len } => Ok(Some((payload, len))),
+            Found::Part(needed) => {
+                // A length is only a claim, so the buffer grows with what has really come.
+                if !input.is_empty() && input.len() == input.capacity() {
+                    input.reserve((needed - input.len()).min(input.len().max(FIRST_RESERVE)));
                 }
-            };
-        let offset = position + payload.start as u64;
+                Ok(None)
+            }
+        }
+    }
+
+    /// Consumes that frame, whether or not its payload decodes.
+    #[inline(always)]
+    fn take(
+        &mut self,
+        input: &mut BytesMut,
+        (payload, len): (Range<usize>, usize),
+    ) -> Result<Option<In>> {
+        let (offset, config) = (self.position + payload.start as u64, &self.format.config);
         self.position += len as u64;
-        let value = if payload.len() < SHARE_FROM {
-            let value = config.decode(&input[payload]);
-            input.advance(len);
-            value
-        } else {
-            crate::decode_bytes_with(&input.split_to(len).freeze().slice(payload), config)
-        };
-        Ok(Some(value.map_err(|error| error.in_whole_frame().shifted(offset))))
+        if payload.len() >= SHARE_FROM {
+            return decode_shared(input.split_to(len).freeze().slice(payload), config, offset);
+        }
+        let frame = Consumed { input, len };
+        located(config.decode(&frame.input[payload]), offset)
+    }
+
+    /// What is left at the end of the stream, after its last whole frame.
+    fn end<T>(&self, input: &BytesMut) -> Result<Option<T>> {
+        if input.is_empty() { Ok(None) } else { Err(FrameFormat::truncated().shifted(self.position)) }
+    }
+}
+
+#[inline(never)]
+fn decode_shared<T: DeserializeOwned>(payload: Bytes, config: &Config, offset: u64) -> Result<Option<T>> {
+    located(crate::decode_bytes_with(&payload, config), offset)
+}
+
+#[inline(always)]
+fn located<T>(outcome: Result<T>, offset: u64) -> Result<Option<T>> {
+    match outcome {
+        Ok(value) => Ok(Some(value)),
+        Err(error) => Err(error.in_whole_frame().shifted(offset)),
+    }
+}
+
+/// Drops the first `len` bytes of `input` when it goes, so that the value read from them is returned
+/// with no copy in between.
+struct Consumed<'a> {
+    input: &'a mut BytesMut,
+    len: usize,
+}
+
+impl Drop for Consumed<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.input.advance(self.len);
     }
 }
 
@@ -102,11 +141,12 @@ impl<In: DeserializeOwned, Out> Decoder for Codec<In, Out> {
 
     #[inline]
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>> {
-        self.receive(input, false)?.transpose()
+        let Some(frame) = self.whole_frame(input)? else { return Ok(None) };
+        self.take(input, frame)
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>> {
-        self.receive(input, true)?.transpose()
+        self.decode(input)?.map_or_else(|| self.end(input), |value| Ok(Some(value)))
     }
 }
 
@@ -115,10 +155,9 @@ impl<In, Out: Serialize> Encoder<Out> for Codec<In, Out> {
 
     #[inline]
     fn encode(&mut self, value: Out, output: &mut BytesMut) -> Result<()> {
-        self.format.send_value(&value, &mut self.buffer, |frame| {
-            output.extend_from_slice(frame);
-            Ok(())
-        })
+        output.reserve(WRITE_ROOM);
+        self.header_len = self.format.append(&value, (output, &mut self.spill), self.header_len)?;
+        Ok(())
     }
 }
 
@@ -165,11 +204,11 @@ impl<In: DeserializeOwned, Out> Decoder for TolerantCodec<In, Out> {
     type Error = Error;
 
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<Result<In>>> {
-        self.0.receive(input, false)
+        Ok(self.0.whole_frame(input)?.and_then(|frame| self.0.take(input, frame).transpose()))
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<Result<In>>> {
-        self.0.receive(input, true)
+        self.decode(input)?.map_or_else(|| self.0.end(input), |item| Ok(Some(item)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Frame headers and checksums.
 
-use crate::varint::{self, Malformed};
+use crate::Reader;
+use crate::varint::{self, Decoded, Malformed};
 use core::ops::Range;
 
 const CRC_LEN: usize = 4;
@@ -40,46 +41,59 @@ pub struct Header {
 }
 
 impl Framing {
-    #[inline]
+    #[inline(always)]
     fn crc_len(self) -> usize {
         if self == Self::Checked { CRC_LEN } else { 0 }
     }
 
     /// Reads the header at the start of `bytes`.
-    #[inline]
+    #[inline(always)]
     pub fn header(self, bytes: &[u8]) -> Result<Header, BadHeader> {
-        let len =
-            varint::decode(bytes.iter().copied(), 64).map_err(|malformed| match malformed {
-                Malformed::Truncated => BadHeader::Incomplete,
-                Malformed::Overflow => BadHeader::Length,
-            })?;
+        let mut reader = Reader::new(bytes, false);
+        let (payload_len, len_bytes, padded) = match reader.window().small_varint() {
+            Some(len) => (len as u64, reader.position(), false),
+            None => long_length(bytes).map(|len| (len.value as u64, len.len, len.padded))?,
+        };
         if self == Self::Checked {
-            let stored = bytes[len.len..].first_chunk().ok_or_else(|| {
-                let may_match = crc(&bytes[..len.len], &[]).starts_with(&bytes[len.len..]);
-                if may_match { BadHeader::Incomplete } else { BadHeader::Checksum }
-            })?;
-            if *stored != crc(&bytes[..len.len], &[]) {
-                return Err(BadHeader::Checksum);
-            }
+            check_length(bytes.split_at(len_bytes))?;
         }
-        Ok(Header {
-            payload_len: len.value as u64,
-            padded: len.padded,
-            len_bytes: len.len,
-            framing: self,
-        })
+        Ok(Header { payload_len, padded, len_bytes, framing: self })
+    }
+
+    /// What comes before a payload of `payload_len` bytes, built in `room`.
+    #[inline(always)]
+    pub fn head(self, payload_len: usize, room: &mut [u8; LONGEST_HEADER]) -> &[u8] {
+        let len = match u16::try_from(payload_len) {
+            Ok(short) => put(room, varint::wide_u16(short)),
+            Err(_) => put(room, varint::wide_u64(payload_len as u64)),
+        };
+        if self == Self::Checked {
+            let checksum = crc([0; CRC_LEN], &room[..len]);
+            room[len..][..CRC_LEN].copy_from_slice(&checksum);
+        }
+        &room[..len + self.crc_len()]
+    }
+
+    /// What comes after the payload, which starts at `payload_start` of the `unfinished` frame.
+    #[inline(always)]
+    pub fn trailer(self, unfinished: &[u8], payload_start: usize) -> Option<[u8; CRC_LEN]> {
+        if self == Self::Plain {
+            return None;
+        }
+        // The head ends in the CRC of the length, from which that of the whole goes on.
+        let (head, payload) = unfinished.split_at(payload_start);
+        Some(crc(*head.last_chunk()?, payload))
     }
 
     /// Makes a frame of the payload that follows [`LONGEST_HEADER`] spare bytes in `buffer`.
     #[inline]
     pub fn enclose(self, buffer: &mut alloc::vec::Vec<u8>) -> &[u8] {
-        let len = varint::Encoded::new((buffer.len() - LONGEST_HEADER) as u128);
-        let start = LONGEST_HEADER - self.crc_len() - len.len();
-        buffer[start..][..len.len()].copy_from_slice(&len);
-        if self == Self::Checked {
-            buffer[LONGEST_HEADER - CRC_LEN..LONGEST_HEADER].copy_from_slice(&crc(&len, &[]));
-            let whole = crc(&len, &buffer[LONGEST_HEADER..]);
-            buffer.extend_from_slice(&whole);
+        let mut room = [0; LONGEST_HEADER];
+        let head = self.head(buffer.len() - LONGEST_HEADER, &mut room);
+        let start = LONGEST_HEADER - head.len();
+        buffer[start..LONGEST_HEADER].copy_from_slice(head);
+        if let Some(trailer) = self.trailer(buffer, LONGEST_HEADER) {
+            buffer.extend_from_slice(&trailer);
         }
         &buffer[start..]
     }
@@ -87,7 +101,7 @@ impl Framing {
 
 impl Header {
     /// Where the payload lies in the frame, and the frame's length, unless that overflows.
-    #[inline]
+    #[inline(always)]
     pub fn extent(&self) -> Option<(Range<usize>, usize)> {
         let start = self.len_bytes + self.framing.crc_len();
         let end = start.checked_add(self.payload_len.try_into().ok()?)?;
@@ -95,19 +109,42 @@ impl Header {
     }
 
     /// Whether `frame`, all that [`extent`](Self::extent) asks for, matches its checksum if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn verifies(&self, frame: &[u8]) -> bool {
         self.framing == Framing::Plain
-            || frame[self.len_bytes + CRC_LEN..]
-                .split_last_chunk()
-                .is_some_and(|(payload, stored)| *stored == crc(&frame[..self.len_bytes], payload))
+            || frame.split_last_chunk().is_some_and(|(unfinished, &stored)| {
+                self.framing.trailer(unfinished, self.len_bytes + CRC_LEN) == Some(stored)
+            })
     }
 }
 
-#[inline]
-fn crc(len: &[u8], payload: &[u8]) -> [u8; CRC_LEN] {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(len);
-    hasher.update(payload);
+#[inline(always)]
+fn put<const N: usize>(bytes: &mut [u8], (block, len): ([u8; N], usize)) -> usize {
+    bytes[..N].copy_from_slice(&block);
+    len
+}
+
+#[inline(never)]
+fn long_length(bytes: &[u8]) -> Result<Decoded, BadHeader> {
+    varint::decode(bytes.iter().copied(), 64).map_err(|malformed| match malformed {
+        Malformed::Truncated => BadHeader::Incomplete,
+        Malformed::Overflow => BadHeader::Length,
+    })
+}
+
+/// Compares as much of the length's CRC as there is in `rest`.
+fn check_length((len, rest): (&[u8], &[u8])) -> Result<(), BadHeader> {
+    let expected = crc([0; CRC_LEN], len);
+    match rest.first_chunk() {
+        Some(&stored) if stored == expected => Ok(()),
+        None if expected.starts_with(rest) => Err(BadHeader::Incomplete),
+        _ => Err(BadHeader::Checksum),
+    }
+}
+
+/// The CRC of some bytes and then `more`, given that of the former.
+fn crc(so_far: [u8; CRC_LEN], more: &[u8]) -> [u8; CRC_LEN] {
+    let mut hasher = crc32fast::Hasher::new_with_initial(u32::from_le_bytes(so_far));
+    hasher.update(more);
     hasher.finalize().to_le_bytes()
 }

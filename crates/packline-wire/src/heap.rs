@@ -2,24 +2,29 @@
 
 use crate::copy;
 use alloc::{string::String, vec::Vec};
-use core::alloc::Layout;
+use core::{alloc::Layout, ptr::NonNull};
 
 /// An empty vector with room for exactly `capacity` elements.
 #[inline(always)]
 pub fn vec<T>(capacity: usize) -> Option<Vec<T>> {
+    // SAFETY: `allocate` gives what this needs, and a length of 0 claims no element.
+    allocate::<T>(capacity).map(|start| unsafe { Vec::from_raw_parts(start.as_ptr(), 0, capacity) })
+}
+
+/// The memory of a vector of `capacity` elements: from the global allocator, unless it is empty.
+///
+/// Callers make their vector last and in one place. The compiler would copy one that is made on two
+/// branches through the stack, with loads that stall.
+#[inline(always)]
+fn allocate<T>(capacity: usize) -> Option<NonNull<T>> {
     let layout = Layout::array::<T>(capacity).ok()?;
     if layout.size() == 0 {
-        return Some(Vec::new());
+        return Some(NonNull::dangling());
     }
     // SAFETY: the layout's size is not zero.
-    let start = unsafe { alloc::alloc::alloc(layout) };
-    if start.is_null() {
-        return None;
-    }
-    crate::huge::prepare(start, layout.size());
-    // SAFETY: `start` came from the global allocator, with the layout of
-    // `capacity` elements, and a length of 0 claims none of them.
-    Some(unsafe { Vec::from_raw_parts(start.cast(), 0, capacity) })
+    let start = NonNull::new(unsafe { alloc::alloc::alloc(layout) })?;
+    crate::huge::prepare(start.as_ptr(), layout.size());
+    Some(start.cast())
 }
 
 /// Appends `head` and then `bytes`, with one test for room.
@@ -46,14 +51,22 @@ pub fn append<const N: usize>(target: &mut Vec<u8>, head: [u8; N], bytes: &[u8])
     Some(())
 }
 
+/// Frees a kept buffer that has grown unusually large, so that one value costs no memory for good.
+#[inline(always)]
+pub fn release_if_large(buffer: &mut Vec<u8>) {
+    if buffer.capacity() > 1 << 20 {
+        *buffer = Vec::new();
+    }
+}
+
 /// An owned copy of `text`.
 #[inline(always)]
 pub fn string(text: &str) -> Option<String> {
-    let mut bytes = vec(text.len())?;
-    // SAFETY: `bytes` has room for `text`, and then holds just that, which is UTF-8.
+    let start = allocate::<u8>(text.len())?.as_ptr();
+    // SAFETY: `start` is the memory of a vector with room for `text`, and then holds just that.
     unsafe {
-        overwrite(&mut bytes, text.as_bytes());
-        Some(String::from_utf8_unchecked(bytes))
+        copy::bytes(text.as_bytes(), start);
+        Some(String::from_raw_parts(start, text.len(), text.len()))
     }
 }
 
@@ -72,8 +85,12 @@ pub fn assign_string(target: &mut String, text: &str) -> Option<()> {
     if text.len() > target.capacity() {
         return regrow_string(target, text);
     }
-    // SAFETY: `target` has room for `text`, and then holds just that, which is UTF-8.
-    unsafe { overwrite(target.as_mut_vec(), text.as_bytes()) };
+    // SAFETY: `target` has room for `text` and cannot overlap it, and then holds just that.
+    unsafe {
+        let buffer = target.as_mut_vec();
+        copy::bytes(text.as_bytes(), buffer.as_mut_ptr());
+        buffer.set_len(text.len());
+    }
     Some(())
 }
 
@@ -83,19 +100,6 @@ fn regrow_string(target: &mut String, text: &str) -> Option<()> {
     *target = String::new();
     *target = string(text)?;
     Some(())
-}
-
-/// # Safety
-///
-/// The capacity of `target` must be at least the length of `source`.
-#[inline(always)]
-unsafe fn overwrite(target: &mut Vec<u8>, source: &[u8]) {
-    // SAFETY: the caller vouches for the room, a unique borrow cannot overlap `source`, and the
-    // copy initialises the new length.
-    unsafe {
-        copy::bytes(source, target.as_mut_ptr());
-        target.set_len(source.len());
-    }
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ pub use slice::write_slice;
 #[cfg(feature = "alloc")]
 pub use spill::Scratch;
 #[cfg(feature = "bytes")]
-pub use spill::write_buf;
+pub use spill::{write_buf, write_headed};
 pub use store::{Drain, Overflow, Store};
 pub use writer::Writer;
 

@@ -22,9 +22,7 @@ impl Scratch {
     /// Gives back the memory of an unusually large value.
     #[inline]
     pub fn release_if_large(&mut self) {
-        if self.heap.capacity() > 1 << 20 {
-            self.heap = Vec::new();
-        }
+        crate::heap::release_if_large(&mut self.heap);
     }
 
     /// Gives what `write` wrote, less what `drain` took on the way.
@@ -66,6 +64,53 @@ pub fn write_buf<E>(
     }))
 }
 
+/// Appends a head and then what `write` writes to `output`, and gives the length of the head. `head`
+/// makes that from the length of the rest. Nothing is added after an error.
+///
+/// It goes straight to its place if the head is `expected_head` bytes long and the spare capacity is
+/// enough. What outgrows that waits in `spill`.
+#[cfg(feature = "bytes")]
+#[inline(always)]
+pub fn write_headed<E, const N: usize>(
+    (output, spill): (&mut bytes::BytesMut, &mut Vec<u8>),
+    expected_head: usize,
+    write: impl for<'a> FnOnce(Writer<'a>) -> Result<Writer<'a>, E>,
+    head: impl FnOnce(usize, &mut [u8; N]) -> Result<&[u8], E>,
+) -> Result<Result<usize, Overflow>, E> {
+    spill.clear();
+    let spare = output.spare_capacity_mut();
+    let gap = expected_head.min(spare.len());
+    let mut store = Store::uninit(&mut spare[gap..]);
+    store.vec = Some(&mut *spill);
+    let len = match Writer::run(&mut store, write)? {
+        Ok(len) => len,
+        Err(overflow) => return Ok(Err(overflow)),
+    };
+    let mut room = [0; N];
+    let bytes = head(len, &mut room)?;
+    if spill.is_empty() && bytes.len() + len <= spare.len() {
+        if bytes.len() != gap {
+            spare.copy_within(gap..gap + len, bytes.len());
+        }
+        // SAFETY: the head and the `len` bytes fit in `spare`. As in `Scratch::write`, the writer
+        // initialised those, and they now follow the head's place, which this copy fills.
+        unsafe {
+            crate::copy::bytes(bytes, spare.as_mut_ptr().cast());
+            output.set_len(output.len() + bytes.len() + len);
+        }
+        return Ok(Ok(bytes.len()));
+    }
+    core::hint::cold_path();
+    if spill.is_empty() {
+        // SAFETY: as above, the writer initialised them.
+        spill.extend_from_slice(unsafe { spare[gap..][..len].assume_init_ref() });
+    }
+    output.reserve(bytes.len() + len);
+    output.extend_from_slice(bytes);
+    output.extend_from_slice(spill);
+    Ok(Ok(bytes.len()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +128,34 @@ mod tests {
     #[should_panic = "exchanged"]
     fn scratch_believes_only_its_own_writer() {
         let _ = Scratch::default().write(None, exchange);
+    }
+
+    #[cfg(feature = "bytes")]
+    #[test]
+    fn a_headed_write_equals_two_plain_ones_in_any_room() {
+        let payload: Vec<u8> = (1..=40).collect();
+        let sizes = (0..60).flat_map(|room| (0..6).map(move |head| (room, head)));
+        for (room, head_len) in sizes {
+            for (expected_head, len) in [(0, 0), (3, 0), (1, 40), (3, 7), (3, 40), (70, 40)] {
+                let mut output = bytes::BytesMut::with_capacity(1 + room);
+                output.extend_from_slice(&[9]);
+                let written = write_headed(
+                    (&mut output, &mut alloc::vec![8]),
+                    expected_head,
+                    |mut writer| {
+                        writer.bytes(&payload[..len]);
+                        Ok::<_, ()>(writer)
+                    },
+                    |len, head| {
+                        *head = [len as u8; 6];
+                        Ok(&head[..head_len])
+                    },
+                );
+                assert_eq!(written, Ok(Ok(head_len)));
+                let head = alloc::vec![len as u8; head_len];
+                assert_eq!(output, [&[9], &head[..], &payload[..len]].concat());
+            }
+        }
     }
 
     #[cfg(feature = "bytes")]

@@ -31,6 +31,8 @@ pub struct Store<'a> {
     pub(crate) end: *mut u8,
     /// Output that is not in `start..next`.
     pub(crate) elsewhere: usize,
+    /// The length that the output would have at `end`, as of the last [`room`](Self::room).
+    pub(crate) end_position: usize,
     pub(crate) overflowed: bool,
     pub(crate) bodies: Bodies,
     /// Takes the output that outgrows `start..end`. Its length changes only in `finish`.
@@ -75,6 +77,7 @@ impl<'a> Store<'a> {
             start,
             end,
             elsewhere: 0,
+            end_position: 0,
             overflowed: false,
             bodies: Bodies::new(),
             #[cfg(feature = "alloc")]
@@ -87,7 +90,8 @@ impl<'a> Store<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn room(&self, next: *mut u8) -> Room {
+    pub(crate) fn room(&mut self, next: *mut u8) -> Room {
+        self.end_position = self.filled(self.end).wrapping_add(self.elsewhere);
         (self.end, next.addr().wrapping_sub(self.end.addr()) as isize)
     }
 

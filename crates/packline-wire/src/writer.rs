@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
     /// The length of the output so far.
     #[inline(always)]
     pub fn position(&self) -> usize {
-        self.store.filled(self.next()).wrapping_add(self.store.elsewhere)
+        self.store.end_position.wrapping_add_signed(self.back)
     }
 
     /// Ends the output and gives the length of what a drain has not taken.
@@ -187,9 +187,12 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub fn open_body(&mut self) -> usize {
         // A run of bodies might otherwise never meet the end of the memory outside one.
-        if self.store.should_drain(self.next(), 0) {
-            // SAFETY: `next` is ours.
-            (self.end, self.back) = unsafe { self.store.drain_all(self.next()) };
+        if self.store.drain.is_some() {
+            cold_path();
+            if self.store.should_drain(self.next(), 0) {
+                // SAFETY: `next` is ours.
+                (self.end, self.back) = unsafe { self.store.drain_all(self.next()) };
+            }
         }
         self.store.bodies.open += 1;
         self.array([0]);

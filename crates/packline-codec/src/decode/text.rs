@@ -74,10 +74,17 @@ impl<'de, S: Source<'de>> Decoder<S> {
 impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
     pub fn read_string(&mut self) -> Result<String> {
-        match self.take_charged_str()? {
-            Some(text) => heap::string(text).ok_or_else(Error::out_of_memory),
-            None => self.read_string_in_pieces(String::new()),
-        }
+        let start = self.position();
+        let text = if S::WHOLE {
+            let canonical = self.is_canonical();
+            take_str(self.source.window(), canonical, self.memory.left(), start)?
+        } else if let Some(text) = self.source.window().short_ascii() {
+            text
+        } else {
+            return self.read_string_in_pieces(String::new());
+        };
+        self.memory.charge(text.len(), 1, start)?;
+        heap::string(text).ok_or_else(Error::out_of_memory)
     }
 
     #[inline(always)]
@@ -90,26 +97,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if !S::WHOLE {
             return self.read_string_in_pieces(core::mem::take(target)).map(|text| *target = text);
         }
-        let (canonical, mut window) = (self.is_canonical(), self.source.window());
-        let (text, used) = slice_str(window.rest(), canonical, self.memory.left(), start)?;
-        window.take(used);
+        let canonical = self.is_canonical();
+        let text = take_any_str(self.source.window(), canonical, self.memory.left(), start)?;
         self.memory.charge(text.len(), 1, start)?;
         heap::assign_string(target, text).ok_or_else(Error::out_of_memory)
-    }
-
-    /// Takes a string that is about to be copied, unless a stream has it in pieces.
-    #[inline(always)]
-    fn take_charged_str(&mut self) -> Result<Option<&str>> {
-        let start = self.position();
-        let text = if S::WHOLE {
-            let canonical = self.is_canonical();
-            take_str(self.source.window(), canonical, self.memory.left(), start)?
-        } else {
-            let Some(text) = self.source.window().short_ascii() else { return Ok(None) };
-            text
-        };
-        self.memory.charge(text.len(), 1, start)?;
-        Ok(Some(text))
     }
 
     /// Reads a string of a stream into the buffer of `reused`.
@@ -165,6 +156,17 @@ fn take_str<'a>(
         return Ok(text);
     }
     core::hint::cold_path();
+    take_any_str(window, canonical, budget, start)
+}
+
+/// As `take_str`, without the shortcut.
+#[inline(always)]
+fn take_any_str<'a>(
+    mut window: Window<'_, 'a>,
+    canonical: bool,
+    budget: usize,
+    start: usize,
+) -> Result<&'a str> {
     let (text, used) = slice_str(window.rest(), canonical, budget, start)?;
     window.take(used);
     Ok(text)

@@ -179,22 +179,36 @@ impl<'de, S: Source<'de>> Decoder<S> {
         count: usize,
         mut read: impl FnMut(&mut Self, usize, &mut Vec<T>) -> Result<()>,
     ) -> Result<()> {
-        while target.len() < count {
-            let (done, mut batch) = (target.len(), count - target.len());
-            if count > target.capacity() {
-                batch = self.batch_len(batch, size_of::<T>(), done);
-                reserve(target, batch)?;
-            }
+        // The first batch is nearly always the only one, so it is made room for outside the loop.
+        let mut batch = self.next_batch(target, count)?;
+        while batch > 0 {
+            let expected = target.len() + batch;
             self.reserving(
                 batch * size_of::<T>(),
                 #[inline(always)]
                 |decoder| read(decoder, batch, target),
             )?;
-            if target.len() != done + batch {
+            if target.len() != expected {
                 return Err(miscounted());
             }
+            if expected == count {
+                break;
+            }
+            cold_path();
+            batch = self.next_batch(target, count)?;
         }
         Ok(())
+    }
+
+    /// Makes room for the next batch on the way to `count`, and gives its length.
+    #[inline(always)]
+    fn next_batch<T>(&mut self, target: &mut Vec<T>, count: usize) -> Result<usize> {
+        let mut batch = count.saturating_sub(target.len());
+        if count > target.capacity() {
+            batch = self.batch_len(batch, size_of::<T>(), target.len());
+            reserve(target, batch)?;
+        }
+        Ok(batch)
     }
 
     /// What the bulk hook does unless it is overridden.
@@ -288,12 +302,13 @@ pub(crate) fn reserve<T>(target: &mut Vec<T>, more: usize) -> Result<()> {
     }
 
     if more > target.capacity() - target.len() {
-        let grown = match core::mem::take(target) {
-            vec if vec.capacity() == 0 => heap::vec(more),
-            vec => regrow(vec, more),
-        };
-        // The empty vector that `take` left has nothing to drop.
-        core::mem::forget(core::mem::replace(target, grown.ok_or_else(Error::out_of_memory)?));
+        if target.capacity() == 0 {
+            let new = heap::vec(more).ok_or_else(Error::out_of_memory)?;
+            // The old one has nothing to drop.
+            core::mem::forget(core::mem::replace(target, new));
+        } else {
+            *target = regrow(core::mem::take(target), more).ok_or_else(Error::out_of_memory)?;
+        }
     }
     Ok(())
 }

@@ -3,10 +3,8 @@
 use crate::{Config, Error, Result, Serialize};
 use core::ops::Range;
 use packline_wire::frame::{BadHeader, Framing, LONGEST_HEADER};
+use packline_wire::heap::release_if_large;
 use std::vec::Vec;
-
-/// A write buffer larger than this is given back, so that one large frame costs no memory for good.
-const KEPT_CAPACITY: usize = 1 << 20;
 
 /// A framing and the settings for its payloads.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +35,7 @@ impl FrameFormat {
     pub const CHECKED: Self = Self { framing: Framing::Checked, ..Self::PLAIN };
 
     /// Looks for a frame at the start of `bytes`. Errors have the offset 0.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, bytes: &[u8]) -> Result<Found> {
         let header = match self.framing.header(bytes) {
             Ok(header) => header,
@@ -60,15 +58,31 @@ impl FrameFormat {
         }
     }
 
-    /// Builds the frame of `value` in `buffer`, and hands it to `send`.
-    #[inline]
-    pub fn send_value<T: Serialize + ?Sized>(
+    /// Appends the frame of `value` to `output`, and gives the length of its header. It needs no
+    /// copy if that is the `expected` one and `output` has room.
+    #[cfg(feature = "bytes")]
+    #[inline(always)]
+    pub fn append<T: Serialize + ?Sized>(
         &self,
         value: &T,
-        buffer: &mut Vec<u8>,
-        send: impl FnOnce(&[u8]) -> Result<()>,
-    ) -> Result<()> {
-        self.send(buffer, |buffer| self.config.encode_append(value, buffer), send)
+        (output, spill): (&mut bytes::BytesMut, &mut Vec<u8>),
+        expected: usize,
+    ) -> Result<usize> {
+        let start = output.len();
+        let written = packline_wire::write_headed(
+            (output, spill),
+            expected,
+            #[inline(always)]
+            |sink| self.config.encode_to_sink(value, sink),
+            #[inline(always)]
+            |len, room| self.check_len(len).map(|()| self.framing.head(len, room)),
+        );
+        release_if_large(spill);
+        let head_len = written?.map_err(|_| Error::out_of_memory())?;
+        if let Some(trailer) = self.framing.trailer(output, start + head_len) {
+            output.extend_from_slice(&trailer);
+        }
+        Ok(head_len)
     }
 
     /// Builds a frame around what `append` adds to `buffer`, and hands it to `send`.
@@ -84,9 +98,7 @@ impl FrameFormat {
             self.check_len(buffer.len() - LONGEST_HEADER)?;
             send(self.framing.enclose(buffer))
         });
-        if buffer.capacity() > KEPT_CAPACITY {
-            *buffer = Vec::new();
-        }
+        release_if_large(buffer);
         outcome
     }
 

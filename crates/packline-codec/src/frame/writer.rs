@@ -38,7 +38,8 @@ impl<W: Write> FrameWriter<W> {
     #[inline]
     pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         let Self { writer, format, buffer, is_torn } = self;
-        format.send_value(value, buffer, |frame| guarded(is_torn, || writer.write_all(frame)))
+        let append = |buffer: &mut Vec<u8>| format.config.encode_append(value, buffer);
+        format.send(buffer, append, |frame| guarded(is_torn, || writer.write_all(frame)))
     }
 
     /// Writes bytes that are already encoded as one frame.
