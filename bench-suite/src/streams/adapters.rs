@@ -104,7 +104,7 @@ fn to_buf<F: Adapters<T>, T: PartialEq + 'static>(data: Data<T>) -> Prepared {
     Prepared::new(Some(buffer.len()), data, move |value| {
         buffer.clear();
         F::to_buf(value, &mut buffer);
-        std::ptr::from_ref(&buffer[..])
+        std::ptr::from_ref(&buffer)
     })
 }
 

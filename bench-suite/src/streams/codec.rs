@@ -107,7 +107,7 @@ fn encode_reused<T: Transport>(data: Data<Record>) -> Prepared {
     Prepared::new(Some(frame.len()), &(), move |()| {
         wire.clear();
         transport.send(black_box(&record), &mut wire);
-        std::ptr::from_ref(&wire[..])
+        std::ptr::from_ref(&wire)
     })
 }
 

@@ -44,7 +44,7 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::{
-        Body, Captured, DeserializeBorrowed, SliceSource, default_of, may_be_empty, read_borrowed,
+        Body, Captured, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty, read_borrowed,
         read_layout, to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]

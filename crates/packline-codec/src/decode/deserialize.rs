@@ -1,4 +1,4 @@
-use super::{Decoder, Source};
+use super::{Decoder, Mark, Source};
 use crate::Result;
 use crate::layout::{Layout, Size};
 #[cfg(feature = "alloc")]
@@ -89,6 +89,13 @@ pub trait Deserialize<'de>: Sized {
     #[inline(always)]
     fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         Self::skip(decoder)
+    }
+
+    /// `skip`, which tells `marks` where the fields of a struct are.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn skip_marking<S: Source<'de>>(decoder: &mut Decoder<S>, _marks: &mut impl Mark) -> Result<()> {
+        decoder.skip_as::<Self, false>()
     }
 
     /// Reads a value into a new box, one level deeper. Arrays override it to stay off the stack.

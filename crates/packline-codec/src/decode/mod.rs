@@ -9,6 +9,7 @@ mod depth;
 mod deserialize;
 #[cfg(feature = "alloc")]
 mod entries;
+mod marks;
 #[cfg(feature = "alloc")]
 mod memory;
 mod scalar;
@@ -29,6 +30,8 @@ pub use deserialize::{
 };
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
+pub use marks::Mark;
+pub(crate) use marks::Marks;
 pub use scalar::{to_len, unknown_tag, variant_at};
 pub use source::{Captured, SliceSource, Source, Unlent};
 #[cfg(feature = "alloc")]

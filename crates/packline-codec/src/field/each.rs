@@ -5,7 +5,7 @@ use super::member::{Own, Reads};
 use super::path::{Each, FieldPath, Item, Locate, item_size, open_sequence};
 use super::read::{Get, GetView, View};
 use super::visit::{Visit, lending};
-use crate::decode::Allowance;
+use crate::decode::{Allowance, Marks};
 use crate::{Config, Decoder, Deserialize, Error, Result, Source};
 use core::{fmt, marker::PhantomData};
 
@@ -53,7 +53,7 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit(&mut lending(bytes, Allowance::of(self)), ForEach(visit, PhantomData))?
+        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), ForEach(visit, PhantomData))?
             .map_err(|error| path.describe(error))
     }
 }
@@ -74,17 +74,19 @@ where
         let (count, allowance) = (open_sequence::<P, S>(decoder)?, decoder.allowance());
         for index in 0..count {
             let (offset, rest) = (decoder.position(), decoder.lend_rest()?);
+            let mut marks = Marks::default();
             decoder.element(
                 item_size::<P>(),
                 index,
                 #[inline(always)]
-                |decoder| <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED),
+                |decoder| skip_item::<P, S>(decoder, &mut marks),
             )?;
             // The body checks its end only after the whole field, too late for the closure.
             if decoder.position() > decoder.body_end {
                 return Err(Error::truncated(offset));
             }
-            let element = Element { rest, offset, index, allowance, path: Each(PhantomData) };
+            let place = Place { offset, index, allowance, marks, marks_from: offset };
+            let element = Element { rest, place, path: Each(PhantomData) };
             if let Err(error) = self.0(element) {
                 return Ok(Err(error.at(offset).in_element(index)));
             }
@@ -93,14 +95,65 @@ where
     }
 }
 
+/// Moves past an element of the sequence at `P`, and marks its fields unless their offsets are constants.
+#[inline(always)]
+pub(super) fn skip_item<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>, marks: &mut Marks) -> Result<()>
+where
+    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+{
+    if Each::<P>::FIXED || item_size::<P>().exact {
+        return <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED);
+    }
+    Item::<P>::skip_marking(decoder, marks)
+}
+
+/// What is known of an element that has been checked.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// Where it starts in the payload.
+    pub(super) offset: usize,
+    pub(super) index: usize,
+    pub(super) allowance: Allowance,
+    pub(super) marks: Marks,
+    /// Its start, as the marks count.
+    pub(super) marks_from: usize,
+}
+
+impl Place {
+    /// Follows `path` from the start of the `element`, or from its first field if that is marked.
+    #[inline(always)]
+    pub(super) fn visit<'de, P, Q, S, V>(
+        &self,
+        decoder: &mut Decoder<S>,
+        (element, path): (Each<P>, Q),
+        visitor: V,
+    ) -> Result<V::Output>
+    where
+        P: Copy,
+        Each<P>: FieldPath<Codec = Own, Target: Container<Inner = Q::Root>>,
+        Q: Locate<'de>,
+        S: Source<'de>,
+        V: Visit<'de, Q::Target>,
+    {
+        let mark = Q::FIRST_FIELD.and_then(|index| self.marks.get(index));
+        match mark.and_then(|mark| decoder.source.window().take(mark - self.marks_from)) {
+            Some(_) => path.visit::<true, S, V>(decoder, visitor),
+            None => element.then(path).visit::<false, S, V>(decoder, visitor),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn locate(&self, error: Error) -> Error {
+        error.shifted(self.offset as u64)
+    }
+}
+
 /// One element, in [`for_each`].
 #[derive(Clone, Copy)]
 pub struct Element<'de, E> {
     /// The input from the element on. What follows it gives the wide loads room.
     pub(super) rest: &'de [u8],
-    pub(super) offset: usize,
-    pub(super) index: usize,
-    pub(super) allowance: Allowance,
+    pub(super) place: Place,
     pub(super) path: E,
 }
 
@@ -111,7 +164,7 @@ where
     /// Its place in the sequence.
     #[inline]
     pub fn index(&self) -> usize {
-        self.index
+        self.place.index
     }
 
     /// Decodes all of it.
@@ -120,7 +173,8 @@ where
     where
         <Each<P> as FieldPath>::Target: Deserialize<'de>,
     {
-        self.visit(self.path, Get::<Each<P>>::NEW)
+        let decoder = &mut lending(self.rest, self.place.allowance);
+        Get::<Each<P>>::NEW.present(decoder).map_err(|error| self.place.locate(error))
     }
 
     /// As [`get`](super::get), with a path that starts at the element.
@@ -130,7 +184,7 @@ where
         Q: Locate<'de, Codec: Reads<'de, Q::Target>>,
         <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
     {
-        self.visit(self.path.then(path), Get::<Q>::NEW)
+        self.visit(path, Get::<Q>::NEW)
     }
 
     /// As [`get_view`](super::get_view), with a path that starts at the element.
@@ -140,7 +194,7 @@ where
         Q: Locate<'de, Codec = Own, Target: Viewable<'de>>,
         <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
     {
-        self.visit(self.path.then(path), GetView)
+        self.visit(path, GetView)
     }
 
     #[inline(always)]
@@ -148,14 +202,17 @@ where
         &self,
         path: Q,
         visitor: V,
-    ) -> Result<V::Output> {
-        path.visit(&mut lending(self.rest, self.allowance), visitor)
-            .map_err(|error| error.shifted(self.offset as u64))
+    ) -> Result<V::Output>
+    where
+        <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
+    {
+        let decoder = &mut lending(self.rest, self.place.allowance);
+        self.place.visit(decoder, (self.path, path), visitor).map_err(|error| self.place.locate(error))
     }
 }
 
 impl<E> fmt::Debug for Element<'_, E> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Element").field("index", &self.index).finish_non_exhaustive()
+        formatter.debug_struct("Element").field("index", &self.place.index).finish_non_exhaustive()
     }
 }

@@ -1,15 +1,15 @@
 //! Changing the elements of a sequence in one pass.
 
-use super::each::Element;
+use super::each::{Element, Place, skip_item};
 #[cfg(feature = "alloc")]
 use super::editable::Rebuilt;
 use super::editable::{Editable, Resizing};
 use super::kinds::{Container, Sequence};
-use super::member::{Own, Reads, Writes};
-use super::path::{Each, FieldPath, Item, Locate, item_size, open_sequence, skip_items};
+use super::member::{Own, Writes};
+use super::path::{Each, FieldPath, Locate, item_size, open_sequence, skip_items};
 use super::visit::{Visit, unlent};
-use super::write::set_within;
-use crate::decode::{Allowance, Body};
+use super::write::{measure, set_found, set_within};
+use crate::decode::{Allowance, Body, Marks};
 use crate::{Config, Decoder, Deserialize, Result, Source};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -63,41 +63,35 @@ impl Config {
     {
         let (payload, allowance) = (bytes.as_mut(), Allowance::of(self));
         let (elements, count, inner) =
-            path.visit(&mut unlent(payload, allowance), Check::<P, _>(|_| (), PhantomData))?;
+            path.visit::<false, _, _>(&mut unlent(payload, allowance), Check::<P, _>(|_| (), PhantomData))?;
         let (mut resizing, mut offset) = (B::Resizing::default(), elements.start);
         for index in 0..count {
             let (rest, size) = (&mut payload[offset..], item_size::<P>());
-            let len = if size.exact { size.min } else { element_len::<P>(rest, inner)? };
+            let mut marks = Marks::default();
+            let len = if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
             // A known length lets the compiler drop the tests for the end of the input.
             let rest = if size.exact { &mut rest[..len] } else { rest };
-            let own = Each(PhantomData);
-            let mut element = ElementMut {
-                rest,
-                len,
-                offset,
-                index,
-                allowance: inner,
-                path: own,
-                resizing: &mut resizing,
-            };
+            let place = Place { offset, index, allowance: inner, marks, marks_from: 0 };
+            let mut element =
+                ElementMut { rest, len, place, path: Each(PhantomData), resizing: &mut resizing };
             update(&mut element)
                 .map_err(|error| path.describe(error.at(offset).in_element(index)))?;
             resizing.finish_element(payload, offset..offset + len)?;
             offset += len;
         }
         bytes.apply(resizing, |payload, enter| {
-            path.visit(&mut unlent(payload, allowance), Check::<P, _>(enter, PhantomData)).map(drop)
+            path.visit::<false, _, _>(&mut unlent(payload, allowance), Check::<P, _>(enter, PhantomData)).map(drop)
         })
     }
 }
 
 #[inline(always)]
-fn element_len<'de, P>(rest: &[u8], allowance: Allowance) -> Result<usize>
+fn element_len<'de, P>(rest: &[u8], allowance: Allowance, marks: &mut Marks) -> Result<usize>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
     let mut decoder = unlent(rest, allowance);
-    <Own as Reads<Item<P>>>::skip(&mut decoder, Each::<P>::FIXED).map(|()| decoder.position())
+    skip_item::<P, _>(&mut decoder, marks).map(|()| decoder.position())
 }
 
 /// Checks a sequence, and gives where its elements lie, their count and the limits that hold there.
@@ -130,9 +124,7 @@ pub struct ElementMut<'a, E, B: Editable + ?Sized> {
     rest: &'a mut [u8],
     #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
     len: usize,
-    offset: usize,
-    index: usize,
-    allowance: Allowance,
+    place: Place,
     path: E,
     resizing: &'a mut B::Resizing,
 }
@@ -144,8 +136,8 @@ where
     /// The element as it is now, to read from.
     #[inline(always)]
     pub fn read(&mut self) -> Element<'_, Each<P>> {
-        let Self { offset, index, allowance, path, .. } = *self;
-        Element { rest: self.bytes(), offset, index, allowance, path }
+        let Self { place, path, .. } = *self;
+        Element { rest: self.bytes(), place, path }
     }
 
     /// As [`set`](super::set), with a path that starts at the element.
@@ -155,7 +147,15 @@ where
         Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
         <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
     {
-        self.set_at(self.path.then(path), value)
+        if Q::FIRST_FIELD.is_none() {
+            self.place.marks.forget();
+        }
+        let Self { place, path: element, .. } = *self;
+        let bytes = self.bytes();
+        place
+            .visit(&mut unlent(bytes, place.allowance), (element, path), measure::<Q>())
+            .and_then(|found| set_found(bytes, found, path, value))
+            .map_err(|error| place.locate(error))
     }
 
     /// As [`set`](super::set), for the whole element.
@@ -164,17 +164,9 @@ where
     where
         Own: Writes<'de, <Each<P> as FieldPath>::Target, V>,
     {
-        self.set_at(self.path, value)
-    }
-
-    #[inline(always)]
-    fn set_at<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
-    where
-        Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
-    {
-        let Self { offset, allowance, .. } = *self;
-        set_within(self.bytes(), allowance, path, value)
-            .map_err(|error| error.shifted(offset as u64))
+        self.place.marks.forget();
+        let Self { place, path, .. } = *self;
+        set_within(self.bytes(), place.allowance, path, value).map_err(|error| place.locate(error))
     }
 
     #[inline(always)]
@@ -214,13 +206,14 @@ where
             element.clear();
             element.extend_from_slice(&self.rest[..self.len]);
         }
-        super::write::replace_within(element, self.allowance, path, value)
-            .map_err(|error| error.shifted(self.offset as u64))
+        self.place.marks.forget();
+        super::write::replace_within(element, self.place.allowance, path, value)
+            .map_err(|error| self.place.locate(error))
     }
 }
 
 impl<E, B: Editable + ?Sized> fmt::Debug for ElementMut<'_, E, B> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("ElementMut").field("index", &self.index).finish_non_exhaustive()
+        formatter.debug_struct("ElementMut").field("index", &self.place.index).finish_non_exhaustive()
     }
 }

@@ -127,6 +127,7 @@ impl<O, T, const N: usize, const FIXED: bool, C> FieldPath for Field<O, T, N, FI
     type Target = T;
     type Codec = C;
     const FIXED: bool = FIXED;
+    const FIRST_FIELD: Option<usize> = Some(N);
     const SEALED: Sealed = Sealed;
 }
 
@@ -134,12 +135,14 @@ impl<'de, O: Member<'de, T, N>, T, const N: usize, const FIXED: bool, C> Locate<
     for Field<O, T, N, FIXED, C>
 {
     #[inline(always)]
-    fn visit<S: Source<'de>, V: Visit<'de, T>>(
+    fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, T>>(
         self,
         decoder: &mut Decoder<S>,
         mut visitor: V,
     ) -> Result<V::Output> {
-        let (start, Slot { body, has_value }) = (decoder.position(), O::seek(decoder, N)?);
+        let start = decoder.position();
+        let Slot { body, has_value } =
+            if FOUND { Slot { body: None, has_value: true } } else { O::seek(decoder, N)? };
         if const { O::DEFAULT.is_some() } && !has_value {
             let outcome = if V::WRITES { Err(no_slot(start)) } else { visitor.absent::<O, N>() };
             return outcome.map_err(|error| error.moved_to(start).in_field(O::NAME));

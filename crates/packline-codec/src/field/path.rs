@@ -20,14 +20,18 @@ pub trait FieldPath: Copy {
     type Codec;
     #[doc(hidden)]
     const FIXED: bool;
+    /// The field of `Root` that it starts with.
+    #[doc(hidden)]
+    const FIRST_FIELD: Option<usize> = None;
     #[doc(hidden)]
     const SEALED: Sealed;
 }
 
 /// A path that can be followed in input that lives for `'de`.
 pub trait Locate<'de>: FieldPath {
+    /// With `FOUND`, the decoder is at the value of `FIRST_FIELD` and not at the start of `Root`.
     #[doc(hidden)]
-    fn visit<S: Source<'de>, V: Visit<'de, Self::Target>>(
+    fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, Self::Target>>(
         self,
         decoder: &mut Decoder<S>,
         visitor: V,
@@ -169,7 +173,7 @@ macro_rules! already_there {
     ($($path:ident)*) => {$(
         impl<'de, T> Locate<'de> for $path<T> where Self: FieldPath {
             #[inline(always)]
-            fn visit<S: Source<'de>, V: Visit<'de, Self::Target>>(self, decoder: &mut Decoder<S>, visitor: V) -> Result<V::Output> {
+            fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, Self::Target>>(self, decoder: &mut Decoder<S>, visitor: V) -> Result<V::Output> {
                 visitor.present(decoder)
             }
 
@@ -214,12 +218,13 @@ impl<P: FieldPath, Q: FieldPath> FieldPath for Then<P, Q> {
     type Target = Q::Target;
     type Codec = Q::Codec;
     const FIXED: bool = Q::FIXED;
+    const FIRST_FIELD: Option<usize> = P::FIRST_FIELD;
     const SEALED: Sealed = Sealed;
 }
 
 impl<'de, P: Locate<'de, Target: Container>, Q: Locate<'de>> Locate<'de> for Then<P, Q> {
     #[inline(always)]
-    fn visit<S: Source<'de>, V: Visit<'de, Q::Target>>(
+    fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, Q::Target>>(
         self,
         decoder: &mut Decoder<S>,
         visitor: V,
@@ -231,7 +236,7 @@ impl<'de, P: Locate<'de, Target: Container>, Q: Locate<'de>> Locate<'de> for The
                 "`whole` cannot go on inside a `fixed` field; use `at`, or take the element's `value`"
             );
         }
-        self.0.visit(decoder, Further { step: self, visitor })
+        self.0.visit::<FOUND, S, _>(decoder, Further { step: self, visitor })
     }
 
     fn describe(self, error: Error) -> Error {
@@ -241,7 +246,7 @@ impl<'de, P: Locate<'de, Target: Container>, Q: Locate<'de>> Locate<'de> for The
 
 further!([P: FieldPath<Target: Container>, Q: Locate<'de>] Then<P, Q>: P::Target => Q::Target, |this, decoder| {
     open::<P::Target, S>(decoder)?;
-    this.step.1.visit(decoder, this.visitor)
+    this.step.1.visit::<false, S, V>(decoder, this.visitor)
 });
 
 impl<P: FieldPath<Target = Option<T>>, T> FieldPath for InSome<P> {
@@ -249,17 +254,18 @@ impl<P: FieldPath<Target = Option<T>>, T> FieldPath for InSome<P> {
     type Target = T;
     type Codec = Own;
     const FIXED: bool = false;
+    const FIRST_FIELD: Option<usize> = P::FIRST_FIELD;
     const SEALED: Sealed = Sealed;
 }
 
 impl<'de, P: Locate<'de, Target = Option<T>>, T> Locate<'de> for InSome<P> {
     #[inline(always)]
-    fn visit<S: Source<'de>, V: Visit<'de, T>>(
+    fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, T>>(
         self,
         decoder: &mut Decoder<S>,
         visitor: V,
     ) -> Result<V::Output> {
-        self.0.visit(decoder, Further { step: self, visitor })
+        self.0.visit::<FOUND, S, _>(decoder, Further { step: self, visitor })
     }
 
     fn describe(self, error: Error) -> Error {
@@ -278,6 +284,7 @@ impl<P: FieldPath<Target: Container<Inner: Sequence>>> FieldPath for At<P> {
     type Codec = Own;
     // `fixed` does not reach into an `Option`.
     const FIXED: bool = P::FIXED && P::Target::OPTIONS == 0;
+    const FIRST_FIELD: Option<usize> = P::FIRST_FIELD;
     const SEALED: Sealed = Sealed;
 }
 
@@ -285,12 +292,12 @@ impl<'de, P: Locate<'de, Target: Container<Inner: Sequence<Item: Deserialize<'de
     for At<P>
 {
     #[inline(always)]
-    fn visit<S: Source<'de>, V: Visit<'de, Item<P>>>(
+    fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, Item<P>>>(
         self,
         decoder: &mut Decoder<S>,
         visitor: V,
     ) -> Result<V::Output> {
-        self.0.visit(decoder, Further { step: self, visitor })
+        self.0.visit::<FOUND, S, _>(decoder, Further { step: self, visitor })
     }
 
     fn describe(self, error: Error) -> Error {

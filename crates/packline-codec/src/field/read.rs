@@ -67,7 +67,7 @@ impl Config {
     where
         P: Locate<'de, Codec: Reads<'de, P::Target>>,
     {
-        path.visit(&mut lending(bytes, Allowance::of(self)), Get::<P>::NEW)
+        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), Get::<P>::NEW)
     }
 
     /// [`get_view`] with these limits.
@@ -76,7 +76,7 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Viewable<'de>>,
     {
-        path.visit(&mut lending(bytes, Allowance::of(self)), GetView)
+        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), GetView)
     }
 
     /// [`get_seq`] with these limits.
@@ -85,7 +85,7 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit(&mut lending(bytes, Allowance::of(self)), GetSeq::<P>(PhantomData))
+        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), GetSeq::<P>(PhantomData))
     }
 }
 

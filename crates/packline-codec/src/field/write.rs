@@ -75,8 +75,26 @@ pub(super) fn set_within<'de, P, V: ?Sized>(
 where
     P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
 {
-    let (old, limits) =
-        path.visit(&mut unlent(bytes, allowance), Measure::<P, _>(|_| (), PhantomData))?;
+    let found = path.visit::<false, _, _>(&mut unlent(bytes, allowance), measure::<P>())?;
+    set_found(bytes, found, path, value)
+}
+
+/// The visitor that finds what `set_found` needs.
+#[inline(always)]
+pub(super) fn measure<P>() -> Measure<P, impl FnMut(Body)> {
+    Measure(|_| (), PhantomData)
+}
+
+#[inline(always)]
+pub(super) fn set_found<'de, P, V: ?Sized>(
+    bytes: &mut [u8],
+    (old, limits): (Range<usize>, Limits),
+    path: P,
+    value: &V,
+) -> Result<()>
+where
+    P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
+{
     let (start, slot) = (old.start, &mut bytes[old]);
     let outcome = match P::Codec::raw_bytes(value, P::FIXED) {
         Some(new) if new.len() == slot.len() => {
@@ -124,7 +142,7 @@ where
 {
     let mut bodies = Vec::new();
     let measure = Measure::<P, _>(|body| bodies.push(body), PhantomData);
-    let (old, limits) = path.visit(&mut unlent(bytes, allowance), measure)?;
+    let (old, limits) = path.visit::<false, _, _>(&mut unlent(bytes, allowance), measure)?;
     let mut scratch = packline_wire::Scratch::default();
     let new = scratch.write(None, |sink| write::<P, V, _>(sink, limits, value));
     let new = new.map_err(|error| path.describe(error.at(old.start)))?;
@@ -169,7 +187,7 @@ pub(super) fn splice(
 }
 
 /// Finds the bytes of a value and the limits that hold there, and shows each body on the way.
-struct Measure<P, F>(F, PhantomData<P>);
+pub(super) struct Measure<P, F>(F, PhantomData<P>);
 
 impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>, F: FnMut(Body)> Visit<'de, P::Target>
     for Measure<P, F>

@@ -1,7 +1,7 @@
 //! The `Deserialize` impl.
 
 use super::read::{Way, statement};
-use super::{fixed_checks, layout, pattern};
+use super::{fixed_checks, has_value, layout, pattern};
 use crate::bounds;
 use crate::evolution::Versioning;
 use crate::model::{Body, Field, Type, Variant};
@@ -33,6 +33,21 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
             }
         }
     });
+    let (skip, marking) = match model.body {
+        Body::Enum(_) => (skip, None),
+        Body::Struct(_) => (
+            quote!(<Self as __packline::Deserialize<#de>>::skip_marking(__decoder, &mut ())),
+            Some(quote! {
+                #[inline(always)]
+                fn skip_marking #source(
+                    #decoder,
+                    __marks: &mut impl __packline::__private::Mark,
+                ) -> __packline::Result<()> {
+                    #skip
+                }
+            }),
+        ),
+    };
     Ok(quote! {
         #[automatically_derived]
         impl #impl_generics __packline::Deserialize<#de> for #name #type_generics #where_clause {
@@ -50,6 +65,8 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
             fn skip #source(#decoder) -> __packline::Result<()> {
                 #skip
             }
+
+            #marking
         }
     })
 }
@@ -92,8 +109,11 @@ fn statements(
     fields: &[Field<'_>],
     way: Way,
 ) -> TokenStream {
-    let each =
-        fields.iter().map(|field| statement(field, way, model.open || model.versioning.is_some()));
+    let each = fields.iter().enumerate().map(|(index, field)| {
+        let mark = (way == Way::Skip && variant.is_none()).then(|| mark(model, index, field));
+        let read = statement(field, way, model.open || model.versioning.is_some());
+        quote!(#mark #read)
+    });
     match (&model.versioning, variant.filter(|_| model.open)) {
         (Some(Versioning { version, .. }), _) => quote! {
             let __header = __packline::__private::Versioned::open(__decoder, #version)?;
@@ -110,6 +130,19 @@ fn statements(
             }
         }
         (None, None) => each.collect(),
+    }
+}
+
+/// Tells `__marks` that the field is next, if field access would find its value there.
+fn mark(model: &Type<'_>, index: usize, field: &Field<'_>) -> TokenStream {
+    let is_final = (model.versioning.iter())
+        .filter(|versioning| versioning.upgrade.is_some())
+        .map(|Versioning { version, .. }| quote!(__header.version >= #version));
+    let has_value = has_value(&field.history);
+    quote! {
+        if #has_value #(&& #is_final)* {
+            __packline::__private::Mark::mark(__marks, #index, __decoder.position());
+        }
     }
 }
 

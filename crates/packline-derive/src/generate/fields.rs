@@ -3,7 +3,7 @@
 use super::deserialize::reader_generics;
 use super::read::{Way, statement};
 use super::serialize::write_default;
-use super::{default, has_slot};
+use super::{default, has_value};
 use crate::bounds;
 use crate::evolution::Versioning;
 use crate::model::{Body, Codec, Field, Type};
@@ -126,10 +126,7 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
     let slot = |has_value| quote!(::core::result::Result::Ok(__packline::__private::Slot { body: #body, has_value: #has_value }));
     let steps =
         fields.iter().enumerate().filter(|(_, field)| field.has_bytes()).map(|(index, field)| {
-            let in_use = field.history.retired.map(|retired| quote!(__header.version < #retired));
-            let conditions =
-                has_slot(&field.history, &quote!(__header.version)).into_iter().chain(in_use);
-            let found = slot(quote!(true #(&& #conditions)*));
+            let found = slot(has_value(&field.history));
             let skip = statement(field, Way::Skip, open.is_some());
             quote!(if __index == #index { return #found; } #skip)
         });

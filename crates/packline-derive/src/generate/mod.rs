@@ -69,3 +69,10 @@ fn has_slot(history: &History, version: &TokenStream) -> Option<TokenStream> {
         (since, Some(removed)) => Some(quote!((#since..#removed).contains(&#version))),
     }
 }
+
+/// The condition that the payload behind `__header` has a value for a field.
+fn has_value(history: &History) -> TokenStream {
+    let in_use = history.retired.map(|retired| quote!(__header.version < #retired));
+    let conditions = has_slot(history, &quote!(__header.version)).into_iter().chain(in_use);
+    quote!(true #(&& #conditions)*)
+}
