@@ -115,7 +115,7 @@ fn view<T: Pod + PartialEq + 'static>(data: Data<Vec<T>>) -> Prepared {
     let bytes = Pods::encode(&*data);
     let view = deserialize_pod_view::<T>(&bytes).unwrap();
     let mut places = (0..data.len()).rev().step_by(data.len().div_ceil(1000));
-    let is_right = view.len() == data.len() && places.all(|at| view.get(at).unwrap() == data[at]);
+    let is_right = view.len() == data.len() && places.all(|at| view.get(at) == Some(data[at]));
     assert!(is_right, "packline views another block");
     Prepared::new(Some(bytes.len()), bytes, |bytes| {
         black_box(&deserialize_pod_view::<T>(bytes).unwrap());

@@ -161,7 +161,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         (
             plain(
                 "streams",
-                "`record` and `log` through `BytesMut`, a contiguous `Buf` and a `BufReader`; a 1 MiB `Bytes` field; and `Codec` against `LengthDelimitedCodec`. `slice` is packline on a slice or a `Vec`.",
+                "`record` and `log` through `BytesMut`, a contiguous `Buf` and a `BufReader`; a 1 MiB `Bytes` field; `Codec` against `LengthDelimitedCodec`; and checked frames. `slice` is packline on a slice or a `Vec`.",
             ),
             crate::streams::rows(scale),
         ),

@@ -1,6 +1,7 @@
 //! The rows of streams, `Buf` and the tokio codec. Their floor, `slice`, is packline's own slice path.
 
 mod adapters;
+mod checked;
 mod codec;
 mod repeating;
 pub mod replay;
@@ -17,5 +18,6 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     let mut rows = adapters::rows(record, log);
     rows.extend(shared::rows(scale));
     rows.extend(codec::rows(record));
+    rows.extend(checked::rows(record));
     rows
 }

@@ -104,12 +104,20 @@ impl<In: DeserializeOwned, Out> Codec<In, Out> {
 
     /// What is left at the end of the stream, after its last whole frame.
     fn end<T>(&self, input: &BytesMut) -> Result<Option<T>> {
-        if input.is_empty() { Ok(None) } else { Err(FrameFormat::truncated().shifted(self.position)) }
+        if input.is_empty() {
+            Ok(None)
+        } else {
+            Err(FrameFormat::truncated().shifted(self.position))
+        }
     }
 }
 
 #[inline(never)]
-fn decode_shared<T: DeserializeOwned>(payload: Bytes, config: &Config, offset: u64) -> Result<Option<T>> {
+fn decode_shared<T: DeserializeOwned>(
+    payload: Bytes,
+    config: &Config,
+    offset: u64,
+) -> Result<Option<T>> {
     located(crate::decode_bytes_with(&payload, config), offset)
 }
 

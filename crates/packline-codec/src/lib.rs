@@ -44,8 +44,8 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::{
-        Body, Captured, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty, read_borrowed,
-        read_layout, to_len, unknown_tag, variant_at,
+        Body, Captured, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty,
+        read_borrowed, read_layout, to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkSource, Supply, read_chunked};

@@ -94,6 +94,10 @@ impl<T> Raw<T> {
         Some(Raw { readable: inner.readable, ..unsafe { Raw::new(inner.valid) } })
     }
 
+    pub(crate) const fn is_readable(self) -> bool {
+        self.readable
+    }
+
     #[cfg(feature = "alloc")]
     pub(crate) const fn accepts_any_bits(self) -> bool {
         self.readable && matches!(self.valid, Valid::AnyBits)

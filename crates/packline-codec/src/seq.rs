@@ -87,8 +87,7 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
 impl<'a, T> Seq<'a, T> {
     /// Checks the next `len` elements, and gives a view of them.
     #[inline(always)]
-    #[doc(hidden)]
-    pub fn read<'de: 'a, const FIXED: bool, S: Source<'de>>(
+    pub(crate) fn read<'de: 'a, const FIXED: bool, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         len: usize,
     ) -> Result<Self>

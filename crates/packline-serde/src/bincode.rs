@@ -148,7 +148,7 @@ macro_rules! functions {
 /// ```
 pub mod bincode1 {
     pub use crate::pod::{
-        Pod, deserialize_pod, deserialize_pod_view, deserialize_pod_with, serialize_pod,
+        Pod, PodView, deserialize_pod, deserialize_pod_view, deserialize_pod_with, serialize_pod,
         serialize_pod_into,
     };
 

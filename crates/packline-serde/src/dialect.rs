@@ -1,47 +1,15 @@
 //! All that the three formats differ in.
 
 use packline_codec::internal::to_len;
+use packline_codec::internal::wire::{Zigzag, stack::with_local};
 use packline_codec::{
     Decoder, Deserialize, Encoder, Error, Result, Serialize, Sink, Source, fault,
 };
 
 /// An integer of 16 bits or more.
-pub(crate) trait Integer: Copy + Serialize + for<'de> Deserialize<'de> {
-    /// The value, zigzagged if it is signed.
-    fn to_unsigned(self) -> u128;
-    fn from_unsigned(value: u128) -> Self;
-}
+pub(crate) trait Integer: Zigzag + Serialize + for<'de> Deserialize<'de> {}
 
-macro_rules! integers {
-    ($($unsigned:ty, $signed:ty;)*) => {$(
-        impl Integer for $unsigned {
-            #[inline(always)]
-            fn to_unsigned(self) -> u128 {
-                self.into()
-            }
-
-            #[inline(always)]
-            fn from_unsigned(value: u128) -> Self {
-                value as Self
-            }
-        }
-
-        impl Integer for $signed {
-            #[inline(always)]
-            fn to_unsigned(self) -> u128 {
-                ((self << 1 ^ self >> (Self::BITS - 1)) as $unsigned).into()
-            }
-
-            #[inline(always)]
-            fn from_unsigned(value: u128) -> Self {
-                let value = value as $unsigned;
-                (value >> 1 ^ (value & 1).wrapping_neg()) as Self
-            }
-        }
-    )*};
-}
-
-integers!(u16, i16; u32, i32; u64, i64; u128, i128;);
+impl<T: Zigzag + Serialize + for<'de> Deserialize<'de>> Integer for T {}
 
 /// The provided methods are bincode's.
 pub(crate) trait Dialect {
@@ -50,6 +18,8 @@ pub(crate) trait Dialect {
 
     fn write_integer<T: Integer, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()>;
     fn read_integer<'de, T: Integer, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T>;
+    /// Writes a length and `bytes`.
+    fn write_bytes<S: Sink>(bytes: &[u8], encoder: &mut Encoder<S>) -> Result<()>;
 
     #[inline(always)]
     fn write_len<S: Sink>(len: usize, encoder: &mut Encoder<S>) -> Result<()> {
@@ -61,11 +31,6 @@ pub(crate) trait Dialect {
         Ok(to_len(Self::read_integer(decoder)?))
     }
 
-    #[inline(always)]
-    fn write_bytes<S: Sink>(bytes: &[u8], encoder: &mut Encoder<S>) -> Result<()> {
-        Self::write_len(bytes.len(), encoder).map(|()| encoder.sink.put_bytes(bytes))
-    }
-
     #[inline]
     fn write_char<S: Sink>(value: char, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_bytes(value.encode_utf8(&mut [0; 4]).as_bytes());
@@ -74,8 +39,8 @@ pub(crate) trait Dialect {
 
     #[inline]
     fn read_char<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<char> {
-        let (start, mut bytes) = (decoder.position(), [0; 4]);
-        [bytes[0]] = decoder.read_array()?;
+        let (start, mut bytes) = (decoder.position(), [0u8; 4]);
+        bytes[0] = decoder.read()?;
         let len =
             if (0xc2..=0xf4).contains(&bytes[0]) { bytes[0].leading_ones() as usize } else { 1 };
         for byte in &mut bytes[1..len] {
@@ -143,6 +108,12 @@ impl Dialect for Bincode1 {
     fn read_integer<'de, T: Integer, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T> {
         decoder.read_as::<T, true>()
     }
+
+    #[inline(always)]
+    fn write_bytes<S: Sink>(bytes: &[u8], encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.sink.put_headed((bytes.len() as u64).to_le_bytes(), bytes);
+        Ok(())
+    }
 }
 
 /// Integers as one byte, or as a marker and 2, 4, 8 or 16 bytes.
@@ -153,27 +124,13 @@ const FIRST_MARKER: u8 = 0xfb;
 impl Dialect for Bincode2 {
     #[inline(always)]
     fn write_integer<T: Integer, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
-        #[inline(always)]
-        fn marked<const N: usize>(marker: u8, value: u128) -> [u8; N] {
-            let mut bytes = [marker; N];
-            bytes[1..].copy_from_slice(&value.to_le_bytes()[..N - 1]);
-            bytes
-        }
-
-        let (value, sink) = (value.to_unsigned(), &mut encoder.sink);
-        match value {
-            _ if value < FIRST_MARKER.into() => sink.put_array([value as u8]),
-            ..=0xffff => sink.put_array(marked::<3>(0xfb, value)),
-            0x1_0000..=0xffff_ffff => sink.put_array(marked::<5>(0xfc, value)),
-            _ if value <= u64::MAX.into() => sink.put_array(marked::<9>(0xfd, value)),
-            _ => sink.put_array(marked::<17>(0xfe, value)),
-        }
+        put_marked(value.zigzag(), &mut encoder.sink);
         Ok(())
     }
 
     #[inline(always)]
     fn read_integer<'de, T: Integer, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T> {
-        let (start, [first]) = (decoder.position(), decoder.read_array()?);
+        let (start, first) = (decoder.position(), decoder.read_as::<u8, false>()?);
         let value = match first {
             ..FIRST_MARKER => Ok(first.into()),
             0xfb => decoder.read_as::<u16, true>().map(u128::from),
@@ -182,7 +139,42 @@ impl Dialect for Bincode2 {
             0xfe if size_of::<T>() >= 16 => decoder.read_as::<u128, true>(),
             _ => Err(bad_marker(first, 8 * size_of::<T>(), start)),
         };
-        value.map(T::from_unsigned)
+        value.map(T::unzigzag)
+    }
+
+    #[inline(always)]
+    fn write_bytes<S: Sink>(bytes: &[u8], encoder: &mut Encoder<S>) -> Result<()> {
+        #[cold]
+        #[inline(never)]
+        fn long(bytes: &[u8], sink: &mut impl Sink) {
+            put_marked(bytes.len() as u128, sink);
+            sink.put_block(bytes);
+        }
+
+        if bytes.len() < FIRST_MARKER.into() {
+            encoder.sink.put_headed([bytes.len() as u8], bytes);
+        } else {
+            with_local(&mut encoder.sink, |sink| long(bytes, sink));
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn put_marked(value: u128, sink: &mut impl Sink) {
+    #[inline(always)]
+    fn marked<const N: usize>(marker: u8, value: u128) -> [u8; N] {
+        let mut bytes = [marker; N];
+        bytes[1..].copy_from_slice(&value.to_le_bytes()[..N - 1]);
+        bytes
+    }
+
+    match value {
+        _ if value < FIRST_MARKER.into() => sink.put_array([value as u8]),
+        ..=0xffff => sink.put_array(marked::<3>(0xfb, value)),
+        0x1_0000..=0xffff_ffff => sink.put_array(marked::<5>(0xfc, value)),
+        _ if value <= u64::MAX.into() => sink.put_array(marked::<9>(0xfd, value)),
+        _ => sink.put_array(marked::<17>(0xfe, value)),
     }
 }
 

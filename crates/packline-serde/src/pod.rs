@@ -2,26 +2,43 @@
 
 use crate::dialect::{Bincode1, Dialect};
 use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData};
 use packline_codec::internal::wire::heap;
-use packline_codec::{
-    Config, Decoder, DeserializeOwned, Encoder, Error, Result, Seq, Serialize, Sink,
-};
+use packline_codec::{Config, Decoder, DeserializeOwned, Encoder, Error, Result, Serialize, Sink};
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed: Sized {
+        /// The bytes that one takes.
+        const WIDTH: usize;
+
+        /// From that many bytes.
+        fn read(bytes: &[u8]) -> Self;
+    }
 }
 
 /// A primitive integer or float.
 pub trait Pod: Copy + Serialize + DeserializeOwned + sealed::Sealed {}
 
 macro_rules! numbers {
-    ($($number:ty)*) => {$(
-        impl sealed::Sealed for $number {}
+    ($($number:ty)*; $($size:ty: $wide:ty),*) => {
+        $(numbers!($number as $number);)*
+        $(numbers!($size as $wide);)*
+    };
+    ($number:ty as $wide:ty) => {
+        impl sealed::Sealed for $number {
+            const WIDTH: usize = size_of::<$wide>();
+
+            #[inline(always)]
+            fn read(bytes: &[u8]) -> Self {
+                <$wide>::from_le_bytes(*bytes.first_chunk().unwrap_or(&[0; _])) as Self
+            }
+        }
+
         impl Pod for $number {}
-    )*};
+    };
 }
 
-numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+numbers!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128 f32 f64; usize: u64, isize: i64);
 
 /// The bytes that `serialize` gives for `items`, in a new vector.
 ///
@@ -58,7 +75,7 @@ pub fn serialize_pod_into<T: Pod>(items: &[T], output: &mut Vec<u8>) -> Result<(
     let Some(raw) = <T as Serialize>::FIXED_LAYOUT.raw else {
         return packline_codec::encode_append(&Converted(items), output);
     };
-    heap::append(output, (items.len() as u64).to_le_bytes(), raw.bytes(items))
+    heap::append(output, &(items.len() as u64).to_le_bytes(), raw.bytes(items))
         .ok_or_else(Error::out_of_memory)
 }
 
@@ -82,13 +99,66 @@ pub fn deserialize_pod_with<T: Pod>(input: &[u8], config: &Config) -> Result<Vec
 /// use packline::serde::bincode1::{deserialize_pod_view, serialize_pod};
 ///
 /// let bytes = serialize_pod(&[1u64, 2, 3])?;
-/// assert_eq!(deserialize_pod_view::<u64>(&bytes)?.get(2)?, 3);
+/// let view = deserialize_pod_view::<u64>(&bytes)?;
+/// assert_eq!((view.get(2), view.iter().sum()), (Some(3), 6u64));
 /// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
-pub fn deserialize_pod_view<T: Pod>(input: &[u8]) -> Result<Seq<'_, T>> {
+pub fn deserialize_pod_view<T: Pod>(input: &[u8]) -> Result<PodView<'_, T>> {
     let decoder = &mut Decoder::over(input, &Config::new());
     let len = Bincode1::read_len(decoder)?;
-    decoder.expect_elements(len, <T as Serialize>::FIXED_LAYOUT.size, 0)?;
-    Seq::read::<true, _>(decoder, len)
+    if T::WIDTH > size_of::<T>() {
+        // A `usize` on a small target, where each must be seen to fit.
+        let check = &mut Decoder::over(input, &Config::new());
+        Bincode1::read_len(check).and_then(|len| check.skip_each::<T, true>(len))?;
+    }
+    let bytes = decoder.lend_bytes(len.saturating_mul(T::WIDTH), 0)?;
+    Ok(PodView { bytes, numbers: PhantomData })
+}
+
+/// Numbers that stay in their input, from [`deserialize_pod_view`].
+#[derive(Clone, Copy)]
+pub struct PodView<'a, T> {
+    bytes: &'a [u8],
+    numbers: PhantomData<T>,
+}
+
+impl<'a, T: Pod> PodView<'a, T> {
+    /// How many there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.bytes.len() / T::WIDTH
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// The number at `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<T> {
+        self.bytes.chunks_exact(T::WIDTH).nth(index).map(T::read)
+    }
+
+    /// The numbers in order.
+    #[inline]
+    pub fn iter(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone + use<'a, T> {
+        self.bytes.chunks_exact(T::WIDTH).map(T::read)
+    }
+
+    /// Their little-endian bytes.
+    #[inline]
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+}
+
+impl<T: Pod + fmt::Debug> fmt::Debug for PodView<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.iter()).finish()
+    }
 }

@@ -27,25 +27,28 @@ fn allocate<T>(capacity: usize) -> Option<NonNull<T>> {
     Some(start.cast())
 }
 
-/// Appends `head` and then `bytes`, with one test for room.
+/// Appends `head`, whose length should be known at compile time, and then `bytes`, with one test for room.
 #[inline(always)]
-pub fn append<const N: usize>(target: &mut Vec<u8>, head: [u8; N], bytes: &[u8]) -> Option<()> {
+pub fn append(target: &mut Vec<u8>, head: &[u8], bytes: &[u8]) -> Option<()> {
     #[cold]
     #[inline(never)]
     fn grow(target: &mut Vec<u8>, more: usize) -> Option<()> {
-        target.try_reserve(more).ok().map(|()| crate::huge::prepare(target.as_mut_ptr(), target.capacity()))
+        target
+            .try_reserve(more)
+            .ok()
+            .map(|()| crate::huge::prepare(target.as_mut_ptr(), target.capacity()))
     }
 
-    let more = N + bytes.len();
+    let more = head.len() + bytes.len();
     if more > target.capacity() - target.len() {
         grow(target, more)?;
     }
-    // SAFETY: there is room for both, a unique borrow cannot overlap `bytes`, and the two writes
+    // SAFETY: there is room for both, a unique borrow cannot overlap them, and the two writes
     // initialise the new length.
     unsafe {
         let (len, next) = (target.len(), target.as_mut_ptr().add(target.len()));
-        next.cast::<[u8; N]>().write(head);
-        copy::long(bytes, next.add(N));
+        copy::long(head, next);
+        copy::bytes(bytes, next.add(head.len()));
         target.set_len(len + more);
     }
     Some(())

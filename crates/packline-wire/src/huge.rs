@@ -1,7 +1,7 @@
 //! Blocks far larger than the caches.
 
-/// A copy this long would evict most of a last-level cache, so its stores bypass that. glibc's
-/// `memcpy` does the same, from a length that depends on the CPU.
+/// A copy this long would evict most of a last-level cache, so its stores bypass that. On an EPYC with
+/// 32 MiB of it they took 1.1 of `memcpy`'s time at 1 MiB, about 1 at 4 MiB, and 0.6 to 0.8 from here on.
 pub(crate) const STREAM_FROM: usize = 16 << 20;
 
 /// Copies `source` to `target`, past the cache where the CPU allows.
@@ -28,35 +28,24 @@ pub(crate) unsafe fn copy(source: &[u8], target: *mut u8) {
 unsafe fn stream(source: &[u8], target: *mut u8) {
     use core::arch::x86_64::*;
     const LINE: usize = 64;
-    const PAGE: usize = 4096;
-    /// The prefetcher follows each page by itself, so several at once keep more loads in flight.
-    const PAGES: usize = 4;
 
     let (head, rest) = source.split_at((target.addr().wrapping_neg() % LINE).min(source.len()));
-    let (groups, tail) = rest.as_chunks::<{ PAGES * PAGE }>();
-    // SAFETY: the head, the groups and the tail are all of `source`, and each goes to its own offset
+    let (lines, tail) = rest.as_chunks::<LINE>();
+    // SAFETY: the head, the lines and the tail are all of `source`, and each goes to its own offset
     // in `target`. After the head that is aligned to a line, as streaming stores need. The fence
     // orders them before any later use of the memory.
     unsafe {
         target.copy_from_nonoverlapping(head.as_ptr(), head.len());
-        let mut target = target.add(head.len());
-        for group in groups {
-            for line in (0..PAGE).step_by(LINE) {
-                for at in (0..PAGES).map(|page| page * PAGE + line) {
-                    let (from, to) = (
-                        group.as_ptr().add(at).cast::<__m256i>(),
-                        target.add(at).cast::<__m256i>(),
-                    );
-                    _mm_prefetch::<_MM_HINT_T0>(from.wrapping_byte_add(4 * LINE).cast());
-                    let (low, high) = (_mm256_loadu_si256(from), _mm256_loadu_si256(from.add(1)));
-                    _mm256_stream_si256(to, low);
-                    _mm256_stream_si256(to.add(1), high);
-                }
-            }
-            target = target.add(group.len());
+        let mut target = target.add(head.len()).cast::<__m256i>();
+        for line in lines {
+            let from = line.as_ptr().cast::<__m256i>();
+            let (low, high) = (_mm256_loadu_si256(from), _mm256_loadu_si256(from.add(1)));
+            _mm256_stream_si256(target, low);
+            _mm256_stream_si256(target.add(1), high);
+            target = target.add(2);
         }
         _mm_sfence();
-        target.copy_from_nonoverlapping(tail.as_ptr(), tail.len());
+        target.cast::<u8>().copy_from_nonoverlapping(tail.as_ptr(), tail.len());
     }
 }
 
@@ -66,6 +55,7 @@ unsafe fn stream(source: &[u8], target: *mut u8) {
 #[inline(always)]
 pub(crate) fn prepare(start: *mut u8, len: usize) {
     /// Allocators map a block of this size afresh. Smaller ones they reuse, with their pages in place.
+    /// With glibc, a new buffer and a copy took 0.8 to 1.1 of the time without advice at 31 MiB, and 0.2 at 32.
     const ADVISE_FROM: usize = 32 << 20;
 
     if len >= ADVISE_FROM {
@@ -95,10 +85,10 @@ mod tests {
 
     #[test]
     fn equals_a_plain_copy_at_any_alignment() {
-        let source: Vec<u8> = (0..50_000u32).map(|index| (index % 251) as u8 + 1).collect();
-        for len in [0, 1, 63, 64, 16_383, 16_384, 16_384 + 63, 32_768 + 64, 49_900] {
+        let source: Vec<u8> = (0..5_000u32).map(|index| (index % 251) as u8 + 1).collect();
+        for len in [0, 1, 63, 64, 65, 127, 128, 129, 4_900] {
             for offset in 0..70 {
-                let (mut fast, mut plain) = (vec![0; 50_100], vec![0; 50_100]);
+                let (mut fast, mut plain) = (vec![0; 5_100], vec![0; 5_100]);
                 let source = &source[offset % 7..][..len];
                 // SAFETY: `fast` has more than `len` bytes from `offset` on.
                 unsafe { super::copy(source, fast.as_mut_ptr().add(offset)) };

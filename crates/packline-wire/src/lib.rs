@@ -27,6 +27,7 @@ mod store;
 pub mod text;
 pub mod varint;
 mod writer;
+mod zigzag;
 
 pub use chunks::Chunks;
 pub use reader::{Reader, Window};
@@ -37,6 +38,7 @@ pub use spill::Scratch;
 pub use spill::{write_buf, write_headed};
 pub use store::{Drain, Overflow, Store};
 pub use writer::Writer;
+pub use zigzag::Zigzag;
 
 /// The same cases on every run.
 #[cfg(test)]

@@ -145,6 +145,73 @@ impl<'a> Store<'a> {
         }
     }
 
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    #[cold]
+    #[inline(never)]
+    pub(crate) unsafe fn put_headed<const N: usize>(
+        &mut self,
+        next: *mut u8,
+        head: [u8; N],
+        bytes: &[u8],
+    ) -> Room {
+        // SAFETY: the caller's guarantee.
+        unsafe { self.put_after(next, (head, N), bytes) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    #[cold]
+    #[inline(never)]
+    pub(crate) unsafe fn put_counted(&mut self, next: *mut u8, count: usize, bytes: &[u8]) -> Room {
+        // SAFETY: the caller's guarantee.
+        unsafe {
+            match u16::try_from(count) {
+                Ok(count) => self.put_after(next, varint::wide_u16(count), bytes),
+                Err(_) => self.put_after(next, varint::wide_u64(count as u64), bytes),
+            }
+        }
+    }
+
+    /// Writes the first `len` bytes of `head`, and then `bytes`. Every long string comes this way.
+    ///
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put), and `len` must be at most `N`.
+    #[inline(always)]
+    unsafe fn put_after<const N: usize>(
+        &mut self,
+        next: *mut u8,
+        (head, len): ([u8; N], usize),
+        bytes: &[u8],
+    ) -> Room {
+        // SAFETY: the caller's guarantee, and the test for room.
+        unsafe {
+            let (end, room) = (self.end, self.end.addr() - next.addr());
+            if N.max(len + bytes.len()) > room {
+                return self.put_both(next, &{ head }[..len], bytes);
+            }
+            next.cast::<[u8; N]>().write(head);
+            copy::long(bytes, next.add(len));
+            (end, (len + bytes.len()).wrapping_sub(room) as isize)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    #[cold]
+    #[inline(never)]
+    unsafe fn put_both(&mut self, next: *mut u8, head: &[u8], bytes: &[u8]) -> Room {
+        // SAFETY: the caller's guarantee, and `put` gives the writer's new place.
+        unsafe {
+            let (end, back) = self.put(next, head);
+            self.put(end.offset(back), bytes)
+        }
+    }
+
     /// An open body must stay, since its length is still to be patched.
     #[inline(always)]
     pub(crate) fn should_drain(&self, next: *mut u8, more: usize) -> bool {

@@ -142,6 +142,7 @@ pub(crate) fn wide_u16(value: u16) -> ([u8; 4], usize) {
     (word.to_le_bytes(), (word >> 24) as usize)
 }
 
+/// For a value below 2^28.
 #[inline(always)]
 pub(crate) fn wide_u28(value: u32) -> ([u8; 4], usize) {
     let top_bit = (value | 1).ilog2() as usize;
@@ -268,6 +269,10 @@ mod tests {
         assert_eq!(block[..used], *plain);
         if let Ok(value) = u32::try_from(value) {
             let (block, used) = wide_u32(value);
+            assert_eq!(block[..used], *plain);
+        }
+        if value < 1 << 28 {
+            let (block, used) = wide_u28(value as u32);
             assert_eq!(block[..used], *plain);
         }
         if let Ok(value) = u16::try_from(value) {

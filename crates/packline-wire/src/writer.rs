@@ -64,6 +64,12 @@ impl<'a> Writer<'a> {
         self.back + len as isize <= 0
     }
 
+    /// One instruction less than `has_room`, for a write that may not use all `N` bytes.
+    #[inline(always)]
+    fn lacks_room<const N: usize>(&self) -> bool {
+        self.back > -(N as isize)
+    }
+
     #[inline(always)]
     fn put_cold(&mut self, bytes: &[u8]) {
         // SAFETY: `next` is ours.
@@ -108,37 +114,49 @@ impl<'a> Writer<'a> {
     /// Writes the varint `count` and then `bytes`.
     #[inline(always)]
     pub fn counted(&mut self, count: usize, bytes: &[u8]) {
-        // SAFETY: there is room for one byte and `bytes`, and `bytes` is apart as above.
-        unsafe {
-            let (next, back) = (self.next(), self.back + 1 + bytes.len() as isize);
-            if back <= 0 && count <= bytes.len() && copy::short(bytes, next.add(1)) {
-                next.write(count as u8);
-                self.back = back;
-                return;
-            }
+        if count > bytes.len() || !self.headed_if_short([count as u8], bytes) {
+            // SAFETY: `next` is ours.
+            (self.end, self.back) = unsafe { self.store.put_counted(self.next(), count, bytes) };
         }
-        cold_path();
-        self.varint_len(count);
-        self.block(bytes);
     }
 
-    /// Writes a varint that is nearly always below 2^16, in little code.
+    /// Writes `head` and then `bytes`.
+    #[inline(always)]
+    pub fn headed<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) {
+        if !self.headed_if_short(head, bytes) {
+            // SAFETY: `next` is ours.
+            (self.end, self.back) = unsafe { self.store.put_headed(self.next(), head, bytes) };
+        }
+    }
+
+    /// Writes both with one test for room, if `bytes` is short, and says whether it did. All
+    /// else is one call, which keeps a string's code small enough for serde's impls to be inlined.
+    #[inline(always)]
+    fn headed_if_short<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) -> bool {
+        // The sum wraps only for a length that `copy::short` declines.
+        let (next, back) = (self.next(), self.back.wrapping_add_unsigned(N + bytes.len()));
+        // SAFETY: there is room for both, and `bytes` cannot be in memory that we borrow uniquely.
+        unsafe {
+            if back > 0 || !copy::short(bytes, next.wrapping_add(N)) {
+                cold_path();
+                return false;
+            }
+            next.cast::<[u8; N]>().write(head);
+        }
+        self.back = back;
+        true
+    }
+
+    /// Writes a varint that is nearly always one byte, in little code.
     #[inline(always)]
     pub fn varint_len(&mut self, len: usize) {
-        if len < 0x80 {
-            return self.array([len as u8]);
-        }
-        cold_path();
-        match u16::try_from(len) {
-            Ok(len) => self.varint_u16(len),
-            Err(_) => self.varint_cold(len as u64),
-        }
+        if len < 0x80 { self.array([len as u8]) } else { self.varint_cold(len as u64) }
     }
 
     /// Writes a varint. These so often lie on both sides of 128 that a branch would not pay.
     #[inline(always)]
     pub fn varint_u16(&mut self, value: u16) {
-        if self.back > -4 {
+        if self.lacks_room::<4>() {
             return self.varint_cold(value.into());
         }
         // SAFETY: there is room for the block.
@@ -148,7 +166,7 @@ impl<'a> Writer<'a> {
     /// Writes a varint of a type of 32 or 64 bits.
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self, value: u64) {
-        if self.back > -(varint::BLOCK as isize) {
+        if self.lacks_room::<{ varint::BLOCK }>() {
             return self.varint_cold(value);
         }
         // SAFETY: there is room for the block.
@@ -260,7 +278,7 @@ mod tests {
 
     fn steps() -> impl Strategy<Value = Vec<Step>> {
         let number = (any::<u64>(), 0..64).prop_map(|(value, shift)| value >> shift);
-        vec((0..8u8, number, vec(any::<u8>(), 0..140)), 0..8)
+        vec((0..9u8, number, vec(any::<u8>(), 0..140)), 0..8)
     }
 
     fn write<'a>(store: &'a mut Store<'a>, steps: &[Step]) -> Result<usize, Overflow> {
@@ -274,6 +292,7 @@ mod tests {
                 6 => writer.varint_group::<64>([number, 0, number >> 9, 1]),
                 3 => writer.array(number.to_le_bytes()),
                 4 => writer.bytes(bytes),
+                7 => writer.headed(number.to_le_bytes(), bytes),
                 _ => writer.counted(bytes.len(), bytes),
             }
         }
@@ -289,6 +308,7 @@ mod tests {
             2 => varint(number),
             3 => number.to_le_bytes().to_vec(),
             4 => bytes.clone(),
+            7 => [&number.to_le_bytes()[..], bytes].concat(),
             5 => varint(number as usize as u64),
             6 => [number, 0, number >> 9, 1].map(varint).concat(),
             _ => [varint(bytes.len() as u64), bytes.clone()].concat(),

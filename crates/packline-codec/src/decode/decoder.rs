@@ -1,4 +1,4 @@
-use super::{Allowance, Deserialize, SliceSource, Source, read_layout};
+use super::{Allowance, Deserialize, SliceSource, Source, Unlent, read_layout};
 use crate::limits::Limits;
 use crate::{Config, Error, Result};
 
@@ -128,11 +128,34 @@ impl<'de, S: Source<'de>> Decoder<S> {
         read(self).map_err(|error| error.at(start).in_field(name))
     }
 
-    /// Reads a value with one copy, if its memory is its wire form and it is all there and valid.
-    /// Otherwise its fields are read one by one, which locates the error.
+    /// Reads a value with one copy, if its memory is its wire form. `None` leaves it to be read field
+    /// by field.
     #[inline(always)]
-    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<T> {
-        const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
+    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<Result<T>> {
+        let raw = const { read_layout::<T, FIXED>().bulk() }?;
+        match raw.take(self.source.window()) {
+            Some(value) => Some(Ok(value)),
+            None if S::WHOLE && raw.is_readable() => Some(Err(self.explain_raw::<T, FIXED>())),
+            None => None,
+        }
+    }
+
+    /// Why the next raw value is cut or invalid. Skipping goes field by field, and so locates that.
+    #[inline(always)]
+    fn explain_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Error {
+        #[cold]
+        #[inline(never)]
+        fn explain<'de, T: Deserialize<'de>, const FIXED: bool>(
+            rest: &[u8],
+            start: usize,
+        ) -> Error {
+            let config = &Config::new();
+            let mut decoder = Decoder::new(Unlent(SliceSource::new(rest, config)), config);
+            let error = decoder.skip_as::<T, FIXED>().err();
+            error.unwrap_or_else(|| Error::truncated(0)).shifted(start as u64)
+        }
+        let start = self.position();
+        explain::<T, FIXED>(self.source.window().rest(), start)
     }
 
     /// As `read_raw`, but into `items`. Says whether it could.
@@ -163,7 +186,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_small_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
-        self.read_raw::<T, false>().map(|read| *value = read).is_some()
+        let Some(raw) = (const { read_layout::<T, false>().bulk() }) else { return false };
+        raw.take(self.source.window()).map(|read| *value = read).is_some()
     }
 
     /// As `read_raw`, but only says whether it could.

@@ -94,7 +94,10 @@ pub trait Deserialize<'de>: Sized {
     /// `skip`, which tells `marks` where the fields of a struct are.
     #[doc(hidden)]
     #[inline(always)]
-    fn skip_marking<S: Source<'de>>(decoder: &mut Decoder<S>, _marks: &mut impl Mark) -> Result<()> {
+    fn skip_marking<S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        _marks: &mut impl Mark,
+    ) -> Result<()> {
         decoder.skip_as::<Self, false>()
     }
 

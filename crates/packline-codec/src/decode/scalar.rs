@@ -9,12 +9,16 @@ use packline_wire::varint::{self, Decoded, Malformed};
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
+    /// Reads what `convert` makes of `N` bytes. An array in a `Result` would be loaded in pieces.
     #[inline(always)]
-    pub fn read_array<const N: usize>(&mut self) -> Result<[u8; N]> {
+    pub fn read_array<const N: usize, T>(
+        &mut self,
+        convert: impl FnOnce([u8; N]) -> T,
+    ) -> Result<T> {
         match self.source.window().array() {
-            Some(bytes) => Ok(*bytes),
+            Some(bytes) => Ok(convert(*bytes)),
             None if S::WHOLE => Err(Error::truncated(self.position())),
-            None => self.read_array_in_pieces(),
+            None => self.read_array_in_pieces().map(convert),
         }
     }
 
@@ -51,9 +55,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a byte that must be 0 or 1.
     #[inline(always)]
     pub fn read_flag(&mut self, what: &'static &'static str) -> Result<bool> {
-        match self.read_array()? {
-            [byte @ (0 | 1)] => Ok(byte == 1),
-            [byte] => Err(invalid_flag(what, byte, self.position())),
+        match self.read_array(u8::from_le_bytes)? {
+            byte @ (0 | 1) => Ok(byte == 1),
+            byte => Err(invalid_flag(what, byte, self.position())),
         }
     }
 

@@ -114,7 +114,7 @@ impl Config {
         T: Serialize + ?Sized,
     {
         if let Some(raw) = T::WIRE_LAYOUT.raw {
-            return packline_wire::heap::append(output, [], raw.bytes_of(value))
+            return packline_wire::heap::append(output, raw.bytes_of(value), &[])
                 .ok_or_else(Error::out_of_memory);
         }
         let mut store = Store::vec(output);

@@ -39,6 +39,14 @@ pub trait Sink {
         self.put_bytes(bytes);
     }
 
+    /// A few bytes and then more.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_headed<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) {
+        self.put_array(head);
+        self.put_bytes(bytes);
+    }
+
     /// A varint count and then bytes.
     #[doc(hidden)]
     #[inline(always)]
@@ -127,6 +135,11 @@ impl Sink for Writer<'_> {
     #[inline(always)]
     fn put_block(&mut self, bytes: &[u8]) {
         self.block(bytes);
+    }
+
+    #[inline(always)]
+    fn put_headed<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) {
+        self.headed(head, bytes);
     }
 
     #[inline(always)]

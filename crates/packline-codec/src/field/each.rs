@@ -53,8 +53,11 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), ForEach(visit, PhantomData))?
-            .map_err(|error| path.describe(error))
+        path.visit::<false, _, _>(
+            &mut lending(bytes, Allowance::of(self)),
+            ForEach(visit, PhantomData),
+        )?
+        .map_err(|error| path.describe(error))
     }
 }
 
@@ -97,7 +100,10 @@ where
 
 /// Moves past an element of the sequence at `P`, and marks its fields unless their offsets are constants.
 #[inline(always)]
-pub(super) fn skip_item<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>, marks: &mut Marks) -> Result<()>
+pub(super) fn skip_item<'de, P, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    marks: &mut Marks,
+) -> Result<()>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
@@ -207,7 +213,9 @@ where
         <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
     {
         let decoder = &mut lending(self.rest, self.place.allowance);
-        self.place.visit(decoder, (self.path, path), visitor).map_err(|error| self.place.locate(error))
+        self.place
+            .visit(decoder, (self.path, path), visitor)
+            .map_err(|error| self.place.locate(error))
     }
 }
 

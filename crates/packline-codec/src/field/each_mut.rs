@@ -62,13 +62,16 @@ impl Config {
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
         let (payload, allowance) = (bytes.as_mut(), Allowance::of(self));
-        let (elements, count, inner) =
-            path.visit::<false, _, _>(&mut unlent(payload, allowance), Check::<P, _>(|_| (), PhantomData))?;
+        let (elements, count, inner) = path.visit::<false, _, _>(
+            &mut unlent(payload, allowance),
+            Check::<P, _>(|_| (), PhantomData),
+        )?;
         let (mut resizing, mut offset) = (B::Resizing::default(), elements.start);
         for index in 0..count {
             let (rest, size) = (&mut payload[offset..], item_size::<P>());
             let mut marks = Marks::default();
-            let len = if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
+            let len =
+                if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
             // A known length lets the compiler drop the tests for the end of the input.
             let rest = if size.exact { &mut rest[..len] } else { rest };
             let place = Place { offset, index, allowance: inner, marks, marks_from: 0 };
@@ -80,7 +83,11 @@ impl Config {
             offset += len;
         }
         bytes.apply(resizing, |payload, enter| {
-            path.visit::<false, _, _>(&mut unlent(payload, allowance), Check::<P, _>(enter, PhantomData)).map(drop)
+            path.visit::<false, _, _>(
+                &mut unlent(payload, allowance),
+                Check::<P, _>(enter, PhantomData),
+            )
+            .map(drop)
         })
     }
 }
@@ -214,6 +221,9 @@ where
 
 impl<E, B: Editable + ?Sized> fmt::Debug for ElementMut<'_, E, B> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("ElementMut").field("index", &self.place.index).finish_non_exhaustive()
+        formatter
+            .debug_struct("ElementMut")
+            .field("index", &self.place.index)
+            .finish_non_exhaustive()
     }
 }

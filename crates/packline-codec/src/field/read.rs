@@ -85,7 +85,10 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), GetSeq::<P>(PhantomData))
+        path.visit::<false, _, _>(
+            &mut lending(bytes, Allowance::of(self)),
+            GetSeq::<P>(PhantomData),
+        )
     }
 }
 

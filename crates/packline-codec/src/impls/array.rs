@@ -74,8 +74,8 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
 
     #[inline(always)]
     fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        if let Some(array) = decoder.read_raw::<Self, FIXED>() {
-            return Ok(array);
+        if let Some(outcome) = decoder.read_raw::<Self, FIXED>() {
+            return outcome;
         }
         try_array(
             #[inline(always)]

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::internal::Raw;
 use core::num::NonZero;
-use packline_wire::varint;
+use packline_wire::{Zigzag, varint};
 
 /// Types that always take their full width.
 macro_rules! full_width {
@@ -24,7 +24,7 @@ macro_rules! full_width {
 
             #[inline(always)]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                decoder.read_array().map(Self::from_le_bytes)
+                decoder.read_array(Self::from_le_bytes)
             }
         }
     )*};
@@ -59,7 +59,7 @@ macro_rules! varint_integers {
                 if FIXED {
                     encoder.sink.put_array(value.to_le_bytes());
                 } else {
-                    encoder.sink.$put(zigzag!(value, $wide, $unsigned));
+                    encoder.sink.$put(value.zigzag() as $unsigned);
                 }
                 Ok(())
             }
@@ -70,17 +70,17 @@ macro_rules! varint_integers {
                     return encoder.write_each::<Self, false>(items);
                 }
                 encoder.write_varint_run::<_, { block_bits(<$wide>::BITS) }>(items, |item| {
-                    zigzag!(item as $wide, $wide, $unsigned) as u64
+                    (item as $wide).zigzag() as u64
                 });
                 Ok(())
             }
 
             #[inline]
             fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
-                let value = zigzag!(*self as $wide, $wide, $unsigned);
+                let value = (*self as $wide).zigzag();
                 match FIXED {
                     true => size_of::<$wide>(),
-                    false => u64::try_from(u128::from(value)).map_or(varint::max_len(128), varint::len),
+                    false => u64::try_from(value).map_or(varint::max_len(128), varint::len),
                 }
             }
         }
@@ -95,11 +95,11 @@ macro_rules! varint_integers {
             fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
                 let start = decoder.position();
                 let value = if FIXED {
-                    <$wide>::from_le_bytes(decoder.read_array()?)
+                    decoder.read_array(<$wide>::from_le_bytes)?
                 } else if const { <$wide>::BITS == 128 } {
-                    unzigzag!(decoder.read_varint_u128()? as $unsigned, $wide)
+                    <$wide>::unzigzag(decoder.read_varint_u128()?)
                 } else {
-                    unzigzag!(decoder.read_varint::<{ block_bits(<$wide>::BITS) }>()? as $unsigned, $wide)
+                    <$wide>::unzigzag(decoder.read_varint::<{ block_bits(<$wide>::BITS) }>()?.into())
                 };
                 Self::try_from(value).map_err(|_| wider_than_pointer(start))
             }
@@ -113,28 +113,13 @@ macro_rules! varint_integers {
             ) -> Result<()> {
                 if Self::BITS <= 64 && Self::BITS == <$wide>::BITS && count >= LONG_RUN {
                     count -= decoder.read_varint_run::<_, { block_bits(<$wide>::BITS) }>(count, output, |value| {
-                        unzigzag!(value as $unsigned, $wide) as Self
+                        <$wide>::unzigzag(value.into()) as Self
                     });
                 }
                 decoder.read_each::<Self, false>(count, output)
             }
         }
     )*};
-}
-
-macro_rules! zigzag {
-    ($value:expr, $type:ty, $unsigned:ty) => {{
-        let value = $value;
-        (if <$type>::MIN == 0 { value } else { value << 1 ^ value >> (<$type>::BITS - 1) })
-            as $unsigned
-    }};
-}
-
-macro_rules! unzigzag {
-    ($value:expr, $type:ty) => {{
-        let value = $value;
-        (if <$type>::MIN == 0 { value } else { value >> 1 ^ (value & 1).wrapping_neg() }) as $type
-    }};
 }
 
 varint_integers! {

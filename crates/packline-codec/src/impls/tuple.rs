@@ -53,8 +53,8 @@ macro_rules! tuple {
 
             #[inline(always)]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                if let Some(tuple) = decoder.read_raw::<Self, false>() {
-                    return Ok(tuple);
+                if let Some(outcome) = decoder.read_raw::<Self, false>() {
+                    return outcome;
                 }
                 Ok(($(decoder.read_field::<$member, false>(stringify!($index))?,)*))
             }

@@ -22,7 +22,7 @@ impl<'de> Deserialize<'de> for Uuid {
     #[inline]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         match (decoder.position(), decoder.read_len()?) {
-            (_, LEN) => decoder.read_array().map(Self::from_bytes),
+            (_, LEN) => decoder.read_array(Self::from_bytes),
             (start, len) => {
                 Err(fault!(Invalid, "a UUID of {len} bytes, not 16", len = len).at(start))
             }

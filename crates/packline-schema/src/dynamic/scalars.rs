@@ -104,7 +104,7 @@ impl Walk<'_, '_> {
                         fault!(Invalid, "a UUID of {len} bytes, not 16", len = len).at(start)
                     );
                 }
-                let id = input.read_array::<16>()?;
+                let id = input.read::<[u8; 16]>()?;
                 let [a, b, c, d, e] =
                     [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| Hex(&id[group]));
                 self.value(input, start, &format_args!("\"{a}-{b}-{c}-{d}-{e}\""))

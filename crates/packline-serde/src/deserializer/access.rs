@@ -6,8 +6,9 @@
 use super::Deserializer;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, in_member};
+use crate::nesting::Nesting;
 use core::marker::PhantomData;
-use packline_codec::{Result, Source};
+use packline_codec::{Decoder, Result, Source};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
 /// The members of a tuple, a struct or a variant.
@@ -45,9 +46,16 @@ impl<'de, D: Dialect, S: Source<'de>> de::SeqAccess<'de> for Members<'_, D, S> {
     }
 }
 
-/// The elements of a sequence, or the entries of a map.
+/// The elements of a sequence, or the entries of a map. As two references passed by value, the
+/// compiler knows that nothing else reaches them, and keeps the cursor in a register.
 pub(super) struct Collection<'a, D, S> {
-    pub(super) deserializer: Deserializer<'a, D, S>,
+    pub(super) decoder: &'a mut Decoder<S>,
+    pub(super) progress: &'a mut Progress<D>,
+}
+
+pub(super) struct Progress<D> {
+    pub(super) nesting: Nesting,
+    pub(super) dialect: PhantomData<D>,
     pub(super) len: usize,
     /// Whether room for `len` items may be reserved. Else the visitor gets no hint: some take one for the count.
     pub(super) is_trusted: bool,
@@ -59,15 +67,21 @@ impl<'de, D: Dialect, S: Source<'de>> Collection<'_, D, S> {
     /// Reads a part of an item, and charges for it as if the collection held it inline.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
-        let decoder = &mut *self.deserializer.decoder;
+        let (decoder, Progress { nesting, dialect, .. }) = (&mut *self.decoder, &*self.progress);
         decoder.charge(1, size_of::<T::Value>(), decoder.position())?;
-        self.deserializer.read(seed)
+        Deserializer::<D, S> { decoder, nesting: *nesting, dialect: *dialect }.read(seed)
     }
 
     #[inline(always)]
     fn finish_item(&mut self, start: usize) -> Result<()> {
-        self.index += 1;
-        self.deserializer.decoder.count_if_empty(start)
+        self.progress.index += 1;
+        self.decoder.count_if_empty(start)
+    }
+
+    #[inline(always)]
+    fn hint(&self) -> Option<usize> {
+        let Progress { len, is_trusted, index, .. } = *self.progress;
+        is_trusted.then(|| len.saturating_sub(index))
     }
 }
 
@@ -76,11 +90,11 @@ impl<'de, D: Dialect, S: Source<'de>> de::SeqAccess<'de> for Collection<'_, D, S
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Outcome<Option<T::Value>> {
-        if self.index == self.len {
+        let (index, start) = (self.progress.index, self.decoder.position());
+        if index == self.progress.len {
             return Ok(None);
         }
-        let start = self.deserializer.decoder.position();
-        let value = self.read(seed).map_err(|error| error.in_element(self.index))?;
+        let value = self.read(seed).map_err(|error| error.in_element(index))?;
         self.finish_item(start)?;
         Ok(Some(value))
     }
@@ -92,7 +106,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::SeqAccess<'de> for Collection<'_, D, S
 
     #[inline(always)]
     fn size_hint(&self) -> Option<usize> {
-        self.is_trusted.then(|| self.len - self.index)
+        self.hint()
     }
 }
 
@@ -101,24 +115,25 @@ impl<'de, D: Dialect, S: Source<'de>> de::MapAccess<'de> for Collection<'_, D, S
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Outcome<Option<T::Value>> {
-        if self.index >= self.len {
+        let index = self.progress.index;
+        if index >= self.progress.len {
             return Ok(None);
         }
-        self.entry_start = self.deserializer.decoder.position();
-        Ok(Some(self.read(seed).map_err(|error| error.in_field("key").in_element(self.index))?))
+        self.progress.entry_start = self.decoder.position();
+        Ok(Some(self.read(seed).map_err(|error| error.in_field("key").in_element(index))?))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Outcome<T::Value> {
-        let value =
-            self.read(seed).map_err(|error| error.in_field("value").in_element(self.index))?;
-        self.finish_item(self.entry_start)?;
+        let index = self.progress.index;
+        let value = self.read(seed).map_err(|error| error.in_field("value").in_element(index))?;
+        self.finish_item(self.progress.entry_start)?;
         Ok(value)
     }
 
     #[inline(always)]
     fn size_hint(&self) -> Option<usize> {
-        self.is_trusted.then(|| self.len.saturating_sub(self.index))
+        self.hint()
     }
 }
 

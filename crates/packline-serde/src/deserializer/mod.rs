@@ -2,7 +2,7 @@
 
 mod access;
 
-use self::access::{Collection, Members, Variant};
+use self::access::{Collection, Members, Progress, Variant};
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome};
 use crate::nesting::Nesting;
@@ -68,9 +68,9 @@ impl<'a, 'de, D: Dialect, S: Source<'de>> Deserializer<'a, D, S> {
     #[inline(always)]
     fn collection<R>(
         mut self,
-        visit: impl FnOnce(&mut Collection<'_, D, S>) -> Outcome<R>,
+        visit: impl FnOnce(Collection<'_, D, S>) -> Outcome<R>,
     ) -> Outcome<R> {
-        let ((len, start), nesting) = (self.read_len()?, self.nesting);
+        let ((len, start), nesting, dialect) = (self.read_len()?, self.nesting, self.dialect);
         self.decoder.check_stack(0)?;
         let is_trusted = (!S::WHOLE || len <= self.decoder.source.window().rest().len())
             && self.decoder.batch_len(len, GUESSED_ELEMENT_SIZE, 0) == len;
@@ -83,14 +83,20 @@ impl<'a, 'de, D: Dialect, S: Source<'de>> Deserializer<'a, D, S> {
                     if is_trusted { len * GUESSED_ELEMENT_SIZE } else { 0 },
                     #[inline(always)]
                     |decoder| {
-                        let deserializer = Deserializer { decoder, nesting, dialect: PhantomData };
-                        let mut items =
-                            Collection { deserializer, len, is_trusted, index: 0, entry_start: 0 };
-                        let value = visit(&mut items).map_err(|failure| failure.0)?;
-                        if D::IS_LAX || items.index == len {
+                        let progress = &mut Progress {
+                            nesting,
+                            dialect,
+                            len,
+                            is_trusted,
+                            index: 0,
+                            entry_start: 0,
+                        };
+                        let value =
+                            visit(Collection { decoder, progress }).map_err(|failure| failure.0)?;
+                        if D::IS_LAX || progress.index == len {
                             Ok(value)
                         } else {
-                            Err(unread(len.saturating_sub(items.index), start))
+                            Err(unread(len.saturating_sub(progress.index), start))
                         }
                     },
                 )

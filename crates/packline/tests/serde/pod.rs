@@ -24,8 +24,11 @@ fn check<T: Pod + serde::Serialize + PartialEq + Debug>(number: fn(u64) -> T) {
         let unaligned = &[&[0][..], &bytes, &[0xff]].concat()[1..];
         assert_eq!(deserialize_pod::<T>(unaligned).unwrap(), items);
         let view = deserialize_pod_view::<T>(unaligned).unwrap();
-        assert_eq!(view.iter().map(Result::unwrap).collect::<Vec<_>>(), items);
-        assert!(view.get(items.len()).is_err());
+        assert_eq!(view.iter().collect::<Vec<_>>(), items);
+        assert_eq!((view.len(), view.as_bytes()), (items.len(), &bytes[8..]));
+        for index in [0, 2, items.len(), usize::MAX] {
+            assert_eq!(view.get(index), items.get(index).copied());
+        }
 
         let cut = &bytes[..bytes.len() - 1];
         assert_eq!(failure(deserialize_pod::<T>(cut)).kind(), ErrorKind::Truncated);
@@ -91,4 +94,14 @@ fn the_bytes_module_changes_no_bytes() {
         assert_eq!((&read, usage.calls), (&blob, 1));
     }
     assert_eq!(serde_json::from_str::<Blob>(&serde_json::to_string(&blob).unwrap()).unwrap(), blob);
+}
+
+#[test]
+fn a_view_never_cuts_a_number_down_to_a_small_targets_usize() {
+    let bytes = serialize_pod(&[1, u64::MAX]).unwrap();
+    let view = deserialize_pod_view::<usize>(&bytes).map(|view| view.get(1));
+    match usize::try_from(u64::MAX) {
+        Ok(largest) => assert_eq!(view.unwrap(), Some(largest)),
+        Err(_) => assert_eq!(failure(view).kind(), ErrorKind::Invalid),
+    }
 }

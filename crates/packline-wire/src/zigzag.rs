@@ -1,0 +1,42 @@
+//! Maps signed integers to unsigned ones, so that small values of either sign stay small.
+
+/// An integer that is written as a varint. The `u128` holds no more bits than the type, and the
+/// compiler drops the rest.
+pub trait Zigzag: Copy {
+    /// The value of its varint: 0, -1, 1, -2 become 0, 1, 2, 3. Unsigned values stay as they are.
+    fn zigzag(self) -> u128;
+
+    /// The inverse of [`zigzag`](Self::zigzag).
+    fn unzigzag(value: u128) -> Self;
+}
+
+macro_rules! integers {
+    ($($unsigned:ty, $signed:ty;)*) => {$(
+        impl Zigzag for $unsigned {
+            #[inline(always)]
+            fn zigzag(self) -> u128 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn unzigzag(value: u128) -> Self {
+                value as Self
+            }
+        }
+
+        impl Zigzag for $signed {
+            #[inline(always)]
+            fn zigzag(self) -> u128 {
+                ((self << 1 ^ self >> (Self::BITS - 1)) as $unsigned).into()
+            }
+
+            #[inline(always)]
+            fn unzigzag(value: u128) -> Self {
+                let value = value as $unsigned;
+                (value >> 1 ^ (value & 1).wrapping_neg()) as Self
+            }
+        }
+    )*};
+}
+
+integers!(u16, i16; u32, i32; u64, i64; u128, i128;);
