@@ -31,6 +31,11 @@ pub(crate) trait Dialect {
         Ok(to_len(Self::read_integer(decoder)?))
     }
 
+    #[inline(always)]
+    fn read_tag<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<u32> {
+        Self::read_integer(decoder)
+    }
+
     #[inline]
     fn write_char<S: Sink>(value: char, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_bytes(value.encode_utf8(&mut [0; 4]).as_bytes());
@@ -76,6 +81,11 @@ impl Dialect for Native {
     #[inline(always)]
     fn read_len<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize> {
         decoder.read_len()
+    }
+
+    #[inline(always)]
+    fn read_tag<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<u32> {
+        decoder.read_tag()
     }
 
     #[inline(always)]

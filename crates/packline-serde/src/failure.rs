@@ -51,6 +51,26 @@ impl serde::de::Error for Failure {
     }
 }
 
+/// The one way in which naming a variant fails. Having no size, it lets the `match` on a tag become
+/// arithmetic, where a `Failure` would leave a jump that mispredicts.
+#[derive(Debug)]
+pub(crate) struct UnknownTag;
+
+impl Display for UnknownTag {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("unknown tag")
+    }
+}
+
+impl serde::de::StdError for UnknownTag {}
+
+impl serde::de::Error for UnknownTag {
+    #[inline(always)]
+    fn custom<T: Display>(_: T) -> Self {
+        Self
+    }
+}
+
 /// Adds a member, and the variant that it is in if that has a name, to the path.
 #[cold]
 #[inline(never)]

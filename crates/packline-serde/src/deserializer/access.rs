@@ -5,9 +5,10 @@
 
 use super::Deserializer;
 use crate::dialect::Dialect;
-use crate::failure::{Failure, Outcome, in_member};
+use crate::failure::{Failure, Outcome, UnknownTag, in_member};
 use crate::nesting::Nesting;
 use core::marker::PhantomData;
+use packline_codec::internal::unknown_tag;
 use packline_codec::{Decoder, Result, Source};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
@@ -137,10 +138,29 @@ impl<'de, D: Dialect, S: Source<'de>> de::MapAccess<'de> for Collection<'_, D, S
     }
 }
 
+/// An empty sequence.
+pub(super) struct NoElements;
+
+impl<'de> de::SeqAccess<'de> for NoElements {
+    type Error = Failure;
+
+    #[inline(always)]
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, _: T) -> Outcome<Option<T::Value>> {
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> Option<usize> {
+        Some(0)
+    }
+}
+
 /// An enum whose tag is read.
 pub(super) struct Variant<'a, D, S> {
     pub(super) deserializer: Deserializer<'a, D, S>,
     pub(super) tag: u32,
+    pub(super) start: usize,
+    pub(super) name: &'static str,
     pub(super) names: &'static [&'static str],
 }
 
@@ -166,7 +186,10 @@ impl<'de, D: Dialect, S: Source<'de>> de::EnumAccess<'de> for Variant<'_, D, S> 
 
     #[inline(always)]
     fn variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Outcome<(T::Value, Self)> {
-        Ok((seed.deserialize(IntoDeserializer::<Failure>::into_deserializer(self.tag))?, self))
+        match seed.deserialize(IntoDeserializer::<UnknownTag>::into_deserializer(self.tag)) {
+            Ok(variant) => Ok((variant, self)),
+            Err(UnknownTag) => Err(Failure(unknown_tag(self.tag, self.name, self.start))),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod access;
 
-use self::access::{Collection, Members, Progress, Variant};
+use self::access::{Collection, Members, NoElements, Progress, Variant};
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome};
 use crate::nesting::Nesting;
@@ -67,10 +67,11 @@ impl<'a, 'de, D: Dialect, S: Source<'de>> Deserializer<'a, D, S> {
 
     #[inline(always)]
     fn collection<R>(
-        mut self,
+        self,
+        (len, start): (usize, usize),
         visit: impl FnOnce(Collection<'_, D, S>) -> Outcome<R>,
     ) -> Outcome<R> {
-        let ((len, start), nesting, dialect) = (self.read_len()?, self.nesting, self.dialect);
+        let (nesting, dialect) = (self.nesting, self.dialect);
         self.decoder.check_stack(0)?;
         let is_trusted = (!S::WHOLE || len <= self.decoder.source.window().rest().len())
             && self.decoder.batch_len(len, GUESSED_ELEMENT_SIZE, 0) == len;
@@ -206,16 +207,25 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
     }
 
     #[inline]
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
+        let (len, start) = self.read_len()?;
+        if len == 0 {
+            // The visitor's loop folds away here, with all the accounts that elements need.
+            self.decoder.nested(0, start, |_| Ok(()))?;
+            return visitor.visit_seq(NoElements);
+        }
         self.collection(
+            (len, start),
             #[inline(always)]
             |items| visitor.visit_seq(items),
         )
     }
 
     #[inline]
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
+        let header = self.read_len()?;
         self.collection(
+            header,
             #[inline(always)]
             |items| visitor.visit_map(items),
         )
@@ -249,12 +259,12 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
     #[inline(always)]
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         names: &'static [&'static str],
         visitor: V,
     ) -> Outcome<V::Value> {
-        let tag = D::read_integer(self.decoder)?;
-        visitor.visit_enum(Variant { deserializer: self, tag, names })
+        let (start, tag) = (self.decoder.position(), D::read_tag(self.decoder)?);
+        visitor.visit_enum(Variant { deserializer: self, tag, start, name, names })
     }
 
     #[inline(always)]
