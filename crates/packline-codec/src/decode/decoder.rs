@@ -128,21 +128,16 @@ impl<'de, S: Source<'de>> Decoder<S> {
         read(self).map_err(|error| error.at(start).in_field(name))
     }
 
-    /// Reads a value with one copy, if its memory is its wire form. `None` leaves it to be read field
-    /// by field.
+    /// Reads a value with one copy, if its memory is its wire form and it is all there and valid.
     #[inline(always)]
-    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<Result<T>> {
-        let raw = const { read_layout::<T, FIXED>().bulk() }?;
-        match raw.take(self.source.window()) {
-            Some(value) => Some(Ok(value)),
-            None if S::WHOLE && raw.is_readable() => Some(Err(self.explain_raw::<T, FIXED>())),
-            None => None,
-        }
+    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<T> {
+        const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
     }
 
-    /// Why the next raw value is cut or invalid. Skipping goes field by field, and so locates that.
+    /// After `read_raw` gave nothing: fails if reading field by field would fail too, so that the code
+    /// for that is left out. Skipping locates the fault.
     #[inline(always)]
-    fn explain_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Error {
+    pub fn refuse_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
         #[cold]
         #[inline(never)]
         fn explain<'de, T: Deserialize<'de>, const FIXED: bool>(
@@ -154,8 +149,13 @@ impl<'de, S: Source<'de>> Decoder<S> {
             let error = decoder.skip_as::<T, FIXED>().err();
             error.unwrap_or_else(|| Error::truncated(0)).shifted(start as u64)
         }
-        let start = self.position();
-        explain::<T, FIXED>(self.source.window().rest(), start)
+        if const {
+            S::WHOLE && matches!(read_layout::<T, FIXED>().bulk(), Some(raw) if raw.is_readable())
+        } {
+            let start = self.position();
+            return Err(explain::<T, FIXED>(self.source.window().rest(), start));
+        }
+        Ok(())
     }
 
     /// As `read_raw`, but into `items`. Says whether it could.
@@ -186,8 +186,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_small_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
-        let Some(raw) = (const { read_layout::<T, false>().bulk() }) else { return false };
-        raw.take(self.source.window()).map(|read| *value = read).is_some()
+        self.read_raw::<T, false>().map(|read| *value = read).is_some()
     }
 
     /// As `read_raw`, but only says whether it could.

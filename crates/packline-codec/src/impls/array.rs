@@ -74,9 +74,10 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
 
     #[inline(always)]
     fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        if let Some(outcome) = decoder.read_raw::<Self, FIXED>() {
-            return outcome;
+        if let Some(array) = decoder.read_raw::<Self, FIXED>() {
+            return Ok(array);
         }
+        decoder.refuse_raw::<Self, FIXED>()?;
         try_array(
             #[inline(always)]
             |index| {

@@ -53,9 +53,10 @@ macro_rules! tuple {
 
             #[inline(always)]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                if let Some(outcome) = decoder.read_raw::<Self, false>() {
-                    return outcome;
+                if let Some(tuple) = decoder.read_raw::<Self, false>() {
+                    return Ok(tuple);
                 }
+                decoder.refuse_raw::<Self, false>()?;
                 Ok(($(decoder.read_field::<$member, false>(stringify!($index))?,)*))
             }
 

@@ -150,9 +150,10 @@ fn struct_bodies(model: &Type<'_>, fields: &[Field<'_>]) -> Bodies {
     let ok = quote!(::core::result::Result::Ok);
     let if_raw = |shortcut: TokenStream| layout::may_be_raw(model).then_some(shortcut);
     let read_whole = if_raw(quote! {
-        if let ::core::option::Option::Some(__outcome) = __decoder.read_raw::<Self, false>() {
-            return __outcome;
+        if let ::core::option::Option::Some(__value) = __decoder.read_raw::<Self, false>() {
+            return #ok(__value);
         }
+        __decoder.refuse_raw::<Self, false>()?;
     });
     let overwrite_whole = if_raw(quote!(if __decoder.read_raw_in_place(self) { return #ok(()); }));
     let skip_whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));

@@ -1,7 +1,9 @@
 //! `for_each` and `update_each`.
 
-use packline::field::whole;
-use packline::{Error, ErrorKind, Result, decode, for_each, update_each};
+use packline::field::{Each, ElementMut, Whole, whole};
+use packline::{
+    Deserialize, Error, ErrorKind, Fields, Result, Serialize, decode, for_each, update_each,
+};
 
 use crate::common::hex;
 use crate::order::{Item, Order, sample};
@@ -64,4 +66,62 @@ fn an_error_of_the_closure_is_given_back_as_it_is() {
     // It is about other bytes, so it does not mean that the order's body is short.
     let cut = for_each(&bytes, items, |_| decode::<u8>(&[]).map(drop));
     assert_fails(cut, ErrorKind::Truncated, "items[0]");
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize, Fields)]
+struct Pair {
+    left: String,
+    right: String,
+}
+
+fn pair(left: &str, right: &str) -> Pair {
+    Pair { left: left.into(), right: right.into() }
+}
+
+#[test]
+fn fields_are_found_again_after_a_change_that_moves_them() -> Result<()> {
+    type Change = fn(&mut ElementMut<'_, Each<Whole<Vec<Pair>>>, Vec<u8>>) -> Result<()>;
+    let changes: [Change; 4] = [
+        |element| element.set_value(&pair("abc", "d")),
+        |element| element.set(whole::<Pair>(), &pair("abc", "d")),
+        |element| element.replace_value(&pair("abc", "d")),
+        |element| {
+            element.replace(Pair::FIELDS.left, "abc")?;
+            element.replace(Pair::FIELDS.right, "d")
+        },
+    ];
+    for change in changes {
+        let mut bytes = bytes_of(&vec![pair("a", "bcd"), pair("", "abcd")]);
+        update_each(&mut bytes, whole(), |element| {
+            change(element)?;
+            assert_eq!(element.read().get_view(Pair::FIELDS.right)?, "d");
+            element.set(Pair::FIELDS.right, "e")
+        })?;
+        assert_eq!(bytes, bytes_of(&vec![pair("abc", "e"), pair("abc", "e")]));
+    }
+    Ok(())
+}
+
+#[test]
+fn every_field_of_a_wide_element_is_found() -> Result<()> {
+    type Word = String;
+    #[rustfmt::skip]
+    #[derive(Serialize, Deserialize, Fields)]
+    struct Wide(
+        Word, #[packline(skip)] u8, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16,
+        u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16, u16,
+    );
+    let element = ("word", std::array::from_fn::<u16, 32, _>(|index| 100 * index as u16));
+    let (fields, mut seen) = (Wide::FIELDS, Vec::new());
+    for_each(&bytes_of(&vec![element; 2]), whole::<Vec<Wide>>(), |wide| {
+        seen.push([
+            wide.get(fields.2)?,
+            wide.get(fields.31)?,
+            wide.get(fields.32)?,
+            wide.get(fields.33)?,
+        ]);
+        Ok(())
+    })?;
+    assert_eq!(seen, [[0, 2900, 3000, 3100]; 2]);
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Payloads of other versions than the reader's.
 
+use packline::field::whole;
 use packline::schema::Unknown;
 use packline::{
     Config, Deserialize, ErrorKind, Fields, Result, Serialize, decode, for_each, get, get_seq,
@@ -66,6 +67,26 @@ fn get_agrees_with_decoding_at_every_version() -> Result<()> {
 }
 
 #[test]
+fn elements_of_every_version_agree_with_decoding() -> Result<()> {
+    let (mut bytes, fields) = (hex(&["04", V1, V2, V3, V4].join(" ")), Profile::FIELDS);
+    let (profiles, mut seen) = (whole::<Vec<Profile>>(), 0);
+    for_each(&bytes, profiles, |element| {
+        let profile = element.value()?;
+        assert_eq!(element.get(fields.fax)?, profile.fax);
+        assert_eq!(element.get(fields.age)?, profile.age);
+        assert_eq!(element.get(fields.rank)?, profile.rank);
+        assert_eq!(element.get(fields.language)?, profile.language);
+        assert_eq!(element.get(fields.home.then(Place::FIELDS.floor))?, profile.home.floor);
+        seen += 1;
+        Ok(())
+    })?;
+    assert_eq!(seen, 4);
+    let retired = update_each(&mut bytes, profiles, |element| element.set(fields.age, &1));
+    assert_fails(retired, ErrorKind::Absent, "in [2].age");
+    Ok(())
+}
+
+#[test]
 fn a_default_that_is_not_empty_cannot_be_borrowed() {
     let error = assert_fails(
         get_view(&hex(V1), Profile::FIELDS.language),
@@ -114,6 +135,9 @@ fn an_older_payload_must_be_upgraded_first() -> Result<()> {
     let mut old = hex("01 01 02");
     assert_fails(get(&old, Price::FIELDS.0), ErrorKind::Unsupported, "`upgrade`");
     assert_fails(set(&mut old, Price::FIELDS.0, &1), ErrorKind::Unsupported, "`upgrade`");
+    let list = hex("02  02 01 07  01 01 02");
+    let each = for_each(&list, whole::<Vec<Price>>(), |price| price.get(Price::FIELDS.0).map(drop));
+    assert_fails(each, ErrorKind::Unsupported, "in [1]; ");
     assert_eq!(get(&bytes_of(&decode::<Price>(&old)?), Price::FIELDS.0)?, 200);
     Ok(())
 }

@@ -4,7 +4,7 @@ use futures_util::{SinkExt, StreamExt};
 use packline::buf::{Codec, bytes::BytesMut};
 use packline::{Config, ErrorKind};
 use tokio::net::{TcpListener, TcpStream};
-use tokio_util::codec::{Decoder, Framed, FramedRead};
+use tokio_util::codec::{Decoder, Encoder, Framed, FramedRead};
 
 use crate::common::{assert_limit, failure};
 use crate::{assert_error, checked_frame, kind_of, pattern, plain_frame};
@@ -21,6 +21,27 @@ fn nothing_is_consumed_until_a_frame_is_whole() {
             assert_error(codec.decode_eof(&mut input), ErrorKind::Truncated, 0);
         }
         assert_eq!(codec.decode_eof(&mut BytesMut::new()).unwrap(), None);
+    }
+}
+
+#[test]
+fn a_frame_is_the_same_after_one_of_any_other_length() {
+    let lens = [0, 126, 127, 1000, 1030, 16_381, 16_382, 65_532, 65_533];
+    let kinds: [(_, fn(&[u8]) -> _); 2] =
+        [(Codec::new(), plain_frame), (Codec::checked(), checked_frame)];
+    for (codec, frame) in kinds {
+        for (before, after) in lens.into_iter().flat_map(|before| lens.map(|after| (before, after)))
+        {
+            for capacity in [0, before + after + 8, 1 << 18] {
+                let mut codec: Codec<(), Vec<u8>> = Codec::clone(&codec);
+                let (mut output, mut expected) = (BytesMut::with_capacity(capacity), Vec::new());
+                for message in [before, after].map(|len| vec![len as u8 | 1; len]) {
+                    expected.extend(frame(&packline::encode(&message).unwrap()));
+                    codec.encode(message, &mut output).unwrap();
+                }
+                assert!(output == expected, "{before} then {after} bytes in {capacity}");
+            }
+        }
     }
 }
 
