@@ -12,8 +12,6 @@ use tokio_util::codec::{Decoder, Encoder};
 const SHARE_FROM: usize = 1 << 10;
 /// The most that is reserved for a frame of which next to nothing has come.
 const FIRST_RESERVE: usize = 16 << 10;
-/// The room that is made before a frame is sent, so that most go straight to the write buffer.
-const WRITE_ROOM: usize = 1 << 10;
 
 /// Receives `In` and sends `Out`, a frame each, for `tokio_util::codec::Framed`.
 ///
@@ -163,7 +161,6 @@ impl<In, Out: Serialize> Encoder<Out> for Codec<In, Out> {
 
     #[inline]
     fn encode(&mut self, value: Out, output: &mut BytesMut) -> Result<()> {
-        output.reserve(WRITE_ROOM);
         self.header_len = self.format.append(&value, (output, &mut self.spill), self.header_len)?;
         Ok(())
     }

@@ -43,7 +43,7 @@ pub(crate) unsafe fn long(source: &[u8], target: *mut u8) {
 ///
 /// # Safety
 ///
-/// As for [`bytes`], but `target` need not be valid for more than [`SHORT`] bytes.
+/// As for [`bytes`], unless `source` is longer: then `target` is not used.
 #[inline(always)]
 pub(crate) unsafe fn short(source: &[u8], target: *mut u8) -> bool {
     let len = source.len();

@@ -27,7 +27,7 @@ fn allocate<T>(capacity: usize) -> Option<NonNull<T>> {
     Some(start.cast())
 }
 
-/// Appends `head`, whose length should be known at compile time, and then `bytes`, with one test for room.
+/// Appends `head` and then `bytes`, with one test for room.
 #[inline(always)]
 pub fn append(target: &mut Vec<u8>, head: &[u8], bytes: &[u8]) -> Option<()> {
     #[cold]
@@ -48,7 +48,7 @@ pub fn append(target: &mut Vec<u8>, head: &[u8], bytes: &[u8]) -> Option<()> {
     unsafe {
         let (len, next) = (target.len(), target.as_mut_ptr().add(target.len()));
         copy::long(head, next);
-        copy::bytes(bytes, next.add(head.len()));
+        copy::long(bytes, next.add(head.len()));
         target.set_len(len + more);
     }
     Some(())

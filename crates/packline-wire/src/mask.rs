@@ -66,20 +66,11 @@ fn above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
                 _mm_movemask_epi8(lifted) as u32 as u64
             }
         }
-        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little") => {
-            use core::arch::aarch64::*;
-            // SAFETY: the `cfg` guarantees NEON, and the load reads exactly `lanes`.
-            unsafe {
-                let hits = vcgtq_u8(vld1q_u8(lanes.as_ptr()), vdupq_n_u8(LIMIT));
-                let bits = vandq_u8(hits, vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201)));
-                u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
-            }
-        }
         _ => portable_above::<LIMIT>(lanes),
     }
 }
 
-#[allow(dead_code, reason = "CPUs with a vector routine use this in tests only")]
+#[allow(dead_code, reason = "x86-64 uses this in tests only")]
 #[inline(always)]
 fn portable_above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;

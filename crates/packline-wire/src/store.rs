@@ -25,6 +25,9 @@ const DRAIN_ABOVE: usize = 32 << 10;
 
 /// Where a writer's bytes go. Once they do not fit it counts them and keeps none, so that writing
 /// cannot fail and the hot path has no error to pass on.
+//
+// A drain may panic, and an impl may catch that and write on. So once a call has moved the memory it
+// must not drain, or unwind in any other way, before the writer has its new `Room`.
 pub struct Store<'a> {
     /// `start..end` is writable for `'a`, and initialised up to the writer's `next`.
     pub(crate) start: *mut u8,
@@ -205,8 +208,15 @@ impl<'a> Store<'a> {
     #[cold]
     #[inline(never)]
     unsafe fn put_both(&mut self, next: *mut u8, head: &[u8], bytes: &[u8]) -> Room {
-        // SAFETY: the caller's guarantee, and `put` gives the writer's new place.
+        // SAFETY: the caller's guarantee, and `put` gives the writer's new place. Past the first
+        // branch, either `head` fits where the memory is or nothing is drained.
         unsafe {
+            let fits = head.len() <= self.end.addr() - next.addr();
+            if !fits && self.should_drain(next, head.len() + bytes.len()) {
+                self.drain_all(next);
+                self.pass_on(head);
+                return self.put(self.start, bytes);
+            }
             let (end, back) = self.put(next, head);
             self.put(end.offset(back), bytes)
         }

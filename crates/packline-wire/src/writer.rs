@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
     fn headed_if_short<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) -> bool {
         // The sum wraps only for a length that `copy::short` declines.
         let (next, back) = (self.next(), self.back.wrapping_add_unsigned(N + bytes.len()));
-        // SAFETY: there is room for both, and `bytes` cannot be in memory that we borrow uniquely.
+        // SAFETY: whatever is written has room, and `bytes` cannot be in memory that we borrow uniquely.
         unsafe {
             if back > 0 || !copy::short(bytes, next.wrapping_add(N)) {
                 cold_path();

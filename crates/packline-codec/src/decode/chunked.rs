@@ -136,19 +136,9 @@ pub fn read_chunked<R>(
     if !may_be_empty && let Err(error) = first(&mut source) {
         return Err(error.at(0));
     }
-    read(&mut Released { decoder: Decoder::new(source, config), consumed }.decoder)
-}
-
-/// Gives the supply back when it goes, so that the value read is returned with no copy in between.
-struct Released<'a, 's> {
-    decoder: Decoder<ChunkSource<'s>>,
-    consumed: &'a mut usize,
-}
-
-impl Drop for Released<'_, '_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.decoder.source.release();
-        *self.consumed = self.decoder.source.passed;
-    }
+    let mut decoder = Decoder::new(source, config);
+    let outcome = read(&mut decoder);
+    decoder.source.release();
+    *consumed = decoder.source.passed;
+    outcome
 }
