@@ -51,8 +51,8 @@ macro_rules! dialect {
     };
 }
 
-dialect!(AsBincode1, |to, value| bincode1::serialize_append(to, value), bincode1::deserialize);
-dialect!(AsBincode2, |to, value| bincode2::serialize_append(to, value), bincode2::deserialize);
+dialect!(AsBincode1, |to, value| bincode1::serialize_append(value, to), bincode1::deserialize);
+dialect!(AsBincode2, |to, value| bincode2::serialize_append(value, to), bincode2::deserialize);
 dialect!(
     Native,
     |to, value| packline::encode_append(&Serde(value), to),

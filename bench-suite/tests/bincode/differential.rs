@@ -25,7 +25,7 @@ macro_rules! dialect {
         Dialect {
             write: |value| {
                 let (mut appended, mut written) = (Vec::new(), Vec::new());
-                ours::$module::serialize_append(&mut appended, value).unwrap();
+                ours::$module::serialize_append(value, &mut appended).unwrap();
                 ours::$module::serialize_into(&mut written, value).unwrap();
                 [ours::$module::serialize(value).unwrap(), appended, written]
             },

@@ -2,7 +2,8 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
-use packline_codec::internal::wire::{Store, Writer};
+use packline_codec::internal::Sealed;
+use packline_codec::internal::wire::{Store, Writer, varint};
 use packline_codec::{Config, Error, Result, Serialize, Sink};
 
 /// Below this, copying costs less than one more slice in a vectored write.
@@ -117,6 +118,8 @@ macro_rules! to_writer {
 }
 
 impl Sink for Splicer<'_> {
+    const SEALED: Sealed = Sealed;
+
     to_writer! {
         put_bytes(bytes: &[u8]);
         put_block(bytes: &[u8]);
@@ -149,7 +152,7 @@ impl Sink for Splicer<'_> {
     #[inline]
     fn close_body(&mut self, start: usize) {
         let len = self.position() - start;
-        let extra = packline_codec::internal::wire::varint::len(len as u64) - 1;
+        let extra = varint::len(len as u64) - 1;
         let mut written = len;
         for splice in self.splices.iter_mut().rev().take_while(|splice| splice.start >= start) {
             written = written.saturating_sub(splice.bytes.len());

@@ -13,7 +13,7 @@ const SHARE_FROM: usize = 1 << 10;
 /// The most that is reserved for a frame of which next to nothing has come.
 const FIRST_RESERVE: usize = 16 << 10;
 
-/// Receives `In` and sends `Out`, a frame each, for `tokio_util::codec::Framed`.
+/// Receives `In` and sends `Out`, a frame each, for `tokio_util::codec::Framed`. Needs the `tokio` feature.
 ///
 /// Every error of receiving ends the stream; see [`tolerant`](Self::tolerant) to go on after a payload
 /// that does not decode. A value that cannot be sent writes nothing, and sending may go on.
@@ -63,6 +63,16 @@ impl<In, Out> Codec<In, Out> {
 
     /// Makes each received item a `Result`, so that a whole frame that does not decode is skipped
     /// and the connection lives on.
+    ///
+    /// ```
+    /// use packline::buf::{Codec, bytes::BytesMut};
+    /// use tokio_util::codec::Decoder;
+    ///
+    /// let (mut codec, mut wire) = (Codec::<bool>::new().tolerant(), BytesMut::from(&[1, 7, 1, 1][..]));
+    /// assert!(matches!(codec.decode(&mut wire)?, Some(Err(_))));
+    /// assert!(matches!(codec.decode(&mut wire)?, Some(Ok(true))));
+    /// # Ok::<(), packline::Error>(())
+    /// ```
     pub fn tolerant(self) -> TolerantCodec<In, Out> {
         TolerantCodec(self)
     }

@@ -8,7 +8,7 @@ use packline_codec::{Config, Error, Result, Serialize};
 /// Whether the next chunk of a `B` is spare capacity. The writer's wide stores run past the value,
 /// and in any other buffer the caller may have data there.
 #[inline(always)]
-fn has_spare_capacity<B: ?Sized>() -> bool {
+fn has_spare_capacity<B: ?Sized>(_: &B) -> bool {
     let known = [
         typeid::of::<BytesMut>(),
         typeid::of::<&mut BytesMut>(),
@@ -33,12 +33,12 @@ pub fn encode<T: Serialize + ?Sized>(value: &T, buffer: &mut (impl BufMut + ?Siz
 
 /// [`encode`] with these limits.
 #[inline(always)]
-pub fn encode_with<T: Serialize + ?Sized, B: BufMut + ?Sized>(
+pub fn encode_with<T: Serialize + ?Sized>(
     value: &T,
-    buffer: &mut B,
+    buffer: &mut (impl BufMut + ?Sized),
     config: &Config,
 ) -> Result<()> {
-    if !has_spare_capacity::<B>() {
+    if !has_spare_capacity(buffer) {
         return encode_by_copy(value, buffer, config);
     }
     write_buf(

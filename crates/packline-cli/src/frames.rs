@@ -18,17 +18,15 @@ pub struct Frame<'a> {
     pub payload: &'a [u8],
 }
 
-impl Frame<'_> {
-    /// Makes an error in the payload count from the start of the file.
-    pub fn locate(&self, error: Error) -> Error {
-        error.in_whole_frame().shifted(self.payload_start)
-    }
+/// Makes an error in a payload count from the start of the file.
+pub fn in_frame(error: Error, payload_start: u64) -> Error {
+    error.in_whole_frame().shifted(payload_start)
 }
 
-pub struct Frames<R> {
-    pub reader: FrameReader<R>,
+struct Frames<R> {
+    reader: FrameReader<R>,
     /// The frames read so far.
-    pub count: u64,
+    count: u64,
     /// The bytes that follow each payload.
     trailer_len: u64,
     /// The reader cannot tell its position while it lends a payload, so that is copied.
@@ -36,7 +34,7 @@ pub struct Frames<R> {
 }
 
 impl<R: Read> Frames<R> {
-    pub fn new(input: R, framing: Framing, config: Config) -> Self {
+    fn new(input: R, framing: Framing, config: Config) -> Self {
         let (reader, trailer_len) = match framing {
             Framing::Plain => (FrameReader::new(input), 0),
             Framing::Checked => (FrameReader::checked(input), size_of::<u32>() as u64),
@@ -44,7 +42,7 @@ impl<R: Read> Frames<R> {
         Self { reader: reader.with_config(config), count: 0, trailer_len, payload: Vec::new() }
     }
 
-    pub fn read(&mut self) -> packline::Result<Option<Frame<'_>>> {
+    fn read(&mut self) -> packline::Result<Option<Frame<'_>>> {
         let start = self.reader.position();
         let Some(payload) = self.reader.read_payload()? else { return Ok(None) };
         self.payload.clear();
@@ -87,7 +85,7 @@ pub fn print_each(
         let Some(frame) = frames.read().map_err(fail)? else { return Ok(status) };
         let mut output = output.borrow_mut();
         let Err(error) = print(&frame, &mut output) else { continue };
-        let failure = fail(frame.locate(error));
+        let failure = fail(in_frame(error, frame.payload_start));
         if !(values.keep_going && failure.is_of_data()) {
             return Err(failure);
         }

@@ -64,6 +64,13 @@ impl Config {
     }
 
     /// Makes decoding accept only the bytes that encoding writes, for hashes and signatures.
+    ///
+    /// ```
+    /// let (canonical, padded) = (packline::Config::new().with_canonical(true), [0x81, 0x00]);
+    /// assert_eq!(packline::decode::<u16>(&padded)?, 1);
+    /// assert!(canonical.decode::<u16>(&padded).is_err());
+    /// # Ok::<(), packline::Error>(())
+    /// ```
     #[must_use]
     pub const fn with_canonical(self, canonical: bool) -> Self {
         Self { canonical, ..self }

@@ -1,7 +1,7 @@
 //! Integers at their full width.
 
 use crate::internal::{Layout, Raw};
-use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
+use crate::{Decoder, Deserialize, Encoder, Result, Sealed, Serialize, Sink, Source};
 
 /// Writes an integer, or an array or sequence of them, at full width instead of as varints.
 ///
@@ -30,9 +30,6 @@ pub trait FixedWidth {
     const SEALED: Sealed;
 }
 
-/// Cannot be named outside this crate.
-pub struct Sealed;
-
 /// Compiles only for the types that `fixed` applies to.
 pub const fn require_fixed_width<T: FixedWidth + ?Sized>() {}
 
@@ -41,7 +38,7 @@ macro_rules! fixed_width {
     ($([$($generics:tt)*] $type:ty),* $(,)?) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::FixedWidth for $type {
-            const SEALED: $crate::fixed::Sealed = $crate::fixed::Sealed;
+            const SEALED: $crate::Sealed = $crate::Sealed;
         }
     )*};
 }

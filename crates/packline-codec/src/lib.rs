@@ -2,6 +2,7 @@
 //! this crate that is stable.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -24,6 +25,7 @@ mod layout;
 mod limits;
 #[allow(unsafe_code)]
 mod raw;
+mod sealed;
 mod seq;
 #[cfg(feature = "std")]
 mod stream;
@@ -34,8 +36,9 @@ pub use decode::{decode, decode_in_place, decode_prefix, decode_view};
 pub use encode::{Encoder, Serialize, Sink, encode_slice, encoded_len, max_size};
 #[cfg(feature = "alloc")]
 pub use encode::{encode, encode_append};
-pub use error::{Error, ErrorKind, Path, Result};
+pub use error::{Error, ErrorKind, ErrorPath, Result};
 pub use fixed::{Fixed, FixedWidth};
+use sealed::Sealed;
 pub use seq::{Seq, SeqIter};
 #[cfg(feature = "std")]
 pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
@@ -54,9 +57,10 @@ pub mod internal {
     pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
     #[cfg(feature = "std")]
-    pub use crate::frame::format::{Found, FrameFormat};
+    pub use crate::frame::{format::Found, format::FrameFormat, recover::recover_each};
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;
     pub use crate::raw::{Packing, Raw};
+    pub use crate::sealed::Sealed;
     pub use packline_wire as wire;
 }

@@ -55,6 +55,12 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
     /// The element at `index`, in constant time. All elements must have one size: integers wider
     /// than a byte only have that under `fixed`, and for strings and the like it does not compile.
     ///
+    /// ```
+    /// let flags: packline::Seq<bool> = packline::decode_view(&[2, 0, 1])?;
+    /// assert!(flags.get(1)? && flags.get(2).is_err());
+    /// # Ok::<(), packline::Error>(())
+    /// ```
+    ///
     /// ```compile_fail,E0080
     /// let _ = packline::Seq::<&str>::default().get(0);
     /// ```

@@ -27,6 +27,10 @@ impl Versioning {
         if version.value == 0 {
             mistakes.add(&version.name, "versions start at 1; write `version = 1`");
         }
+        if let Some(upgrade) = attributes.get("upgrade").filter(|_| version.value == 1) {
+            let message = "no version is older than 1, so `upgrade` would never run; raise `version`, or remove it";
+            mistakes.add(upgrade, message);
+        }
         Some(Self { version: version.value.max(1), upgrade: attributes.path("upgrade", mistakes) })
     }
 }

@@ -16,24 +16,56 @@ mod tags;
 use proc_macro::TokenStream;
 
 /// Derives `Serialize`. The attributes are listed in the docs of the `packline` crate.
+///
+/// ```
+/// #[derive(packline::Serialize)]
+/// enum Shape { Dot, Line { #[packline(fixed)] length: u16 } }
+///
+/// assert_eq!(packline::encode(&Shape::Line { length: 7 })?, [1, 7, 0]);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[proc_macro_derive(Serialize, attributes(packline))]
 pub fn derive_serialize(input: TokenStream) -> TokenStream {
     expand(input, generate::serialize)
 }
 
 /// Derives `Deserialize`. The attributes are listed in the docs of the `packline` crate.
+///
+/// ```
+/// #[derive(packline::Deserialize)]
+/// struct Note<'a> { text: &'a str, #[packline(skip)] is_read: bool }
+///
+/// let note: Note = packline::decode(b"\x02hi")?;
+/// assert_eq!((note.text, note.is_read), ("hi", false));
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[proc_macro_derive(Deserialize, attributes(packline))]
 pub fn derive_deserialize(input: TokenStream) -> TokenStream {
     expand(input, generate::deserialize)
 }
 
 /// Gives a struct the constant `FIELDS`, with a handle for each field, as visible as that field.
+///
+/// ```
+/// #[derive(packline::Deserialize, packline::Fields)]
+/// struct Note { text: String, stars: u8 }
+///
+/// assert_eq!(packline::get(b"\x02hi\x05", Note::FIELDS.stars)?, 5);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[proc_macro_derive(Fields, attributes(packline))]
 pub fn derive_fields(input: TokenStream) -> TokenStream {
     expand(input, generate::fields)
 }
 
-/// Derives `Describe`, from the same attributes as the other derives.
+/// Derives `Describe`, from the same attributes as the other derives. Needs the `schema` and `std` features.
+///
+/// ```
+/// #[derive(packline::Describe)]
+/// struct Note { text: String }
+///
+/// assert!(packline::schema::Schema::of::<Note>().to_json().contains("text"));
+/// ```
 #[proc_macro_derive(Describe, attributes(packline))]
 pub fn derive_describe(input: TokenStream) -> TokenStream {
     expand(input, generate::describe)

@@ -1,5 +1,6 @@
 //! The slot of a retired field.
 
+use packline_codec::internal::Sealed;
 use packline_codec::{Config, Decoder, Encoder, Result, Sink, Source, fault};
 
 /// Skips the slot of the retired field `name`. In canonical mode it must hold what `write_default`
@@ -41,6 +42,8 @@ pub struct Matcher<'a> {
 }
 
 impl Sink for Matcher<'_> {
+    const SEALED: Sealed = Sealed;
+
     fn position(&self) -> usize {
         self.matched
     }

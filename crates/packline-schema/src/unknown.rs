@@ -45,7 +45,7 @@ impl Unknown {
     }
 
     /// The bytes that followed the known fields.
-    pub fn bytes(&self) -> &[u8] {
+    pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
 
@@ -134,7 +134,7 @@ impl UnknownVariant {
     }
 
     /// The variant's fields, encoded.
-    pub fn bytes(&self) -> &[u8] {
+    pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
 }

@@ -1,8 +1,19 @@
 //! The functions of bincode 1, for each of bincode's two formats.
 
+/// An example in which `bincode` is the module that it documents.
+macro_rules! example {
+    ($module:ident, $($line:literal),+) => {
+        concat!(
+            "\n```\nuse packline::serde::", stringify!($module), " as bincode;\n\n",
+            $($line, "\n",)+
+            "# Ok::<(), bincode::Error>(())\n```"
+        )
+    };
+}
+
 /// The parameters are in bincode 1's order, so that its callers change nothing but the import.
 macro_rules! functions {
-    ($dialect:ty) => {
+    ($module:ident, $dialect:ty) => {
         use crate::bridge::In;
         use alloc::vec::Vec;
         use packline_codec::Config;
@@ -11,6 +22,10 @@ macro_rules! functions {
         use serde::{Deserialize, Serialize};
 
         /// Encodes `value` into a new vector.
+        #[doc = example!(
+                    $module,
+                    "assert_eq!(bincode::serialize(&(7u8, true))?, [7, 1]);"
+                )]
         #[inline]
         pub fn serialize<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
             serialize_with(value, &Config::new())
@@ -27,25 +42,37 @@ macro_rules! functions {
 
         /// Appends the encoding of `value` to `output`, which is as it was after an error. It spares
         /// the copy that writing to a `Vec` as to any other writer makes.
+        #[doc = example!(
+                    $module,
+                    "let mut output = vec![9];",
+                    "bincode::serialize_append(&(7u8, true), &mut output)?;",
+                    "assert_eq!(output, [9, 7, 1]);"
+                )]
         #[inline]
         pub fn serialize_append<T: Serialize + ?Sized>(
-            output: &mut Vec<u8>,
             value: &T,
+            output: &mut Vec<u8>,
         ) -> Result<()> {
-            serialize_append_with(output, value, &Config::new())
+            serialize_append_with(value, output, &Config::new())
         }
 
         /// [`serialize_append`] with these limits.
         #[inline]
         pub fn serialize_append_with<T: Serialize + ?Sized>(
-            output: &mut Vec<u8>,
             value: &T,
+            output: &mut Vec<u8>,
             config: &Config,
         ) -> Result<()> {
             config.encode_append(&In::<$dialect, _>::new(value), output)
         }
 
         /// Encodes `value` to `writer`, in few large writes. It does not flush.
+        #[doc = example!(
+                    $module,
+                    "let mut file = Vec::new();",
+                    "bincode::serialize_into(&mut file, &(7u8, true))?;",
+                    "assert_eq!(file, [7, 1]);"
+                )]
         #[cfg(feature = "std")]
         #[inline]
         pub fn serialize_into<W: std::io::Write, T: Serialize + ?Sized>(
@@ -67,6 +94,10 @@ macro_rules! functions {
         }
 
         /// The length of the encoding of `value`.
+        #[doc = example!(
+                    $module,
+                    "assert_eq!(bincode::serialized_size(&(7u8, true))?, 2);"
+                )]
         #[inline]
         pub fn serialized_size<T: Serialize + ?Sized>(value: &T) -> Result<u64> {
             serialized_size_with(value, &Config::new())
@@ -82,6 +113,10 @@ macro_rules! functions {
         }
 
         /// Decodes the value at the start of `input`, and ignores any bytes after it.
+        #[doc = example!(
+                    $module,
+                    "assert_eq!(bincode::deserialize::<(u8, bool)>(&[7, 1, 9])?, (7, true));"
+                )]
         #[inline]
         pub fn deserialize<'de, T: Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
             deserialize_with(input, &Config::new())
@@ -97,6 +132,10 @@ macro_rules! functions {
         }
 
         /// As [`deserialize`], and gives the bytes after the value too.
+        #[doc = example!(
+                    $module,
+                    "assert_eq!(bincode::deserialize_prefix::<u8>(&[7, 9])?, (7, &[9][..]));"
+                )]
         #[inline]
         pub fn deserialize_prefix<'de, T: Deserialize<'de>>(
             input: &'de [u8],
@@ -115,6 +154,12 @@ macro_rules! functions {
 
         /// Decodes one value from `reader`, and reads nothing after it. That takes many small reads,
         /// so give it a `BufReader` around a file or a socket.
+        #[doc = example!(
+                    $module,
+                    "let mut input = &[7, 9][..];",
+                    "assert_eq!(bincode::deserialize_from::<_, u8>(&mut input)?, 7);",
+                    "assert_eq!(input, [9]);"
+                )]
         #[cfg(feature = "std")]
         pub fn deserialize_from<R: std::io::Read, T: serde::de::DeserializeOwned>(
             reader: R,
@@ -152,7 +197,7 @@ pub mod bincode1 {
         serialize_pod_into,
     };
 
-    functions!(crate::dialect::Bincode1);
+    functions!(bincode1, crate::dialect::Bincode1);
 }
 
 /// The format of bincode 2's `standard()`, and of bincode 1's `DefaultOptions`.
@@ -166,5 +211,5 @@ pub mod bincode1 {
 /// # Ok::<(), packline::Error>(())
 /// ```
 pub mod bincode2 {
-    functions!(crate::dialect::Bincode2);
+    functions!(bincode2, crate::dialect::Bincode2);
 }

@@ -27,7 +27,12 @@ pub fn to_vec_with<T: serde::Serialize + ?Sized>(value: &T, config: &Config) -> 
     config.encode(&In::<Native, _>::new(value))
 }
 
-/// Decodes a serde type that takes up all of `input`. See [`to_vec`].
+/// Decodes a serde type that takes up all of `input`.
+///
+/// ```
+/// assert_eq!(packline::serde::from_slice::<(u16, &str)>(b"\xac\x02\x02hi")?, (300, "hi"));
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[inline]
 pub fn from_slice<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
     from_slice_with(input, &Config::new())
@@ -43,6 +48,11 @@ pub fn from_slice_with<'de, T: serde::Deserialize<'de>>(
 }
 
 /// Decodes the serde type at the start of `input`, and gives the bytes after it too.
+///
+/// ```
+/// assert_eq!(packline::serde::from_slice_prefix::<u16>(&[0xac, 0x02, 9])?, (300, &[9][..]));
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[inline]
 pub fn from_slice_prefix<'de, T: serde::Deserialize<'de>>(
     input: &'de [u8],
@@ -72,6 +82,26 @@ pub fn from_slice_prefix_with<'de, T: serde::Deserialize<'de>>(
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Serde<T>(pub T);
+
+impl<T> From<T> for Serde<T> {
+    fn from(value: T) -> Self {
+        Self(value)
+    }
+}
+
+impl<T> core::ops::Deref for Serde<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> core::ops::DerefMut for Serde<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
 
 impl<T: serde::Serialize> Serialize for Serde<T> {
     #[inline]

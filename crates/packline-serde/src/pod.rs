@@ -59,6 +59,13 @@ pub fn serialize_pod<T: Pod>(items: &[T]) -> Result<Vec<u8>> {
 }
 
 /// As [`serialize_pod`], into `output`, which it clears first.
+///
+/// ```
+/// let mut output = vec![9; 100];
+/// packline::serde::bincode1::serialize_pod_into(&[7u16], &mut output)?;
+/// assert_eq!(output, [1, 0, 0, 0, 0, 0, 0, 0, 7, 0]);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[inline]
 pub fn serialize_pod_into<T: Pod>(items: &[T], output: &mut Vec<u8>) -> Result<()> {
     /// For targets where the numbers' memory is not their encoding.
@@ -79,7 +86,13 @@ pub fn serialize_pod_into<T: Pod>(items: &[T], output: &mut Vec<u8>) -> Result<(
         .ok_or_else(Error::out_of_memory)
 }
 
-/// What `deserialize` gives for a `Vec<T>`. See [`serialize_pod`].
+/// What `deserialize` gives for a `Vec<T>`.
+///
+/// ```
+/// let bytes = [1, 0, 0, 0, 0, 0, 0, 0, 7, 0];
+/// assert_eq!(packline::serde::bincode1::deserialize_pod::<u16>(&bytes)?, [7]);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[inline]
 pub fn deserialize_pod<T: Pod>(input: &[u8]) -> Result<Vec<T>> {
     deserialize_pod_with(input, &Config::new())

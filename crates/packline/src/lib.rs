@@ -25,7 +25,11 @@
 //! | use serde types, or replace bincode | [`serde`] | `serde` |
 //!
 //! `std` and `derive` are on by default. `uuid`, `smallvec`, `arrayvec`, `heapless` and `indexmap` add
-//! impls for those crates. A feature never changes bytes.
+//! impls for those crates. A feature never changes bytes. The features name these versions, and a later
+//! major version would get a feature of its own: arrayvec 0.7, bytes 1, heapless 0.9, indexmap 2, serde 1,
+//! smallvec 1, tokio-util 0.7 and uuid 1.
+//!
+//! Import names one by one: `use packline::*` brings in a module called `serde`, which hides that crate.
 //!
 //! # Attributes
 //!
@@ -52,8 +56,32 @@
 //! | field | `retired = N` | its slot holds the default from that version on |
 //! | field | `removed = N`, `inserted` | shift later fields; for data that already does so |
 //! | field | `unknown` | keeps the fields of a newer payload |
+//!
+//! A `with` module has two functions, shaped like the traits' methods:
+//!
+//! ```
+//! mod as_cents {
+//!     use packline::{Decoder, Encoder, Result, Sink, Source};
+//!
+//!     pub fn serialize<S: Sink>(price: &f64, encoder: &mut Encoder<S>) -> Result<()> {
+//!         encoder.write(&((price * 100.0).round() as u32))
+//!     }
+//!
+//!     pub fn deserialize<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<f64> {
+//!         Ok(f64::from(decoder.read::<u32>()?) / 100.0)
+//!     }
+//! }
+//!
+//! #[derive(packline::Serialize, packline::Deserialize)]
+//! struct Price(#[packline(with = "as_cents")] f64);
+//!
+//! assert_eq!(packline::encode(&Price(1.25))?, [125]);
+//! assert_eq!(packline::decode::<Price>(&[125])?.0, 1.25);
+//! # Ok::<(), packline::Error>(())
+//! ```
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 // The table above links to items of every feature.
 #![cfg_attr(
@@ -65,9 +93,9 @@
 pub use packline_codec::field::replace;
 pub use packline_codec::field::{self, for_each, get, get_seq, get_view, set, update_each};
 pub use packline_codec::{
-    Config, Decoder, Deserialize, DeserializeOwned, Encoder, Error, ErrorKind, Fixed, FixedWidth,
-    Path, Result, Seq, SeqIter, Serialize, Sink, Source, decode, decode_in_place, decode_prefix,
-    decode_view, encode_slice, encoded_len, max_size,
+    Config, Decoder, Deserialize, DeserializeOwned, Encoder, Error, ErrorKind, ErrorPath, Fixed,
+    FixedWidth, Result, Seq, SeqIter, Serialize, Sink, Source, decode, decode_in_place,
+    decode_prefix, decode_view, encode_slice, encoded_len, max_size,
 };
 #[cfg(feature = "alloc")]
 pub use packline_codec::{encode, encode_append};
@@ -84,13 +112,32 @@ pub use packline_schema::peek_version;
 #[cfg(feature = "std")]
 pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into, frame};
 
-/// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio.
+/// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.
+///
+/// ```
+/// let mut buffer = packline::buf::bytes::BytesMut::new();
+/// packline::buf::encode(&(7u8, "hi"), &mut buffer)?;
+/// assert_eq!(packline::buf::decode::<u8>(&mut buffer)?, 7);
+/// assert_eq!(packline::buf::decode::<String>(&mut buffer)?, "hi");
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[cfg(feature = "bytes")]
 pub mod buf {
-    pub use packline_buf::*;
+    pub use packline_buf::{
+        Chunks, bytes, decode, decode_bytes, decode_bytes_with, decode_with, encode, encode_chunks,
+        encode_chunks_with, encode_with,
+    };
+    #[cfg(feature = "tokio")]
+    pub use packline_buf::{Codec, TolerantCodec};
 }
 
-/// Types that only implement serde, in packline's format and in bincode's.
+/// Types that only implement serde, in packline's format and in bincode's. Needs the `serde` feature.
+///
+/// ```
+/// assert_eq!(packline::serde::to_vec(&300u16)?, [0xac, 0x02]);
+/// assert_eq!(packline::serde::bincode1::serialize(&300u16)?, [0x2c, 0x01]);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[cfg(feature = "serde")]
 pub mod serde {
     pub use packline_serde::{
@@ -99,7 +146,23 @@ pub mod serde {
     };
 }
 
-/// Changing types without breaking stored data or running programs.
+/// Changing types without breaking stored data or running programs. Needs the `schema` feature.
+///
+/// ```
+/// #[derive(packline::Serialize, packline::Deserialize)]
+/// #[packline(version = 1)]
+/// struct OldOrder { id: u64 }
+///
+/// #[derive(packline::Serialize, packline::Deserialize)]
+/// #[packline(version = 2)]
+/// struct Order { id: u64, #[packline(since = 2)] note: String }
+///
+/// let order: Order = packline::decode(&packline::encode(&OldOrder { id: 7 })?)?;
+/// assert_eq!((order.id, &*order.note), (7, ""));
+/// let newer = packline::encode(&Order { id: 8, note: "gift".into() })?;
+/// assert_eq!(packline::decode::<OldOrder>(&newer)?.id, 8);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[cfg(feature = "schema")]
 pub mod schema {
     pub use packline_schema::peek_version;

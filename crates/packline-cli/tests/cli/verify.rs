@@ -65,3 +65,11 @@ fn a_frame_over_the_limit_is_not_called_damage() {
         folder.run(args).fails(4, "at byte 14; see --max-frame-len");
     }
 }
+
+#[test]
+fn a_frame_that_completes_a_torn_crc_by_chance_is_corruption() {
+    let frames = (0..=255).map(|byte| checked(&[&[byte]]));
+    let mut torn = frames.into_iter().find(|frame| frame[9] < 0x80).unwrap();
+    let appended = checked(&[&vec![7; torn.pop().unwrap().into()]]);
+    check(&[torn, appended].concat(), 1, "to a valid header at byte 9\n");
+}

@@ -1,4 +1,4 @@
-use super::{Allowance, Deserialize, SliceSource, Source, Unlent, read_layout};
+use super::{Allowance, Deserialize, SliceSource, Source};
 use crate::limits::Limits;
 use crate::{Config, Error, Result};
 
@@ -59,11 +59,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 }
 
-/// Defines a way to reach a part of a value, and the same as a named field. Impls force inlining
+/// Defines a way to reach a part of a value. Impls force inlining
 /// and go through these, which stop it where it would hurt: in debug builds, whose frames would be
 /// huge, and at heavy types.
 macro_rules! part_methods {
-    ($part:ident, $heavy:ident, $field:ident, $method:ident($($value:ident)?) -> $output:ty) => {
+    ($part:ident, $heavy:ident, $method:ident($($value:ident)?) -> $output:ty) => {
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $part<T, const FIXED: bool>(&mut self $(, $value: &mut T)?) -> Result<$output>
         where
@@ -89,16 +89,13 @@ macro_rules! part_methods {
         {
             T::$method::<FIXED, S>($($value,)? self)
         }
-
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        pub fn $field<T: Deserialize<'de>, const FIXED: bool>(
-            &mut self,
-            name: &'static str,
-            $($value: &mut T)?
-        ) -> Result<$output> {
-            self.$part::<T, FIXED>($($value)?).map_err(|error| error.in_field(name))
-        }
     };
+}
+
+impl<S> core::fmt::Debug for Decoder<S> {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter.debug_struct("Decoder").finish_non_exhaustive()
+    }
 }
 
 #[doc(hidden)]
@@ -108,12 +105,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         Self { canonical: config.is_canonical(), ..Allowance::of(config).decoder(source) }
     }
 
-    part_methods!(read_as, read_heavy, read_field, deserialize_as() -> T);
-    part_methods!(skip_as, skip_heavy, skip_field, skip_as() -> ());
+    part_methods!(read_as, read_heavy, deserialize_as() -> T);
+    part_methods!(skip_as, skip_heavy, skip_as() -> ());
     part_methods!(
         read_in_place_as,
         read_heavy_in_place,
-        read_field_in_place,
         deserialize_in_place_as(value) -> ()
     );
 
@@ -126,74 +122,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<T> {
         let start = self.position();
         read(self).map_err(|error| error.at(start).in_field(name))
-    }
-
-    /// Reads a value with one copy, if its memory is its wire form and it is all there and valid.
-    #[inline(always)]
-    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<T> {
-        const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
-    }
-
-    /// After `read_raw` gave nothing: fails if reading field by field would fail too, so that the code
-    /// for that is left out. Skipping locates the fault.
-    #[inline(always)]
-    pub fn refuse_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        #[cold]
-        #[inline(never)]
-        fn explain<'de, T: Deserialize<'de>, const FIXED: bool>(
-            rest: &[u8],
-            start: usize,
-        ) -> Error {
-            let config = &Config::new();
-            let mut decoder = Decoder::new(Unlent(SliceSource::new(rest, config)), config);
-            let error = decoder.skip_as::<T, FIXED>().err();
-            error.unwrap_or_else(|| Error::truncated(0)).shifted(start as u64)
-        }
-        if const {
-            S::WHOLE && matches!(read_layout::<T, FIXED>().bulk(), Some(raw) if raw.is_readable())
-        } {
-            let start = self.position();
-            return Err(explain::<T, FIXED>(self.source.window().rest(), start));
-        }
-        Ok(())
-    }
-
-    /// As `read_raw`, but into `items`. Says whether it could.
-    #[inline(always)]
-    pub fn overwrite_raw<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        items: &mut [T],
-    ) -> bool {
-        if const { !core::mem::needs_drop::<T>() }
-            && let Some(raw) = const { read_layout::<T, FIXED>().bulk() }
-            && let Some(run) = raw.take_run(self.source.window(), items.len())
-        {
-            run.overwrite(items);
-            return true;
-        }
-        false
-    }
-
-    /// As `overwrite_raw`, for one value, whose small copy is better left to the compiler.
-    #[inline(always)]
-    pub fn read_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
-        if const { size_of::<T>() > 256 } {
-            self.overwrite_raw::<T, false>(core::slice::from_mut(value))
-        } else {
-            self.read_small_raw_in_place(value)
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_small_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
-        self.read_raw::<T, false>().map(|read| *value = read).is_some()
-    }
-
-    /// As `read_raw`, but only says whether it could.
-    #[inline(always)]
-    pub fn skip_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> bool {
-        let Some(raw) = (const { read_layout::<T, FIXED>().bulk() }) else { return false };
-        raw.take_run(self.source.window(), count).is_some()
     }
 
     /// Reads a value that takes up all the bytes at hand.

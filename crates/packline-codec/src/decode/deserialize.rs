@@ -91,6 +91,36 @@ pub trait Deserialize<'de>: Sized {
         Self::skip(decoder)
     }
 
+    // As for `Serialize::write_field`.
+
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_field<const FIXED: bool, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        name: &'static str,
+    ) -> Result<Self> {
+        decoder.read_as::<Self, FIXED>().map_err(|error| error.in_field(name))
+    }
+
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_field_in_place<const FIXED: bool, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        name: &'static str,
+        value: &mut Self,
+    ) -> Result<()> {
+        decoder.read_in_place_as::<Self, FIXED>(value).map_err(|error| error.in_field(name))
+    }
+
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn skip_field<const FIXED: bool, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        name: &'static str,
+    ) -> Result<()> {
+        decoder.skip_as::<Self, FIXED>().map_err(|error| error.in_field(name))
+    }
+
     /// `skip`, which tells `marks` where the fields of a struct are.
     #[doc(hidden)]
     #[inline(always)]

@@ -38,7 +38,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                     (done..done + batch).try_for_each(|index| {
                         decoder.element(size, index, |decoder| {
                             let key = decoder.read_key(keys, &mut last_key)?;
-                            table.add(key, decoder.read_field::<V, false>("value")?);
+                            table.add(key, V::read_field::<false, S>(decoder, "value")?);
                             Ok(())
                         })
                     })
@@ -92,7 +92,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             (0..count).try_for_each(|index| {
                 decoder.element(size, index, |decoder| {
                     decoder.skip_as::<K, false>().map_err(|error| keys.locate(error))?;
-                    decoder.skip_field::<V, false>("value")
+                    V::skip_field::<false, S>(decoder, "value")
                 })
             })
         })

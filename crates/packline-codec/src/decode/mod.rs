@@ -4,6 +4,7 @@ mod allowance;
 mod body;
 #[cfg(feature = "alloc")]
 mod chunked;
+mod copied;
 mod decoder;
 mod depth;
 mod deserialize;

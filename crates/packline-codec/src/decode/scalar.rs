@@ -108,6 +108,17 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
+    /// Reads the byte string of a UUID. Schemas need that without the `uuid` feature.
+    #[inline]
+    pub fn read_uuid(&mut self) -> Result<[u8; 16]> {
+        match (self.position(), self.read_len()?) {
+            (_, 16) => self.read_array(core::convert::identity),
+            (start, len) => {
+                Err(fault!(Invalid, "a UUID of {len} bytes, not 16", len = len).at(start))
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn read_tag(&mut self) -> Result<u32> {
         match self.source.window().byte_below(0x80) {

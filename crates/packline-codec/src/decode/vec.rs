@@ -1,5 +1,6 @@
 //! Reading elements into vectors and boxes.
 
+use super::copied::explain;
 use super::memory::is_backed_by_input;
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::{Error, Result, raw};
@@ -156,19 +157,13 @@ impl<'de, S: Source<'de>> Decoder<S> {
         count: usize,
         start: usize,
     ) -> Error {
-        #[cold]
-        #[inline(never)]
-        fn explain<'de, T: Deserialize<'de>, const FIXED: bool, S: Source<'de>>(
-            decoder: &mut Decoder<S>,
-            count: usize,
-        ) -> Option<Error> {
-            decoder.skip_each::<T, FIXED>(count).err()
-        }
         if const { matches!(read_layout::<T, FIXED>().raw, Some(raw) if raw.accepts_any_bits()) } {
             return Error::truncated(start);
         }
-        with_local(self, |local| explain::<T, FIXED, S>(local, count))
-            .unwrap_or_else(|| Error::truncated(start))
+        let first = self.position();
+        explain(self.source.window().rest(), first, move |decoder| {
+            decoder.skip_each::<T, FIXED>(count)
+        })
     }
 
     /// Grows `target` to `count` in batches as large as may be reserved on trust. `read` appends one.

@@ -17,6 +17,12 @@ impl<S: Sink> Encoder<S> {
     }
 }
 
+impl<S> core::fmt::Debug for Encoder<S> {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter.debug_struct("Encoder").finish_non_exhaustive()
+    }
+}
+
 #[doc(hidden)]
 impl<S: Sink> Encoder<S> {
     #[inline(always)]
@@ -38,14 +44,6 @@ impl<S: Sink> Encoder<S> {
     #[inline]
     fn write_heavy<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
         value.serialize_as::<FIXED, S>(self)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write_field<T, const FIXED: bool>(&mut self, name: &'static str, value: &T) -> Result<()>
-    where
-        T: Serialize + ?Sized,
-    {
-        self.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     /// Writes a field with a function of the user's.

@@ -56,6 +56,18 @@ pub trait Serialize {
         self.serialize(encoder)
     }
 
+    /// Writes `value` as the field `name`. Derived code reaches a field only through this trait's own
+    /// items, so that a missing impl gives one error and not one for each helper.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_field<const FIXED: bool, S: Sink>(
+        encoder: &mut Encoder<S>,
+        name: &'static str,
+        value: &Self,
+    ) -> Result<()> {
+        encoder.write_as::<Self, FIXED>(value).map_err(|error| error.in_field(name))
+    }
+
     /// A guess at the encoded length that looks at no more than `samples` elements of a sequence.
     #[doc(hidden)]
     #[inline]

@@ -1,5 +1,6 @@
 //! Where an encoder's bytes go.
 
+use crate::Sealed;
 use packline_wire::{Writer, varint};
 
 /// The output behind an [`Encoder`](super::Encoder). Name it in a bound; its members are packline's
@@ -7,6 +8,9 @@ use packline_wire::{Writer, varint};
 //
 // No write fails. A sink remembers a failure, and its entry point reports it at the end.
 pub trait Sink {
+    #[doc(hidden)]
+    const SEALED: Sealed;
+
     /// Whether only the length matters, so that the order of entries does not.
     #[doc(hidden)]
     const ONLY_COUNTS: bool = false;
@@ -106,6 +110,8 @@ pub trait Sink {
 }
 
 impl Sink for Writer<'_> {
+    const SEALED: Sealed = Sealed;
+
     #[inline(always)]
     fn position(&self) -> usize {
         Writer::position(self)
@@ -187,6 +193,7 @@ impl Counter {
 }
 
 impl Sink for Counter {
+    const SEALED: Sealed = Sealed;
     const ONLY_COUNTS: bool = true;
 
     #[inline(always)]

@@ -28,7 +28,7 @@ impl<S: Sink> Encoder<S> {
                 return entries.enumerate().try_for_each(|(index, (key, value))| {
                     let written = encoder.write_element(size, |encoder| {
                         encoder.write(key).map_err(|error| keys.locate(error))?;
-                        encoder.write_field::<V, false>("value", value)
+                        V::write_field::<false, S>(encoder, "value", value)
                     });
                     written.map_err(|error| error.in_element(index))
                 });
@@ -37,7 +37,7 @@ impl<S: Sink> Encoder<S> {
             entries.into_iter().enumerate().try_for_each(|(index, entry)| {
                 let written = encoder.write_element(size, |encoder| {
                     encoder.sink.put_bytes(&key_bytes[entry.key]);
-                    encoder.write_field::<V, false>("value", entry.value)
+                    V::write_field::<false, S>(encoder, "value", entry.value)
                 });
                 written.map_err(|error| error.in_element(index))
             })

@@ -10,7 +10,7 @@ mod path;
 
 pub use fault::{Fault, pad};
 pub use kind::ErrorKind;
-pub use path::Path;
+pub use path::ErrorPath;
 
 use bounded::Bounded;
 use core::fmt::{self, Write};
@@ -71,12 +71,12 @@ impl Error {
     }
 
     /// The fields and indices that lead to the bad item.
-    pub fn path(&self) -> Path<'_> {
+    pub fn path(&self) -> ErrorPath<'_> {
         let outer = core::cfg_select! {
             feature = "std" => &self.0.path_text,
             _ => "",
         };
-        Path {
+        ErrorPath {
             outer,
             innermost_first: self.0.path.items(),
             lacks_outer: self.0.path.dropped_some(),
@@ -194,6 +194,12 @@ impl Error {
     #[inline(never)]
     pub fn truncated(offset: usize) -> Self {
         fault!(Truncated, "truncated input").at(offset)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn zero(offset: usize) -> Self {
+        fault!(Invalid, "zero for a NonZero integer").at(offset)
     }
 
     #[cold]

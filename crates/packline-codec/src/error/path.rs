@@ -18,14 +18,14 @@ impl Default for Segment {
 ///
 /// It compares equal to that text. Without `alloc` it keeps the innermost three steps.
 #[derive(Clone, Copy)]
-pub struct Path<'a> {
+pub struct ErrorPath<'a> {
     /// Steps that are already text.
     pub(super) outer: &'a str,
     pub(super) innermost_first: &'a [Segment],
     pub(super) lacks_outer: bool,
 }
 
-impl Path<'_> {
+impl ErrorPath<'_> {
     /// Whether the error lies in the outermost value itself.
     pub fn is_empty(&self) -> bool {
         self.outer.is_empty() && self.innermost_first.is_empty()
@@ -38,13 +38,13 @@ impl Path<'_> {
         if all.len() <= 3 * EACH_END {
             return write!(formatter, "{self}");
         }
-        let outer = Path { innermost_first: &all[all.len() - EACH_END..], ..*self };
-        let inner = Path { outer: "", innermost_first: &all[..EACH_END], lacks_outer: true };
+        let outer = ErrorPath { innermost_first: &all[all.len() - EACH_END..], ..*self };
+        let inner = ErrorPath { outer: "", innermost_first: &all[..EACH_END], lacks_outer: true };
         write!(formatter, "{outer}{inner}")
     }
 }
 
-impl fmt::Display for Path<'_> {
+impl fmt::Display for ErrorPath<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.lacks_outer {
             formatter.write_str("...")?;
@@ -63,13 +63,13 @@ impl fmt::Display for Path<'_> {
     }
 }
 
-impl fmt::Debug for Path<'_> {
+impl fmt::Debug for ErrorPath<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "\"{self}\"")
     }
 }
 
-impl PartialEq<str> for Path<'_> {
+impl PartialEq<str> for ErrorPath<'_> {
     fn eq(&self, text: &str) -> bool {
         struct Expect<'a>(&'a str);
 
@@ -85,7 +85,7 @@ impl PartialEq<str> for Path<'_> {
     }
 }
 
-impl PartialEq<&str> for Path<'_> {
+impl PartialEq<&str> for ErrorPath<'_> {
     fn eq(&self, text: &&str) -> bool {
         self == *text
     }

@@ -2,8 +2,9 @@
 
 use super::kinds::{Container, Sequence, Viewable};
 use super::member::{Own, Reads};
-use super::path::{Each, FieldPath, Item, Locate, item_size, open_sequence};
+use super::path::{Each, FieldPath, Locate};
 use super::read::{Get, GetView, View};
+use super::sequence::{item_size, open_sequence, skip_item};
 use super::visit::{Visit, lending};
 use crate::decode::{Allowance, Marks};
 use crate::{Config, Decoder, Deserialize, Error, Result, Source};
@@ -96,21 +97,6 @@ where
         }
         Ok(Ok(()))
     }
-}
-
-/// Moves past an element of the sequence at `P`, and marks its fields unless their offsets are constants.
-#[inline(always)]
-pub(super) fn skip_item<'de, P, S: Source<'de>>(
-    decoder: &mut Decoder<S>,
-    marks: &mut Marks,
-) -> Result<()>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
-    if Each::<P>::FIXED || item_size::<P>().exact {
-        return <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED);
-    }
-    Item::<P>::skip_marking(decoder, marks)
 }
 
 /// What is known of an element that has been checked.

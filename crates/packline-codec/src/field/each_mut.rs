@@ -1,12 +1,13 @@
 //! Changing the elements of a sequence in one pass.
 
-use super::each::{Element, Place, skip_item};
+use super::each::{Element, Place};
 #[cfg(feature = "alloc")]
 use super::editable::Rebuilt;
 use super::editable::{Editable, Resizing};
 use super::kinds::{Container, Sequence};
 use super::member::{Own, Writes};
-use super::path::{Each, FieldPath, Locate, item_size, open_sequence, skip_items};
+use super::path::{Each, FieldPath, Locate};
+use super::sequence::{item_size, open_sequence, skip_item, skip_items};
 use super::visit::{Visit, unlent};
 use super::write::{measure, set_found, set_within};
 use crate::decode::{Allowance, Body, Marks};
@@ -126,6 +127,16 @@ where
 }
 
 /// One element, in [`update_each`].
+///
+/// ```
+/// let mut bytes = packline::encode(&vec![1u32, 100])?;
+/// packline::update_each(&mut bytes, packline::field::whole::<Vec<u32>>(), |number| {
+///     let doubled = 2 * number.read().value()?;
+///     number.set_value(&doubled).or_else(|_| number.replace_value(&doubled))
+/// })?;
+/// assert_eq!(bytes, packline::encode(&vec![2u32, 200])?);
+/// # Ok::<(), packline::Error>(())
+/// ```
 pub struct ElementMut<'a, E, B: Editable + ?Sized> {
     /// The payload from the element on.
     rest: &'a mut [u8],

@@ -1,8 +1,8 @@
 //! The buffers that elements are changed in, and how a `Vec` takes resized ones.
 
 use crate::Result;
+use crate::Sealed;
 use crate::decode::Body;
-use crate::fixed::Sealed;
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::ops::Range;

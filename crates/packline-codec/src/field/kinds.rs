@@ -1,6 +1,6 @@
 //! What paths and updates need to know about the types that they meet.
 
-use crate::fixed::Sealed;
+use crate::Sealed;
 use crate::{Deserialize, Encoder, Result, Seq, Serialize, Sink};
 #[cfg(feature = "alloc")]
 use alloc::borrow::{Cow, ToOwned};
@@ -28,6 +28,8 @@ pub trait Container {
     const IS_SLICE: bool = false;
     #[doc(hidden)]
     const IS_STRUCT: bool = false;
+    #[doc(hidden)]
+    const SEALED: Sealed;
 }
 
 /// An array or a slice, which stands for every type with the same bytes.
@@ -63,7 +65,7 @@ pub trait StandsFor<T> {
     const SEALED: Sealed;
 
     #[doc(hidden)]
-    fn write<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()>;
+    fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()>;
 
     #[doc(hidden)]
     #[inline(always)]
@@ -76,7 +78,7 @@ impl<T: Serialize> StandsFor<T> for T {
     const SEALED: Sealed = Sealed;
 
     #[inline(always)]
-    fn write<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+    fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.write_as::<T, FIXED>(self)
     }
 
@@ -89,6 +91,7 @@ impl<T: Serialize> StandsFor<T> for T {
 
 impl<T> Container for [T] {
     type Inner = Self;
+    const SEALED: Sealed = Sealed;
     const IS_SLICE: bool = true;
 }
 
@@ -99,6 +102,7 @@ impl<T> Sequence for [T] {
 
 impl<T, const N: usize> Container for [T; N] {
     type Inner = Self;
+    const SEALED: Sealed = Sealed;
 }
 
 impl<T, const N: usize> Sequence for [T; N] {
@@ -109,6 +113,7 @@ impl<T, const N: usize> Sequence for [T; N] {
 
 impl<T: Container> Container for Option<T> {
     type Inner = T::Inner;
+    const SEALED: Sealed = Sealed;
     const OPTIONS: usize = T::OPTIONS + 1;
     const POINTERS: usize = T::POINTERS;
 }
@@ -126,7 +131,7 @@ macro_rules! stands_for {
             const SEALED: Sealed = Sealed;
 
             #[inline(always)]
-            fn write<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+            fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 encoder.write_as::<$written, FIXED>(self)
             }
         }
@@ -156,6 +161,7 @@ macro_rules! pointers {
         const _: () = {
             impl<T: Container + ?Sized $(+ $bound)?> Container for $pointer<$($lifetime,)? T> {
                 type Inner = T::Inner;
+                const SEALED: Sealed = Sealed;
                 const OPTIONS: usize = T::OPTIONS;
                 const POINTERS: usize = T::POINTERS + !T::IS_SLICE as usize;
             }
@@ -183,6 +189,7 @@ macro_rules! lists {
         const _: () = {
             impl<T: $($generics)*> Container for $list {
                 type Inner = [T];
+                const SEALED: Sealed = Sealed;
             }
             holds_slice!([$($generics)*] $list);
         };
@@ -213,6 +220,7 @@ const _: () = {
         ($($field:ty),*) => {$(
             impl Container for $field {
                 type Inner = [u8];
+                const SEALED: Sealed = Sealed;
             }
             viewable!([] $field => [u8]);
             stands_for!([] [u8] as [u8] => $field);
@@ -228,6 +236,7 @@ macro_rules! bounded {
     ([$($generics:tt)*] $list:ty, $bytes:ty, $text:ty) => {
         impl<T, $($generics)*> Container for $list {
             type Inner = Self;
+            const SEALED: Sealed = Sealed;
         }
         impl<T, $($generics)*> Sequence for $list {
             type Item = T;

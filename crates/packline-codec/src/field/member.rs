@@ -1,13 +1,15 @@
 //! The handle of one field, and what `#[derive(Fields)]` supplies for it.
 
 use super::kinds::StandsFor;
-use super::path::{FieldPath, Locate, Sealed};
+use super::path::{FieldPath, Locate};
 use super::visit::Visit;
+use crate::Sealed;
 use crate::decode::Body;
 use crate::{Decoder, Deserialize, Encoder, Error, Result, Sink, Source};
 use core::marker::PhantomData;
 
-/// The field of type `T` in the struct `O`. The other parameters say which it is, and how it is encoded.
+/// The field of type `T` in the struct `O`. The other parameters say which it is and how it is encoded.
+/// They may change in any release, so leave this type to inference.
 pub struct Field<O, T, const N: usize, const FIXED: bool, C>(
     PhantomData<fn() -> (O, T)>,
     PhantomData<C>,
@@ -93,7 +95,11 @@ impl<'de, T: Deserialize<'de>> Reads<'de, T> for Own {
 impl<'de, T: Deserialize<'de>, V: StandsFor<T> + ?Sized> Writes<'de, T, V> for Own {
     #[inline(always)]
     fn write<S: Sink>(value: &V, encoder: &mut Encoder<S>, fixed: bool) -> Result<()> {
-        if fixed { value.write::<true, S>(encoder) } else { value.write::<false, S>(encoder) }
+        if fixed {
+            value.write_as_field::<true, S>(encoder)
+        } else {
+            value.write_as_field::<false, S>(encoder)
+        }
     }
 
     #[inline(always)]

@@ -25,6 +25,7 @@ mod kinds;
 pub(crate) mod member;
 mod path;
 mod read;
+mod sequence;
 mod visit;
 mod write;
 
@@ -33,9 +34,9 @@ pub use each_mut::{ElementMut, update_each};
 pub use editable::Editable;
 pub use kinds::{Container, Sequence, StandsFor, Viewable};
 pub use member::Field;
-pub(crate) use path::out_of_range;
 pub use path::{At, Each, FieldPath, InSome, Locate, Then, Whole, whole};
 pub use read::{get, get_seq, get_view};
+pub(crate) use sequence::out_of_range;
 #[cfg(feature = "alloc")]
 pub use write::replace;
 pub use write::set;

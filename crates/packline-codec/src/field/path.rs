@@ -2,10 +2,10 @@
 
 use super::kinds::{Container, Sequence};
 use super::member::{Field, Own};
+use super::sequence::{item_size, open_sequence, out_of_range, skip_items};
 use super::visit::Visit;
+use crate::Sealed;
 use crate::decode::Body;
-pub(super) use crate::fixed::Sealed;
-use crate::layout::Size;
 use crate::{Decoder, Deserialize, Error, Result, Source};
 use core::{fmt, marker::PhantomData};
 
@@ -43,7 +43,7 @@ pub trait Locate<'de>: FieldPath {
 }
 
 /// What is inside any `Option` and pointers at the end of `P`.
-type Inner<P> = <<P as FieldPath>::Target as Container>::Inner;
+pub(super) type Inner<P> = <<P as FieldPath>::Target as Container>::Inner;
 /// The elements of the sequence at the end of `P`.
 pub(super) type Item<P> = <Inner<P> as Sequence>::Item;
 
@@ -81,6 +81,13 @@ pub struct Then<P, Q>(P, Q);
 pub struct At<P>(P, usize);
 
 /// The path of `some`.
+///
+/// ```
+/// let value = packline::field::whole::<Option<u8>>().some();
+/// assert_eq!(packline::get(&[1, 7], value)?, 7);
+/// assert_eq!(packline::get(&[0], value).unwrap_err().kind(), packline::ErrorKind::Absent);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct InSome<P>(P);
 
@@ -324,7 +331,7 @@ further!(
 
 /// Goes through the `Option`s and pointers around a `T`'s inner value.
 #[inline(always)]
-fn open<'de, T: Container, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+pub(super) fn open<'de, T: Container, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
     for _ in 0..T::POINTERS {
         decoder.limits.enter(0).map_err(|error| error.at(decoder.position()))?;
     }
@@ -337,61 +344,4 @@ fn open_option<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         (_, true) => Ok(()),
         (start, false) => Err(fault!(Absent, "the path leads into a None").at(start)),
     }
-}
-
-/// Moves to the first element of the sequence at `P`, and gives their count.
-#[inline(always)]
-pub(super) fn open_sequence<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
-    open::<P::Target, S>(decoder)?;
-    let start = decoder.position();
-    let count = match Inner::<P>::LEN {
-        Some(len) => len,
-        None => {
-            decoder.limits.enter(size_of::<Item<P>>()).map_err(|error| error.at(start))?;
-            decoder.read_len()?
-        }
-    };
-    if count > Inner::<P>::CAPACITY {
-        return Err(Error::over_capacity(count, Inner::<P>::CAPACITY, start));
-    }
-    decoder.expect_elements(count, item_size::<P>(), start)?;
-    Ok(count)
-}
-
-#[inline(always)]
-pub(super) fn item_size<'de, P>() -> Size
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
-    const { if At::<P>::FIXED { Item::<P>::FIXED_LAYOUT.size } else { Item::<P>::WIRE_LAYOUT.size } }
-}
-
-#[inline(always)]
-pub(super) fn skip_items<'de, P, S: Source<'de>>(
-    decoder: &mut Decoder<S>,
-    count: usize,
-) -> Result<()>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
-    if At::<P>::FIXED {
-        decoder.skip_each::<Item<P>, true>(count)
-    } else {
-        decoder.skip_each::<Item<P>, false>(count)
-    }
-}
-
-#[cold]
-#[inline(never)]
-pub(crate) fn out_of_range(index: usize, count: usize, start: usize) -> Error {
-    fault!(
-        Absent,
-        "index {index} is out of range for {count} element(s)",
-        index = index,
-        count = count
-    )
-    .at(start)
 }

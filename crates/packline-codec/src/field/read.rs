@@ -2,7 +2,8 @@
 
 use super::kinds::{Container, Sequence, Viewable};
 use super::member::{Member, Own, Reads};
-use super::path::{At, FieldPath, Item, Locate, open_sequence};
+use super::path::{At, FieldPath, Item, Locate};
+use super::sequence::open_sequence;
 use super::visit::{Visit, lending};
 use crate::decode::Allowance;
 use crate::{Config, Decoder, Deserialize, Result, Seq, Source};
@@ -31,6 +32,16 @@ where
 }
 
 /// As [`get`], but borrows a string as `&str` and a byte string as `&[u8]`.
+///
+/// ```
+/// #[derive(packline::Deserialize, packline::Fields)]
+/// struct Photo { title: Option<String>, pixels: Vec<u8> }
+///
+/// let bytes = b"\x01\x03sea\x02\x00\xff";
+/// assert_eq!(packline::get_view(bytes, Photo::FIELDS.title)?, Some("sea"));
+/// assert_eq!(packline::get_view(bytes, Photo::FIELDS.pixels)?, [0, 255]);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[inline]
 pub fn get_view<'de, P>(bytes: &'de [u8], path: P) -> Result<View<'de, P>>
 where

@@ -35,6 +35,13 @@ where
 
 /// As [`set`], for a value of any length. It moves what follows, and mends the lengths of the
 /// versioned structs around the value.
+///
+/// ```
+/// let mut bytes = packline::encode(&vec![1u32, 2])?;
+/// packline::replace(&mut bytes, packline::field::whole::<Vec<u32>>().at(0), &300)?;
+/// assert_eq!(bytes, [2, 0xac, 0x02, 2]);
+/// # Ok::<(), packline::Error>(())
+/// ```
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn replace<'de, P, V: ?Sized>(bytes: &mut Vec<u8>, path: P, value: &V) -> Result<()>

@@ -1,6 +1,6 @@
 //! A framing with its limits: what the readers, the writers and the tokio codec share.
 
-use crate::{Config, Error, Result, Serialize};
+use crate::{Config, Error, Result};
 use core::ops::Range;
 use packline_wire::frame::{BadHeader, Framing, LONGEST_HEADER};
 use packline_wire::heap::release_if_large;
@@ -62,7 +62,7 @@ impl FrameFormat {
     /// copy if that is the `expected` one and `output` has room.
     #[cfg(feature = "bytes")]
     #[inline(always)]
-    pub fn append<T: Serialize + ?Sized>(
+    pub fn append<T: crate::Serialize + ?Sized>(
         &self,
         value: &T,
         (output, spill): (&mut bytes::BytesMut, &mut Vec<u8>),

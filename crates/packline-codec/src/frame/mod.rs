@@ -21,7 +21,7 @@ mod file;
 pub(crate) mod format;
 mod input;
 mod reader;
-mod recover;
+pub(crate) mod recover;
 mod writer;
 
 pub use reader::FrameReader;

@@ -10,6 +10,21 @@ use std::io::Read;
 /// Offsets count from the start of the stream. After a payload that does not decode, the next read
 /// gives the next frame. After any other error nothing is consumed: a timeout can be retried, and
 /// a bad frame gives its error again.
+///
+/// ```
+/// let mut reader = packline::frame::FrameReader::new(&b"\x03\x02hi\x01\x07\x02\x01!"[..]);
+/// assert_eq!(reader.read::<&str>()?, Some("hi"));
+///
+/// // Look at a payload first, and then choose its type.
+/// assert_eq!(reader.read_payload()?, Some(&[7][..]));
+/// assert_eq!(reader.view::<u8>()?, 7);
+///
+/// let mut text = String::new();
+/// while reader.read_in_place(&mut text)? {
+///     assert_eq!(text, "!");
+/// }
+/// # Ok::<(), packline::Error>(())
+/// ```
 pub struct FrameReader<R> {
     input: Input<R>,
     format: FrameFormat,

@@ -20,6 +20,7 @@ pub struct Recovery {
 
 /// What follows the intact frames of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tail {
     /// Nothing.
     Clean,
@@ -54,12 +55,22 @@ pub fn recover(reader: impl Read) -> Result<Recovery> {
 
 /// [`recover`] with another `max_frame_len`.
 pub fn recover_with(reader: impl Read, config: &Config) -> Result<Recovery> {
+    recover_each(reader, config, |_, _| ())
+}
+
+/// [`recover_with`], which shows the offset and the payload of each intact frame to `visit`.
+pub fn recover_each(
+    reader: impl Read,
+    config: &Config,
+    mut visit: impl FnMut(u64, &[u8]),
+) -> Result<Recovery> {
     let format = FrameFormat { framing: Framing::Checked, config: config.with_canonical(false) };
     let (mut input, mut frames) = (Input::new(reader), 0);
     let mut last_crc = None;
     let ends_cleanly = loop {
         match input.next_frame(&format) {
-            Ok(Some((_, payload))) => {
+            Ok(Some((offset, payload))) => {
+                visit(offset, input.payload(payload.clone()));
                 frames += 1;
                 last_crc = input.payload(payload.end..payload.end + 4).first_chunk().copied();
             }

@@ -9,6 +9,14 @@ use std::vec::Vec;
 ///
 /// A value that cannot be encoded or is too long writes nothing. A failed write or flush may leave
 /// a part of a frame, so all later ones fail with [`ErrorKind::Poisoned`](crate::ErrorKind::Poisoned).
+///
+/// ```
+/// let mut writer = packline::frame::FrameWriter::new(Vec::new());
+/// writer.write("hi")?;
+/// writer.write_payload(&packline::encode(&7u8)?)?;
+/// assert_eq!(writer.into_inner(), b"\x03\x02hi\x01\x07");
+/// # Ok::<(), packline::Error>(())
+/// ```
 pub struct FrameWriter<W> {
     writer: W,
     format: FrameFormat,

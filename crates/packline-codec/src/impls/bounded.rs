@@ -17,14 +17,7 @@ macro_rules! bounded_vec {
             const WIRE_LAYOUT: Layout<Self> = Layout::of(T::WIRE_LAYOUT.size.up_to(N));
             const FIXED_LAYOUT: Layout<Self> = Layout::of(T::FIXED_LAYOUT.size.up_to(N));
 
-            deserialize_at_either_width!();
-
-            #[inline]
-            fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                let mut items = Self::new();
-                items.deserialize_in_place_as::<FIXED, S>(decoder)?;
-                Ok(items)
-            }
+            deserialize_at_either_width!(refilling);
 
             #[inline]
             fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(

@@ -70,8 +70,8 @@ impl<T: Serialize, E: Serialize> Serialize for Result<T, E> {
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_array([u8::from(self.is_err())]);
         match self {
-            Ok(value) => encoder.write_field::<T, false>("Ok", value),
-            Err(error) => encoder.write_field::<E, false>("Err", error),
+            Ok(value) => T::write_field::<false, S>(encoder, "Ok", value),
+            Err(error) => E::write_field::<false, S>(encoder, "Err", error),
         }
     }
 
@@ -91,18 +91,18 @@ impl<'de, T: Deserialize<'de>, E: Deserialize<'de>> Deserialize<'de> for Result<
     #[inline(always)]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         match decoder.read_flag(&"Result tag")? {
-            false => decoder.read_field::<T, false>("Ok").map(Ok),
-            true => decoder.read_field::<E, false>("Err").map(Err),
+            false => T::read_field::<false, S>(decoder, "Ok").map(Ok),
+            true => E::read_field::<false, S>(decoder, "Err").map(Err),
         }
     }
 
     #[inline]
     fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
         match (decoder.read_flag(&"Result tag")?, self) {
-            (false, Ok(value)) => decoder.read_field_in_place::<T, false>("Ok", value)?,
-            (true, Err(error)) => decoder.read_field_in_place::<E, false>("Err", error)?,
-            (false, this) => *this = Ok(decoder.read_field::<T, false>("Ok")?),
-            (true, this) => *this = Err(decoder.read_field::<E, false>("Err")?),
+            (false, Ok(value)) => T::read_field_in_place::<false, S>(decoder, "Ok", value)?,
+            (true, Err(error)) => E::read_field_in_place::<false, S>(decoder, "Err", error)?,
+            (false, this) => *this = Ok(T::read_field::<false, S>(decoder, "Ok")?),
+            (true, this) => *this = Err(E::read_field::<false, S>(decoder, "Err")?),
         }
         Ok(())
     }
@@ -110,8 +110,8 @@ impl<'de, T: Deserialize<'de>, E: Deserialize<'de>> Deserialize<'de> for Result<
     #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         match decoder.read_flag(&"Result tag")? {
-            false => decoder.skip_field::<T, false>("Ok"),
-            true => decoder.skip_field::<E, false>("Err"),
+            false => T::skip_field::<false, S>(decoder, "Ok"),
+            true => E::skip_field::<false, S>(decoder, "Err"),
         }
     }
 }

@@ -11,7 +11,8 @@ macro_rules! serialize_at_either_width {
 }
 
 /// Inside an impl that defines the three `_as` methods: the public ones, which call them. With
-/// `rebuilding` it defines the in-place one too, for a type with nothing to reuse.
+/// `rebuilding` it defines the in-place one too, for a type with nothing to reuse; with `refilling`, the
+/// one that builds, by reading into an empty value.
 macro_rules! deserialize_at_either_width {
     () => {
         #[inline(always)]
@@ -47,6 +48,16 @@ macro_rules! deserialize_at_either_width {
         #[inline(always)]
         fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
             decoder.read_as::<Self, FIXED>().map(drop)
+        }
+    };
+    (refilling $(, skipping as $same_bytes:ty)?) => {
+        deserialize_at_either_width!($(skipping as $same_bytes)?);
+
+        #[inline]
+        fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+            let mut items = Self::new();
+            items.deserialize_in_place_as::<FIXED, S>(decoder)?;
+            Ok(items)
         }
     };
     (skipping as $same_bytes:ty) => {

@@ -155,18 +155,13 @@ macro_rules! non_zero {
             #[inline(always)]
             fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
                 let start = decoder.position();
-                Self::new(decoder.read_as::<$integer, FIXED>()?).ok_or_else(|| zero(start))
+                Self::new(decoder.read_as::<$integer, FIXED>()?).ok_or_else(|| crate::Error::zero(start))
             }
         }
     )*};
 }
 
 non_zero!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-
-#[cold]
-fn zero(start: usize) -> crate::Error {
-    fault!(Invalid, "zero for a NonZero integer").at(start)
-}
 
 impl Serialize for bool {
     const WIRE_LAYOUT: Layout<Self> = Layout { size: Size::exactly(1), raw: Some(Raw::BOOL) };

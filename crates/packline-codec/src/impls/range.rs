@@ -14,7 +14,7 @@ macro_rules! range {
             #[inline]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 let $this = self;
-                $(encoder.write_field::<T, false>(stringify!($end), $get)?;)*
+                $(T::write_field::<false, S>(encoder, stringify!($end), $get)?;)*
                 Ok(())
             }
         }
@@ -25,13 +25,13 @@ macro_rules! range {
 
             #[inline]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                $(let $end = decoder.read_field::<T, false>(stringify!($end))?;)*
+                $(let $end = T::read_field::<false, S>(decoder, stringify!($end))?;)*
                 Ok($new)
             }
 
             #[inline]
             fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-                $(decoder.skip_field::<T, false>(stringify!($end))?;)*
+                $(T::skip_field::<false, S>(decoder, stringify!($end))?;)*
                 Ok(())
             }
         }

@@ -94,13 +94,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    deserialize_at_either_width!(skipping as Vec<T>);
-
-    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        let mut list = Self::new();
-        list.deserialize_in_place_as::<FIXED, S>(decoder)?;
-        Ok(list)
-    }
+    deserialize_at_either_width!(refilling, skipping as Vec<T>);
 
     fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
         &mut self,
@@ -128,16 +122,7 @@ mod small {
     impl<'de, A: Array<Item: Deserialize<'de>>> Deserialize<'de> for SmallVec<A> {
         const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-        deserialize_at_either_width!(skipping as Vec<A::Item>);
-
-        #[inline]
-        fn deserialize_as<const FIXED: bool, S: Source<'de>>(
-            decoder: &mut Decoder<S>,
-        ) -> Result<Self> {
-            let mut items = Self::new();
-            items.deserialize_in_place_as::<FIXED, S>(decoder)?;
-            Ok(items)
-        }
+        deserialize_at_either_width!(refilling, skipping as Vec<A::Item>);
 
         #[inline]
         fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(

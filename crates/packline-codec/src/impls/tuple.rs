@@ -34,7 +34,7 @@ macro_rules! tuple {
                 if encoder.write_raw::<Self, false>(self) {
                     return Ok(());
                 }
-                $(encoder.write_field::<$member, false>(stringify!($index), &self.$index)?;)*
+                $($member::write_field::<false, S>(encoder, stringify!($index), &self.$index)?;)*
                 Ok(())
             }
 
@@ -57,7 +57,7 @@ macro_rules! tuple {
                     return Ok(tuple);
                 }
                 decoder.refuse_raw::<Self, false>()?;
-                Ok(($(decoder.read_field::<$member, false>(stringify!($index))?,)*))
+                Ok(($($member::read_field::<false, S>(decoder, stringify!($index))?,)*))
             }
 
             #[inline(always)]
@@ -65,7 +65,7 @@ macro_rules! tuple {
                 if decoder.read_raw_in_place(self) {
                     return Ok(());
                 }
-                $(decoder.read_field_in_place::<$member, false>(stringify!($index), &mut self.$index)?;)*
+                $($member::read_field_in_place::<false, S>(decoder, stringify!($index), &mut self.$index)?;)*
                 Ok(())
             }
 
@@ -74,7 +74,7 @@ macro_rules! tuple {
                 if decoder.skip_raw::<Self, false>(1) {
                     return Ok(());
                 }
-                $(decoder.skip_field::<$member, false>(stringify!($index))?;)*
+                $($member::skip_field::<false, S>(decoder, stringify!($index))?;)*
                 Ok(())
             }
         }

@@ -21,11 +21,6 @@ impl<'de> Deserialize<'de> for Uuid {
 
     #[inline]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        match (decoder.position(), decoder.read_len()?) {
-            (_, LEN) => decoder.read_array(Self::from_bytes),
-            (start, len) => {
-                Err(fault!(Invalid, "a UUID of {len} bytes, not 16", len = len).at(start))
-            }
-        }
+        decoder.read_uuid().map(Self::from_bytes)
     }
 }

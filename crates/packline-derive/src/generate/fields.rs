@@ -49,6 +49,7 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
         impl #impl_generics __packline::field::Container for #owner #where_clause {
             type Inner = Self;
             const IS_STRUCT: ::core::primitive::bool = true;
+            const SEALED: __packline::__private::Sealed = __packline::__private::Sealed;
         }
         #handles
         #seek

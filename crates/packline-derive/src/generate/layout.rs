@@ -12,23 +12,30 @@ pub enum Side {
     Reader,
 }
 
+impl Side {
+    /// The layout of a field's type.
+    fn layout(self, ty: &syn::Type, fixed: bool) -> TokenStream {
+        let constant = if fixed { quote!(FIXED_LAYOUT) } else { quote!(WIRE_LAYOUT) };
+        match self {
+            Self::Writer => quote!(<#ty as __packline::Serialize>::#constant),
+            Self::Reader => quote!(<#ty as __packline::Deserialize<'_>>::#constant),
+        }
+    }
+}
+
 pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
-    let layout_of = &match side {
-        Side::Writer => quote!(__packline::__private::write_layout),
-        Side::Reader => quote!(__packline::__private::read_layout),
-    };
     let size = match (&model.body, &model.versioning) {
-        (Body::Struct(fields), None) => size(fields.iter(), layout_of),
+        (Body::Struct(fields), None) => size(fields.iter(), side),
         (Body::Struct(fields), Some(Versioning { version, .. })) => {
             let counts =
                 |field: &&Field<'_>| side == Side::Reader || field.history.has_slot(*version);
-            let fields = size(fields.iter().filter(counts), layout_of);
+            let fields = size(fields.iter().filter(counts), side);
             quote!(__packline::__private::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
         }
         (Body::Enum(variants), _) => {
             let in_body = model.open.then(|| quote!(.in_body()));
             let each = variants.iter().map(|Variant { tag, fields, .. }| {
-                let fields = size(fields.iter(), layout_of);
+                let fields = size(fields.iter(), side);
                 quote!((#tag, #fields #in_body),)
             });
             let other =
@@ -36,38 +43,40 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
             quote!(__packline::__private::Size::one_of(&[#(#each)* #other]))
         }
     };
-    let raw = raw(model, side, layout_of).unwrap_or_else(|| quote!(::core::option::Option::None));
+    let raw = raw(model, side).unwrap_or_else(|| quote!(::core::option::Option::None));
     quote! {
         const WIRE_LAYOUT: __packline::__private::Layout<Self> =
             __packline::__private::Layout { size: #size, raw: #raw };
     }
 }
 
-fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, layout_of: &TokenStream) -> TokenStream {
+fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStream {
     let each = fields.filter_map(|Field { ty, codec, .. }| match codec {
-        Codec::Own { fixed, .. } => Some(quote!(#layout_of::<#ty, #fixed>().size)),
-        Codec::Borrowed => Some(quote!(#layout_of::<#ty, false>().size)),
-        Codec::With(_) | Codec::Unknown(_) => Some(quote!(__packline::__private::Size::UNKNOWN)),
+        Codec::Own { fixed, .. } => Some(side.layout(ty, *fixed)),
+        Codec::Borrowed => Some(side.layout(ty, false)),
+        Codec::With(_) | Codec::Unknown(_) => Some(quote!(
+            __packline::__private::Layout::<()>::of(__packline::__private::Size::UNKNOWN)
+        )),
         Codec::Skipped => None,
     });
-    quote!(__packline::__private::Size::all_of(&[#(#each),*]))
+    quote!(__packline::__private::Size::all_of(&[#(#each.size),*]))
 }
 
 /// Whether the type could be copied whole, as far as its tokens tell.
 pub fn may_be_raw(model: &Type<'_>) -> bool {
-    raw(model, Side::Reader, &TokenStream::new()).is_some()
+    raw(model, Side::Reader).is_some()
 }
 
-fn raw(model: &Type<'_>, side: Side, layout_of: &TokenStream) -> Option<TokenStream> {
+fn raw(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     let Body::Struct(fields) = &model.body else { return None };
     if model.versioning.is_some() || may_be_unsized(model, fields.last()?.ty) {
         return None;
     }
     let each = fields.iter().map(|Field { ty, member, codec, .. }| match codec {
-        Codec::Own { fixed, .. } => Some(quote! {
-            let __packing = __packing
-                .field(#layout_of::<#ty, #fixed>().raw, ::core::mem::offset_of!(Self, #member));
-        }),
+        Codec::Own { fixed, .. } => {
+            let layout = side.layout(ty, *fixed);
+            Some(quote!(let __packing = __packing.field(#layout.raw, ::core::mem::offset_of!(Self, #member));))
+        }
         _ => None,
     });
     let each = each.collect::<Option<TokenStream>>()?;

@@ -61,16 +61,17 @@ pub fn statement(
 /// The call that reads the field's bytes from `__decoder`.
 pub fn call(Field { ty, label, binding, codec, .. }: &Field<'_>, way: Way) -> TokenStream {
     let fixed = matches!(codec, Codec::Own { fixed: true, .. });
+    let own = quote!(<#ty as __packline::Deserialize<'_>>);
     let function = match (codec, way) {
         (Codec::With(module), _) => quote!(|__decoder| #module::deserialize(__decoder)),
         (Codec::Borrowed, Way::Build | Way::Overwrite) => {
             quote!(__packline::__private::read_borrowed::<#ty, _>)
         }
-        (_, Way::Build) => return quote!(__decoder.read_field::<#ty, #fixed>(#label)),
+        (_, Way::Build) => return quote!(#own::read_field::<#fixed, _>(__decoder, #label)),
         (_, Way::Overwrite) => {
-            return quote!(__decoder.read_field_in_place::<#ty, #fixed>(#label, #binding));
+            return quote!(#own::read_field_in_place::<#fixed, _>(__decoder, #label, #binding));
         }
-        (_, Way::Skip) => return quote!(__decoder.skip_field::<#ty, #fixed>(#label)),
+        (_, Way::Skip) => return quote!(#own::skip_field::<#fixed, _>(__decoder, #label)),
     };
     let read = quote!(__decoder.read_field_with::<#ty>(#label, #function));
     match way {

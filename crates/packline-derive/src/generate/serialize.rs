@@ -69,7 +69,7 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let estimate = with_fields(
         model,
         estimate_all,
-        &quote!(__packline::schema::UnknownVariant::bytes(__other).len()),
+        &quote!(__packline::schema::UnknownVariant::as_bytes(__other).len()),
     );
     Ok(quote! {
         #[automatically_derived]
@@ -181,7 +181,9 @@ pub fn write_value(Field { ty, label, codec, .. }: &Field<'_>, value: &TokenStre
         Codec::With(module) => quote! {
             __encoder.write_field_with(#label, |__encoder| #module::serialize(#value, __encoder))
         },
-        _ => quote!(__encoder.write_field::<#ty, #fixed>(#label, #value)),
+        _ => {
+            quote!(<#ty as __packline::Serialize>::write_field::<#fixed, _>(__encoder, #label, #value))
+        }
     }
 }
 
@@ -192,7 +194,7 @@ fn estimate_field(Field { ty, binding, codec, .. }: &Field<'_>) -> TokenStream {
         Codec::Own { fixed, .. } => own(*fixed),
         Codec::Borrowed => own(false),
         Codec::With(_) => quote!(::core::mem::size_of_val(#binding)),
-        Codec::Unknown(_) => quote!(__packline::schema::Unknown::bytes(#binding).len()),
+        Codec::Unknown(_) => quote!(__packline::schema::Unknown::as_bytes(#binding).len()),
         Codec::Skipped => return quote!(),
     };
     quote!(let __len = __len.wrapping_add(#len);)

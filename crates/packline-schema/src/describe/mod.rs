@@ -6,7 +6,7 @@ use crate::model::{Definition, Field, Schema, Shape};
 use alloc::{borrow::ToOwned, collections::BTreeMap, format, string::String, vec, vec::Vec};
 
 /// A type that has a [`Schema`]. Derive it. A type with hand-written impls implements it with
-/// [`describe_as!`](crate::describe_as).
+/// [`describe_as!`](crate::describe_as). Needs the `schema` and `std` features.
 #[diagnostic::on_unimplemented(
     message = "packline cannot describe `{Self}`",
     label = "does not implement `packline::Describe`",

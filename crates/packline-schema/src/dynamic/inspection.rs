@@ -36,6 +36,13 @@ impl Schema {
     }
 
     /// Gives `show` each span of the one value in `input` as it is read, within these limits.
+    ///
+    /// ```
+    /// let (schema, mut paths) = (packline::schema::Schema::of::<[bool; 2]>(), Vec::new());
+    /// schema.inspect_each(&[1, 0][..], &packline::Config::new(), |span| Ok(paths.push(span.path)))?;
+    /// assert_eq!(paths, ["[0]", "[1]"]);
+    /// # Ok::<(), packline::Error>(())
+    /// ```
     pub fn inspect_each(
         &self,
         input: impl BufRead,

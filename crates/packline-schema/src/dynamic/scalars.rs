@@ -4,7 +4,7 @@ use super::text::{Float, Hex, Quoted};
 use super::walk::{Input, Walk};
 use crate::model::{Integer, Scalar};
 use core::{fmt::Display, time::Duration};
-use packline_codec::{Deserialize, Error, Result, fault};
+use packline_codec::{Deserialize, Error, Result};
 
 /// The bytes of a byte string that go on one line.
 const ROW: usize = 32;
@@ -32,7 +32,7 @@ impl Walk<'_, '_> {
                 input.read_as::<T, false>()?
             };
             if integer.nonzero && value == T::default() {
-                return Err(fault!(Invalid, "zero for a NonZero integer").at(start));
+                return Err(Error::zero(start));
             }
             // Few JSON parsers keep 128 bits in a number.
             let quote = if integer.bits > 64 { "\"" } else { "" };
@@ -98,13 +98,7 @@ impl Walk<'_, '_> {
                 )
             }
             Scalar::Uuid => {
-                let len = input.read_len()?;
-                if len != 16 {
-                    return Err(
-                        fault!(Invalid, "a UUID of {len} bytes, not 16", len = len).at(start)
-                    );
-                }
-                let id = input.read::<[u8; 16]>()?;
+                let id = input.read_uuid()?;
                 let [a, b, c, d, e] =
                     [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| Hex(&id[group]));
                 self.value(input, start, &format_args!("\"{a}-{b}-{c}-{d}-{e}\""))

@@ -19,11 +19,18 @@ enum Leave {
 /// It never writes unless it is told to. `PACKLINE_SCHEMA=record` records a missing snapshot or a
 /// compatible change, and `PACKLINE_SCHEMA=record,break` a breaking one too.
 ///
-/// ```no_run
+/// ```
 /// #[derive(packline::Describe)]
 /// struct Order { id: u64 }
 ///
+/// # let folder = std::env::temp_dir().join(format!("packline-doc-{}", std::process::id()));
+/// # std::fs::create_dir_all(folder.join("schemas"))?;
+/// # std::env::set_current_dir(&folder)?;
+/// # std::fs::write("schemas/order.json", packline::schema::Schema::of::<Order>().to_json())?;
 /// packline::schema::assert_compatible::<Order>("schemas/order.json");
+/// # std::env::set_current_dir(std::env::temp_dir())?;
+/// # std::fs::remove_dir_all(folder)?;
+/// # Ok::<(), std::io::Error>(())
 /// ```
 #[track_caller]
 pub fn assert_compatible<T: Describe + ?Sized>(path: impl AsRef<Path>) {

@@ -76,6 +76,7 @@ fn recovery(bytes: &[u8], case: &Value) -> Outcome {
         Tail::Clean => "clean",
         Tail::Torn => "torn",
         Tail::Corrupt { .. } => "corrupt",
+        other => panic!("the vectors have no name for {other:?}"),
     };
     expect("intact", Some(found.valid_len), case["intact"].as_u64())?;
     expect("rest", Some(rest), case["rest"].as_str())

@@ -270,6 +270,55 @@ fn a_type_that_only_derives_serialize_cannot_be_made_from_bytes() {
     assert!(decode_in_place(&mut [Forger([(Ascii(0),)])], &[0xff]).is_err());
 }
 
+/// Writes `filler` bytes and a long string, and goes on after a panic in that.
+struct Persistent {
+    filler: usize,
+}
+
+impl Serialize for Persistent {
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        (0..self.filler).try_for_each(|_| encoder.write(&b'f'))?;
+        caught(|| encoder.write(&"s".repeat(40_000)));
+        encoder.write(&b'!')
+    }
+}
+
+/// Panics in the write after `calm` others.
+struct Jumpy {
+    calm: Option<usize>,
+    written: Vec<u8>,
+}
+
+impl std::io::Write for Jumpy {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        if self.calm.take_if(|calm| *calm == 0).is_some() {
+            unwind();
+        }
+        self.calm = self.calm.map(|calm| calm - 1);
+        self.written.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_writer_that_panics_just_as_the_buffer_grows_gets_only_bytes_that_were_written() {
+    // Around each size at which the buffer moves.
+    for filler in (1015..1030).chain(2055..2075) {
+        for calm in 0..3 {
+            let mut output = Jumpy { calm: Some(calm), written: Vec::new() };
+            caught(|| encode_into(&Persistent { filler }, &mut output).unwrap());
+            assert!(output.written.len() <= 2 * filler + 40_010, "{filler}");
+            assert!(
+                output.written.iter().all(|byte| b"fs!\xc0\xb8\x02".contains(byte)),
+                "{filler}"
+            );
+        }
+    }
+}
+
 /// Opens two bodies, fills them, and closes bodies that it claims began at `starts`.
 struct WrongBodies {
     starts: [usize; 2],

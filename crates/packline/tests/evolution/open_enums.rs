@@ -45,7 +45,7 @@ fn an_unknown_variant_is_written_back_unchanged() {
         assert_encodes(&value, input);
     }
     let Event::Other(variant) = read("07 02 ee ff") else { panic!("7 is no known tag") };
-    assert_eq!((variant.tag(), variant.bytes()), (7, &[0xee, 0xff][..]));
+    assert_eq!((variant.tag(), variant.as_bytes()), (7, &[0xee, 0xff][..]));
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn it_is_empty_unless_the_payload_is_newer() {
 fn a_proxy_writes_the_slots_of_the_version_that_it_kept() {
     let mut proxy = read::<Proxy>("02 02 05 06");
     assert_eq!((proxy.a, proxy.b), (0, 5));
-    assert_eq!((proxy.rest.version(), proxy.rest.bytes()), (Some(2), &[6][..]));
+    assert_eq!((proxy.rest.version(), proxy.rest.as_bytes()), (Some(2), &[6][..]));
     assert_encodes(&proxy, "02 02 05 06");
     proxy.rest.clear();
     assert_encodes(&proxy, "01 02 00 05");

@@ -27,9 +27,8 @@ fn nothing_is_consumed_until_a_frame_is_whole() {
 #[test]
 fn a_frame_is_the_same_after_one_of_any_other_length() {
     let lens = [0, 126, 127, 1000, 1030, 16_381, 16_382, 65_532, 65_533];
-    let kinds: [(_, fn(&[u8]) -> _); 2] =
-        [(Codec::new(), plain_frame), (Codec::checked(), checked_frame)];
-    for (codec, frame) in kinds {
+    let plain = (Codec::new(), plain_frame as fn(&[u8]) -> _);
+    for (codec, frame) in [plain, (Codec::checked(), checked_frame)] {
         for (before, after) in lens.into_iter().flat_map(|before| lens.map(|after| (before, after)))
         {
             for capacity in [0, before + after + 8, 1 << 18] {

@@ -11,6 +11,10 @@ struct NoVersion(#[packline(since = 2)] u8);
 #[packline(upgrade = "fill")]
 struct UpgradeWithoutVersion(u8);
 
+#[derive(Deserialize)]
+#[packline(version = 1, upgrade = "fill")]
+struct UpgradeOfTheFirst(u8);
+
 #[derive(Serialize)]
 #[packline(version = 2)]
 struct SinceZero(#[packline(since = 0)] u8);
