@@ -72,9 +72,21 @@ macro_rules! check_field {
 fn check_passes(bytes: &[u8], name: &str) {
     let (mut seen, mut renamed) = (Vec::new(), bytes.to_vec());
     let items = Order::FIELDS.items;
-    let read = for_each(bytes, items, |item| item.value().map(|item| seen.push(item)));
+    let read = for_each(bytes, items, |item| {
+        let Item { name, note, price } = item.value()?;
+        assert_eq!(item.get_view(Item::FIELDS.name).unwrap(), name);
+        assert_eq!(item.get(Item::FIELDS.note).unwrap(), note);
+        assert_eq!(item.get(Item::FIELDS.price).unwrap(), price);
+        seen.push(Item { name, note, price });
+        Ok(())
+    });
     assert_eq!(read.ok().map(|()| seen), get(bytes, items).ok());
-    let updated = update_each(&mut renamed, items, |item| item.replace(Item::FIELDS.name, name));
+    let updated = update_each(&mut renamed, items, |item| {
+        let note = item.read().get(Item::FIELDS.note)?;
+        item.set(Item::FIELDS.name, name).or_else(|_| item.replace(Item::FIELDS.name, name))?;
+        assert_eq!(item.read().get(Item::FIELDS.note).unwrap(), note);
+        Ok(())
+    });
     let buyer = get_view(bytes, Order::FIELDS.buyer);
     if let Ok(mut order) = decode::<Order>(bytes) {
         updated.unwrap();

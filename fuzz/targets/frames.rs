@@ -9,7 +9,7 @@ use packline::frame::{FrameReader, FrameWriter, Tail, recover_with};
 use packline_fuzz::pieces::Pieces;
 use packline_fuzz::plain::{read_varint, write_varint};
 use packline_fuzz::{LIMITS, exact};
-use tokio_util::codec::Decoder;
+use tokio_util::codec::{Decoder, Encoder};
 
 /// A fuzzer cannot guess a CRC, so files are built from good frames and then damaged.
 #[derive(Arbitrary, Debug)]
@@ -100,6 +100,18 @@ fn check_codec(file: &[u8], size: u8, checked: bool, payloads: &[&[u8]], is_clea
     assert_eq!(codec.decode_eof(&mut buffer).ok().map(|it| it.is_none()), is_clean.then_some(true));
 }
 
+/// Sends each payload as a byte string, into a buffer that starts with `room`.
+fn check_sending(room: usize, checked: bool, payloads: &[&[u8]]) {
+    let mut codec = if checked { Codec::<(), &[u8]>::checked() } else { Codec::new() };
+    let (mut buffer, mut expected) = (BytesMut::with_capacity(room), Vec::new());
+    for &bytes in payloads {
+        codec.encode(bytes, &mut buffer).unwrap();
+        let payload = plain_frame(bytes.len(), bytes, false).concat();
+        expected.extend(plain_frame(payload.len(), &payload, checked).concat());
+    }
+    assert_eq!(buffer, expected);
+}
+
 fn check_recover(file: &[u8], pieces: Pieces, frames: usize, valid_len: usize) {
     let claim_at = |at: usize| take_header(&mut &file[at..], true).map(|(len, _)| len);
     let found = recover_with(pieces, &LIMITS).map_err(|error| error.kind());
@@ -126,6 +138,7 @@ fn check(checked: bool, sizes: [u8; 2], steps: &[Step]) {
     }
     check_reader(Pieces::new(&file, sizes), checked, &payloads, rest.is_empty());
     check_codec(&file, sizes[0], checked, &payloads, rest.is_empty());
+    check_sending(2 * usize::from(sizes[1]), checked, &payloads);
     if checked {
         check_recover(&file, Pieces::new(&file, sizes), payloads.len(), file.len() - rest.len());
     }
