@@ -3,8 +3,8 @@
 use crate::formats::Packline;
 #[cfg(feature = "peers")]
 use crate::formats::{PackIo, Prost};
-use crate::operations::{decode, encode_new, encode_reused};
-use crate::row::{Contestant, Data, Role, Row};
+use crate::operations::{decode, encode_new, encode_reused, floor};
+use crate::row::{Data, Row};
 use crate::scale::Scale;
 use crate::workloads::{log, versioned};
 
@@ -40,13 +40,4 @@ pub fn rows(scale: Scale) -> Vec<Row> {
 fn derived<T: 'static, U: Clone + 'static>(data: &Data<T>, convert: fn(&T) -> U) -> Data<U> {
     let data = data.clone();
     Data::new(move || convert(&data))
-}
-
-/// Enters `contestant` as the floor `name`.
-pub fn floor(name: &'static str, contestant: Contestant) -> Contestant {
-    Contestant::new(name, Role::Floor, move || {
-        let mut prepared = contestant.prepare();
-        prepared.size = None;
-        prepared
-    })
 }

@@ -118,3 +118,12 @@ pub fn clone<T: Clone + 'static>(data: &Data<T>) -> Contestant {
     let data = data.clone();
     Contestant::new("clone", Role::Floor, move || Prepared::new(None, data.clone(), T::clone))
 }
+
+/// Enters `contestant` as the floor `name`.
+pub fn floor(name: &'static str, contestant: Contestant) -> Contestant {
+    Contestant::new(name, Role::Floor, move || {
+        let mut prepared = contestant.prepare();
+        prepared.size = None;
+        prepared
+    })
+}

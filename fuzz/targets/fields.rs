@@ -47,8 +47,10 @@ macro_rules! check_field {
             Ok(()) => assert_eq!((replaced, &*overwritten), (Ok(()), &*resized)),
             Err(_) => assert_eq!(overwritten, $bytes),
         }
-        match replaced {
-            Ok(()) => assert_eq!(get(&exact(&resized), path).unwrap(), new),
+        match replaced.map(|()| get(&exact(&resized), path)) {
+            Ok(Ok(stored)) => assert_eq!(stored, new),
+            // A shorter value can expose a count that was already too large for its elements.
+            Ok(Err(_)) => assert!(decode::<Order>(&$bytes).is_err()),
             Err(_) => assert_eq!(resized, *$bytes),
         }
 

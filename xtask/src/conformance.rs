@@ -17,9 +17,7 @@ cargo xtask conformance [--seed N] [--count N]
 pub fn run(mut arguments: Arguments) -> Result {
     let seed = arguments.opt_value_from_str("--seed")?.unwrap_or(1u64).to_string();
     let count = arguments.opt_value_from_str("--count")?.unwrap_or(200u32).to_string();
-    if let Some(extra) = arguments.finish().first() {
-        return Err(format!("unexpected argument {}\n\n{USAGE}", extra.display()).into());
-    }
+    shell::refuse_rest(arguments, USAGE)?;
     let exchange = shell::target_dir().join("conformance");
     let (from_rust, from_python) = (exchange.join("from-rust"), exchange.join("from-python"));
     shell::empty_dir(&from_rust)?;

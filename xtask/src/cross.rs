@@ -16,8 +16,9 @@ cargo xtask cross [TARGET...] [--test NAME]...
     A target that is not installed is built from rust-src. If the toolchain has none, set
     CROSS_TOOLCHAIN to the directory of one that has; otherwise micromamba makes one under target/.";
 
-/// The test binaries that need neither the compiler nor another program.
-const TESTS: &[&str] = &["core", "allocation", "evolution", "fields", "streams", "serde"];
+/// All test binaries but the one that runs the compiler.
+const TESTS: &[&str] =
+    &["core", "allocation", "evolution", "schema", "fields", "streams", "serde", "conformance"];
 
 struct Target {
     triple: &'static str,
@@ -108,7 +109,10 @@ impl Target {
                     format!("CARGO_TARGET_{}", self.triple.to_uppercase().replace('-', "_"));
                 let mut cargo = self.cargo("test", "std")?;
                 cargo.env(format!("{prefix}_LINKER"), linker);
-                cargo.env(format!("{prefix}_RUNNER"), format!("{qemu} -L {libraries}"));
+                // The second is for the tests that start themselves again.
+                for name in [&format!("{prefix}_RUNNER"), "TEST_RUNNER"] {
+                    cargo.env(name, format!("{qemu} -L {libraries}"));
+                }
                 cargo.args(["--package", "packline-wire", "--all-features", "--no-fail-fast"]);
                 shell::run(cargo.arg("--lib").args(tests.iter().flat_map(|name| ["--test", name])))
             }

@@ -6,6 +6,7 @@ pub mod cross;
 pub mod fuzz;
 pub mod gate;
 pub mod machine;
+pub mod package;
 pub mod report;
 pub mod results;
 pub mod shell;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use pico_args::Arguments;
-use xtask::{Result, bench, conformance, cross, fuzz, gate};
+use xtask::{Result, bench, conformance, cross, fuzz, gate, package};
 
 struct Subcommand {
     name: &'static str,
@@ -17,6 +17,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand { name: "conformance", usage: conformance::USAGE, run: conformance::run },
     Subcommand { name: "cross", usage: cross::USAGE, run: cross::run },
     Subcommand { name: "fuzz", usage: fuzz::USAGE, run: fuzz::run },
+    Subcommand { name: "package", usage: package::USAGE, run: package::run },
 ];
 
 fn main() -> ExitCode {

@@ -67,3 +67,11 @@ pub fn empty_dir(path: &Path) -> Result {
     let made = removed.and_then(|()| fs::create_dir_all(path));
     Ok(made.map_err(|error| format!("{}: {error}", path.display()))?)
 }
+
+/// Fails if any argument is left, with the command's `usage`.
+pub fn refuse_rest(arguments: pico_args::Arguments, usage: &str) -> Result {
+    match arguments.finish().first() {
+        Some(extra) => Err(format!("unexpected `{}`\n\n{usage}", extra.display()).into()),
+        None => Ok(()),
+    }
+}

@@ -5,11 +5,10 @@ use std::io::{BufRead, BufReader};
 use packline::buf::bytes::{Buf, BufMut, BytesMut};
 
 use super::repeating::Repeating;
-use crate::evolution::floor;
 #[cfg(feature = "peers")]
 use crate::formats::{Bincode1, Bincode2};
 use crate::formats::{Codec, Packline};
-use crate::operations::{contestant, decode, encode_reused};
+use crate::operations::{contestant, decode, encode_reused, floor};
 use crate::row::{Data, Prepared, Row};
 use crate::workloads::{log::Log, record::Record};
 

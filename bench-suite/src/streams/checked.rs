@@ -5,9 +5,8 @@ use std::hint::black_box;
 use packline::frame::{FrameReader, FrameWriter};
 
 use super::repeating::Repeating;
-use crate::evolution::floor;
 use crate::formats::Packline;
-use crate::operations::{contestant, decode, encode_reused};
+use crate::operations::{contestant, decode, encode_reused, floor};
 use crate::row::{Data, Prepared, Row};
 use crate::workloads::record::Record;
 

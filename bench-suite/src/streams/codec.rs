@@ -8,11 +8,10 @@ use packline::buf::bytes::BytesMut;
 use tokio_util::codec::LengthDelimitedCodec;
 use tokio_util::codec::{Decoder, Encoder};
 
-use crate::evolution::floor;
 use crate::formats::Packline;
 #[cfg(feature = "peers")]
 use crate::formats::{Bincode1, Bincode2, Codec, Encode, Postcard};
-use crate::operations::{self, contestant};
+use crate::operations::{self, contestant, floor};
 use crate::row::{Data, Prepared, Row};
 use crate::workloads::record::Record;
 

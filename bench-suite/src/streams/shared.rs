@@ -2,11 +2,10 @@
 
 use packline::buf::bytes::{Buf, Bytes};
 
-use crate::evolution::floor;
 use crate::formats::Packline;
 #[cfg(feature = "peers")]
 use crate::formats::{Bincode1, Postcard};
-use crate::operations::{contestant, decode, encode_new};
+use crate::operations::{contestant, decode, encode_new, floor};
 use crate::row::{Contestant, Data, Prepared, Row};
 use crate::scale::Scale;
 use crate::workloads::record::{self, Record};

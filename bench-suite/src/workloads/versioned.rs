@@ -56,10 +56,7 @@ pub fn log(plain: &log::Log) -> Log {
 
 /// 100 links side by side, each of 1,000 letters times `scale`.
 pub fn links(scale: Scale) -> Vec<Link> {
-    Random::new(11).many(100, |random| {
-        let letters = (0..scale.of(1000)).map(|_| char::from(b'a' + random.within(0..26) as u8));
-        Link { text: letters.collect(), next: None }
-    })
+    Random::new(11).many(100, |random| Link { text: random.letters(scale.of(1000)), next: None })
 }
 
 /// The same links, each inside the one before.

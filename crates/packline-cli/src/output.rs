@@ -69,8 +69,7 @@ pub struct Safe<'a>(pub &'a str);
 impl Display for Safe<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|letter| {
-            let is_layout = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if letter.is_control() || is_layout {
+            if packline::__private::needs_escape(letter) {
                 letter.escape_default().fmt(formatter)
             } else {
                 formatter.write_char(letter)

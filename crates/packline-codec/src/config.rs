@@ -43,8 +43,8 @@ impl Config {
     /// Limits how many pointers and collections may lie inside one another, when encoding too. The
     /// default is 128.
     ///
-    /// Up to that default, values are refused before they exhaust a 2 MiB stack. Above it, the stack
-    /// that they may use grows in proportion, by 16 KiB a level.
+    /// Up to that default, values are refused before they exhaust a 2 MiB stack. Above it, give the
+    /// thread 16 KiB of stack a level.
     #[must_use]
     pub const fn with_max_depth(self, max_depth: usize) -> Self {
         Self { max_depth, ..self }

@@ -47,12 +47,12 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::{
-        Body, Captured, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty,
-        read_borrowed, read_layout, to_len, unknown_tag, variant_at,
+        Body, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty, read_borrowed,
+        to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkSource, Supply, read_chunked};
-    pub use crate::encode::{Counter, estimate, write_layout};
+    pub use crate::encode::estimate;
     pub use crate::error::{Fault, pad};
     pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
@@ -62,5 +62,7 @@ pub mod internal {
     pub use crate::limits::too_deep;
     pub use crate::raw::{Packing, Raw};
     pub use crate::sealed::Sealed;
+    #[cfg(feature = "std")]
+    pub use crate::stream::read_some;
     pub use packline_wire as wire;
 }

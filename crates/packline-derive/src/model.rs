@@ -69,6 +69,12 @@ pub enum Codec {
     Unknown(Ident),
 }
 
+impl Codec {
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Own { fixed: true, .. })
+    }
+}
+
 impl<'a> Type<'a> {
     pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
         let mistakes = &mut Mistakes::default();

@@ -42,11 +42,12 @@ pub use {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::open::{close_variant, skip_unknown_variant};
-    pub use crate::retired::{Matcher, skip_retired};
+    pub use crate::retired::skip_retired;
     pub use crate::versioned::Versioned;
     #[cfg(feature = "std")]
     pub use crate::{
         describe::Registry,
+        dynamic::text::needs_escape,
         model::{Definition, Field, Shape, Variant},
     };
 }

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 use packline_codec::Result;
-use packline_codec::internal::Supply;
-use std::io::{self, Read};
+use packline_codec::internal::{Supply, read_some};
+use std::io::Read;
 
 const LARGEST_READ: usize = 32 << 10;
 
@@ -25,19 +25,8 @@ impl<R: Read> Supply for ExactRead<R> {
         if self.chunk.len() < wanted {
             self.chunk.resize(wanted, 0);
         }
-        loop {
-            match self.reader.read(&mut self.chunk[..wanted]) {
-                Ok(len) if len <= wanted => return Ok(&self.chunk[..len]),
-                Ok(_) => {
-                    return Err(io::Error::other(
-                        "the reader claims more bytes than it had room for",
-                    )
-                    .into());
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
+        let len = read_some(&mut self.reader, &mut self.chunk[..wanted])?;
+        Ok(&self.chunk[..len])
     }
 
     fn consume(&mut self, _: usize) {}

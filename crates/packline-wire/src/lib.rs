@@ -36,7 +36,7 @@ pub use slice::write_slice;
 pub use spill::Scratch;
 #[cfg(feature = "bytes")]
 pub use spill::{write_buf, write_headed};
-pub use store::{Drain, Overflow, Store};
+pub use store::{Overflow, Store};
 pub use writer::Writer;
 pub use zigzag::Zigzag;
 

@@ -15,7 +15,7 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// The room past the end of the output that keeps every write on the hot path.
+    /// The room past the end of the output that keeps each single value on the hot path.
     pub const SLACK: usize = 16;
 
     /// Starts to write. The borrow lasts as long as the store, so it has one writer in its life.
@@ -184,7 +184,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes varints of a type of 32 or 64 bits, with one branch for all: either each is a single
+    /// Writes varints of a type of up to `BITS` bits, with one branch for all: either each is a single
     /// byte, or none gets that shortcut, so that mixed lengths cost no mispredictions.
     #[inline(always)]
     pub fn varint_group<const BITS: u32>(&mut self, values: [u64; 4]) {

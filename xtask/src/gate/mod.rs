@@ -29,9 +29,7 @@ const BASELINE: &str = "bench-suite/baseline.txt";
 pub fn run(mut arguments: Arguments) -> Result {
     let reason: Option<String> = arguments.opt_value_from_str("--reason")?;
     let (by_time, updating) = (arguments.contains("--time"), arguments.contains("--update"));
-    if let Some(extra) = arguments.finish().first() {
-        return Err(format!("unexpected `{}`\n\n{USAGE}", extra.display()).into());
-    }
+    shell::refuse_rest(arguments, USAGE)?;
     match (updating, by_time, reason) {
         (true, true, _) => Err("the baseline holds no times, so --update takes no --time".into()),
         (true, false, reason) => update(reason.as_deref()),

@@ -15,10 +15,16 @@ const END: &str = "<!-- end: written by `cargo xtask bench --report` -->";
 const CHARTS: &str = "performance";
 
 /// Writes the page and the charts.
-pub fn write(results: &Results, footprints: &[Footprint], lto: bool) -> Result {
+pub fn write(results: &Results, with_lto: &Results, footprints: &[Footprint]) -> Result {
     let docs = shell::root().join("docs");
     let path = docs.join("performance.md");
-    let generated = [method(lto)?, tables::all(results), tables::footprints(footprints)].concat();
+    let generated = [
+        method()?,
+        tables::all(results),
+        tables::with_lto(with_lto),
+        tables::footprints(footprints),
+    ]
+    .concat();
     let page = splice(&shell::read(&path)?, &generated)?;
 
     shell::empty_dir(&docs.join(CHARTS))?;
@@ -42,14 +48,10 @@ fn chart_path(title: &str) -> String {
     format!("{CHARTS}/{}.svg", title.replace(|it: char| !it.is_ascii_alphanumeric(), "-"))
 }
 
-fn method(lto: bool) -> Result<String> {
-    let (flag, profile) = match lto {
-        true => (" --lto", "release, with fat LTO and one codegen unit"),
-        false => ("", "Cargo's default release profile"),
-    };
+fn method() -> Result<String> {
     let facts = [
-        ("Command", format!("`cargo xtask bench --report{flag}`")),
-        ("Profile", profile.into()),
+        ("Command", "`cargo xtask bench --report`".into()),
+        ("Profile", "Cargo's default release profile, except [with LTO](#with-lto)".into()),
         ("CPU", machine::cpu()),
         ("Toolchain", machine::toolchain()?),
         ("Crates", crate_versions()?),

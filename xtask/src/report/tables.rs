@@ -6,6 +6,7 @@ use super::markdown::{count, duration, folded, is_loss, ratio, table};
 use crate::results::{Entry, Growth, Latency, Results, Role, Row, Section, Sizes};
 
 const VALIDATING: &[Role] = &[Role::Rival, Role::Peer];
+const HEADLINE: [&str; 6] = ["Row", "packline", "Against", "Ratio", "Faster still", "Floor"];
 
 /// Everything that bench-suite measured.
 pub fn all(results: &Results) -> String {
@@ -39,8 +40,7 @@ fn summary(results: &Results) -> String {
 fn section(section: &Section) -> String {
     let Section { title, about, rows, sizes, .. } = section;
     let mut text = format!("## {title}\n\n{about}\n\n");
-    let header = ["Row", "packline", "Against", "Ratio", "Faster still", "Floor"];
-    text += &table(&header, rows.iter().map(headline));
+    text += &table(&HEADLINE, rows.iter().map(headline));
     if section.charted {
         text += &format!("![Times of every contestant on {title}]({})\n\n", chart_path(title));
     }
@@ -130,6 +130,14 @@ fn growth(growth: &[Growth]) -> String {
         "## Ten times the data\n\nTime and peak heap per encoded byte on ten times the data, over \
          the same on the standard data,\nbeside the row's fastest peers. 1.00 is linear growth.\n\n{}",
         table(&header, growth.chunk_by(|a, b| a.row == b.row).map(line))
+    )
+}
+
+/// The rows that were measured again in a build with LTO.
+pub fn with_lto(results: &Results) -> String {
+    format!(
+        "## With LTO\n\nThe charted rows again, with every contestant built with fat LTO and one codegen unit.\n\n{}",
+        table(&HEADLINE, results.rows().map(headline))
     )
 }
 

@@ -1,6 +1,7 @@
 //! Input that arrives in chunks.
 
-use super::{Captured, Decoder, Source};
+use super::source::Captured;
+use super::{Decoder, Source};
 use crate::{Config, Result};
 use alloc::vec::Vec;
 use packline_wire::{Chunks, Window};

@@ -28,7 +28,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// As `read_raw`, but into `items`. Says whether it could.
     #[inline(always)]
-    pub fn overwrite_raw<T: Deserialize<'de>, const FIXED: bool>(
+    pub(crate) fn overwrite_raw<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         items: &mut [T],
     ) -> bool {

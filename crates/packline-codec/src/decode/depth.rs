@@ -53,8 +53,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Runs `read` behind a pointer to a `T`. If it `builds` one, it does so in a frame of its own,
     /// which must not exist before the stack is known to have room for it.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub fn behind_pointer<T, R>(
+    pub(crate) fn behind_pointer<T, R>(
         &mut self,
         builds: bool,
         read: impl FnOnce(&mut Self) -> Result<R>,
@@ -63,8 +64,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.nested(size_of::<T>(), self.position(), |decoder| decoder.apart_if_large::<T, _>(read))
     }
 
+    #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub fn apart_if_large<T, R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn apart_if_large<T, R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
         #[inline(never)]
         fn apart<D, R>(decoder: &mut D, read: impl FnOnce(&mut D) -> R) -> R {
             read(decoder)

@@ -1,6 +1,7 @@
 //! Reading maps and sets.
 
-use super::{Captured, Decoder, Deserialize, Source};
+use super::source::Captured;
+use super::{Decoder, Deserialize, Source};
 use crate::impls::Keys;
 use crate::{Error, Result};
 

@@ -34,7 +34,7 @@ pub(crate) use entries::Table;
 pub use marks::Mark;
 pub(crate) use marks::Marks;
 pub use scalar::{to_len, unknown_tag, variant_at};
-pub use source::{Captured, SliceSource, Source, Unlent};
+pub use source::{SliceSource, Source, Unlent};
 #[cfg(feature = "alloc")]
 pub(crate) use vec::miscounted;
 

@@ -11,7 +11,7 @@ use packline_wire::varint::{self, Decoded, Malformed};
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads what `convert` makes of `N` bytes. An array in a `Result` would be loaded in pieces.
     #[inline(always)]
-    pub fn read_array<const N: usize, T>(
+    pub(crate) fn read_array<const N: usize, T>(
         &mut self,
         convert: impl FnOnce([u8; N]) -> T,
     ) -> Result<T> {
@@ -63,7 +63,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Reads a varint of a type of 16, 32 or 64 bits.
     #[inline(always)]
-    pub fn read_varint<const BITS: u32>(&mut self) -> Result<u64> {
+    pub(crate) fn read_varint<const BITS: u32>(&mut self) -> Result<u64> {
         match self.source.window().varint::<BITS>() {
             Some(value) => Ok(value),
             None => self.read_varint_slowly::<BITS>(),
@@ -84,7 +84,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     #[inline]
-    pub fn read_varint_u128(&mut self) -> Result<u128> {
+    pub(crate) fn read_varint_u128(&mut self) -> Result<u128> {
         match self.source.window().varint::<64>() {
             Some(value) => Ok(value.into()),
             None => self.read_varint_bytewise(128),
@@ -180,7 +180,7 @@ fn invalid_flag(what: &'static &'static str, byte: u8, end: usize) -> Error {
 /// The error for a tag that the enum `name` does not have.
 #[cold]
 #[inline(never)]
-pub fn unknown_tag(tag: u32, name: &'static str, start: usize) -> Error {
+pub fn unknown_tag(tag: u32, name: &str, start: usize) -> Error {
     fault!(Invalid, "invalid tag {tag} for enum ", tag = tag).with_text(&name).at(start)
 }
 

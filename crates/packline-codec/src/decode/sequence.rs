@@ -9,7 +9,7 @@ use packline_wire::stack::with_local;
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Refuses at once a `count` of elements that the input or the limits cannot hold.
     #[inline(always)]
-    pub fn expect_elements(&mut self, count: usize, size: Size, start: usize) -> Result<()> {
+    pub(crate) fn expect_elements(&mut self, count: usize, size: Size, start: usize) -> Result<()> {
         if size.max == Some(0) {
             return self.limits.expect_empty(count).map_err(|error| error.at(start));
         }
@@ -21,7 +21,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Runs `read` as the element at `index`, and counts it if it took no bytes.
     #[inline(always)]
-    pub fn element<R>(
+    pub(crate) fn element<R>(
         &mut self,
         size: Size,
         index: usize,
@@ -49,7 +49,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Runs `run`, a loop over elements of type `T`: inline if they are light, else in a function
     /// of its own that keeps the cursor in registers.
     #[inline(always)]
-    pub fn element_loop<T: Deserialize<'de>>(
+    pub(crate) fn element_loop<T: Deserialize<'de>>(
         &mut self,
         run: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
@@ -102,8 +102,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Gives `push` an element for each of `indices`.
+    #[cfg(any(feature = "alloc", feature = "arrayvec", feature = "heapless"))]
     #[inline]
-    pub fn push_each<T: Deserialize<'de>, const FIXED: bool>(
+    pub(crate) fn push_each<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         indices: core::ops::Range<usize>,
         mut push: impl FnMut(T),
@@ -143,7 +144,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Reads a count of at most `capacity`, and gives it to `read` one level deeper.
     #[inline(always)]
-    pub fn counted<T: Deserialize<'de>, const FIXED: bool, R>(
+    pub(crate) fn counted<T: Deserialize<'de>, const FIXED: bool, R>(
         &mut self,
         capacity: usize,
         read: impl FnOnce(&mut Self, usize) -> Result<R>,
@@ -163,7 +164,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Skips a count and that many elements.
     #[inline(always)]
-    pub fn skip_sequence<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
+    pub(crate) fn skip_sequence<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
         self.counted::<T, FIXED, ()>(
             usize::MAX,
             #[inline(always)]

@@ -13,7 +13,7 @@ use packline_wire::heap;
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Borrows a string from the input.
     #[inline(always)]
-    pub fn lend_str(&mut self) -> Result<&'de str> {
+    pub(crate) fn lend_str(&mut self) -> Result<&'de str> {
         let (canonical, start) = (self.is_canonical(), self.position());
         take_str(
             self.source.lend().ok_or_else(|| cannot_lend(start))?,
@@ -24,7 +24,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     #[inline(always)]
-    pub fn skip_str(&mut self) -> Result<()> {
+    pub(crate) fn skip_str(&mut self) -> Result<()> {
         if !(S::WHOLE && self.is_seeking) {
             return self.inspect_str(|_| ());
         }
@@ -40,7 +40,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Borrows the unread input, and consumes none of it.
     #[inline(always)]
-    pub fn lend_rest(&mut self) -> Result<&'de [u8]> {
+    pub(crate) fn lend_rest(&mut self) -> Result<&'de [u8]> {
         let start = self.position();
         Ok(self.source.lend().ok_or_else(|| cannot_lend(start))?.rest())
     }
@@ -54,7 +54,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Shows a string to `inspect` and keeps none of it.
     #[inline(always)]
-    pub fn inspect_str<R>(&mut self, inspect: impl FnOnce(&str) -> R) -> Result<R> {
+    pub(crate) fn inspect_str<R>(&mut self, inspect: impl FnOnce(&str) -> R) -> Result<R> {
         #[cfg(feature = "alloc")]
         if !S::WHOLE {
             if let Some(text) = self.source.window().short_ascii() {
@@ -73,7 +73,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
-    pub fn read_string(&mut self) -> Result<String> {
+    pub(crate) fn read_string(&mut self) -> Result<String> {
         let start = self.position();
         let text = if S::WHOLE {
             let canonical = self.is_canonical();

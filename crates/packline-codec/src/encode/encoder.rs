@@ -101,7 +101,8 @@ impl<S: Sink> Encoder<S> {
     }
 
     /// An encoder for another output, with what is left of this one's limits.
-    pub fn beside<O: Sink>(&self, sink: O) -> Encoder<O> {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn beside<O: Sink>(&self, sink: O) -> Encoder<O> {
         Encoder { sink, limits: self.limits }
     }
 

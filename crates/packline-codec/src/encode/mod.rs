@@ -61,7 +61,8 @@ pub fn encode_slice<T: Serialize + ?Sized>(value: &T, output: &mut [u8]) -> Resu
     Config::new().encode_slice(value, output)
 }
 
-/// The length of the encoding of `value`, without writing it.
+/// The length of the encoding of `value`, without writing it. It does not compare the keys of a map,
+/// so it can succeed where [`encode_slice`] refuses two with the same bytes.
 ///
 /// ```
 /// assert_eq!(packline::encoded_len("hello")?, 6);
@@ -146,7 +147,7 @@ impl Config {
     /// [`encoded_len`] with these limits.
     #[inline]
     pub fn encoded_len<T: Serialize + ?Sized>(&self, value: &T) -> Result<usize> {
-        match self.encode_to_sink(value, Counter::default())?.position() {
+        match self.encode_to_sink(value, Counter::<false>::default())?.position() {
             usize::MAX => Err(Error::too_long()),
             len => Ok(len),
         }

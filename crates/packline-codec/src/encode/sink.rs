@@ -179,22 +179,23 @@ impl Sink for Writer<'_> {
     }
 }
 
-/// Measures an encoding by running it, so that sizes cannot disagree with the bytes.
+/// Measures an encoding by running it, so that sizes cannot disagree with the bytes. One that `SORTS`
+/// also meets every error that writing would.
 #[derive(Default)]
-pub struct Counter {
+pub struct Counter<const SORTS: bool> {
     len: usize,
 }
 
-impl Counter {
+impl<const SORTS: bool> Counter<SORTS> {
     #[inline(always)]
     fn add(&mut self, len: usize) {
         self.len = self.len.saturating_add(len);
     }
 }
 
-impl Sink for Counter {
+impl<const SORTS: bool> Sink for Counter<SORTS> {
     const SEALED: Sealed = Sealed;
-    const ONLY_COUNTS: bool = true;
+    const ONLY_COUNTS: bool = !SORTS;
 
     #[inline(always)]
     fn position(&self) -> usize {

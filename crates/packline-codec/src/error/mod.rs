@@ -148,7 +148,7 @@ impl Error {
     /// For an error in bytes that are not the input's.
     #[cold]
     #[inline(never)]
-    pub fn moved_to(mut self, offset: usize) -> Self {
+    pub(crate) fn moved_to(mut self, offset: usize) -> Self {
         self.0.ordinal = None;
         self.at(offset)
     }
@@ -169,9 +169,10 @@ impl Error {
         fault!(Unsupported, "the encoding is longer than usize::MAX")
     }
 
+    #[cfg(feature = "std")]
     #[cold]
     #[inline(never)]
-    pub fn poisoned() -> Self {
+    pub(crate) fn poisoned() -> Self {
         fault!(Poisoned, "an earlier error left the stream inside a value"; "open it anew")
     }
 
@@ -185,14 +186,14 @@ impl Error {
     /// For a type whose parts are not fields that its user could name.
     #[cold]
     #[inline(never)]
-    pub fn without_path(mut self) -> Self {
+    pub(crate) fn without_path(mut self) -> Self {
         self.0.path = Bounded::new();
         self
     }
 
     #[cold]
     #[inline(never)]
-    pub fn truncated(offset: usize) -> Self {
+    pub(crate) fn truncated(offset: usize) -> Self {
         fault!(Truncated, "truncated input").at(offset)
     }
 

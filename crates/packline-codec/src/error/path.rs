@@ -35,6 +35,15 @@ impl ErrorPath<'_> {
     pub(super) fn write_briefly(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         const EACH_END: usize = 10;
         let all = self.innermost_first;
+        let steps = || self.outer.match_indices(['.', '[']).map(|(at, _)| at);
+        if all.is_empty()
+            && steps().nth(3 * EACH_END).is_some()
+            && let (Some(first), Some(last)) =
+                (steps().nth(EACH_END), steps().nth_back(EACH_END - 1))
+        {
+            let inner = self.outer[last..].trim_start_matches('.');
+            return write!(formatter, "{}...{inner}", &self.outer[..first]);
+        }
         if all.len() <= 3 * EACH_END {
             return write!(formatter, "{self}");
         }

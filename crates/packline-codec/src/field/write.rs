@@ -119,7 +119,7 @@ where
     P: FieldPath<Codec: Writes<'de, P::Target, V>>,
 {
     // Counting first also meets any error of the value's before a byte is changed.
-    let mut len = write::<P, V, _>(Counter::default(), limits, value)?.position();
+    let mut len = write::<P, V, _>(Counter::<true>::default(), limits, value)?.position();
     if len == slot.len() {
         let written =
             packline_wire::write_slice(slot, |sink| write::<P, V, _>(sink, limits, value))?;

@@ -3,7 +3,7 @@
 use super::format::{Found, FrameFormat};
 use crate::{Error, Result};
 use core::ops::Range;
-use std::io::{self, Read};
+use std::io::Read;
 use std::vec::Vec;
 
 /// Also all that a peer can cost by announcing a frame and sending none of it.
@@ -91,20 +91,9 @@ impl<R: Read> Input<R> {
                 .map_err(|_| Error::out_of_memory())?;
             self.buffer.resize(len, 0);
         }
-        let room = &mut self.buffer[self.unread.end..];
-        let failure = loop {
-            match self.reader.read(room) {
-                Ok(len) if len <= room.len() => {
-                    self.unread.end += len;
-                    return Ok(len > 0);
-                }
-                Ok(_) => {
-                    break io::Error::other("the reader claims more bytes than it had room for");
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => break error,
-            }
-        };
-        Err(Error::from(failure).at(0).shifted(self.position))
+        let read = crate::stream::read_some(&mut self.reader, &mut self.buffer[self.unread.end..]);
+        let len = read.map_err(|error| Error::from(error).at(0).shifted(self.position))?;
+        self.unread.end += len;
+        Ok(len > 0)
     }
 }

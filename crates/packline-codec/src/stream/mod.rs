@@ -24,10 +24,25 @@ pub(crate) use inner_accessors;
 mod read;
 mod write;
 
+use std::io;
+
 pub use read::{IoDecoder, decode_from};
 pub use write::{IoEncoder, encode_into};
 
 #[cold]
 fn no_bytes() -> crate::Error {
     fault!(Unsupported, "a value without bytes cannot be counted in a stream"; "use frames")
+}
+
+/// One `read` into `room`, tried again if it is interrupted.
+pub fn read_some(reader: &mut impl io::Read, room: &mut [u8]) -> io::Result<usize> {
+    loop {
+        match reader.read(room) {
+            Ok(len) if len > room.len() => {
+                return Err(io::Error::other("the reader claims more bytes than it had room for"));
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            outcome => return outcome,
+        }
+    }
 }

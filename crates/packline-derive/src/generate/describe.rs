@@ -48,7 +48,7 @@ fn fields(fields: &[Field<'_>]) -> TokenStream {
                 quote!(__packline::__private::Shape::opaque(#name))
             }
             codec => {
-                let fixed = matches!(codec, Codec::Own { fixed: true, .. });
+                let fixed = codec.is_fixed();
                 quote!(<#ty as __packline::Describe>::describe(__registry, #fixed))
             }
         };

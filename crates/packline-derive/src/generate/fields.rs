@@ -65,7 +65,7 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
     let members: Vec<_> = kept.iter().map(|(_, field)| &field.member).collect();
     let visibilities = kept.iter().map(|(_, field)| field.visibility);
     let handle = |&(index, field @ Field { ty, codec, .. }): &(usize, &Field<'_>)| {
-        let fixed = matches!(codec, Codec::Own { fixed: true, .. });
+        let fixed = codec.is_fixed();
         let codec = match codec {
             _ if !field.has_bytes() => return (quote!(()), quote!(())),
             Codec::With(_) => quote!(Custom<#owner, #index>),

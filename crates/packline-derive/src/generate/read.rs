@@ -59,8 +59,8 @@ pub fn statement(
 }
 
 /// The call that reads the field's bytes from `__decoder`.
-pub fn call(Field { ty, label, binding, codec, .. }: &Field<'_>, way: Way) -> TokenStream {
-    let fixed = matches!(codec, Codec::Own { fixed: true, .. });
+fn call(Field { ty, label, binding, codec, .. }: &Field<'_>, way: Way) -> TokenStream {
+    let fixed = codec.is_fixed();
     let own = quote!(<#ty as __packline::Deserialize<'_>>);
     let function = match (codec, way) {
         (Codec::With(module), _) => quote!(|__decoder| #module::deserialize(__decoder)),

@@ -175,8 +175,8 @@ pub fn write_default(field: &Field<'_>) -> TokenStream {
 }
 
 /// The call that writes `value`, a reference, to `__encoder` as the field would be.
-pub fn write_value(Field { ty, label, codec, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
-    let fixed = matches!(codec, Codec::Own { fixed: true, .. });
+fn write_value(Field { ty, label, codec, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
+    let fixed = codec.is_fixed();
     match codec {
         Codec::With(module) => quote! {
             __encoder.write_field_with(#label, |__encoder| #module::serialize(#value, __encoder))

@@ -84,8 +84,7 @@ impl<'a> Comparison<'a> {
                 }
                 Some((now, new_fields)) => {
                     if now != name {
-                        let advice =
-                            "names are not in the bytes; make sure that it still means the same";
+                        let advice = super::members::RENAME;
                         self.note(
                             &at,
                             Hurt::NOBODY,

@@ -14,7 +14,8 @@ const APPEND: &str =
     "in a versioned struct, raise `version` and append the field with `since` set to it";
 const RETIRE: &str =
     "in a versioned struct, keep the field, raise `version` and mark the field `retired`";
-const RENAME: &str = "names are not in the bytes; make sure that it still means the same";
+pub(super) const RENAME: &str =
+    "names are not in the bytes; make sure that it still means the same";
 
 #[derive(Clone)]
 pub(super) struct Member<'a> {

@@ -3,7 +3,7 @@
 mod inspection;
 mod json;
 mod scalars;
-mod text;
+pub(crate) mod text;
 mod walk;
 
 pub use inspection::{Inspection, Span, inspect};

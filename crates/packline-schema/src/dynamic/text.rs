@@ -3,7 +3,7 @@
 use core::fmt::{self, Display, Write};
 
 /// Control characters, and the invisible ones that reorder or break lines.
-pub(crate) fn needs_escape(letter: char) -> bool {
+pub fn needs_escape(letter: char) -> bool {
     letter.is_control()
         || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -309,9 +309,7 @@ impl<'s> Walk<'s, '_> {
         let variant =
             variants.get(tag as usize).into_iter().chain(variants).find(|it| it.tag == tag);
         if variant.is_none() && !(is_open && keeps_unknown) {
-            return Err(fault!(Invalid, "invalid tag {tag} for enum ", tag = tag)
-                .with_text(&name)
-                .at(start));
+            return Err(packline_codec::internal::unknown_tag(tag, name, start));
         }
         let body = is_open.then(|| Body::open(input)).transpose()?;
         self.header(

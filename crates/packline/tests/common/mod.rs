@@ -65,11 +65,19 @@ pub fn failure<T>(result: packline::Result<T>) -> Error {
     result.err().expect("the call should have failed")
 }
 
+/// Asserts that the call failed with `kind`, and that its message has `words`.
+#[track_caller]
+pub fn assert_fails<T>(result: packline::Result<T>, kind: ErrorKind, words: &str) -> Error {
+    let error = failure(result);
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(error.to_string().contains(words), "`{error}` should say `{words}`");
+    error
+}
+
 /// Asserts that the error is the limit called `setting`.
 #[track_caller]
 pub fn assert_limit(error: Error, setting: &str) {
-    assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}");
-    assert!(error.to_string().contains(setting), "`{error}` should name {setting}");
+    assert_fails(Err::<(), _>(error), ErrorKind::LimitExceeded, setting);
 }
 
 /// Asserts that `value` and the bytes in `expected` stand for each other at every entry point.
@@ -133,4 +141,14 @@ pub fn on_stack(mebibytes: usize, test: fn()) {
     if let Err(panic) = thread.join() {
         std::panic::resume_unwind(panic);
     }
+}
+
+/// A new process that runs only the test `name`, through the emulator in `TEST_RUNNER` if there is one.
+pub fn rerun(name: &str) -> std::process::Command {
+    let runner = std::env::var("TEST_RUNNER").unwrap_or_default();
+    let mut words: Vec<_> = runner.split_whitespace().map(Into::into).collect();
+    words.push(std::env::current_exe().unwrap());
+    let mut command = std::process::Command::new(&words[0]);
+    command.args(&words[1..]).args(["--exact", name, "--nocapture"]);
+    command
 }

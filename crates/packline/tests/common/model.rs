@@ -90,7 +90,7 @@ impl List {
 }
 
 /// Every varint length is about as likely as any other.
-fn any_width() -> impl Strategy<Value = u64> {
+pub fn any_width() -> impl Strategy<Value = u64> {
     (any::<u64>(), 0..64u32).prop_map(|(bits, shift)| bits >> shift)
 }
 

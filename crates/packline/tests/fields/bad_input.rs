@@ -178,3 +178,16 @@ fn the_limits_hold() {
     let error = failure(get(&endless, whole::<Vec<f64>>().at(1 << 30)));
     assert_eq!(error.kind(), ErrorKind::Truncated);
 }
+
+#[test]
+fn a_value_whose_keys_collide_changes_nothing() {
+    #[derive(packline::Serialize, packline::Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+    struct Key(u8, #[packline(skip)] u8);
+    type Labelled = (u8, std::collections::BTreeSet<Key>);
+
+    let mut bytes = [7, 2, 1, 2];
+    let colliding = (9, [Key(5, 0), Key(5, 1)].into());
+    let result = packline::set(&mut bytes, packline::field::whole::<Labelled>(), &colliding);
+    assert_fails(result, ErrorKind::Unsupported, "the same encoding");
+    assert_eq!(bytes, [7, 2, 1, 2]);
+}

@@ -40,13 +40,11 @@ pub fn sample() -> Order {
     Order { id: 300, buyer: "Ada".into(), items, totals: vec![7, 70_000], paid: true }
 }
 
+pub use crate::common::model::any_width as number;
+
 /// Lengths lie on both sides of 128, where a length takes a second byte.
 pub fn text() -> impl Strategy<Value = String> {
     (0..70usize, prop_oneof![Just("a"), Just("é")]).prop_map(|(len, letter)| letter.repeat(len))
-}
-
-pub fn number() -> impl Strategy<Value = u64> {
-    (any::<u64>(), 0..64).prop_map(|(bits, shift)| bits >> shift)
 }
 
 pub fn item() -> impl Strategy<Value = Item> {

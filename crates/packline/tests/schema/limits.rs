@@ -114,3 +114,17 @@ fn a_comparison_that_is_given_up_is_a_break() {
     let report = compare(&ring(60), &ring(61));
     assert!(!report.is_compatible() && report.to_string().contains("too large"), "{report}");
 }
+
+#[test]
+fn the_message_leaves_out_the_middle_of_a_long_path() {
+    #[derive(packline::Describe)]
+    struct Chain {
+        _next: Option<Box<Chain>>,
+    }
+
+    let found = packline::schema::inspect::<Chain>(&[1; 100]);
+    let error = found.error().unwrap();
+    assert_eq!(error.path().to_string(), ["_next"; 101].join("."));
+    let (outer, inner) = (["_next"; 11].join("."), ["_next"; 10].join("."));
+    assert_eq!(error.to_string(), format!("truncated input at byte 100, in {outer}...{inner}"));
+}

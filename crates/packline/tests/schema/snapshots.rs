@@ -4,7 +4,7 @@
 use packline::Describe;
 use packline::schema::{Schema, assert_compatible};
 use std::path::{Path, PathBuf};
-use std::{env, fs, process::Command};
+use std::{env, fs};
 
 #[derive(Describe)]
 struct Payment {
@@ -16,8 +16,7 @@ const SNAPSHOT: &str = "schemas/payment.json";
 const IS_CHILD: &str = "PACKLINE_TEST_IS_CHILD";
 
 fn run(folder: &Path, words: &str) -> Result<(), String> {
-    let output = Command::new(env::current_exe().unwrap())
-        .args(["--exact", "snapshots::each_state_needs_its_words", "--nocapture"])
+    let output = crate::common::rerun("snapshots::each_state_needs_its_words")
         .current_dir(folder)
         .envs([(IS_CHILD, "1"), ("PACKLINE_SCHEMA", words), ("RUST_BACKTRACE", "0")])
         .output()

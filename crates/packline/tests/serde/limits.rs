@@ -162,3 +162,15 @@ fn deep_values_of_a_64_kib_type_never_exhaust_a_small_stack() {
         assert!(Dialect::Bincode1.read::<Box<Huge>>(&one_level).unwrap().1.is_none());
     });
 }
+
+#[test]
+fn every_way_to_write_keeps_to_its_config() {
+    use packline::serde::bincode2::{
+        serialize_append_with, serialize_into_with, serialized_size_with,
+    };
+
+    let (nested, shallow) = (vec![vec![1u8]], Config::new().with_max_depth(1));
+    assert_limit(failure(serialize_append_with(&nested, &mut Vec::new(), &shallow)), "max_depth");
+    assert_limit(failure(serialize_into_with(Vec::new(), &nested, &shallow)), "max_depth");
+    assert_limit(failure(serialized_size_with(&nested, &shallow)), "max_depth");
+}

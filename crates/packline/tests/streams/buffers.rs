@@ -74,3 +74,10 @@ fn chunks_can_be_taken_in_any_portions() {
     assert_eq!(whole.chunks_vectored(&mut [IoSlice::new(&[]); 2]), 2);
     assert_eq!(decode(&mut whole.clone()).ok(), Some(value));
 }
+
+#[test]
+fn a_slice_chained_to_a_vector_keeps_what_follows_the_value() {
+    let mut head = [0xaa; 32];
+    encode(&300u64, &mut (&mut head[..]).chain_mut(Vec::new())).unwrap();
+    assert_eq!(head[..], [&[0xac, 0x02][..], &[0xaa; 30]].concat());
+}

@@ -121,3 +121,11 @@ fn a_failed_read_or_a_low_limit_is_never_taken_for_damage() {
     let low = Config::new().with_max_frame_len(100);
     assert_limit(failure(recover_with(&log.bytes[..], &low)), "max_frame_len");
 }
+
+#[test]
+fn a_frame_that_completes_a_torn_crc_by_chance_is_still_found() {
+    let mut torn = (0u8..=255).map(|byte| checked_frame(&[byte])).find(|it| it[9] < 0x80).unwrap();
+    let appended = checked_frame(&vec![7; torn.pop().unwrap().into()]);
+    let found = recover(&[torn, appended].concat()[..]).unwrap();
+    assert_eq!((found.frames, found.tail), (1, Tail::Corrupt { next_header: 9 }));
+}

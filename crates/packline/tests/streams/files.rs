@@ -3,12 +3,13 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use packline::ErrorKind;
 use packline::frame::{FrameReader, FrameWriter, Tail, recover};
 
+use crate::common::rerun;
 use crate::{assert_error, checked_frame, kind_of, pattern, plain_frame};
 
 /// A file that is removed afterwards. There is one at a time, since a process that is being
@@ -119,8 +120,7 @@ fn a_killed_writer_loses_no_flushed_frame() {
     }
     let file = TemporaryFile::new();
     for round in 0..20 {
-        let mut writer = Command::new(std::env::current_exe().unwrap())
-            .args(["--exact", "files::a_killed_writer_loses_no_flushed_frame", "--nocapture"])
+        let mut writer = rerun("files::a_killed_writer_loses_no_flushed_frame")
             .env(WRITER_PATH, &file.path)
             .stdout(Stdio::piped())
             .spawn()
@@ -142,4 +142,22 @@ fn a_killed_writer_loses_no_flushed_frame() {
             assert!(reader.read().unwrap() == Some(entry(number)), "entry {number} differs");
         }
     }
+}
+
+#[test]
+fn append_leaves_a_tiny_file_of_another_kind_alone() {
+    let file = TemporaryFile::new();
+    fs::write(&file.path, "123\n").unwrap();
+    assert_eq!(kind_of(FrameWriter::append(&file.path)), ErrorKind::Invalid);
+    assert_eq!(fs::read(&file.path).unwrap(), b"123\n");
+}
+
+#[test]
+fn append_keeps_to_its_limits_in_the_file_and_in_new_frames() {
+    let (file, config) = (TemporaryFile::new(), packline::Config::new().with_max_frame_len(3));
+    let mut log = FrameWriter::append_with(&file.path, &config).unwrap();
+    assert_eq!(kind_of(log.write("long")), ErrorKind::LimitExceeded);
+    drop(log);
+    fs::write(&file.path, checked_frame(b"long")).unwrap();
+    assert_eq!(kind_of(FrameWriter::append_with(&file.path, &config)), ErrorKind::LimitExceeded);
 }

@@ -8,7 +8,6 @@ mod counting;
 mod buffers;
 mod codec;
 mod damage;
-mod edges;
 mod everywhere;
 mod files;
 mod frames;

@@ -102,3 +102,11 @@ fn a_refused_value_poisons_only_if_a_part_was_written() {
     assert_eq!(kind_of(encoder.write(&(pattern(99_000), List::of(200)))), ErrorKind::LimitExceeded);
     assert_eq!(kind_of(encoder.write(&1u8)), ErrorKind::Poisoned);
 }
+
+#[test]
+fn a_stream_refuses_a_value_that_no_reader_could_count() {
+    let mut encoder = IoEncoder::new(Vec::new());
+    assert_eq!(encoder.write(&()).unwrap_err().kind(), ErrorKind::Unsupported);
+    encoder.write(&1u8).unwrap();
+    assert_eq!(encoder.into_inner(), [1]);
+}

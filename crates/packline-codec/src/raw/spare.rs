@@ -1,0 +1,98 @@
+//! Elements that are built in memory that holds none yet.
+
+use crate::Result;
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+/// The spare capacity of a vector. What was pushed becomes part of it when this drops, on errors and
+/// panics too. Unlike the vector's own, its length stays in a register.
+#[cfg(feature = "alloc")]
+pub(crate) struct Spare<'a, T> {
+    start: *mut T,
+    len: usize,
+    capacity: usize,
+    owner: &'a mut Vec<T>,
+}
+
+#[cfg(feature = "alloc")]
+impl<'a, T> Spare<'a, T> {
+    /// Room for up to `count` more elements.
+    #[inline(always)]
+    pub(crate) fn new(owner: &'a mut Vec<T>, count: usize) -> Self {
+        let capacity = owner.len() + count.min(owner.capacity() - owner.len());
+        Self { start: owner.as_mut_ptr(), len: owner.len(), capacity, owner }
+    }
+
+    #[inline(always)]
+    pub(crate) fn room(&self) -> usize {
+        self.capacity - self.len
+    }
+
+    /// Panics unless there is room.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, value: T) {
+        assert!(self.len < self.capacity);
+        // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
+        unsafe { self.start.add(self.len).write(value) };
+        self.len += 1;
+    }
+
+    /// Fills all the room, each element made from its index in the vector.
+    #[inline(always)]
+    pub(crate) fn fill(mut self, mut next: impl FnMut(usize) -> Result<T>) -> Result<()> {
+        while self.len < self.capacity {
+            self.push(next(self.len)?);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T> Drop for Spare<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `len` rises only past a slot that was written.
+        unsafe { self.owner.set_len(self.len) }
+    }
+}
+
+/// An array whose elements are each made from their index.
+#[inline(always)]
+pub(crate) fn try_array<T, const N: usize>(
+    mut next: impl FnMut(usize) -> Result<T>,
+) -> Result<[T; N]> {
+    /// Drops the elements so far after an error or a panic.
+    struct Progress<'a, T, const N: usize> {
+        slots: &'a mut [MaybeUninit<T>; N],
+        len: usize,
+    }
+
+    impl<T, const N: usize> Drop for Progress<'_, T, N> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: `len` rises only past a slot that was written.
+            unsafe { self.slots[..self.len].assume_init_drop() }
+        }
+    }
+
+    let mut slots = [const { MaybeUninit::uninit() }; N];
+    let mut progress = Progress { slots: &mut slots, len: 0 };
+    while progress.len < N {
+        progress.slots[progress.len].write(next(progress.len)?);
+        progress.len += 1;
+    }
+    core::mem::forget(progress);
+    // SAFETY: all `N` are initialised, and `MaybeUninit` will not drop them again.
+    Ok(unsafe { slots.as_ptr().cast::<[T; N]>().read() })
+}
+
+/// The only element of `slot`, in the same allocation.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn unwrap_single<T>(slot: Vec<T>) -> Option<alloc::boxed::Box<T>> {
+    use alloc::boxed::Box;
+    let array: Box<[T; 1]> = slot.try_into().ok()?;
+    // SAFETY: `[T; 1]` has the layout of `T`.
+    Some(unsafe { Box::from_raw(Box::into_raw(array).cast()) })
+}
