@@ -27,7 +27,9 @@ use alloc::{boxed::Box, vec::Vec};
     message = "packline cannot decode `{Self}`",
     label = "does not implement `packline::Deserialize`",
     note = "for a type of your own, add `#[derive(packline::Deserialize)]`",
-    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls"
+    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`",
+    note = "of references, `&str` and `&[u8]` borrow from the input; for other slices use `packline::Seq<T>` or `Vec<T>`"
 )]
 pub trait Deserialize<'de>: Sized {
     /// Reads a value.

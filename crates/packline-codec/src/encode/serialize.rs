@@ -21,7 +21,8 @@ use crate::layout::{Layout, Size};
     message = "packline cannot encode `{Self}`",
     label = "does not implement `packline::Serialize`",
     note = "for a type of your own, add `#[derive(packline::Serialize)]`",
-    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls"
+    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`"
 )]
 pub trait Serialize {
     /// Writes the value.

@@ -16,4 +16,8 @@ struct WithHistory(#[packline(unknown, since = 2)] Unknown);
 #[packline(version = 1)]
 struct WrongType(#[packline(unknown)] Vec<u8>);
 
+#[derive(Serialize, packline::Deserialize)]
+#[packline(version = 1)]
+struct Unmarked(u8, Unknown);
+
 fn main() {}
