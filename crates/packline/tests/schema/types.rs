@@ -74,9 +74,21 @@ macro_rules! check {
 
 #[test]
 fn scalars() {
-    check!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char);
-    check!(NonZero<u8>, NonZero<i32>, Fixed<NonZero<u16>>, Fixed<i128>, Fixed<usize>, AtomicBool);
+    check!(u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, f32, f64, bool, char);
+    check!(NonZero<u8>, NonZero<i32>, Fixed<NonZero<u16>>, Fixed<i128>, Fixed<u64>, AtomicBool);
     check!(String, &str, PathBuf, &Path, CString, Duration, SystemTime, uuid::Uuid);
+}
+
+/// A small target's own type refuses large values, but its schema is that of every other target.
+#[test]
+fn pointer_sized_integers_have_64_bits_everywhere() {
+    assert_eq!(
+        Schema::of::<(usize, isize, Fixed<usize>)>(),
+        Schema::of::<(u64, i64, Fixed<u64>)>()
+    );
+    if usize::BITS == 64 {
+        check!(usize, isize, Fixed<usize>);
+    }
 }
 
 #[test]
