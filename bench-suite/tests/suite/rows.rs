@@ -74,6 +74,16 @@ fn data_is_generated_once_and_only_when_needed() {
 }
 
 #[test]
+fn a_quiet_moment_favours_nobody() {
+    let settled = |rounds: &[f64], count| {
+        measure::settle(rounds, count).iter().map(|time| (time * 100.0).round()).collect::<Vec<_>>()
+    };
+    // The machine runs at half pace, except for one whole round and one turn of the second contestant.
+    assert_eq!(settled(&[4.0, 8.0, 2.0, 4.0, 4.0, 4.0, 4.0, 8.0], 2), [200.0, 400.0]);
+    assert_eq!(settled(&[5.0, 3.0, 4.0], 1), [300.0]);
+}
+
+#[test]
 fn repeat_runs_the_stated_iterations() {
     let steps = Rc::new(Cell::new(0));
     let mut prepared = Prepared::new(None, Rc::clone(&steps), |steps| steps.set(steps.get() + 1));
