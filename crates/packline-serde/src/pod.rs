@@ -7,11 +7,14 @@ use packline_codec::internal::wire::heap;
 use packline_codec::{Config, Decoder, DeserializeOwned, Encoder, Error, Result, Serialize, Sink};
 
 mod sealed {
+    // A `Pod` bound puts these items in scope, but they are no part of the API.
     pub trait Sealed: Sized {
         /// The bytes that one takes.
+        #[doc(hidden)]
         const WIDTH: usize;
 
         /// From that many bytes.
+        #[doc(hidden)]
         fn read(bytes: &[u8]) -> Self;
     }
 }
