@@ -2,9 +2,9 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
-use packline_codec::internal::Sealed;
-use packline_codec::internal::wire::{Store, Writer, varint};
+use packline_codec::__backend::Sealed;
 use packline_codec::{Config, Error, Result, Serialize, Sink};
+use packline_wire::{Store, Writer, varint};
 
 /// Below this, copying costs less than one more slice in a vectored write.
 const LARGE: usize = 1 << 10;

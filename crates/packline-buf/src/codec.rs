@@ -2,7 +2,7 @@
 
 use bytes::{Buf, Bytes, BytesMut};
 use core::{fmt, marker::PhantomData, ops::Range};
-use packline_codec::internal::{Found, FrameFormat};
+use packline_codec::__backend::{Found, FrameFormat};
 use packline_codec::{Config, DeserializeOwned, Error, Result, Serialize};
 use std::vec::Vec;
 use tokio_util::codec::{Decoder, Encoder};

@@ -1,7 +1,7 @@
 //! Decoding from any `Buf`.
 
 use bytes::{Buf, Bytes};
-use packline_codec::internal::{SliceSource, Supply, may_be_empty, read_chunked};
+use packline_codec::__backend::{ChunkProvider, SliceSource, may_be_empty, read_chunked};
 use packline_codec::{Config, Decoder, Deserialize, DeserializeOwned, Result};
 
 /// Decodes one value from `buffer`, and leaves the rest. After an error, some input may be consumed.
@@ -68,7 +68,7 @@ impl<B: Buf + ?Sized> Pieces<'_, B> {
     }
 }
 
-impl<B: Buf + ?Sized> Supply for Pieces<'_, B> {
+impl<B: Buf + ?Sized> ChunkProvider for Pieces<'_, B> {
     #[inline]
     fn next_chunk(&mut self, consumed: usize, _: usize) -> Result<&[u8]> {
         self.consume(consumed);

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 use bytes::{BufMut, BytesMut};
-use packline_codec::internal::wire::{Scratch, write_buf};
 use packline_codec::{Config, Error, Result, Serialize};
+use packline_wire::{Scratch, write_buf};
 
 /// Whether the next chunk of a `B` is spare capacity. The writer's wide stores run past the value,
 /// and in any other buffer the caller may have data there.

@@ -69,7 +69,7 @@ pub struct Safe<'a>(pub &'a str);
 impl Display for Safe<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|letter| {
-            if packline::__private::needs_escape(letter) {
+            if packline::__derive::needs_escape(letter) {
                 letter.escape_default().fmt(formatter)
             } else {
                 formatter.write_char(letter)

@@ -5,7 +5,7 @@ use crate::failure::{Failure, Status};
 use crate::frames::in_frame;
 use crate::input::{Input, read_schema};
 use crate::output::Output;
-use packline::__private::recover_each;
+use packline::__derive::recover_each;
 use packline::Config;
 use packline::frame::{Recovery, Tail};
 use packline::schema::Schema;

@@ -1,6 +1,7 @@
 //! Integers at their full width.
 
-use crate::internal::{Layout, Raw};
+use crate::layout::Layout;
+use crate::raw::Raw;
 use crate::{Decoder, Deserialize, Encoder, Result, Sealed, Serialize, Sink, Source};
 
 /// Writes an integer, or an array or sequence of them, at full width instead of as varints.

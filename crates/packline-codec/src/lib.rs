@@ -45,13 +45,13 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 
 /// For generated code and packline's other crates. Any release may change it.
 #[doc(hidden)]
-pub mod internal {
+pub mod __backend {
     pub use crate::decode::{
         Body, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty, read_borrowed,
         to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]
-    pub use crate::decode::{ChunkSource, Supply, read_chunked};
+    pub use crate::decode::{ChunkProvider, ChunkSource, read_chunked};
     pub use crate::encode::estimate;
     pub use crate::error::{Fault, pad};
     pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
@@ -64,5 +64,4 @@ pub mod internal {
     pub use crate::sealed::Sealed;
     #[cfg(feature = "std")]
     pub use crate::stream::read_some;
-    pub use packline_wire as wire;
 }

@@ -15,7 +15,7 @@ pub(crate) struct Limits {
     empty_elements: usize,
 }
 
-/// The levels that the allowances of stack are sized for.
+/// The levels that the budgets of stack are sized for.
 #[inline(always)]
 pub(crate) fn stack_levels(config: &Config) -> usize {
     config.max_depth().max(Config::DEFAULT_DEPTH)

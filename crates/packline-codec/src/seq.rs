@@ -1,6 +1,6 @@
 //! A sequence that stays in its input.
 
-use crate::decode::{Allowance, SliceSource};
+use crate::decode::{Budget, SliceSource};
 use crate::fixed::fixed_width;
 use crate::layout::{Layout, Size};
 use crate::{Config, Decoder, Deserialize, Encoder, FixedWidth, Result, Serialize, Sink, Source};
@@ -27,7 +27,7 @@ pub struct Seq<'a, T> {
     offset: usize,
     len: usize,
     fixed: bool,
-    allowance: Allowance,
+    budget: Budget,
     items: PhantomData<fn() -> T>,
 }
 
@@ -81,7 +81,7 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
     #[inline(always)]
     fn read_at(&self, start: usize, index: usize) -> Result<(T, usize)> {
         let bytes = self.rest.get(start..).unwrap_or_default();
-        let mut decoder = self.allowance.decoder(SliceSource::new(bytes, &Config::new()));
+        let mut decoder = self.budget.decoder(SliceSource::new(bytes, &Config::new()));
         let item =
             if self.fixed { decoder.read_as::<T, true>() } else { decoder.read_as::<T, false>() };
         let item =
@@ -100,10 +100,9 @@ impl<'a, T> Seq<'a, T> {
     where
         T: Deserialize<'de>,
     {
-        let (offset, rest, allowance) =
-            (decoder.position(), decoder.lend_rest()?, decoder.allowance());
+        let (offset, rest, budget) = (decoder.position(), decoder.borrow_rest()?, decoder.budget());
         decoder.skip_each::<T, FIXED>(len)?;
-        Ok(Self { rest, offset, len, fixed: FIXED, allowance, items: PhantomData })
+        Ok(Self { rest, offset, len, fixed: FIXED, budget, items: PhantomData })
     }
 }
 
@@ -172,8 +171,8 @@ impl<T> Clone for SeqIter<'_, T> {
 
 impl<T> Default for Seq<'_, T> {
     fn default() -> Self {
-        let allowance = Allowance::of(&Config::new());
-        Self { rest: &[], offset: 0, len: 0, fixed: true, allowance, items: PhantomData }
+        let budget = Budget::of(&Config::new());
+        Self { rest: &[], offset: 0, len: 0, fixed: true, budget, items: PhantomData }
     }
 }
 

@@ -267,7 +267,7 @@ fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) 
         None if let Some(token) = attributes.get("serde") => {
             // An error about a missing serde impl then points at the attribute.
             let module = Ident::new("through_serde", token.span());
-            Codec::With(quote!(__packline::__private::#module))
+            Codec::With(quote!(__packline::__derive::#module))
         }
         None if has("borrow") => Codec::Borrowed,
         None => Codec::Own { fixed: type_is_fixed || has("fixed"), must_take_fixed: has("fixed") },

@@ -40,7 +40,7 @@ pub use {
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]
-pub mod internal {
+pub mod __backend {
     pub use crate::open::{close_variant, skip_unknown_variant};
     pub use crate::retired::skip_retired;
     pub use crate::versioned::Versioned;

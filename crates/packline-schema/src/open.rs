@@ -1,6 +1,6 @@
 //! The variants of an open enum.
 
-use packline_codec::internal::Body;
+use packline_codec::__backend::Body;
 use packline_codec::{Decoder, Error, Result, Source, fault};
 
 /// Leaves the body of the known variant `name`, which must have no bytes left.

@@ -1,6 +1,6 @@
 //! The slot of a retired field.
 
-use packline_codec::internal::Sealed;
+use packline_codec::__backend::Sealed;
 use packline_codec::{Config, Decoder, Encoder, Result, Sink, Source, fault};
 
 /// Skips the slot of the retired field `name`. In canonical mode it must hold what `write_default`

@@ -1,6 +1,6 @@
 //! The header and the end of a versioned struct.
 
-use packline_codec::internal::Body;
+use packline_codec::__backend::Body;
 use packline_codec::{Config, Decoder, Error, Result, Source, fault};
 
 /// The version of the versioned struct that `input` starts with. It looks at nothing else.

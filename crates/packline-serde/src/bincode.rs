@@ -173,8 +173,8 @@ macro_rules! functions {
             reader: R,
             config: &Config,
         ) -> Result<T> {
-            let supply = &mut crate::exact_read::ExactRead::new(reader);
-            packline_codec::internal::read_chunked(supply, config, true, &mut 0, |decoder| {
+            let provider = &mut crate::exact_read::ExactRead::new(reader);
+            packline_codec::__backend::read_chunked(provider, config, true, &mut 0, |decoder| {
                 crate::deserializer::read::<$dialect, T, _>(decoder)
             })
         }

@@ -1,10 +1,10 @@
 //! All that the three formats differ in.
 
-use packline_codec::internal::to_len;
-use packline_codec::internal::wire::{Zigzag, stack::with_local};
+use packline_codec::__backend::to_len;
 use packline_codec::{
     Decoder, Deserialize, Encoder, Error, Result, Serialize, Sink, Source, fault,
 };
+use packline_wire::{Zigzag, stack::with_local};
 
 /// An integer of 16 bits or more.
 pub(crate) trait Integer: Zigzag + Serialize + for<'de> Deserialize<'de> {}

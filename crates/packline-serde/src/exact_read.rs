@@ -1,8 +1,8 @@
 //! Reading from a plain `Read` without reading ahead.
 
 use alloc::vec::Vec;
+use packline_codec::__backend::{ChunkProvider, read_some};
 use packline_codec::Result;
-use packline_codec::internal::{Supply, read_some};
 use std::io::Read;
 
 const LARGEST_READ: usize = 32 << 10;
@@ -19,7 +19,7 @@ impl<R> ExactRead<R> {
     }
 }
 
-impl<R: Read> Supply for ExactRead<R> {
+impl<R: Read> ChunkProvider for ExactRead<R> {
     fn next_chunk(&mut self, _: usize, needed: usize) -> Result<&[u8]> {
         let wanted = needed.min(LARGEST_READ);
         if self.chunk.len() < wanted {

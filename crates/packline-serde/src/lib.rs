@@ -30,7 +30,7 @@ pub use native::{
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]
-pub mod internal {
+pub mod __backend {
     pub use crate::native::through_serde;
     pub use serde;
 }

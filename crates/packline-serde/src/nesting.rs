@@ -4,8 +4,8 @@
 //! Collections count as they do for derived types. The other two each get `max_depth` for themselves,
 //! so that an enum holding a `Vec` is one level, as it is for the derive.
 
+use packline_codec::__backend::too_deep;
 use packline_codec::Result;
-use packline_codec::internal::too_deep;
 
 /// The `Option`s and the enums that may still be entered, in one register.
 #[derive(Clone, Copy)]

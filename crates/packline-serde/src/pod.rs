@@ -3,8 +3,8 @@
 use crate::dialect::{Bincode1, Dialect};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
-use packline_codec::internal::wire::heap;
 use packline_codec::{Config, Decoder, DeserializeOwned, Encoder, Error, Result, Serialize, Sink};
+use packline_wire::heap;
 
 mod sealed {
     // A `Pod` bound puts these items in scope, but they are no part of the API.
@@ -128,7 +128,7 @@ pub fn deserialize_pod_view<T: Pod>(input: &[u8]) -> Result<PodView<'_, T>> {
         let check = &mut Decoder::over(input, &Config::new());
         Bincode1::read_len(check).and_then(|len| check.skip_each::<T, true>(len))?;
     }
-    let bytes = decoder.lend_bytes(len.saturating_mul(T::WIDTH), 0)?;
+    let bytes = decoder.borrow_bytes(len.saturating_mul(T::WIDTH), 0)?;
     Ok(PodView { bytes, numbers: PhantomData })
 }
 

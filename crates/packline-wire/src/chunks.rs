@@ -4,20 +4,20 @@ use crate::Window;
 use crate::reader::Cursor;
 use core::{marker::PhantomData, ptr::NonNull};
 
-/// A cursor over the chunk that a supplier has lent. Asking the supplier for it again before every
+/// A cursor over the chunk that a provider has lent. Asking the provider for it again before every
 /// read would cost more than the read.
 pub struct Chunks<'s, S: ?Sized> {
-    /// Over nothing, or over a chunk borrowed from the supplier, which is then left alone.
+    /// Over nothing, or over a chunk borrowed from the provider, which is then left alone.
     cursor: Cursor,
-    supplier: NonNull<S>,
+    provider: NonNull<S>,
     borrow: PhantomData<&'s mut S>,
 }
 
 impl<'s, S: ?Sized> Chunks<'s, S> {
     /// Starts without a chunk.
     #[inline(always)]
-    pub fn new(supplier: &'s mut S) -> Self {
-        Self { cursor: Cursor::new(&[], false), supplier: supplier.into(), borrow: PhantomData }
+    pub fn new(provider: &'s mut S) -> Self {
+        Self { cursor: Cursor::new(&[], false), provider: provider.into(), borrow: PhantomData }
     }
 
     /// The unread bytes of the chunk.
@@ -34,15 +34,15 @@ impl<'s, S: ?Sized> Chunks<'s, S> {
         unsafe { self.cursor.consumed() }
     }
 
-    /// Gives up the chunk, to reach the supplier.
+    /// Gives up the chunk, to reach the provider.
     #[inline(always)]
     pub fn release(&mut self) -> &mut S {
         self.cursor = Cursor::new(&[], false);
         // SAFETY: we borrow it uniquely for `'s`, and have just ended the only loan from it.
-        unsafe { self.supplier.as_mut() }
+        unsafe { self.provider.as_mut() }
     }
 
-    /// Goes on to the chunk that `next` gets from the supplier. See [`Reader::new`](crate::Reader::new)
+    /// Goes on to the chunk that `next` gets from the provider. See [`Reader::new`](crate::Reader::new)
     /// for `block_varints`.
     #[inline(always)]
     pub fn load<E>(

@@ -177,10 +177,22 @@ pub mod schema {
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]
-pub mod __private {
-    pub use packline_codec::internal::*;
+pub mod __derive {
+    #[cfg(feature = "std")]
+    pub use packline_codec::__backend::recover_each;
+    pub use packline_codec::__backend::{
+        Body, Custom, CustomCodec, DeserializeBorrowed, Layout, Mark, Member, Own, Packing, Sealed,
+        Seek, Size, Slot, default_of, needs_upgrade, read_borrowed, require_fixed_width,
+        unknown_tag, variant_at,
+    };
+    #[cfg(all(feature = "schema", feature = "std"))]
+    pub use packline_schema::__backend::{
+        Definition, Field, Registry, Shape, Variant, needs_escape,
+    };
     #[cfg(feature = "schema")]
-    pub use packline_schema::internal::*;
+    pub use packline_schema::__backend::{
+        Versioned, close_variant, skip_retired, skip_unknown_variant,
+    };
     #[cfg(feature = "serde")]
-    pub use packline_serde::internal::*;
+    pub use packline_serde::__backend::{serde, through_serde};
 }

@@ -4,7 +4,7 @@
 //! body. Each field is checked against the end once it is read.
 
 use super::{Decoder, Source};
-use crate::internal::Fault;
+use crate::error::Fault;
 use crate::{Error, ErrorKind, Result};
 
 static SHORT_BODY: Fault = Fault {

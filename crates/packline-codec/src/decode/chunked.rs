@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use packline_wire::{Chunks, Window};
 
 /// A reader or a `Buf`. Nothing that it says is trusted for memory safety.
-pub trait Supply {
+pub trait ChunkProvider {
     /// Drops `consumed` bytes of the last chunk, and gives the next ones: none at the end. The value has
     /// at least `needed` bytes to come.
     fn next_chunk(&mut self, consumed: usize, needed: usize) -> Result<&[u8]>;
@@ -22,9 +22,9 @@ pub trait Supply {
     }
 }
 
-/// Reads from any [`Supply`], with one copy of each type's code for them all.
+/// Reads from any [`ChunkProvider`], with one copy of each type's code for them all.
 pub struct ChunkSource<'s> {
-    chunks: Chunks<'s, dyn Supply + 's>,
+    chunks: Chunks<'s, dyn ChunkProvider + 's>,
     /// The bytes before the current chunk.
     passed: usize,
     block_varints: bool,
@@ -54,11 +54,11 @@ impl ChunkSource<'_> {
     }
 
     #[inline(always)]
-    fn release(&mut self) -> &mut dyn Supply {
+    fn release(&mut self) -> &mut dyn ChunkProvider {
         let consumed = self.leave_chunk();
-        let supply = self.chunks.release();
-        supply.consume(consumed);
-        supply
+        let provider = self.chunks.release();
+        provider.consume(consumed);
+        provider
     }
 }
 
@@ -71,14 +71,14 @@ impl<'de> Source<'de> for ChunkSource<'_> {
     }
 
     #[inline(always)]
-    fn lend(&mut self) -> Option<Window<'_, 'de>> {
+    fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
         None
     }
 
     #[inline]
     fn refill(&mut self, needed: usize) -> Result<bool> {
         let consumed = self.leave_chunk();
-        self.chunks.load(self.block_varints, |supply| supply.next_chunk(consumed, needed))?;
+        self.chunks.load(self.block_varints, |provider| provider.next_chunk(consumed, needed))?;
         Ok(!self.chunks.window().rest().is_empty())
     }
 
@@ -112,19 +112,19 @@ impl<'de> Source<'de> for ChunkSource<'_> {
     }
 }
 
-/// Runs `read` on `supply`, consuming what it read and no more. Puts that length in `consumed`.
+/// Runs `read` on `provider`, consuming what it read and no more. Puts that length in `consumed`.
 ///
 /// Unless the value `may_be_empty`, the first chunk is fetched at once, to start on the hot path.
 #[inline(always)]
 pub fn read_chunked<R>(
-    supply: &mut dyn Supply,
+    provider: &mut dyn ChunkProvider,
     config: &Config,
     may_be_empty: bool,
     consumed: &mut usize,
     read: impl FnOnce(&mut Decoder<ChunkSource<'_>>) -> Result<R>,
 ) -> Result<R> {
     let mut source = ChunkSource {
-        chunks: Chunks::new(supply),
+        chunks: Chunks::new(provider),
         passed: 0,
         block_varints: !config.is_canonical(),
         open_captures: 0,
@@ -132,7 +132,7 @@ pub fn read_chunked<R>(
         recorded_from: 0,
     };
     let first = |source: &mut ChunkSource<'_>| {
-        source.chunks.load(source.block_varints, |supply| supply.next_chunk(0, 1))
+        source.chunks.load(source.block_varints, |provider| provider.next_chunk(0, 1))
     };
     if !may_be_empty && let Err(error) = first(&mut source) {
         return Err(error.at(0));

@@ -1,6 +1,6 @@
 //! Reading values whose memory is their wire form.
 
-use super::{Decoder, Deserialize, SliceSource, Source, Unlent, read_layout};
+use super::{Decoder, Deserialize, NonBorrowingSource, SliceSource, Source, read_layout};
 use crate::{Config, Error, Result};
 
 #[doc(hidden)]
@@ -72,9 +72,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
 pub(super) fn explain(
     rest: &[u8],
     start: usize,
-    skip: impl FnOnce(&mut Decoder<Unlent<'_>>) -> Result<()>,
+    skip: impl FnOnce(&mut Decoder<NonBorrowingSource<'_>>) -> Result<()>,
 ) -> Error {
     let config = &Config::new();
-    let error = skip(&mut Decoder::new(Unlent(SliceSource::new(rest, config)), config)).err();
+    let error =
+        skip(&mut Decoder::new(NonBorrowingSource(SliceSource::new(rest, config)), config)).err();
     error.unwrap_or_else(|| Error::truncated(0)).shifted(start as u64)
 }

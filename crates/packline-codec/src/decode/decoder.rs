@@ -1,4 +1,4 @@
-use super::{Allowance, Deserialize, SliceSource, Source};
+use super::{Budget, Deserialize, SliceSource, Source};
 use crate::limits::Limits;
 use crate::{Config, Error, Result};
 
@@ -102,7 +102,7 @@ impl<S> core::fmt::Debug for Decoder<S> {
 impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
     pub fn new(source: S, config: &Config) -> Self {
-        Self { canonical: config.is_canonical(), ..Allowance::of(config).decoder(source) }
+        Self { canonical: config.is_canonical(), ..Budget::of(config).decoder(source) }
     }
 
     part_methods!(read_as, read_heavy, deserialize_as() -> T);

@@ -12,7 +12,7 @@ const STACK_COPIES: usize = if cfg!(debug_assertions) { 16 } else { 4 };
 
 /// The stack that a call may use.
 #[inline(always)]
-pub(super) fn stack_allowance(config: &Config) -> usize {
+pub(super) fn stack_budget(config: &Config) -> usize {
     limits::stack_levels(config).saturating_mul(STACK_PER_LEVEL)
 }
 

@@ -90,8 +90,8 @@ fn large_batch_len(
     received: usize,
     reserved: usize,
 ) -> usize {
-    let allowance = received.saturating_mul(PER_INPUT_BYTE).saturating_add(FREE_RESERVE);
-    match allowance.saturating_sub(reserved).checked_div(size) {
+    let budget = received.saturating_mul(PER_INPUT_BYTE).saturating_add(FREE_RESERVE);
+    match budget.saturating_sub(reserved).checked_div(size) {
         // Half is left for the levels below.
         Some(affordable) if affordable < wanted => (affordable / 2).max(done).clamp(1, wanted),
         _ => wanted,

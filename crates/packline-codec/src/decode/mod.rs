@@ -1,7 +1,7 @@
 //! The entry points that decode from a slice.
 
-mod allowance;
 mod body;
+mod budget;
 #[cfg(feature = "alloc")]
 mod chunked;
 mod copied;
@@ -20,10 +20,10 @@ mod text;
 #[cfg(feature = "alloc")]
 mod vec;
 
-pub use allowance::Allowance;
 pub use body::Body;
+pub use budget::Budget;
 #[cfg(feature = "alloc")]
-pub use chunked::{ChunkSource, Supply, read_chunked};
+pub use chunked::{ChunkProvider, ChunkSource, read_chunked};
 pub use decoder::Decoder;
 pub use deserialize::{
     Deserialize, DeserializeBorrowed, DeserializeOwned, default_of, may_be_empty, read_borrowed,
@@ -34,7 +34,7 @@ pub(crate) use entries::Table;
 pub use marks::Mark;
 pub(crate) use marks::Marks;
 pub use scalar::{to_len, unknown_tag, variant_at};
-pub use source::{SliceSource, Source, Unlent};
+pub use source::{NonBorrowingSource, SliceSource, Source};
 #[cfg(feature = "alloc")]
 pub(crate) use vec::miscounted;
 

@@ -104,7 +104,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let outcome = varint::decode(core::iter::from_fn(next), bits);
         match failure {
             Some(error) => Err(error),
-            None => Ok(judge(outcome, bits, self.is_canonical(), start)?.value),
+            None => Ok(check_varint(outcome, bits, self.is_canonical(), start)?.value),
         }
     }
 
@@ -150,12 +150,13 @@ pub(super) fn slice_varint<const BITS: u32>(
     canonical: bool,
     start: usize,
 ) -> Result<(u64, usize)> {
-    let decoded = judge(varint::decode(bytes.iter().copied(), BITS), BITS, canonical, start)?;
+    let decoded =
+        check_varint(varint::decode(bytes.iter().copied(), BITS), BITS, canonical, start)?;
     Ok((decoded.value as u64, decoded.len))
 }
 
 #[inline(always)]
-fn judge(
+fn check_varint(
     outcome: Result<Decoded, Malformed>,
     bits: u32,
     canonical: bool,

@@ -23,7 +23,7 @@ pub trait Source<'de> {
 
     /// The same window, if its bytes live for `'de`.
     #[doc(hidden)]
-    fn lend(&mut self) -> Option<Window<'_, 'de>>;
+    fn borrowed_window(&mut self) -> Option<Window<'_, 'de>>;
 
     /// Makes an empty window hold more, where the value has at least `needed` bytes to come. False at the end of the input.
     #[doc(hidden)]
@@ -95,7 +95,7 @@ impl<'de> Source<'de> for SliceSource<'de> {
     }
 
     #[inline(always)]
-    fn lend(&mut self) -> Option<Window<'_, 'de>> {
+    fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
         Some(self.reader.window())
     }
 
@@ -118,9 +118,9 @@ impl<'de> Source<'de> for SliceSource<'de> {
 
 /// Input that is all in memory but is not lent, so that it can change once it has been read. Types
 /// that borrow can be skipped in it, whatever their lifetime.
-pub struct Unlent<'a>(pub(crate) SliceSource<'a>);
+pub struct NonBorrowingSource<'a>(pub(crate) SliceSource<'a>);
 
-impl<'de> Source<'de> for Unlent<'_> {
+impl<'de> Source<'de> for NonBorrowingSource<'_> {
     const WHOLE: bool = true;
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<'de> Source<'de> for Unlent<'_> {
     }
 
     #[inline(always)]
-    fn lend(&mut self) -> Option<Window<'_, 'de>> {
+    fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
         None
     }
 

@@ -13,10 +13,10 @@ use packline_wire::heap;
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Borrows a string from the input.
     #[inline(always)]
-    pub(crate) fn lend_str(&mut self) -> Result<&'de str> {
+    pub(crate) fn borrow_str(&mut self) -> Result<&'de str> {
         let (canonical, start) = (self.is_canonical(), self.position());
         take_str(
-            self.source.lend().ok_or_else(|| cannot_lend(start))?,
+            self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?,
             canonical,
             usize::MAX,
             start,
@@ -34,21 +34,21 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Borrows a string of `len` bytes, whose length began at `start`.
     #[inline(always)]
-    pub fn lend_text(&mut self, len: usize, start: usize) -> Result<&'de str> {
-        take_text(self.source.lend().ok_or_else(|| cannot_lend(start))?, len, start)
+    pub fn borrow_text(&mut self, len: usize, start: usize) -> Result<&'de str> {
+        take_text(self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?, len, start)
     }
 
     /// Borrows the unread input, and consumes none of it.
     #[inline(always)]
-    pub(crate) fn lend_rest(&mut self) -> Result<&'de [u8]> {
+    pub(crate) fn borrow_rest(&mut self) -> Result<&'de [u8]> {
         let start = self.position();
-        Ok(self.source.lend().ok_or_else(|| cannot_lend(start))?.rest())
+        Ok(self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?.rest())
     }
 
     /// Borrows `len` bytes of an item that began at `start`.
     #[inline(always)]
-    pub fn lend_bytes(&mut self, len: usize, start: usize) -> Result<&'de [u8]> {
-        let mut window = self.source.lend().ok_or_else(|| cannot_lend(start))?;
+    pub fn borrow_bytes(&mut self, len: usize, start: usize) -> Result<&'de [u8]> {
+        let mut window = self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?;
         window.take(len).ok_or_else(|| Error::truncated(start))
     }
 
@@ -213,7 +213,7 @@ fn invalid_utf8(bytes: &[u8], start: usize) -> Error {
 
 #[cold]
 #[inline(never)]
-fn cannot_lend(start: usize) -> Error {
+fn cannot_borrow(start: usize) -> Error {
     fault!(Unsupported, "this input cannot be borrowed from"; "streams and field updates need an impl that reads owned types, such as String",)
         .at(start)
 }

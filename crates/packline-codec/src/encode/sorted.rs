@@ -53,7 +53,7 @@ impl<S: Sink> Encoder<S> {
         let mut sorted = heap::vec(entries.len()).ok_or_else(Error::out_of_memory)?;
         let mut key_bytes = heap::vec(16 * entries.len()).unwrap_or_default();
         let mut store = Store::vec(&mut key_bytes);
-        let mut scratch = self.beside(Writer::new(&mut store));
+        let mut scratch = self.with_sink(Writer::new(&mut store));
         for (index, (key, value)) in entries.enumerate() {
             let start = scratch.sink.position();
             scratch.write(key).map_err(|error| keys.locate(error).in_element(index))?;

@@ -25,11 +25,11 @@ pub fn pad<const N: usize>(numbers: [u64; N]) -> (u64, u64) {
 #[macro_export]
 macro_rules! fault {
     ($kind:ident, $message:literal $(; $help:literal)? $(, $name:ident = $number:expr)* $(,)?) => {{
-        static FAULT: $crate::internal::Fault = $crate::internal::Fault {
+        static FAULT: $crate::__backend::Fault = $crate::__backend::Fault {
             kind: $crate::ErrorKind::$kind,
             describe: |formatter, [$($name,)* ..]| ::core::write!(formatter, $message),
             help: ::core::concat!($($help)?),
         };
-        $crate::Error::new(&FAULT, $crate::internal::pad([$($number as u64),*]))
+        $crate::Error::new(&FAULT, $crate::__backend::pad([$($number as u64),*]))
     }};
 }

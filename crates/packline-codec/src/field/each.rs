@@ -5,8 +5,8 @@ use super::member::{Own, Reads};
 use super::path::{Each, FieldPath, Locate};
 use super::read::{Get, GetView, View};
 use super::sequence::{item_size, open_sequence, skip_item};
-use super::visit::{Visit, lending};
-use crate::decode::{Allowance, Marks};
+use super::visit::{Visit, borrowing_decoder};
+use crate::decode::{Budget, Marks};
 use crate::{Config, Decoder, Deserialize, Error, Result, Source};
 use core::{fmt, marker::PhantomData};
 
@@ -55,7 +55,7 @@ impl Config {
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
         path.visit::<false, _, _>(
-            &mut lending(bytes, Allowance::of(self)),
+            &mut borrowing_decoder(bytes, Budget::of(self)),
             ForEach(visit, PhantomData),
         )?
         .map_err(|error| path.describe(error))
@@ -75,9 +75,9 @@ where
     #[inline(always)]
     fn present<S: Source<'de>>(mut self, decoder: &mut Decoder<S>) -> Result<Result<()>> {
         decoder.is_seeking = false;
-        let (count, allowance) = (open_sequence::<P, S>(decoder)?, decoder.allowance());
+        let (count, budget) = (open_sequence::<P, S>(decoder)?, decoder.budget());
         for index in 0..count {
-            let (offset, rest) = (decoder.position(), decoder.lend_rest()?);
+            let (offset, rest) = (decoder.position(), decoder.borrow_rest()?);
             let mut marks = Marks::default();
             decoder.element(
                 item_size::<P>(),
@@ -89,7 +89,7 @@ where
             if decoder.position() > decoder.body_end {
                 return Err(Error::truncated(offset));
             }
-            let place = Place { offset, index, allowance, marks, marks_from: offset };
+            let place = Place { offset, index, budget, marks, marks_from: offset };
             let element = Element { rest, place, path: Each(PhantomData) };
             if let Err(error) = self.0(element) {
                 return Ok(Err(error.at(offset).in_element(index)));
@@ -105,7 +105,7 @@ pub(super) struct Place {
     /// Where it starts in the payload.
     pub(super) offset: usize,
     pub(super) index: usize,
-    pub(super) allowance: Allowance,
+    pub(super) budget: Budget,
     pub(super) marks: Marks,
     /// Its start, as the marks count.
     pub(super) marks_from: usize,
@@ -165,7 +165,7 @@ where
     where
         <Each<P> as FieldPath>::Target: Deserialize<'de>,
     {
-        let decoder = &mut lending(self.rest, self.place.allowance);
+        let decoder = &mut borrowing_decoder(self.rest, self.place.budget);
         Get::<Each<P>>::NEW.present(decoder).map_err(|error| self.place.locate(error))
     }
 
@@ -198,7 +198,7 @@ where
     where
         <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
     {
-        let decoder = &mut lending(self.rest, self.place.allowance);
+        let decoder = &mut borrowing_decoder(self.rest, self.place.budget);
         self.place
             .visit(decoder, (self.path, path), visitor)
             .map_err(|error| self.place.locate(error))

@@ -8,9 +8,9 @@ use super::kinds::{Container, Sequence};
 use super::member::{Own, Writes};
 use super::path::{Each, FieldPath, Locate};
 use super::sequence::{item_size, open_sequence, skip_item, skip_items};
-use super::visit::{Visit, unlent};
+use super::visit::{Visit, non_borrowing_decoder};
 use super::write::{measure, set_found, set_within};
-use crate::decode::{Allowance, Body, Marks};
+use crate::decode::{Body, Budget, Marks};
 use crate::{Config, Decoder, Deserialize, Result, Source};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -62,9 +62,9 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        let (payload, allowance) = (bytes.as_mut(), Allowance::of(self));
+        let (payload, budget) = (bytes.as_mut(), Budget::of(self));
         let (elements, count, inner) = path.visit::<false, _, _>(
-            &mut unlent(payload, allowance),
+            &mut non_borrowing_decoder(payload, budget),
             Check::<P, _>(|_| (), PhantomData),
         )?;
         let (mut resizing, mut offset) = (B::Resizing::default(), elements.start);
@@ -75,7 +75,7 @@ impl Config {
                 if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
             // A known length lets the compiler drop the tests for the end of the input.
             let rest = if size.exact { &mut rest[..len] } else { rest };
-            let place = Place { offset, index, allowance: inner, marks, marks_from: 0 };
+            let place = Place { offset, index, budget: inner, marks, marks_from: 0 };
             let mut element =
                 ElementMut { rest, len, place, path: Each(PhantomData), resizing: &mut resizing };
             update(&mut element)
@@ -85,7 +85,7 @@ impl Config {
         }
         bytes.apply(resizing, |payload, enter| {
             path.visit::<false, _, _>(
-                &mut unlent(payload, allowance),
+                &mut non_borrowing_decoder(payload, budget),
                 Check::<P, _>(enter, PhantomData),
             )
             .map(drop)
@@ -94,11 +94,11 @@ impl Config {
 }
 
 #[inline(always)]
-fn element_len<'de, P>(rest: &[u8], allowance: Allowance, marks: &mut Marks) -> Result<usize>
+fn element_len<'de, P>(rest: &[u8], budget: Budget, marks: &mut Marks) -> Result<usize>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    let mut decoder = unlent(rest, allowance);
+    let mut decoder = non_borrowing_decoder(rest, budget);
     skip_item::<P, _>(&mut decoder, marks).map(|()| decoder.position())
 }
 
@@ -109,7 +109,7 @@ impl<'de, P, F: FnMut(Body)> Visit<'de, P::Target> for Check<P, F>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    type Output = (Range<usize>, usize, Allowance);
+    type Output = (Range<usize>, usize, Budget);
     const WRITES: bool = true;
 
     fn enter(&mut self, body: Body) {
@@ -119,10 +119,10 @@ where
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
         decoder.is_seeking = false;
-        let (count, start, allowance) =
-            (open_sequence::<P, S>(decoder)?, decoder.position(), decoder.allowance());
+        let (count, start, budget) =
+            (open_sequence::<P, S>(decoder)?, decoder.position(), decoder.budget());
         skip_items::<P, S>(decoder, count)?;
-        Ok((start..decoder.position(), count, allowance))
+        Ok((start..decoder.position(), count, budget))
     }
 }
 
@@ -171,7 +171,7 @@ where
         let Self { place, path: element, .. } = *self;
         let bytes = self.bytes();
         place
-            .visit(&mut unlent(bytes, place.allowance), (element, path), measure::<Q>())
+            .visit(&mut non_borrowing_decoder(bytes, place.budget), (element, path), measure::<Q>())
             .and_then(|found| set_found(bytes, found, path, value))
             .map_err(|error| place.locate(error))
     }
@@ -184,7 +184,7 @@ where
     {
         self.place.marks.forget();
         let Self { place, path, .. } = *self;
-        set_within(self.bytes(), place.allowance, path, value).map_err(|error| place.locate(error))
+        set_within(self.bytes(), place.budget, path, value).map_err(|error| place.locate(error))
     }
 
     #[inline(always)]
@@ -225,7 +225,7 @@ where
             element.extend_from_slice(&self.rest[..self.len]);
         }
         self.place.marks.forget();
-        super::write::replace_within(element, self.place.allowance, path, value)
+        super::write::replace_within(element, self.place.budget, path, value)
             .map_err(|error| self.place.locate(error))
     }
 }

@@ -4,8 +4,8 @@ use super::kinds::{Container, Sequence, Viewable};
 use super::member::{Member, Own, Reads};
 use super::path::{At, FieldPath, Item, Locate};
 use super::sequence::open_sequence;
-use super::visit::{Visit, lending};
-use crate::decode::Allowance;
+use super::visit::{Visit, borrowing_decoder};
+use crate::decode::Budget;
 use crate::{Config, Decoder, Deserialize, Result, Seq, Source};
 use core::marker::PhantomData;
 
@@ -78,7 +78,7 @@ impl Config {
     where
         P: Locate<'de, Codec: Reads<'de, P::Target>>,
     {
-        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), Get::<P>::NEW)
+        path.visit::<false, _, _>(&mut borrowing_decoder(bytes, Budget::of(self)), Get::<P>::NEW)
     }
 
     /// [`get_view`] with these limits.
@@ -87,7 +87,7 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Viewable<'de>>,
     {
-        path.visit::<false, _, _>(&mut lending(bytes, Allowance::of(self)), GetView)
+        path.visit::<false, _, _>(&mut borrowing_decoder(bytes, Budget::of(self)), GetView)
     }
 
     /// [`get_seq`] with these limits.
@@ -97,7 +97,7 @@ impl Config {
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
         path.visit::<false, _, _>(
-            &mut lending(bytes, Allowance::of(self)),
+            &mut borrowing_decoder(bytes, Budget::of(self)),
             GetSeq::<P>(PhantomData),
         )
     }

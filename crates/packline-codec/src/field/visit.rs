@@ -4,7 +4,7 @@
 //! add its name to an error without any list being kept.
 
 use super::member::Member;
-use crate::decode::{Allowance, Body, SliceSource, Unlent};
+use crate::decode::{Body, Budget, NonBorrowingSource, SliceSource};
 use crate::{Config, Decoder, Encoder, Error, ErrorKind, Result, Source};
 use packline_wire::Writer;
 
@@ -40,9 +40,9 @@ pub trait Visit<'de, T>: Sized {
         };
         match bytes.ok_or_else(Error::out_of_memory)? {
             bytes if ZEROS.starts_with(bytes) => self.present(&mut Decoder::over(&ZEROS, &config)),
-            bytes => {
-                self.present(&mut unlent(bytes, Allowance::of(&config))).map_err(blame_default)
-            }
+            bytes => self
+                .present(&mut non_borrowing_decoder(bytes, Budget::of(&config)))
+                .map_err(blame_default),
         }
     }
 }
@@ -67,16 +67,19 @@ fn write_default<'a, 'de, M: Member<'de, T, N>, T, const N: usize>(
 
 /// A decoder that looks for a field in `bytes`.
 #[inline(always)]
-pub(super) fn lending(bytes: &[u8], allowance: Allowance) -> Decoder<SliceSource<'_>> {
-    let mut decoder = allowance.decoder(SliceSource::new(bytes, &Config::new()));
+pub(super) fn borrowing_decoder(bytes: &[u8], budget: Budget) -> Decoder<SliceSource<'_>> {
+    let mut decoder = budget.decoder(SliceSource::new(bytes, &Config::new()));
     decoder.is_seeking = true;
     decoder
 }
 
 /// The same, for bytes that are about to change.
 #[inline(always)]
-pub(super) fn unlent(bytes: &[u8], allowance: Allowance) -> Decoder<Unlent<'_>> {
-    let mut decoder = allowance.decoder(Unlent(SliceSource::new(bytes, &Config::new())));
+pub(super) fn non_borrowing_decoder(
+    bytes: &[u8],
+    budget: Budget,
+) -> Decoder<NonBorrowingSource<'_>> {
+    let mut decoder = budget.decoder(NonBorrowingSource(SliceSource::new(bytes, &Config::new())));
     decoder.is_seeking = true;
     decoder
 }

@@ -2,8 +2,8 @@
 
 use super::member::{Reads, Writes};
 use super::path::{FieldPath, Locate};
-use super::visit::{Visit, unlent};
-use crate::decode::{Allowance, Body};
+use super::visit::{Visit, non_borrowing_decoder};
+use crate::decode::{Body, Budget};
 use crate::encode::Counter;
 use crate::limits::Limits;
 use crate::{Config, Decoder, Encoder, Error, Result, Sink, Source};
@@ -58,7 +58,7 @@ impl Config {
     where
         P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
     {
-        set_within(bytes, Allowance::of(self), path, value)
+        set_within(bytes, Budget::of(self), path, value)
     }
 
     /// [`replace`] with these limits.
@@ -68,21 +68,22 @@ impl Config {
     where
         P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
     {
-        replace_within(bytes, Allowance::of(self), path, value)
+        replace_within(bytes, Budget::of(self), path, value)
     }
 }
 
 #[inline(always)]
 pub(super) fn set_within<'de, P, V: ?Sized>(
     bytes: &mut [u8],
-    allowance: Allowance,
+    budget: Budget,
     path: P,
     value: &V,
 ) -> Result<()>
 where
     P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
 {
-    let found = path.visit::<false, _, _>(&mut unlent(bytes, allowance), measure::<P>())?;
+    let found =
+        path.visit::<false, _, _>(&mut non_borrowing_decoder(bytes, budget), measure::<P>())?;
     set_found(bytes, found, path, value)
 }
 
@@ -140,7 +141,7 @@ where
 #[cfg(feature = "alloc")]
 pub(super) fn replace_within<'de, P, V: ?Sized>(
     bytes: &mut Vec<u8>,
-    allowance: Allowance,
+    budget: Budget,
     path: P,
     value: &V,
 ) -> Result<()>
@@ -149,7 +150,8 @@ where
 {
     let mut bodies = Vec::new();
     let measure = Measure::<P, _>(|body| bodies.push(body), PhantomData);
-    let (old, limits) = path.visit::<false, _, _>(&mut unlent(bytes, allowance), measure)?;
+    let (old, limits) =
+        path.visit::<false, _, _>(&mut non_borrowing_decoder(bytes, budget), measure)?;
     let mut scratch = packline_wire::Scratch::default();
     let new = scratch.write(None, |sink| write::<P, V, _>(sink, limits, value));
     let new = new.map_err(|error| path.describe(error.at(old.start)))?;

@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::FixedWidth;
-use crate::internal::{Raw, estimate};
+use crate::encode::estimate;
+use crate::raw::Raw;
 use crate::raw::try_array;
 #[cfg(feature = "alloc")]
 use alloc::boxed::Box;
@@ -32,7 +33,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
     #[inline(always)]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         let (start, len) = (decoder.position(), decoder.read_len()?);
-        decoder.nested(1, start, |decoder| decoder.lend_bytes(len, start))
+        decoder.nested(1, start, |decoder| decoder.borrow_bytes(len, start))
     }
 
     #[inline(always)]
@@ -119,7 +120,7 @@ impl<'de: 'a, 'a, const N: usize> Deserialize<'de> for &'a [u8; N] {
     #[inline(always)]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         let start = decoder.position();
-        decoder.lend_bytes(N, start)?.first_chunk().ok_or_else(|| crate::Error::truncated(start))
+        decoder.borrow_bytes(N, start)?.first_chunk().ok_or_else(|| crate::Error::truncated(start))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! `Bytes` and `BytesMut`, which have the encoding of `Vec<u8>`.
 
 use super::prelude::*;
-use crate::internal::estimate;
+use crate::encode::estimate;
 use alloc::vec::Vec;
 use bytes::{Bytes, BytesMut};
 

@@ -1,7 +1,7 @@
 //! `Option` and `Result`.
 
 use super::prelude::*;
-use crate::internal::DeserializeBorrowed;
+use crate::decode::DeserializeBorrowed;
 
 const FLAG: Size = Size::exactly(1);
 

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::Error;
 use crate::decode::Table;
-use crate::internal::estimate;
+use crate::encode::estimate;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use alloc::vec::Vec;
 

@@ -31,6 +31,6 @@ pub(crate) use tuple::for_each_tuple;
 /// What every file here needs.
 mod prelude {
     pub(super) use crate::fixed::fixed_width;
-    pub(super) use crate::internal::{Layout, Size};
+    pub(super) use crate::layout::{Layout, Size};
     pub(super) use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 }

@@ -1,7 +1,7 @@
 //! IP and socket addresses.
 
 use super::prelude::*;
-use crate::internal::unknown_tag;
+use crate::decode::unknown_tag;
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 
 converted!(Ipv4Addr => [u8; 4], |this| Ok(this.octets()), |octets| Ok(octets.into()));

@@ -1,7 +1,7 @@
 //! Integers, floats, `bool` and `char`.
 
 use super::prelude::*;
-use crate::internal::Raw;
+use crate::raw::Raw;
 use core::num::NonZero;
 use packline_wire::{Zigzag, varint};
 

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::FixedWidth;
-use crate::internal::estimate;
+use crate::encode::estimate;
 
 macro_rules! serialize_pointer {
     ($($pointer:ty),*) => {$(
@@ -32,8 +32,8 @@ serialize_pointer!(&T, &mut T);
 #[cfg(feature = "alloc")]
 mod owned {
     use super::*;
+    use crate::decode::DeserializeBorrowed;
     use crate::impls::wrapper::deserialize_wrapped;
-    use crate::internal::DeserializeBorrowed;
     use alloc::borrow::{Cow, ToOwned};
     use alloc::{boxed::Box, ffi::CString, rc::Rc, string::String, vec::Vec};
     use core::ffi::CStr;

@@ -1,7 +1,7 @@
 //! Ranges and `Bound`.
 
 use super::prelude::*;
-use crate::internal::unknown_tag;
+use crate::decode::unknown_tag;
 use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull};
 use core::ops::{RangeInclusive, RangeTo, RangeToInclusive};
 

@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::FixedWidth;
-use crate::internal::{DeserializeBorrowed, estimate};
+use crate::decode::DeserializeBorrowed;
+use crate::encode::estimate;
 use alloc::collections::{LinkedList, VecDeque};
 use alloc::vec::Vec;
 

@@ -1,7 +1,7 @@
 //! Strings, paths and C strings.
 
 use super::prelude::*;
-use crate::internal::estimate;
+use crate::encode::estimate;
 use core::ffi::CStr;
 
 impl Serialize for str {
@@ -25,7 +25,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a str {
 
     #[inline(always)]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.lend_str()
+        decoder.borrow_str()
     }
 
     #[inline(always)]
@@ -134,7 +134,7 @@ mod path {
 
         #[inline]
         fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-            decoder.lend_str().map(Path::new)
+            decoder.borrow_str().map(Path::new)
         }
 
         #[inline(always)]
@@ -207,7 +207,7 @@ mod os {
             (start, tag) if tag <= 1 => {
                 Err(fault!(Unsupported, "an OsString of another operating system").at(start))
             }
-            (start, tag) => Err(crate::internal::unknown_tag(tag, "OsString", start)),
+            (start, tag) => Err(crate::decode::unknown_tag(tag, "OsString", start)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tuples, `()` and `PhantomData`.
 
 use super::prelude::*;
-use crate::internal::Raw;
+use crate::raw::Raw;
 use core::marker::PhantomData;
 
 /// Calls a macro with the type names and indices of each tuple of up to 16 members.

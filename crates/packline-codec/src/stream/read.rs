@@ -1,4 +1,4 @@
-use crate::decode::{ChunkSource, Supply, may_be_empty, read_chunked};
+use crate::decode::{ChunkProvider, ChunkSource, may_be_empty, read_chunked};
 use crate::{Config, Decoder, DeserializeOwned, Error, Result, Source};
 use std::io::{self, BufRead};
 
@@ -42,7 +42,7 @@ impl Config {
 #[derive(Debug)]
 struct Buffered<R>(R);
 
-impl<R: BufRead> Supply for Buffered<R> {
+impl<R: BufRead> ChunkProvider for Buffered<R> {
     #[inline]
     fn next_chunk(&mut self, consumed: usize, _: usize) -> Result<&[u8]> {
         self.0.consume(consumed);

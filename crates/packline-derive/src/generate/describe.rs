@@ -22,7 +22,7 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
             let (open, keeps_unknown) = (model.open, model.other.is_some());
             let each = variants.iter().map(|Variant { ident, tag, fields: all }| {
                 let (name, fields) = (ident.unraw().to_string(), fields(all));
-                quote!(__packline::__private::Variant::new(#tag, #name, #fields))
+                quote!(__packline::__derive::Variant::new(#tag, #name, #fields))
             });
             quote!(Enum { open: #open, keeps_unknown: #keeps_unknown, variants: [#(#each),*].into() })
         }
@@ -30,9 +30,9 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
     Ok(quote! {
         #[automatically_derived]
         impl #impl_generics __packline::Describe for #ident #type_generics #where_clause {
-            fn describe(__registry: &mut __packline::__private::Registry, _: ::core::primitive::bool) -> __packline::__private::Shape {
+            fn describe(__registry: &mut __packline::__derive::Registry, _: ::core::primitive::bool) -> __packline::__derive::Shape {
                 let __site = ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!());
-                __registry.define::<Self>(#name, __site, |__registry| __packline::__private::Definition::#definition)
+                __registry.define::<Self>(#name, __site, |__registry| __packline::__derive::Definition::#definition)
             }
         }
     })
@@ -45,7 +45,7 @@ fn fields(fields: &[Field<'_>]) -> TokenStream {
             Codec::With(module) => {
                 let by = if field.through_serde { "serde".to_owned() } else { spelling(module.clone()) };
                 let name = format!("{} by {by}", spelling(ty.to_token_stream()));
-                quote!(__packline::__private::Shape::opaque(#name))
+                quote!(__packline::__derive::Shape::opaque(#name))
             }
             codec => {
                 let fixed = codec.is_fixed();
@@ -53,7 +53,7 @@ fn fields(fields: &[Field<'_>]) -> TokenStream {
             }
         };
         let (since, retired, removed) = (history.since, optional(history.retired), optional(history.removed));
-        quote!(__packline::__private::Field::new(#name, #shape).with_history(#since, #retired, #removed))
+        quote!(__packline::__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed))
     });
     quote!([#(#each),*])
 }

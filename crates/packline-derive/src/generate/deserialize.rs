@@ -41,7 +41,7 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
                 #[inline(always)]
                 fn skip_marking #source(
                     #decoder,
-                    __marks: &mut impl __packline::__private::Mark,
+                    __marks: &mut impl __packline::__derive::Mark,
                 ) -> __packline::Result<()> {
                     #skip
                 }
@@ -89,7 +89,7 @@ pub fn reader_generics(model: &Type<'_>) -> syn::Generics {
     bounds::require_of_serde_fields(
         &mut generics,
         model,
-        &quote!(__packline::__private::serde::Deserialize<#de>),
+        &quote!(__packline::__derive::serde::Deserialize<#de>),
     );
     bounds::declare_input(&mut generics, model);
     generics
@@ -116,7 +116,7 @@ fn statements(
     });
     match (&model.versioning, variant.filter(|_| model.open)) {
         (Some(Versioning { version, .. }), _) => quote! {
-            let __header = __packline::__private::Versioned::open(__decoder, #version)?;
+            let __header = __packline::__derive::Versioned::open(__decoder, #version)?;
             let __body = __header.body;
             #(#each)*
             __header.close(__decoder)?;
@@ -124,9 +124,9 @@ fn statements(
         (None, Some(variant)) => {
             let name = variant.ident.unraw().to_string();
             quote! {
-                let __body = __packline::__private::Body::open(__decoder).map_err(|__error| __error.in_field(#name))?;
+                let __body = __packline::__derive::Body::open(__decoder).map_err(|__error| __error.in_field(#name))?;
                 #(#each)*
-                __packline::__private::close_variant(__decoder, __body, #name)?;
+                __packline::__derive::close_variant(__decoder, __body, #name)?;
             }
         }
         (None, None) => each.collect(),
@@ -141,7 +141,7 @@ fn mark(model: &Type<'_>, index: usize, field: &Field<'_>) -> TokenStream {
     let has_value = has_value(&field.history);
     quote! {
         if #has_value #(&& #is_final)* {
-            __packline::__private::Mark::mark(__marks, #index, __decoder.position());
+            __packline::__derive::Mark::mark(__marks, #index, __decoder.position());
         }
     }
 }
@@ -191,7 +191,7 @@ fn enum_bodies(model: &Type<'_>, variants: &[Variant<'_>]) -> Bodies {
         let tags = variants.iter().map(|variant| &variant.tag);
         let arms = variants.iter().map(|variant| known_variant(model, variant, way));
         let unknown = other_variant(model, way).unwrap_or_else(|| {
-            quote!(::core::result::Result::Err(__packline::__private::unknown_tag(__tag, #name, __start)))
+            quote!(::core::result::Result::Err(__packline::__derive::unknown_tag(__tag, #name, __start)))
         });
         quote!(match __tag { #(#tags => { #arms })* _ => #unknown })
     };
@@ -203,7 +203,7 @@ fn enum_bodies(model: &Type<'_>, variants: &[Variant<'_>]) -> Bodies {
     let by_index = (is_list && !model.open && !variants.is_empty()).then(|| {
         quote! {
             if const { !::core::mem::needs_drop::<Self>() } {
-                return __packline::__private::variant_at(const { [#(Self::#idents {}),*] }, __tag, #name, __start);
+                return __packline::__derive::variant_at(const { [#(Self::#idents {}),*] }, __tag, #name, __start);
             }
         }
     });
@@ -249,6 +249,6 @@ fn other_variant(model: &Type<'_>, way: Way) -> Option<TokenStream> {
                 _ => #build.map(|__value| *self = __value),
             }
         },
-        Way::Skip => quote!(__packline::__private::skip_unknown_variant(#arguments)),
+        Way::Skip => quote!(__packline::__derive::skip_unknown_variant(#arguments)),
     })
 }

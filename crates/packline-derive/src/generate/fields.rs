@@ -23,7 +23,7 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
     bounds::require_of_serde_fields(
         &mut generics,
         model,
-        &quote!(__packline::__private::serde::Serialize),
+        &quote!(__packline::__derive::serde::Serialize),
     );
     let (reader, _, reader_clause) = generics.split_for_impl();
     let (impl_generics, type_generics, where_clause) = model.generics.split_for_impl();
@@ -32,7 +32,7 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
     let implement = |name: TokenStream, items: TokenStream| {
         quote! {
             #[automatically_derived]
-            impl #reader __packline::__private::#name for #owner #reader_clause { #items }
+            impl #reader __packline::__derive::#name for #owner #reader_clause { #items }
         }
     };
     let with_bytes = fields.iter().enumerate().filter(|(_, field)| field.has_bytes());
@@ -49,7 +49,7 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
         impl #impl_generics __packline::field::Container for #owner #where_clause {
             type Inner = Self;
             const IS_STRUCT: ::core::primitive::bool = true;
-            const SEALED: __packline::__private::Sealed = __packline::__private::Sealed;
+            const SEALED: __packline::__derive::Sealed = __packline::__derive::Sealed;
         }
         #handles
         #seek
@@ -72,7 +72,7 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
             _ => quote!(Own),
         };
         (
-            quote!(__packline::field::Field<#owner, #ty, #index, #fixed, __packline::__private::#codec>),
+            quote!(__packline::field::Field<#owner, #ty, #index, #fixed, __packline::__derive::#codec>),
             quote!(__packline::field::Field::HANDLE),
         )
     };
@@ -109,13 +109,13 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
         let refuse_older = upgrade.as_ref().map(|_| {
             quote! {
                 if __header.version < #version {
-                    return ::core::result::Result::Err(__packline::__private::needs_upgrade(__header.version, __start));
+                    return ::core::result::Result::Err(__packline::__derive::needs_upgrade(__header.version, __start));
                 }
             }
         });
         quote! {
             let __start = __decoder.position();
-            let __header = __packline::__private::Versioned::open(__decoder, #version)?;
+            let __header = __packline::__derive::Versioned::open(__decoder, #version)?;
             let __body = __header.body;
             #refuse_older
         }
@@ -124,7 +124,7 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
         Some(_) => quote!(::core::option::Option::Some(__body)),
         None => quote!(::core::option::Option::None),
     };
-    let slot = |has_value| quote!(::core::result::Result::Ok(__packline::__private::Slot { body: #body, has_value: #has_value }));
+    let slot = |has_value| quote!(::core::result::Result::Ok(__packline::__derive::Slot { body: #body, has_value: #has_value }));
     let steps =
         fields.iter().enumerate().filter(|(_, field)| field.has_bytes()).map(|(index, field)| {
             let found = slot(has_value(&field.history));
@@ -137,7 +137,7 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
         fn seek<__S: __packline::Source<#de>>(
             __decoder: &mut __packline::Decoder<__S>,
             __index: ::core::primitive::usize,
-        ) -> __packline::Result<__packline::__private::Slot> {
+        ) -> __packline::Result<__packline::__derive::Slot> {
             #open
             #(#steps)*
             #past_all

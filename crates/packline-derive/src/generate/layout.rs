@@ -30,7 +30,7 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
             let counts =
                 |field: &&Field<'_>| side == Side::Reader || field.history.has_slot(*version);
             let fields = size(fields.iter().filter(counts), side);
-            quote!(__packline::__private::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
+            quote!(__packline::__derive::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
         }
         (Body::Enum(variants), _) => {
             let in_body = model.open.then(|| quote!(.in_body()));
@@ -39,14 +39,14 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
                 quote!((#tag, #fields #in_body),)
             });
             let other =
-                model.other.as_ref().map(|_| quote!((0, __packline::__private::Size::COUNTED)));
-            quote!(__packline::__private::Size::one_of(&[#(#each)* #other]))
+                model.other.as_ref().map(|_| quote!((0, __packline::__derive::Size::COUNTED)));
+            quote!(__packline::__derive::Size::one_of(&[#(#each)* #other]))
         }
     };
     let raw = raw(model, side).unwrap_or_else(|| quote!(::core::option::Option::None));
     quote! {
-        const WIRE_LAYOUT: __packline::__private::Layout<Self> =
-            __packline::__private::Layout { size: #size, raw: #raw };
+        const WIRE_LAYOUT: __packline::__derive::Layout<Self> =
+            __packline::__derive::Layout { size: #size, raw: #raw };
     }
 }
 
@@ -54,12 +54,12 @@ fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStr
     let each = fields.filter_map(|Field { ty, codec, .. }| match codec {
         Codec::Own { fixed, .. } => Some(side.layout(ty, *fixed)),
         Codec::Borrowed => Some(side.layout(ty, false)),
-        Codec::With(_) | Codec::Unknown(_) => Some(quote!(
-            __packline::__private::Layout::<()>::of(__packline::__private::Size::UNKNOWN)
-        )),
+        Codec::With(_) | Codec::Unknown(_) => Some(quote!(__packline::__derive::Layout::<()>::of(
+            __packline::__derive::Size::UNKNOWN
+        ))),
         Codec::Skipped => None,
     });
-    quote!(__packline::__private::Size::all_of(&[#(#each.size),*]))
+    quote!(__packline::__derive::Size::all_of(&[#(#each.size),*]))
 }
 
 /// Whether the type could be copied whole, as far as its tokens tell.
@@ -84,7 +84,7 @@ fn raw(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
     // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
     Some(quote! {{
-        let __packing = __packline::__private::Packing::#start;
+        let __packing = __packline::__derive::Packing::#start;
         #each
         unsafe { __packing.witness::<Self>() }
     }})

@@ -49,7 +49,7 @@ fn pattern(path: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
 /// Statements that compile only if `fixed` applies to the fields that are marked so.
 fn fixed_checks(model: &Type<'_>) -> TokenStream {
     let each = model.fields().into_iter().filter(|field| field.must_take_fixed());
-    each.map(|Field { ty, .. }| quote!(__packline::__private::require_fixed_width::<#ty>();))
+    each.map(|Field { ty, .. }| quote!(__packline::__derive::require_fixed_width::<#ty>();))
         .collect()
 }
 
@@ -57,7 +57,7 @@ fn fixed_checks(model: &Type<'_>) -> TokenStream {
 fn default(Field { ty, default, .. }: &Field<'_>) -> TokenStream {
     match default {
         Some(function) => quote_spanned!(function.span()=> #function()),
-        None => quote!(__packline::__private::default_of::<#ty>()),
+        None => quote!(__packline::__derive::default_of::<#ty>()),
     }
 }
 

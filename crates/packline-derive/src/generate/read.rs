@@ -44,7 +44,7 @@ pub fn statement(
     if let Some(retired) = history.retired {
         let (skip, write) = (call(field, Way::Skip), write_default(field));
         let pass = checked(quote! {
-            __packline::__private::skip_retired(__decoder, #label, |__decoder| #skip, |__encoder| #write)
+            __packline::__derive::skip_retired(__decoder, #label, |__decoder| #skip, |__encoder| #write)
         });
         value = quote!(if __header.version >= #retired { #pass; #absent } else { #value });
     }
@@ -65,7 +65,7 @@ fn call(Field { ty, label, binding, codec, .. }: &Field<'_>, way: Way) -> TokenS
     let function = match (codec, way) {
         (Codec::With(module), _) => quote!(|__decoder| #module::deserialize(__decoder)),
         (Codec::Borrowed, Way::Build | Way::Overwrite) => {
-            quote!(__packline::__private::read_borrowed::<#ty, _>)
+            quote!(__packline::__derive::read_borrowed::<#ty, _>)
         }
         (_, Way::Build) => return quote!(#own::read_field::<#fixed, _>(__decoder, #label)),
         (_, Way::Overwrite) => {

@@ -11,7 +11,7 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     bounds::require_of_serde_fields(
         &mut generics,
         model,
-        &quote!(__packline::__private::serde::Serialize),
+        &quote!(__packline::__derive::serde::Serialize),
     );
     if model.packed {
         let copy = quote!(::core::marker::Copy);

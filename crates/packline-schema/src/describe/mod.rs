@@ -38,14 +38,14 @@ pub trait Describe {
 macro_rules! describe_as {
     (impl[$($generics:tt)*] $type:ty => opaque $name:literal) => {
         impl<$($generics)*> $crate::Describe for $type {
-            fn describe(_: &mut $crate::internal::Registry, _: bool) -> $crate::internal::Shape {
-                $crate::internal::Shape::opaque($name)
+            fn describe(_: &mut $crate::__backend::Registry, _: bool) -> $crate::__backend::Shape {
+                $crate::__backend::Shape::opaque($name)
             }
         }
     };
     (impl[$($generics:tt)*] $type:ty => $form:ty) => {
         impl<$($generics)*> $crate::Describe for $type {
-            fn describe(registry: &mut $crate::internal::Registry, _: bool) -> $crate::internal::Shape {
+            fn describe(registry: &mut $crate::__backend::Registry, _: bool) -> $crate::__backend::Shape {
                 registry.alias::<Self, $form>()
             }
         }

@@ -3,12 +3,12 @@
 use super::scalars::check_len;
 use super::text::Quoted;
 use super::{Observer, Step, Steps};
-use crate::internal::{Versioned, close_variant};
+use crate::__backend::{Versioned, close_variant};
 use crate::model::{Definition, Field, Integer, Scalar, Schema, Shape, Variant};
 use alloc::string::{String, ToString};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt::Display;
-use packline_codec::internal::{Body, ChunkSource, too_deep};
+use packline_codec::__backend::{Body, ChunkSource, too_deep};
 use packline_codec::{Config, Decoder, Error, Result, Source, fault};
 use std::io::BufRead;
 
@@ -309,7 +309,7 @@ impl<'s> Walk<'s, '_> {
         let variant =
             variants.get(tag as usize).into_iter().chain(variants).find(|it| it.tag == tag);
         if variant.is_none() && !(is_open && keeps_unknown) {
-            return Err(packline_codec::internal::unknown_tag(tag, name, start));
+            return Err(packline_codec::__backend::unknown_tag(tag, name, start));
         }
         let body = is_open.then(|| Body::open(input)).transpose()?;
         self.header(

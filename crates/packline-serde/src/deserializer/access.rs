@@ -8,7 +8,7 @@ use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, UnknownTag, in_member};
 use crate::nesting::Nesting;
 use core::marker::PhantomData;
-use packline_codec::internal::unknown_tag;
+use packline_codec::__backend::unknown_tag;
 use packline_codec::{Decoder, Result, Source};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 

@@ -12,7 +12,7 @@ use packline_codec::{Decoder, Error, Result, Source, fault};
 use serde::de::{self, DeserializeSeed, Visitor};
 
 /// A visitor reserves room for the count that it is told before its elements' size can be seen, so
-/// that is a guess: one small enough that a true count in a slice is always within the allowance.
+/// that is a guess: one small enough that a true count in a slice is always within the budget.
 const GUESSED_ELEMENT_SIZE: usize = 16;
 
 /// Two words, passed by value, so that nesting needs no undoing.
@@ -143,11 +143,11 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
 
     #[inline(always)]
     fn deserialize_str<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
-        if self.decoder.source.lend().is_none() {
+        if self.decoder.source.borrowed_window().is_none() {
             return self.deserialize_string(visitor);
         }
         let (len, start) = self.read_len()?;
-        visitor.visit_borrowed_str(self.decoder.lend_text(len, start)?)
+        visitor.visit_borrowed_str(self.decoder.borrow_text(len, start)?)
     }
 
     #[inline(always)]
@@ -158,11 +158,11 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
 
     #[inline(always)]
     fn deserialize_bytes<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
-        if self.decoder.source.lend().is_none() {
+        if self.decoder.source.borrowed_window().is_none() {
             return self.deserialize_byte_buf(visitor);
         }
         let (len, start) = self.read_len()?;
-        visitor.visit_borrowed_bytes(self.decoder.lend_bytes(len, start)?)
+        visitor.visit_borrowed_bytes(self.decoder.borrow_bytes(len, start)?)
     }
 
     #[inline(always)]

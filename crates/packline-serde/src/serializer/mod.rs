@@ -7,8 +7,8 @@ use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome};
 use crate::nesting::Nesting;
 use core::marker::PhantomData;
-use packline_codec::internal::wire::stack::with_local;
 use packline_codec::{Encoder, Error, Result, Sink, fault};
+use packline_wire::stack::with_local;
 use serde::{Serialize, ser};
 
 /// Two words, passed by value, so that nesting needs no undoing.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, LinkedList, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
-use packline::__private::{Layout, Size};
+use packline::__derive::{Layout, Size};
 use packline::{
     Decoder, Deserialize, DeserializeOwned, Encoder, Error, ErrorKind, Result, Serialize, Sink,
     Source, decode, decode_from, decode_in_place, encode, encode_append, encode_into, encode_slice,

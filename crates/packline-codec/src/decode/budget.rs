@@ -5,21 +5,21 @@ use packline_wire::stack;
 
 /// What is left of a decoder's limits at some place in a value, to start again from there.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub struct Budget {
     pub(crate) limits: Limits,
     #[cfg(feature = "alloc")]
     memory: super::memory::Memory,
     stack: usize,
 }
 
-impl Allowance {
+impl Budget {
     #[inline(always)]
     pub(crate) fn of(config: &Config) -> Self {
         Self {
             limits: Limits::new(config),
             #[cfg(feature = "alloc")]
             memory: super::memory::Memory::new(config),
-            stack: super::depth::stack_allowance(config),
+            stack: super::depth::stack_budget(config),
         }
     }
 
@@ -41,8 +41,8 @@ impl Allowance {
 
 impl<S> Decoder<S> {
     #[inline(always)]
-    pub(crate) fn allowance(&self) -> Allowance {
-        Allowance {
+    pub(crate) fn budget(&self) -> Budget {
+        Budget {
             limits: self.limits,
             #[cfg(feature = "alloc")]
             memory: self.memory,
