@@ -69,7 +69,10 @@ pub struct Safe<'a>(pub &'a str);
 impl Display for Safe<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|letter| {
-            if packline::__derive::needs_escape(letter) {
+            if letter.is_control()
+                || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}')
+                || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            {
                 letter.escape_default().fmt(formatter)
             } else {
                 formatter.write_char(letter)

@@ -14,6 +14,9 @@ mod error;
 
 mod config;
 mod decode;
+#[cfg(feature = "describe")]
+#[macro_use]
+mod describe;
 mod encode;
 pub mod field;
 mod fixed;
@@ -33,6 +36,8 @@ mod stream;
 pub use config::Config;
 pub use decode::{Decoder, Deserialize, DeserializeOwned, Source};
 pub use decode::{decode, decode_in_place, decode_prefix, decode_view};
+#[cfg(feature = "describe")]
+pub use describe::Describe;
 pub use encode::{Encoder, Serialize, Sink, encode_slice, encoded_len, max_size};
 #[cfg(feature = "alloc")]
 pub use encode::{encode, encode_append};
@@ -52,6 +57,8 @@ pub mod __backend {
     };
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkProvider, ChunkSource, read_chunked};
+    #[cfg(feature = "describe")]
+    pub use crate::describe::{Definition, Field, Integer, Keys, Registry, Scalar, Shape, Variant};
     pub use crate::encode::estimate;
     pub use crate::error::{Fault, pad};
     pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};

@@ -66,8 +66,8 @@ const INSTEAD: &[(&str, &str)] = &[
 
 /// Attributes whose runtime is behind a feature of the facade, and whether that is on.
 const FEATURES: &[(&str, &str, bool)] = &[
-    ("version", "schema", cfg!(feature = "schema")),
-    ("open", "schema", cfg!(feature = "schema")),
+    ("version", "evolve", cfg!(feature = "evolve")),
+    ("open", "evolve", cfg!(feature = "evolve")),
     ("serde", "serde", cfg!(feature = "serde")),
 ];
 

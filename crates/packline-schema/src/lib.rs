@@ -7,19 +7,7 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
-#[cfg(feature = "std")]
-extern crate std;
 
-#[cfg(feature = "std")]
-mod compare;
-#[cfg(feature = "std")]
-mod describe;
-#[cfg(feature = "std")]
-mod dynamic;
-#[cfg(feature = "std")]
-mod file;
-#[cfg(feature = "std")]
-mod model;
 mod open;
 mod retired;
 #[cfg(feature = "alloc")]
@@ -29,14 +17,6 @@ mod versioned;
 #[cfg(feature = "alloc")]
 pub use unknown::{Unknown, UnknownVariant};
 pub use versioned::peek_version;
-#[cfg(feature = "std")]
-pub use {
-    compare::{Finding, Report, compare},
-    describe::Describe,
-    dynamic::{Inspection, Span, inspect},
-    file::{SchemaError, assert_compatible},
-    model::Schema,
-};
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]
@@ -44,10 +24,4 @@ pub mod __backend {
     pub use crate::open::{close_variant, skip_unknown_variant};
     pub use crate::retired::skip_retired;
     pub use crate::versioned::Versioned;
-    #[cfg(feature = "std")]
-    pub use crate::{
-        describe::Registry,
-        dynamic::text::needs_escape,
-        model::{Definition, Field, Shape, Variant},
-    };
 }

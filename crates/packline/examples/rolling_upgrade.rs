@@ -1,6 +1,6 @@
 //! A client and a server are upgraded while the proxy between them is not, and nothing is lost.
 //!
-//! `cargo run --example rolling_upgrade --features schema`
+//! `cargo run --example rolling_upgrade --features evolve`
 
 /// The types of the first release.
 mod old {

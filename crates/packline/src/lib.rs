@@ -21,7 +21,7 @@
 //! | read or change one field | [`field`], [`get`], [`set`], [`Seq`] | |
 //! | use files and sockets | [`frame`], [`encode_into`], [`decode_from`] | `std` |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
-//! | change types safely | [`schema`] | `schema` |
+//! | change types safely | [`schema`] | `evolve`, `schema` |
 //! | use serde types, or replace bincode | [`serde`] | `serde` |
 //!
 //! `std` and `derive` are on by default. `uuid`, `smallvec`, `arrayvec`, `heapless` and `indexmap` add
@@ -40,9 +40,9 @@
 //! | type | `fixed` | as on each field that could take it |
 //! | type | `crate = "path"` | where generated code finds this crate |
 //! | type | `bound = "T: Trait"` | replaces the inferred bounds |
-//! | struct | `version = N` | lets it gain fields (`schema`) |
+//! | struct | `version = N` | lets it gain fields (`evolve`) |
 //! | struct | `upgrade = "path"` | a `fn(&mut Self, u32)`, called after an older payload is read |
-//! | enum | `open` | lets it gain variants (`schema`) |
+//! | enum | `open` | lets it gain variants (`evolve`) |
 //! | enum | `tag = "position"` or `"discriminant"` | what its tags are; required if it has discriminants |
 //! | variant | `index = N` | its tag; later variants count on from it |
 //! | variant | `other` | catches the unknown variants of an open enum |
@@ -102,11 +102,11 @@ pub use packline_codec::{encode, encode_append};
 #[cfg(feature = "derive")]
 pub use packline_derive::{Deserialize, Fields, Serialize};
 
+#[cfg(all(feature = "schema", feature = "std"))]
+pub use packline_codec::Describe;
 #[cfg(all(feature = "schema", feature = "std", feature = "derive"))]
 pub use packline_derive::Describe;
-#[cfg(all(feature = "schema", feature = "std"))]
-pub use packline_schema::Describe;
-#[cfg(feature = "schema")]
+#[cfg(feature = "evolve")]
 pub use packline_schema::peek_version;
 
 #[cfg(feature = "std")]
@@ -146,7 +146,10 @@ pub mod serde {
     };
 }
 
-/// Changing types without breaking stored data or running programs. Needs the `schema` feature.
+/// Changing types without breaking stored data or running programs.
+///
+/// Versioned structs and open enums need the `evolve` feature. Schemas need `schema`, which includes
+/// it, and `std`.
 ///
 /// ```
 /// #[derive(packline::Serialize, packline::Deserialize)]
@@ -163,14 +166,15 @@ pub mod serde {
 /// assert_eq!(packline::decode::<OldOrder>(&newer)?.id, 8);
 /// # Ok::<(), packline::Error>(())
 /// ```
-#[cfg(feature = "schema")]
+#[cfg(feature = "evolve")]
 pub mod schema {
-    pub use packline_schema::peek_version;
-    #[cfg(feature = "std")]
-    pub use packline_schema::{
-        Describe, Finding, Inspection, Report, Schema, SchemaError, Span, assert_compatible,
-        compare, describe_as, inspect,
+    #[cfg(all(feature = "schema", feature = "std"))]
+    pub use packline_codec::{Describe, describe_as};
+    #[cfg(all(feature = "schema", feature = "std"))]
+    pub use packline_reflect::{
+        Finding, Inspection, Report, Schema, SchemaError, Span, assert_compatible, compare, inspect,
     };
+    pub use packline_schema::peek_version;
     #[cfg(feature = "alloc")]
     pub use packline_schema::{Unknown, UnknownVariant};
 }
@@ -186,10 +190,8 @@ pub mod __derive {
         unknown_tag, variant_at,
     };
     #[cfg(all(feature = "schema", feature = "std"))]
-    pub use packline_schema::__backend::{
-        Definition, Field, Registry, Shape, Variant, needs_escape,
-    };
-    #[cfg(feature = "schema")]
+    pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};
+    #[cfg(feature = "evolve")]
     pub use packline_schema::__backend::{
         Versioned, close_variant, skip_retired, skip_unknown_variant,
     };

@@ -2,9 +2,9 @@
 
 use super::text::{Float, Hex, Quoted};
 use super::walk::{Input, Walk};
-use crate::model::{Integer, Scalar};
-use core::{fmt::Display, time::Duration};
+use packline_codec::__backend::{Integer, Scalar};
 use packline_codec::{Deserialize, Error, Result};
+use std::{fmt::Display, time::Duration};
 
 /// The bytes of a byte string that go on one line.
 const ROW: usize = 32;
@@ -74,7 +74,7 @@ impl Walk<'_, '_> {
                 self.value(input, start, &Quoted(value.encode_utf8(&mut [0; 4])))
             }),
             Scalar::String => {
-                let mut text = core::mem::take(&mut self.text);
+                let mut text = std::mem::take(&mut self.text);
                 input.without_charge(|input| input.read_string_in_place(&mut text))?;
                 check_len(text.len(), most, start)?;
                 self.value(input, start, &Quoted(&text))?;
@@ -82,7 +82,7 @@ impl Walk<'_, '_> {
                 Ok(())
             }
             Scalar::CString => {
-                let text = input.without_charge(|input| input.read::<alloc::ffi::CString>())?;
+                let text = input.without_charge(|input| input.read::<std::ffi::CString>())?;
                 self.value(input, start, &format_args!("\"{}\"", Hex(text.as_bytes())))
             }
             Scalar::Duration | Scalar::SystemTime => {

@@ -2,9 +2,8 @@
 
 use super::{FORMAT, FORMAT_KEY};
 use crate::dynamic::Quoted;
-use crate::model::{Definition, Field, Schema, Shape, Variant};
-use alloc::string::{String, ToString};
-use alloc::{format, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::{Definition, Field, Shape, Variant};
 
 impl Schema {
     /// The text of a schema file. The same schema always gives the same text.

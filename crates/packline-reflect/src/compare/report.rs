@@ -1,7 +1,6 @@
 //! What a comparison found.
 
-use alloc::{string::String, vec::Vec};
-use core::fmt;
+use std::fmt;
 
 /// Whose reading an edit breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,13 +2,12 @@
 
 use super::walk::walk;
 use super::{Observer, Step, Steps};
-use crate::{Describe, Schema};
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-use core::fmt::{self, Display};
-use core::ops::Range;
+use crate::Schema;
+use packline_codec::Describe;
 use packline_codec::{Config, Error, Result};
+use std::fmt::{self, Display};
 use std::io::BufRead;
+use std::ops::Range;
 
 /// Shows what each byte of a `T` means, as far as it can be read. Print it in a failing test.
 ///

@@ -1,11 +1,9 @@
-//! From a Rust type to its schema.
+//! The `Describe` trait, and the registry that gives each type one name.
 
-mod impls;
-
-use crate::model::{Definition, Field, Schema, Shape};
+use super::shape::{Definition, Field, Shape};
 use alloc::{borrow::ToOwned, collections::BTreeMap, format, string::String, vec, vec::Vec};
 
-/// A type that has a [`Schema`]. Derive it. A type with hand-written impls implements it with
+/// A type that has a schema. Derive it. A type with hand-written impls implements it with
 /// [`describe_as!`](crate::describe_as). Needs the `schema` and `std` features.
 #[diagnostic::on_unimplemented(
     message = "packline cannot describe `{Self}`",
@@ -67,6 +65,12 @@ pub struct Registry {
 }
 
 impl Registry {
+    /// The shape of `T`, and the definition of each name in it.
+    pub fn shape_of<T: Describe + ?Sized>() -> (Shape, BTreeMap<String, Definition>) {
+        let mut registry = Self::default();
+        (T::describe(&mut registry, false), registry.definitions)
+    }
+
     /// Defines `T` the first time that it is met. Further types called `name` become `name#2` and so on.
     pub fn define<T: ?Sized>(
         &mut self,
@@ -104,14 +108,5 @@ impl Registry {
         let shape = Form::describe(self, false);
         self.open_aliases.pop();
         shape
-    }
-}
-
-impl Schema {
-    /// The schema of `T`.
-    pub fn of<T: Describe + ?Sized>() -> Self {
-        let mut registry = Registry::default();
-        let root = T::describe(&mut registry, false);
-        Self { root, definitions: registry.definitions }
     }
 }

@@ -9,8 +9,8 @@ mod walk;
 pub use inspection::{Inspection, Span, inspect};
 pub(crate) use text::{Quoted, needs_escape};
 
-use core::{fmt, ops::Range};
 use packline_codec::Result;
+use std::{fmt, ops::Range};
 
 /// One step from a value to a part of it.
 #[derive(Clone, Copy)]

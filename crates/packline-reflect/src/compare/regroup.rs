@@ -2,9 +2,9 @@
 
 use super::members::{MOST_PARTS, Member, Names, ORDER, members_of};
 use super::{Comparison, Hurt, MEMBER_WORK, Place};
-use crate::model::{Schema, Shape};
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::vec::Vec;
+use crate::schema::Schema;
+use packline_codec::__backend::Shape;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Members with their groups taken apart.
 #[derive(Default)]

@@ -2,9 +2,9 @@
 
 use super::members::{Member, Names};
 use super::{Comparison, Hurt, Place};
-use crate::model::{Definition, Field, Schema};
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::{format, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::{Definition, Field};
+use std::collections::{BTreeMap, BTreeSet};
 
 const ANNOUNCE: &str = "use `retired` and append new fields; or first give every reader the attribute with the next version, and raise `version` later";
 

@@ -1,10 +1,9 @@
 //! Comparing lists of fields.
 
 use super::{Comparison, Hurt, MEMBER_WORK, Place};
-use crate::model::{Definition, Field, Schema, Shape};
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::string::{String, ToString};
-use alloc::{format, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::{Definition, Field, Shape};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Beyond this many parts, a regrouping is not looked for.
 pub(super) const MOST_PARTS: usize = 1024;

@@ -2,12 +2,12 @@
 
 use super::{FORMAT, FORMAT_KEY, SchemaError};
 use crate::dynamic::{Quoted, needs_escape};
-use crate::model::{Definition, Field, Integer, Keys, Scalar, Schema, Shape, Variant};
-use alloc::string::{String, ToString};
-use alloc::{borrow::Cow, boxed::Box, format, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::{Definition, Field, Integer, Keys, Scalar, Shape, Variant};
 use serde_json::Value;
+use std::borrow::Cow;
 
-type Result<T> = core::result::Result<T, SchemaError>;
+type Result<T> = std::result::Result<T, SchemaError>;
 
 impl Schema {
     /// Reads the contents of a schema file: UTF-8, or UTF-16 with a byte order mark.
@@ -62,7 +62,7 @@ fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => core::str::from_utf8(rest).ok().map(Cow::Borrowed),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => std::str::from_utf8(rest).ok().map(Cow::Borrowed),
     };
     text.ok_or_else(|| SchemaError::new("", "the file is not UTF-8 text"))
 }

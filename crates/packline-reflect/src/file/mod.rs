@@ -8,15 +8,13 @@ mod write;
 
 pub use snapshot::assert_compatible;
 
-use alloc::string::String;
-
 /// The key that marks a schema file, and gives the version of its format.
 const FORMAT_KEY: &str = "packline_schema";
 const FORMAT: u64 = 1;
 
 /// Why a file is not a schema.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("invalid schema: {}{cause}", if place.is_empty() { String::new() } else { alloc::format!("in {place}: ") })]
+#[error("invalid schema: {}{cause}", if place.is_empty() { String::new() } else { format!("in {place}: ") })]
 pub struct SchemaError {
     place: String,
     cause: String,

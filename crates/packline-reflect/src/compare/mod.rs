@@ -9,11 +9,10 @@ mod versions;
 
 pub use report::{Finding, Report};
 
-use crate::model::{Schema, Shape};
-use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
-use alloc::string::{String, ToString};
-use alloc::{format, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::Shape;
 use report::Hurt;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// Two files can pair each type of one with each of the other, so the work has a bound. It is
 /// counted in parts visited.
@@ -71,7 +70,7 @@ struct Place {
 }
 
 impl Place {
-    fn join(&self, step: impl core::fmt::Display) -> Self {
+    fn join(&self, step: impl std::fmt::Display) -> Self {
         // A chain of thousands of types must not cost memory by the square.
         let start = self.path.ceil_char_boundary(self.path.len().saturating_sub(400));
         let cut = if start > 0 { "..." } else { "" };

@@ -1,11 +1,11 @@
 //! What a well-formed file can still get wrong.
 
 use super::SchemaError;
-use crate::model::{Definition, Field, Schema, Shape};
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::{format, string::String, vec, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::{Definition, Field, Shape};
+use std::collections::{BTreeMap, BTreeSet};
 
-type Result = core::result::Result<(), SchemaError>;
+type Result = std::result::Result<(), SchemaError>;
 
 pub(super) fn check(schema: &Schema) -> Result {
     references_exist(schema, &schema.root, "root")?;
@@ -40,7 +40,7 @@ fn references_exist(schema: &Schema, shape: &Shape, place: &str) -> Result {
     }
 }
 
-fn distinct<T: Ord + Copy + core::fmt::Display>(
+fn distinct<T: Ord + Copy + std::fmt::Display>(
     mut items: impl Iterator<Item = T>,
     what: &str,
     place: &str,

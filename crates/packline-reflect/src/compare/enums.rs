@@ -2,9 +2,9 @@
 
 use super::members::Member;
 use super::{Comparison, Hurt, MEMBER_WORK, Place};
-use crate::model::{Definition, Schema, Shape};
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::{format, vec, vec::Vec};
+use crate::schema::Schema;
+use packline_codec::__backend::{Definition, Shape};
+use std::collections::{BTreeMap, BTreeSet};
 
 const ORDER: &str =
     "keep each variant's tag: append new variants, or pin tags with `#[packline(index = N)]`";

@@ -1,7 +1,7 @@
 //! A test that holds a type against its recorded schema.
 
-use crate::{Describe, Schema, compare};
-use alloc::{format, string::String};
+use crate::{Schema, compare};
+use packline_codec::Describe;
 use std::{env, fs, io, path::Path};
 
 const VARIABLE: &str = "PACKLINE_SCHEMA";

@@ -1,8 +1,9 @@
 //! `Describe` for every type that the codec has impls for.
 
-use super::{Describe, Registry};
+use super::registry::{Describe, Registry};
+use super::shape::{Definition, Field, Integer, Keys, Scalar, Shape, Variant};
 use crate::describe_as;
-use crate::model::{Definition, Field, Integer, Keys, Scalar, Shape, Variant};
+use crate::{Fixed, Seq};
 use alloc::borrow::{Cow, ToOwned};
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::{boxed::Box, ffi::CString, rc::Rc, string::String, sync::Arc, vec, vec::Vec};
@@ -12,16 +13,19 @@ use core::num::{NonZero, Saturating, Wrapping};
 use core::ops::{Bound, Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use core::sync::atomic;
 use core::{cmp::Reverse, ffi::CStr, marker::PhantomData, time::Duration};
-use packline_codec::{Fixed, Seq};
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, RwLock};
 
+/// Implements `Describe` for each type. `fixed` says whether its integers are at full width.
 macro_rules! describe {
     ($([$($generics:tt)*] $type:ty),+ => |$registry:pat_param, $fixed:pat_param| $shape:expr) => {$(
-        impl<$($generics)*> Describe for $type {
-            fn describe($registry: &mut Registry, $fixed: bool) -> Shape {
+        impl<$($generics)*> $crate::Describe for $type {
+            fn describe(
+                $registry: &mut $crate::describe::Registry,
+                $fixed: bool,
+            ) -> $crate::describe::Shape {
                 $shape
             }
         }

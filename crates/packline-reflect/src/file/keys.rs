@@ -2,7 +2,7 @@
 
 use super::SchemaError;
 use crate::dynamic::Quoted;
-use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+use std::collections::BTreeSet;
 
 /// `json` is known to be well formed.
 pub(super) fn none_repeats(json: &str) -> Result<(), SchemaError> {

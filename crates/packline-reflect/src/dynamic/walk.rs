@@ -3,13 +3,13 @@
 use super::scalars::check_len;
 use super::text::Quoted;
 use super::{Observer, Step, Steps};
-use crate::__backend::{Versioned, close_variant};
-use crate::model::{Definition, Field, Integer, Scalar, Schema, Shape, Variant};
-use alloc::string::{String, ToString};
-use alloc::{collections::BTreeMap, vec::Vec};
-use core::fmt::Display;
+use crate::schema::Schema;
 use packline_codec::__backend::{Body, ChunkSource, too_deep};
+use packline_codec::__backend::{Definition, Field, Integer, Scalar, Shape, Variant};
 use packline_codec::{Config, Decoder, Error, Result, Source, fault};
+use packline_schema::__backend::{Versioned, close_variant};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::BufRead;
 
 pub(super) type Input<'s> = Decoder<ChunkSource<'s>>;

@@ -1,9 +1,9 @@
 //! Values as text that is valid JSON and safe on a terminal.
 
-use core::fmt::{self, Display, Write};
+use std::fmt::{self, Display, Write};
 
 /// Control characters, and the invisible ones that reorder or break lines.
-pub fn needs_escape(letter: char) -> bool {
+pub(crate) fn needs_escape(letter: char) -> bool {
     letter.is_control()
         || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -39,9 +39,8 @@ impl Display for Hex<'_> {
             for (pair, byte) in digits.as_chunks_mut().0.iter_mut().zip(bytes) {
                 *pair = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
             }
-            formatter.write_str(
-                core::str::from_utf8(&digits[..2 * bytes.len()]).map_err(|_| fmt::Error)?,
-            )
+            formatter
+                .write_str(std::str::from_utf8(&digits[..2 * bytes.len()]).map_err(|_| fmt::Error)?)
         })
     }
 }

@@ -2,8 +2,7 @@
 
 use super::members::{Member, members_of};
 use super::{Comparison, Hurt, Place};
-use crate::model::{Definition, Integer, Keys, Scalar, Shape};
-use alloc::{format, vec, vec::Vec};
+use packline_codec::__backend::{Definition, Integer, Keys, Scalar, Shape};
 
 const NEW_FIELD: &str = "keep this field, append one of the new type with `since`, fill that in `upgrade`, and write both";
 const WIDENING: &str =

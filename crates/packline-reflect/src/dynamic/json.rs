@@ -3,8 +3,8 @@
 use super::Observer;
 use super::walk::walk;
 use crate::Schema;
-use core::fmt::Display;
 use packline_codec::{Config, Result};
+use std::fmt::Display;
 use std::io::{BufRead, Write};
 
 impl Schema {

@@ -1,37 +1,12 @@
 //! What a type's bytes mean, apart from the Rust type.
 
-use alloc::{borrow::ToOwned, boxed::Box, collections::BTreeMap, string::String, vec::Vec};
+#![allow(missing_docs, reason = "hidden; the spec of schema files explains each item")]
+
+use alloc::{borrow::ToOwned, boxed::Box, string::String, vec::Vec};
 use core::fmt;
-
-/// A description of a type's encoding, to keep in a file, compare, and read payloads with.
-///
-/// ```
-/// use packline::schema::Schema;
-///
-/// #[derive(packline::Describe)]
-/// struct Order { id: u64, tags: Vec<String> }
-///
-/// let json = Schema::of::<Order>().to_json();
-/// assert!(json.contains(r#"{ "name": "tags", "type": { "seq": "string" } }"#));
-/// assert_eq!(Schema::from_json(&json)?, Schema::of::<Order>());
-/// # Ok::<(), packline::schema::SchemaError>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Schema {
-    pub(crate) root: Shape,
-    /// Has every name that a `Shape::Named` refers to.
-    pub(crate) definitions: BTreeMap<String, Definition>,
-}
-
-impl Schema {
-    pub(crate) fn definition(&self, shape: &Shape) -> Option<&Definition> {
-        if let Shape::Named(name) = shape { self.definitions.get(name) } else { None }
-    }
-}
 
 /// A type where it is used.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "hidden; the spec of schema files explains each")]
 pub enum Shape {
     Scalar(Scalar),
     Integer(Integer),
@@ -63,7 +38,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub(crate) const NAMES: [(Self, &str); 9] = [
+    pub const NAMES: [(Self, &str); 9] = [
         (Self::Bool, "bool"),
         (Self::F32, "f32"),
         (Self::F64, "f64"),
@@ -78,15 +53,15 @@ impl Scalar {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Integer {
-    pub(crate) bits: u32,
-    pub(crate) signed: bool,
+    pub bits: u32,
+    pub signed: bool,
     /// Never set for 8 bits, which have only one form.
-    pub(crate) fixed: bool,
-    pub(crate) nonzero: bool,
+    pub fixed: bool,
+    pub nonzero: bool,
 }
 
 impl Integer {
-    pub(crate) const BYTE: Self = Self { bits: 8, signed: false, fixed: false, nonzero: false };
+    pub const BYTE: Self = Self { bits: 8, signed: false, fixed: false, nonzero: false };
 }
 
 /// The rule for the keys of a map or a set.
@@ -101,7 +76,7 @@ pub enum Keys {
 
 impl Keys {
     /// Each rule, with whether there are values, and the name of such a collection.
-    pub(crate) const NAMES: [(Self, bool, &str); 5] = [
+    pub const NAMES: [(Self, bool, &str); 5] = [
         (Self::Sorted, true, "map"),
         (Self::Sorted, false, "set"),
         (Self::Ordered, true, "ordered_map"),
@@ -109,14 +84,13 @@ impl Keys {
         (Self::Repeated, false, "multiset"),
     ];
 
-    pub(crate) fn name(self, has_values: bool) -> &'static str {
+    pub fn name(self, has_values: bool) -> &'static str {
         Self::NAMES.iter().find(|it| (it.0, it.1) == (self, has_values)).map_or("map", |it| it.2)
     }
 }
 
 /// A named type.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "hidden; the spec of schema files explains each")]
 pub enum Definition {
     Struct { version: Option<u32>, keeps_unknown: bool, fields: Vec<Field> },
     Enum { open: bool, keeps_unknown: bool, variants: Vec<Variant> },
@@ -125,11 +99,11 @@ pub enum Definition {
 /// A field that has bytes at some version. Those of a tuple struct are named by their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
-    pub(crate) name: String,
-    pub(crate) shape: Shape,
-    pub(crate) since: u32,
-    pub(crate) retired: Option<u32>,
-    pub(crate) removed: Option<u32>,
+    pub name: String,
+    pub shape: Shape,
+    pub since: u32,
+    pub retired: Option<u32>,
+    pub removed: Option<u32>,
 }
 
 impl Field {
@@ -143,11 +117,11 @@ impl Field {
         Self { since, retired, removed, ..self }
     }
 
-    pub(crate) fn has_slot(&self, version: u32) -> bool {
+    pub fn has_slot(&self, version: u32) -> bool {
         self.since <= version && self.removed.is_none_or(|removed| version < removed)
     }
 
-    pub(crate) fn is_numbered(&self) -> bool {
+    pub fn is_numbered(&self) -> bool {
         self.name.starts_with(|letter: char| letter.is_ascii_digit())
     }
 }
@@ -155,9 +129,9 @@ impl Field {
 /// A variant of an enum.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variant {
-    pub(crate) tag: u32,
-    pub(crate) name: String,
-    pub(crate) fields: Vec<Field>,
+    pub tag: u32,
+    pub name: String,
+    pub fields: Vec<Field>,
 }
 
 impl Variant {
@@ -173,7 +147,7 @@ impl Shape {
         Self::Opaque(name.to_owned())
     }
 
-    pub(crate) fn parts(&self) -> Vec<&Self> {
+    pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Scalar(_) | Self::Integer(_) | Self::Named(_) | Self::Opaque(_) => Vec::new(),
             Self::Seq(inner)
@@ -190,7 +164,7 @@ impl Shape {
 }
 
 impl Definition {
-    pub(crate) fn fields(&self) -> Vec<&Field> {
+    pub fn fields(&self) -> Vec<&Field> {
         match self {
             Self::Struct { fields, .. } => fields.iter().collect(),
             Self::Enum { variants, .. } => {
