@@ -2,8 +2,8 @@
 
 use bytes::{Buf, Bytes, BytesMut};
 use core::{fmt, marker::PhantomData, ops::Range};
-use packline_codec::__backend::{Found, FrameFormat};
 use packline_codec::{Config, DeserializeOwned, Error, Result, Serialize};
+use packline_frame::__backend::{Found, FrameFormat};
 use std::vec::Vec;
 use tokio_util::codec::{Decoder, Encoder};
 

@@ -20,8 +20,6 @@ mod describe;
 mod encode;
 pub mod field;
 mod fixed;
-#[cfg(feature = "std")]
-pub mod frame;
 #[macro_use]
 mod impls;
 mod layout;
@@ -63,8 +61,6 @@ pub mod __backend {
     pub use crate::error::{Fault, pad};
     pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
-    #[cfg(feature = "std")]
-    pub use crate::frame::{format::Found, format::FrameFormat, recover::recover_each};
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;
     pub use crate::raw::{Packing, Raw};

@@ -110,7 +110,30 @@ pub use packline_derive::Describe;
 pub use packline_schema::peek_version;
 
 #[cfg(feature = "std")]
-pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into, frame};
+pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into};
+
+/// Values in frames, which say where each one ends.
+///
+/// A plain frame is a length and a payload. A checked frame adds CRCs, for files that must survive
+/// crashes and damage. A reader can pass over a frame that it cannot decode, and can view one without
+/// copying its strings.
+///
+/// ```
+/// use packline::frame::{FrameReader, FrameWriter};
+///
+/// let mut writer = FrameWriter::checked(Vec::new());
+/// writer.write(&(1u8, "started"))?;
+/// let log = writer.into_inner();
+///
+/// let mut reader = FrameReader::checked(&log[..]);
+/// assert_eq!(reader.read::<(u8, &str)>()?, Some((1, "started")));
+/// assert_eq!(reader.read::<(u8, &str)>()?, None);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[cfg(feature = "std")]
+pub mod frame {
+    pub use packline_frame::{FrameReader, FrameWriter, Recovery, Tail, recover, recover_with};
+}
 
 /// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.
 ///
@@ -182,8 +205,6 @@ pub mod schema {
 /// For generated code. Any release may change it.
 #[doc(hidden)]
 pub mod __derive {
-    #[cfg(feature = "std")]
-    pub use packline_codec::__backend::recover_each;
     pub use packline_codec::__backend::{
         Body, Custom, CustomCodec, DeserializeBorrowed, Layout, Mark, Member, Own, Packing, Sealed,
         Seek, Size, Slot, default_of, needs_upgrade, read_borrowed, require_fixed_width,
@@ -191,6 +212,8 @@ pub mod __derive {
     };
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};
+    #[cfg(feature = "std")]
+    pub use packline_frame::__backend::recover_each;
     #[cfg(feature = "evolve")]
     pub use packline_schema::__backend::{
         Versioned, close_variant, skip_retired, skip_unknown_variant,

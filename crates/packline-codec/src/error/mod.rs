@@ -172,7 +172,7 @@ impl Error {
     #[cfg(feature = "std")]
     #[cold]
     #[inline(never)]
-    pub(crate) fn poisoned() -> Self {
+    pub fn poisoned() -> Self {
         fault!(Poisoned, "an earlier error left the stream inside a value"; "open it anew")
     }
 

@@ -19,7 +19,6 @@ macro_rules! inner_accessors {
         }
     };
 }
-pub(crate) use inner_accessors;
 
 mod read;
 mod write;

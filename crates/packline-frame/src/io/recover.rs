@@ -1,8 +1,8 @@
 //! Finding out how much of a file of checked frames is intact.
 
-use super::format::FrameFormat;
 use super::input::Input;
-use crate::{Config, ErrorKind, Result};
+use crate::format::FrameFormat;
+use packline_codec::{Config, ErrorKind, Result};
 use packline_wire::frame::{Framing, LONGEST_HEADER};
 use std::io::Read;
 

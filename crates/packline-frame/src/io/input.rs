@@ -1,8 +1,9 @@
 //! The read buffer behind frames.
 
-use super::format::{Found, FrameFormat};
-use crate::{Error, Result};
+use crate::format::{Found, FrameFormat};
 use core::ops::Range;
+use packline_codec::__backend::read_some;
+use packline_codec::{Error, Result};
 use std::io::Read;
 use std::vec::Vec;
 
@@ -91,7 +92,7 @@ impl<R: Read> Input<R> {
                 .map_err(|_| Error::out_of_memory())?;
             self.buffer.resize(len, 0);
         }
-        let read = crate::stream::read_some(&mut self.reader, &mut self.buffer[self.unread.end..]);
+        let read = read_some(&mut self.reader, &mut self.buffer[self.unread.end..]);
         let len = read.map_err(|error| Error::from(error).at(0).shifted(self.position))?;
         self.unread.end += len;
         Ok(len > 0)

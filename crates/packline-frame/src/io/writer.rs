@@ -1,6 +1,5 @@
-use super::format::FrameFormat;
-use crate::stream::inner_accessors;
-use crate::{Config, Error, Result, Serialize};
+use crate::format::FrameFormat;
+use packline_codec::{Config, Error, Result, Serialize};
 use std::fmt;
 use std::io::{self, Write};
 use std::vec::Vec;
@@ -8,7 +7,7 @@ use std::vec::Vec;
 /// Writes frames, each with one call. Give it a `BufWriter` to gather small ones.
 ///
 /// A value that cannot be encoded or is too long writes nothing. A failed write or flush may leave
-/// a part of a frame, so all later ones fail with [`ErrorKind::Poisoned`](crate::ErrorKind::Poisoned).
+/// a part of a frame, so all later ones fail with [`ErrorKind::Poisoned`](packline_codec::ErrorKind::Poisoned).
 ///
 /// ```
 /// let mut writer = packline::frame::FrameWriter::new(Vec::new());
@@ -68,7 +67,20 @@ impl<W: Write> FrameWriter<W> {
         guarded(&mut self.is_torn, || act(&mut self.writer))
     }
 
-    inner_accessors!(writer: W);
+    /// The writer.
+    pub fn get_ref(&self) -> &W {
+        &self.writer
+    }
+
+    /// The writer. Moving its position puts the stream out of step.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.writer
+    }
+
+    /// Gives the writer back.
+    pub fn into_inner(self) -> W {
+        self.writer
+    }
 }
 
 /// Leaves `is_torn` set if `act` fails or unwinds.

@@ -1,7 +1,8 @@
 //! Appending to a file of checked frames.
 
-use super::{FrameWriter, Tail, recover_with};
-use crate::{Config, Result};
+use super::recover::{Tail, recover_with};
+use super::writer::FrameWriter;
+use packline_codec::{Config, Result, fault};
 use packline_wire::frame::{BadHeader, Framing};
 use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};

@@ -1,7 +1,7 @@
 //! A framing with its limits: what the readers, the writers and the tokio codec share.
 
-use crate::{Config, Error, Result};
 use core::ops::Range;
+use packline_codec::{Config, Error, Result, fault};
 use packline_wire::frame::{BadHeader, Framing, LONGEST_HEADER};
 use packline_wire::heap::release_if_large;
 use std::vec::Vec;
@@ -62,7 +62,7 @@ impl FrameFormat {
     /// copy if that is the `expected` one and `output` has room.
     #[cfg(feature = "bytes")]
     #[inline(always)]
-    pub fn append<T: crate::Serialize + ?Sized>(
+    pub fn append<T: packline_codec::Serialize + ?Sized>(
         &self,
         value: &T,
         (output, spill): (&mut bytes::BytesMut, &mut Vec<u8>),
@@ -87,7 +87,7 @@ impl FrameFormat {
 
     /// Builds a frame around what `append` adds to `buffer`, and hands it to `send`.
     #[inline]
-    pub(super) fn send(
+    pub(crate) fn send(
         &self,
         buffer: &mut Vec<u8>,
         append: impl FnOnce(&mut Vec<u8>) -> Result<()>,
@@ -103,7 +103,7 @@ impl FrameFormat {
     }
 
     #[inline]
-    pub(super) fn check_len(&self, len: usize) -> Result<()> {
+    pub(crate) fn check_len(&self, len: usize) -> Result<()> {
         if len > self.config.max_frame_len() { Err(self.too_long(len as u64)) } else { Ok(()) }
     }
 

@@ -1,7 +1,7 @@
-use super::format::FrameFormat;
 use super::input::Input;
-use crate::{Config, Deserialize, DeserializeOwned, Error, Result};
+use crate::format::FrameFormat;
 use core::ops::Range;
+use packline_codec::{Config, Deserialize, DeserializeOwned, Error, Result, fault};
 use std::fmt;
 use std::io::Read;
 

@@ -1,0 +1,24 @@
+//! The frames of packline. Depend on `packline`, which re-exports all of this crate that is stable.
+
+#![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+#[cfg(feature = "std")]
+mod format;
+#[cfg(feature = "std")]
+mod io;
+
+#[cfg(feature = "std")]
+pub use io::{FrameReader, FrameWriter, Recovery, Tail, recover, recover_with};
+
+/// For packline's other crates. Any release may change it.
+#[doc(hidden)]
+#[cfg(feature = "std")]
+pub mod __backend {
+    pub use crate::format::{Found, FrameFormat};
+    pub use crate::io::recover_each;
+}
