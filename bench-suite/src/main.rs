@@ -31,6 +31,8 @@ Ratios are packline's time over the other's.
 
 Options: --all            print every contestant, with its peak heap and size
          --ours           time packline alone
+         --sections       also take the other rows of each matching row's section
+         --charted        take only the rows of sections that have a chart
          --scale N        use N times the data [default: 1; for growth, 10]
          --millis N       time to spend on each row [default: 1000, for growth 3000; less if there are many]
          --records FILE   append the results to FILE, for `cargo xtask`";
@@ -73,6 +75,17 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         row_time: arguments.opt_value_from_str("--millis")?.map(Duration::from_millis),
         records: records.as_deref().map(Records::append_to).transpose()?,
     };
+    let (sections, charted) = (arguments.contains("--sections"), arguments.contains("--charted"));
+    let select = |filters: &[&str]| -> Result<Vec<Row>> {
+        let mut rows = catalog::select(scale(1), filters)?;
+        if sections {
+            let titles: Vec<_> = rows.iter().map(|row| row.section.title).collect();
+            rows = catalog::rows(scale(1));
+            rows.retain(|row| titles.contains(&row.section.title));
+        }
+        rows.retain(|row| !charted || row.section.charted);
+        Ok(rows)
+    };
     let words = arguments.finish();
     let words: Option<Vec<_>> = words.iter().map(|word| word.to_str()).collect();
     let words = words.ok_or("an argument is not UTF-8")?;
@@ -81,14 +94,14 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
     }
 
     match words[..] {
-        ["run", ref filters @ ..] => run(catalog::select(scale(1), filters)?, options),
+        ["run", ref filters @ ..] => run(select(filters)?, options),
         #[cfg(feature = "peers")]
-        ["sizes", ref filters @ ..] => sizes(catalog::select(scale(1), filters)?, options),
+        ["sizes", ref filters @ ..] => sizes(select(filters)?, options),
         ["growth", ref filters @ ..] => grow(scale(10), filters, options),
         ["latency"] => spread(catalog::select(scale(1), &latency::ROWS)?, options),
-        ["latency", ref filters @ ..] => spread(catalog::select(scale(1), filters)?, options),
+        ["latency", ref filters @ ..] => spread(select(filters)?, options),
         ["limits"] => bench_suite::refusals::run(&mut io::stdout()),
-        ["list", ref filters @ ..] => list(&catalog::select(scale(1), filters)?),
+        ["list", ref filters @ ..] => list(&select(filters)?),
         ["replay"] => replay::run("10", &mut io::stdout()),
         ["replay", gigabytes] => replay::run(gigabytes, &mut io::stdout()),
         ["repeat", row, contestant, count] => {
@@ -131,7 +144,8 @@ fn run(rows: Vec<Row>, mut options: Options) -> Result {
 #[cfg(feature = "peers")]
 fn sizes(mut rows: Vec<Row>, mut options: Options) -> Result {
     rows.retain(|row| row.contestants.iter().any(|it| it.encoded.is_some()));
-    if rows.is_empty() {
+    // A report asks for the sizes of any section.
+    if rows.is_empty() && options.records.is_none() {
         return Err("none of these rows compares sizes; the encode-new rows do".into());
     }
     let mut out = io::stdout();

@@ -5,19 +5,23 @@ use std::process::Command;
 
 use pico_args::Arguments;
 
+use crate::report::{self, tables};
 use crate::results::Results;
-use crate::{Result, report, shell};
+use crate::{Result, shell};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
 cargo xtask bench [FILTER...] [--lto] [--report]
     Times packline against its peers. A filter is the start of a row's name or operation: log, view.
     --lto      build with fat LTO and one codegen unit
-    --report   measure everything, and the charted rows with LTO too; then rewrite docs/performance.md and its charts
+    --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
+               whole. The filters latency, growth, lto and footprint name the pages of those names
     --all      print every contestant
     --scale N  use N times the data";
 
 const LTO: &str = "release-lto";
+/// The pages of the report that are not a section of the catalog.
+const PAGES: [&str; 4] = ["latency", "growth", "lto", "footprint"];
 
 /// Builds the suite and runs it.
 pub fn run(mut arguments: Arguments) -> Result {
@@ -27,24 +31,40 @@ pub fn run(mut arguments: Arguments) -> Result {
         let suite = build(if lto { LTO } else { "release" })?;
         return shell::run(Command::new(suite).arg("run").args(rest));
     }
-    if lto || !rest.is_empty() {
-        return Err("--report measures every row in both profiles, so it takes no option".into());
+    let words: Option<Vec<_>> = rest.iter().map(|word| word.to_str()).collect();
+    match words {
+        Some(words) if !lto && !words.iter().any(|it| it.starts_with('-')) => write_report(&words),
+        _ => Err(format!("--report takes no other option\n\n{USAGE}").into()),
     }
+}
 
-    let (suite, suite_with_lto) = (build("release")?, build(LTO)?);
+/// Measures and rewrites the pages that `words` select, or all of them.
+fn write_report(words: &[&str]) -> Result {
     let scratch = shell::target_dir().join("bench-report");
     shell::empty_dir(&scratch)?;
-    let (records, lto_records) = (scratch.join("records.tsv"), scratch.join("lto.tsv"));
-    for stage in ["run", "sizes", "latency", "growth"] {
-        shell::run(Command::new(&suite).args([stage, "--records"]).arg(&records))?;
+    let measure = |profile, name: &str, commands: &[&[&str]]| -> Result<Results> {
+        let (suite, records) = (build(profile)?, scratch.join(format!("{name}.tsv")));
+        for arguments in commands {
+            shell::run(Command::new(&suite).args(*arguments).arg("--records").arg(&records))?;
+        }
+        Results::read(&records)
+    };
+
+    let (pages, filters): (Vec<&str>, Vec<&str>) = words.iter().partition(|it| PAGES.contains(it));
+    if words.is_empty() || !filters.is_empty() {
+        let [run, sizes] = ["run", "sizes"].map(|it| [&[it, "--sections"], &filters[..]].concat());
+        report::write_sections(&measure("release", "sections", &[&run, &sizes])?)?;
     }
-    let results = Results::read(&records)?;
-    let charted = results.sections.iter().filter(|it| it.charted).flat_map(|it| &it.rows);
-    let mut again = Command::new(suite_with_lto);
-    again.args(["run", "--records"]).arg(&lto_records);
-    shell::run(again.args(charted.map(|row| format!("{}$", row.name))))?;
-    let footprints = report::footprint::measure(&scratch)?;
-    report::write(&results, &Results::read(&lto_records)?, &footprints)
+    for &page in if words.is_empty() { &PAGES[..] } else { &pages } {
+        let tables = match page {
+            "latency" => tables::latency(&measure("release", page, &[&[page]])?.latency),
+            "growth" => tables::growth(&measure("release", page, &[&[page]])?.growth),
+            "lto" => tables::with_lto(&measure(LTO, page, &[&["run", "--charted"]])?),
+            _ => tables::footprints(&report::footprint::measure(&scratch)?),
+        };
+        report::write_page(page, &tables)?;
+    }
+    Ok(())
 }
 
 /// Gives the path of the suite's program.

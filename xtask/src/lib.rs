@@ -7,6 +7,7 @@ pub mod fuzz;
 pub mod gate;
 pub mod machine;
 pub mod package;
+pub mod programs;
 pub mod report;
 pub mod results;
 pub mod shell;

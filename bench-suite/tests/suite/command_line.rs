@@ -26,6 +26,13 @@ fn filters_select_by_the_start_of_a_name_or_operation() {
 }
 
 #[test]
+fn a_report_selects_whole_sections() {
+    let section = first_words("list text/decode$ --sections");
+    assert!(section.len() > 1 && section == first_words("list text/"), "{section:?}");
+    assert_eq!(first_words("list log/view text/view --charted"), ["log/view"]);
+}
+
+#[test]
 fn run_prints_a_row_and_on_request_its_contestants() {
     assert_eq!(first_words("run record/view --millis 0"), ["row", "record/view"]);
     let lines = first_words("run record/view --millis 0 --all");

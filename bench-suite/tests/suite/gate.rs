@@ -10,11 +10,12 @@ use xtask::gate::count;
 fn count_rows(scratch: &str, arguments: &[&str]) -> Figures {
     let program = Path::new(env!("CARGO_BIN_EXE_bench-count"));
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join(scratch);
-    count::with_instructions(program, arguments, &scratch).expect("this test needs valgrind")
+    count::with_instructions(program, arguments, &scratch).unwrap()
 }
 
 #[test]
 fn a_slowed_row_fails_the_gate_and_an_unchanged_one_passes() {
+    let Some(_) = xtask::programs::find_or_skip("valgrind") else { return };
     let rows = ["record/encode-reused", "record-4kib/decode"];
     let baseline = count_rows("gate", &rows);
     assert_eq!(baseline[rows[1]][&Metric::Allocations], 1.0);

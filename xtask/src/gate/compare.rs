@@ -17,8 +17,6 @@ pub enum Metric {
     Allocations,
     /// The encoded size.
     Bytes,
-    /// Wall time.
-    Nanoseconds,
 }
 
 impl fmt::Display for Metric {
@@ -31,7 +29,7 @@ impl fmt::Display for Metric {
 pub type Figures = BTreeMap<String, BTreeMap<Metric, f64>>;
 
 /// Whether `after` exceeds `before` by more than the tolerance.
-pub fn is_worse(before: f64, after: f64) -> bool {
+fn is_worse(before: f64, after: f64) -> bool {
     after * 100.0 > before * (100.0 + TOLERANCE_PERCENT)
 }
 

@@ -1,11 +1,10 @@
 //! Runs `bench-count` for the figures that repeat.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use super::compare::{Figures, Metric};
-use crate::{Result, shell};
+use crate::{Result, programs, shell};
 
 /// Each call of this function is one row.
 const MEASURED: &str = "bench_suite::measure::repeat";
@@ -16,17 +15,12 @@ const ALLOCATOR: &str = "bench_suite::memory::counted_*";
 const TUNABLES: &str = "glibc.cpu.x86_rep_movsb_threshold=0x40000000:\
     glibc.cpu.x86_rep_stosb_threshold=0x40000000:glibc.cpu.x86_non_temporal_threshold=0x40000000";
 
-/// Where valgrind is, if it is installed.
-pub fn valgrind() -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join("valgrind")).find(|it| it.is_file())
-}
-
 /// Instructions, allocations and sizes, from one process. `scratch` is emptied for callgrind's files.
 pub fn with_instructions(program: &Path, arguments: &[&str], scratch: &Path) -> Result<Figures> {
     shell::empty_dir(scratch)?;
     // A fixed name and an empty environment keep the checkout's path out of the process.
     std::fs::copy(program, scratch.join("bench-count"))?;
-    let mut command = Command::new(valgrind().ok_or("valgrind is not installed")?);
+    let mut command = Command::new(programs::find("valgrind").ok_or("valgrind is not installed")?);
     command.current_dir(scratch).env_clear().env("GLIBC_TUNABLES", TUNABLES);
     command.args(["--tool=callgrind", "--quiet", "--callgrind-out-file=counts"]);
     command.args([format!("--zero-before={MEASURED}"), format!("--dump-after={MEASURED}")]);
@@ -42,8 +36,8 @@ pub fn with_instructions(program: &Path, arguments: &[&str], scratch: &Path) -> 
 }
 
 /// Allocations and sizes.
-pub fn without_instructions(program: &Path) -> Result<Figures> {
-    parse(&shell::output(&mut Command::new(program))?, |_| Ok(None))
+pub fn without_instructions(program: &Path, filters: &[String]) -> Result<Figures> {
+    parse(&shell::output(Command::new(program).args(filters))?, |_| Ok(None))
 }
 
 fn parse(output: &str, instructions: impl Fn(usize) -> Result<Option<f64>>) -> Result<Figures> {

@@ -5,20 +5,21 @@ mod build;
 pub mod compare;
 pub mod count;
 mod time;
+pub mod trial;
 
 use std::path::Path;
 
 use pico_args::Arguments;
 
 use self::baseline::Baseline;
-use self::compare::{Comparison, Figures, Metric};
-use crate::{Result, machine, shell};
+use self::compare::{Comparison, Figures};
+use crate::{Result, machine, programs, shell};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
-cargo xtask bench-check [--time] [--update [--reason TEXT]]
+cargo xtask bench-check [--time [FILTER...]] [--update [--reason TEXT]]
     Fails if a row's instructions, allocations or size are over 5% worse than in bench-suite/baseline.txt.
-    --time         compare wall time with the commit that froze the baseline
+    --time         compare wall time with the commit that froze the baseline, for all rows or those named
     --update       refreeze the baseline
     --reason TEXT  accept a regression, and keep TEXT in the baseline";
 
@@ -29,33 +30,34 @@ const BASELINE: &str = "bench-suite/baseline.txt";
 pub fn run(mut arguments: Arguments) -> Result {
     let reason: Option<String> = arguments.opt_value_from_str("--reason")?;
     let (by_time, updating) = (arguments.contains("--time"), arguments.contains("--update"));
+    let mut filters = Vec::new();
+    while by_time && let Some(filter) = arguments.subcommand()? {
+        filters.push(filter);
+    }
     shell::refuse_rest(arguments, USAGE)?;
     match (updating, by_time, reason) {
         (true, true, _) => Err("the baseline holds no times, so --update takes no --time".into()),
         (true, false, reason) => update(reason.as_deref()),
         (false, _, Some(_)) => Err("--reason goes with --update".into()),
-        (false, _, None) => check(by_time),
+        (false, true, None) => check_times(&filters),
+        (false, false, None) => check(),
     }
 }
 
-fn check(by_time: bool) -> Result {
-    let baseline = Baseline::read(&shell::root().join(BASELINE))?;
-    let comparison = if by_time {
-        compare_times()?
-    } else if count::valgrind().is_none() {
+fn check() -> Result {
+    if programs::find("valgrind").is_none() {
         println!("valgrind is missing, so wall time stands in for instructions.");
-        compare_times()?
-    } else {
-        let before = comparable_figures(&baseline)?;
-        Comparison::new(&before, &count_instructions(&build::working_tree()?)?)
-    };
+        return check_times(&[]);
+    }
+    let before = comparable_figures(&Baseline::read(&shell::root().join(BASELINE))?)?;
+    let comparison = Comparison::new(&before, &count_instructions(&build::working_tree()?)?);
     print!("{comparison}");
     comparison.verdict()
 }
 
 fn update(reason: Option<&str>) -> Result {
     let path = shell::root().join(BASELINE);
-    count::valgrind().ok_or("freezing a baseline needs valgrind")?;
+    programs::find("valgrind").ok_or("freezing a baseline needs valgrind")?;
     let figures = count_instructions(&build::working_tree()?)?;
     let mut reasons = Vec::new();
     if path.exists() {
@@ -87,15 +89,13 @@ fn count_instructions(programs: &Path) -> Result<Figures> {
 }
 
 /// Wall time, and the counts that need no valgrind.
-fn compare_times() -> Result<Comparison> {
-    let programs = [build::frozen_commit()?, build::working_tree()?];
-    let count = |dir| count::without_instructions(&shell::program(dir, "bench-count"));
-    let (mut before, mut after) = (count(&programs[0])?, count(&programs[1])?);
-    let shared: Vec<_> = before.keys().filter(|row| after.contains_key(*row)).cloned().collect();
-    for (row, times) in shared.iter().zip(time::interleave(&programs, &shared)?) {
-        for (figures, time) in [&mut before, &mut after].into_iter().zip(times) {
-            figures.entry(row.clone()).or_default().insert(Metric::Nanoseconds, time);
-        }
-    }
-    Ok(Comparison::new(&before, &after))
+fn check_times(filters: &[String]) -> Result {
+    let builds = [build::frozen_commit()?, build::working_tree()?];
+    let count = |dir| count::without_instructions(&shell::program(dir, "bench-count"), filters);
+    let (before, after) = (count(&builds[0])?, count(&builds[1])?);
+    let counts = Comparison::new(&before, &after);
+    let shared = before.into_keys().filter(|row| after.contains_key(row));
+    let times = trial::Trials::run(shared, |row, turn| time::ratio(&builds, row, turn))?;
+    print!("Allocations and sizes:\n{counts}Times:\n{times}");
+    counts.verdict().and(times.verdict())
 }

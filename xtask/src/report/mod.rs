@@ -1,63 +1,72 @@
-//! Rewrites the generated part of `docs/performance.md`, and its charts.
+//! Writes the pages and charts under `docs/performance/`. Each page is of one run, and says which.
 
 mod chart;
 pub mod footprint;
 mod markdown;
 pub mod tables;
 
-use self::footprint::Footprint;
+use std::path::PathBuf;
+
+use self::markdown::{file_stem, folded, table};
 use crate::results::Results;
 use crate::{Result, machine, shell};
 
-const BEGIN: &str = "<!-- begin: written by `cargo xtask bench --report` -->";
-const END: &str = "<!-- end: written by `cargo xtask bench --report` -->";
-/// Under `docs`. Holds nothing but the charts.
-const CHARTS: &str = "performance";
+const INDEX_INTRODUCTION: &str = "\
+# Benchmark results
 
-/// Writes the page and the charts.
-pub fn write(results: &Results, with_lto: &Results, footprints: &[Footprint]) -> Result {
-    let docs = shell::root().join("docs");
-    let path = docs.join("performance.md");
-    let generated = [
-        method()?,
-        tables::all(results),
-        tables::with_lto(with_lto),
-        tables::footprints(footprints),
-    ]
-    .concat();
-    let page = splice(&shell::read(&path)?, &generated)?;
+`cargo xtask bench --report` writes these pages. [Performance](../performance.md) has the method.
+A ratio is packline's time over the other's: below 1 is a win, and **bold is a loss**.
 
-    shell::empty_dir(&docs.join(CHARTS))?;
-    for section in results.sections.iter().filter(|it| it.charted) {
-        shell::write(&docs.join(chart_path(&section.title)), &chart::draw(section))?;
+Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md), and
+[binary size and build time](footprint.md).
+
+This table is against whichever validating peer is fastest in each row.
+
+";
+
+/// Writes the page and the chart of each section in `results`, and their lines of the index.
+pub fn write_sections(results: &Results) -> Result {
+    for section in &results.sections {
+        let stem = file_stem(&section.title);
+        if section.charted {
+            shell::write(&path(&format!("{stem}.svg")), &chart::draw(section))?;
+        }
+        write_page(&stem, &tables::section(section))?;
     }
-    shell::write(&path, &page)?;
+    let path = path("README.md");
+    shell::write(&path, &index(&shell::read(&path)?, results))
+}
+
+/// Writes `tables`, and what they were measured with, as the page `stem`.
+pub fn write_page(stem: &str, tables: &str) -> Result {
+    let path = path(&format!("{stem}.md"));
+    let page = format!("{tables}{}", folded("This run", &facts_of_run()?));
+    shell::write(&path, &format!("{}\n", page.trim_end()))?;
     println!("Wrote {}", path.display());
     Ok(())
 }
 
-/// Replaces what lies between the page's markers.
-pub fn splice(page: &str, generated: &str) -> Result<String> {
-    let missing = |marker| format!("docs/performance.md has no line `{marker}`");
-    let (before, rest) = page.split_once(BEGIN).ok_or(missing(BEGIN))?;
-    let (_, after) = rest.split_once(END).ok_or(missing(END))?;
-    Ok(format!("{before}{BEGIN}\n\n{generated}{END}{after}"))
+/// The index page `old`, with the lines of the sections in `results` replaced or added.
+pub fn index(old: &str, results: &Results) -> String {
+    let cells = |line: &str| line.trim_matches(['|', ' ']).split(" | ").map(Into::into).collect();
+    let mut lines: Vec<Vec<String>> =
+        old.lines().filter(|line| line.starts_with("| [")).map(cells).collect();
+    for new in results.sections.iter().filter_map(tables::summary) {
+        match lines.iter_mut().find(|line| line[0] == new[0]) {
+            Some(line) => *line = new,
+            None => lines.push(new),
+        }
+    }
+    format!("{INDEX_INTRODUCTION}{}\n", table(&tables::SUMMARY, lines).trim_end())
 }
 
-fn chart_path(title: &str) -> String {
-    format!("{CHARTS}/{}.svg", title.replace(|it: char| !it.is_ascii_alphanumeric(), "-"))
+fn path(name: &str) -> PathBuf {
+    shell::root().join("docs/performance").join(name)
 }
 
-fn method() -> Result<String> {
-    let facts = [
-        ("Command", "`cargo xtask bench --report`".into()),
-        ("Profile", "Cargo's default release profile, except [with LTO](#with-lto)".into()),
-        ("CPU", machine::cpu()),
-        ("Toolchain", machine::toolchain()?),
-        ("Crates", crate_versions()?),
-    ];
-    let lines = facts.map(|(name, value)| format!("- {name}: {value}\n"));
-    Ok(format!("## This run\n\n{}\n", lines.concat()))
+fn facts_of_run() -> Result<String> {
+    let (cpu, toolchain, crates) = (machine::cpu(), machine::toolchain()?, crate_versions()?);
+    Ok(format!("- CPU: {cpu}\n- Toolchain: {toolchain}\n- Crates: {crates}\n\n"))
 }
 
 /// bench-suite's direct dependencies.

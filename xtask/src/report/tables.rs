@@ -1,48 +1,38 @@
 //! The report's tables. Their sections and rows are whatever the records hold.
 
-use super::chart_path;
 use super::footprint::Footprint;
-use super::markdown::{count, duration, folded, is_loss, ratio, table};
+use super::markdown::{count, duration, file_stem, folded, is_loss, ratio, table};
 use crate::results::{Entry, Growth, Latency, Results, Role, Row, Section, Sizes};
 
 const VALIDATING: &[Role] = &[Role::Rival, Role::Peer];
 const HEADLINE: [&str; 6] = ["Row", "packline", "Against", "Ratio", "Faster still", "Floor"];
 
-/// Everything that bench-suite measured.
-pub fn all(results: &Results) -> String {
-    let sections: String = results.sections.iter().map(section).collect();
-    [summary(results), sections, latency(&results.latency), growth(&results.growth)].concat()
-}
+/// The head of the table that [`summary`] gives lines for.
+pub const SUMMARY: [&str; 5] = ["Data", "Rows won or tied", "Rows lost", "Best", "Worst"];
 
-/// Wins and losses against the fastest validating peer of any kind.
-fn summary(results: &Results) -> String {
+/// A section's wins and losses against the fastest validating peer of any kind, if it has peers.
+pub fn summary(section: &Section) -> Option<Vec<String>> {
     let contest = |row: &Row| Some((row.name.clone(), row.ratio(row.fastest(VALIDATING)?)));
-    let of_section = |section: &Section| {
-        let mut ratios: Vec<_> = section.rows.iter().filter_map(contest).collect();
-        ratios.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let losses = ratios.iter().filter(|it| is_loss(it.1)).count();
-        let named = |(row, value): &(String, f64)| format!("{row} {}", ratio(*value));
-        Some(vec![
-            format!("[{}](#{})", section.title, section.title.to_lowercase().replace(' ', "-")),
-            (ratios.len() - losses).to_string(),
-            losses.to_string(),
-            named(ratios.first()?),
-            named(ratios.last()?),
-        ])
-    };
-    let header = ["Data", "Rows won or tied", "Rows lost", "Best", "Worst"];
-    format!(
-        "## Summary\n\nAgainst whichever validating peer is fastest in each row.\n\n{}",
-        table(&header, results.sections.iter().filter_map(of_section))
-    )
+    let mut ratios: Vec<_> = section.rows.iter().filter_map(contest).collect();
+    ratios.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let losses = ratios.iter().filter(|it| is_loss(it.1)).count();
+    let named = |(row, value): &(String, f64)| format!("{row} {}", ratio(*value));
+    Some(vec![
+        format!("[{}]({}.md)", section.title, file_stem(&section.title)),
+        (ratios.len() - losses).to_string(),
+        losses.to_string(),
+        named(ratios.first()?),
+        named(ratios.last()?),
+    ])
 }
 
-fn section(section: &Section) -> String {
+/// The page of one section.
+pub fn section(section: &Section) -> String {
     let Section { title, about, rows, sizes, .. } = section;
-    let mut text = format!("## {title}\n\n{about}\n\n");
+    let mut text = format!("# {title}\n\n{about}\n\n");
     text += &table(&HEADLINE, rows.iter().map(headline));
     if section.charted {
-        text += &format!("![Times of every contestant on {title}]({})\n\n", chart_path(title));
+        text += &format!("![Times of every contestant on {title}]({}.svg)\n\n", file_stem(title));
     }
     text += &folded("Every contestant's time", &matrix(rows, |it| duration(it.nanoseconds)));
     text += &folded("Peak heap, in bytes", &matrix(rows, |it| count(it.peak)));
@@ -103,20 +93,19 @@ fn size_table(sizes: &[Sizes]) -> String {
     folded(&summary, &table(&header, sizes.iter().map(line)))
 }
 
-fn latency(latency: &[Latency]) -> String {
-    if latency.is_empty() {
-        return String::new();
-    }
+/// The percentiles of single calls.
+pub fn latency(latency: &[Latency]) -> String {
     let line = |it: &Latency| {
         [it.row.clone(), it.name.clone()].into_iter().chain(it.percentiles.map(duration)).collect()
     };
     format!(
-        "## Latency\n\nSingle calls on a 1 KiB block. Each time includes one reading of the clock.\n\n{}",
+        "# Latency\n\nSingle calls on a 1 KiB block. Each time includes one reading of the clock.\n\n{}",
         table(&["Row", "Contestant", "P50", "P95", "P99"], latency.iter().map(line))
     )
 }
 
-fn growth(growth: &[Growth]) -> String {
+/// How costs grow with the data.
+pub fn growth(growth: &[Growth]) -> String {
     let line = |of_row: &[Growth]| {
         let columns = |figure: fn(&Growth) -> Option<f64>| {
             let show = |it| figure(it).map_or("-".into(), |value| format!("{value:.2}"));
@@ -127,7 +116,7 @@ fn growth(growth: &[Growth]) -> String {
     };
     let header = ["Row", "Time: packline", "Time: peers", "Heap: packline", "Heap: peers"];
     format!(
-        "## Ten times the data\n\nTime and peak heap per encoded byte on ten times the data, over \
+        "# Ten times the data\n\nTime and peak heap per encoded byte on ten times the data, over \
          the same on the standard data,\nbeside the row's fastest peers. 1.00 is linear growth.\n\n{}",
         table(&header, growth.chunk_by(|a, b| a.row == b.row).map(line))
     )
@@ -136,7 +125,7 @@ fn growth(growth: &[Growth]) -> String {
 /// The rows that were measured again in a build with LTO.
 pub fn with_lto(results: &Results) -> String {
     format!(
-        "## With LTO\n\nThe charted rows again, with every contestant built with fat LTO and one codegen unit.\n\n{}",
+        "# With LTO\n\nThe charted rows again, with every contestant built with fat LTO and one codegen unit.\n\n{}",
         table(&HEADLINE, results.rows().map(headline))
     )
 }
@@ -147,7 +136,7 @@ pub fn footprints(footprints: &[Footprint]) -> String {
         vec![it.library.into(), count(it.bytes), format!("{:.1} s", it.build_time.as_secs_f64())]
     };
     format!(
-        "## Binary size and build time\n\n[A small program](../bench-suite/footprint/src/main.rs) \
+        "# Binary size and build time\n\n[A small program](../../bench-suite/footprint/src/main.rs) \
          that decodes and encodes one derived type: one clean\nrelease build, stripped, without LTO.\n\n{}",
         table(&["Library", "Binary, in bytes", "Clean build"], footprints.iter().map(line))
     )

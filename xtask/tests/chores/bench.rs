@@ -63,10 +63,11 @@ fn the_report_follows_the_records_and_shows_losses() {
         time\tn/view\twide\tpeer\t1000\t1234567\n\
         time\tn/view\ttrusting\tunvalidated\t1\t0\n\
         time\tn/view\tmemcpy\tfloor\t500\t0";
-    let text = report::tables::all(&Results::parse(records).unwrap());
+    let results = Results::parse(records).unwrap();
+    let text = report::tables::section(&results.sections[0]) + &report::index("", &results);
     for expected in [
-        "## novel\n\nNew data.",
-        "| [novel](#novel) | 0 | 1 | n/view **1.50** |",
+        "# novel\n\nNew data.",
+        "| [novel](novel.md) | 0 | 1 | n/view **1.50** |",
         "| n/view | 1.50 µs | narrow 3.00 µs | 0.50 | wide **1.50** | memcpy 3.00 |",
         "| 1,234,567 |",
     ] {
@@ -75,10 +76,14 @@ fn the_report_follows_the_records_and_shows_losses() {
 }
 
 #[test]
-fn the_report_replaces_only_its_own_part_of_the_page() {
-    let page = include_str!("../../docs/performance.md");
-    let first = report::splice(page, "FIRST\n").unwrap();
-    assert!(first.starts_with("# Performance") && first.contains("## The regression gate"));
-    assert_eq!(report::splice(&first, "SECOND\n").unwrap(), first.replace("FIRST", "SECOND"));
-    assert!(report::splice("no markers", "").is_err());
+fn a_partial_report_replaces_only_its_own_lines_of_the_index() {
+    let index = include_str!("../../../docs/performance/README.md").replace("\r\n", "\n");
+    assert_eq!(report::index(&index, &Results::default()), index);
+
+    let records = "section\tlog\ttrue\tLines.\n\
+        time\tlog/view\tpackline\tours\t1\t0\n\
+        time\tlog/view\tother\trival\t4\t0";
+    let old = index.lines().find(|line| line.starts_with("| [log](")).unwrap();
+    let new = "| [log](log.md) | 1 | 0 | log/view 0.25 | log/view 0.25 |";
+    assert_eq!(report::index(&index, &Results::parse(records).unwrap()), index.replace(old, new));
 }

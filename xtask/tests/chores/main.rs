@@ -1,0 +1,5 @@
+//! Tests of the chores.
+
+mod bench;
+mod skipping;
+mod timed_gate;
