@@ -50,7 +50,7 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 #[doc(hidden)]
 pub mod __backend {
     pub use crate::decode::{
-        Body, DeserializeBorrowed, Mark, SliceSource, default_of, may_be_empty, read_borrowed,
+        Body, DeserializeBorrowed, Mark, SliceSource, UnlessOwned, default_of, may_be_empty, read_borrowed,
         to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]

@@ -2,7 +2,6 @@
 
 use crate::attributes::{Attributes, Given};
 use crate::mistakes::Mistakes;
-use crate::model::{Codec, Field};
 use proc_macro2::TokenStream;
 use syn::Ident;
 
@@ -41,8 +40,8 @@ pub struct History {
     pub since: u32,
     pub retired: Option<u32>,
     pub removed: Option<u32>,
-    since_token: Option<Ident>,
-    inserted: Option<Ident>,
+    pub since_token: Option<Ident>,
+    pub inserted: Option<Ident>,
 }
 
 impl History {
@@ -114,35 +113,5 @@ impl History {
 
     pub fn has_slot(&self, version: u32) -> bool {
         self.since <= version && self.removed.is_none_or(|removed| version < removed)
-    }
-}
-
-/// Checks that new fields come after older ones, and that the unknown ones come last.
-pub fn check_order(fields: &[Field<'_>], mistakes: &mut Mistakes) {
-    for (index, field) in fields.iter().enumerate() {
-        let later = &fields[index + 1..];
-        if let (Codec::Unknown(token), [_, ..]) = (&field.codec, later) {
-            mistakes.add(
-                token,
-                "the `unknown` field holds the end of the body; make it the last field",
-            );
-        }
-        let History { since, since_token, inserted, .. } = &field.history;
-        let older = later.iter().find(|later| later.has_bytes() && later.history.since < *since);
-        match (older, inserted) {
-            (Some(older), None) => mistakes.add(
-                since_token,
-                format!(
-                    "this field is newer than `{}`, so older readers would take it for that; move it after \
-                     the older fields, or add `inserted` if stored data already has it here",
-                    older.label,
-                ),
-            ),
-            (None, Some(inserted)) => mistakes.add(
-                inserted,
-                "`inserted` is for a field with `since = N` that stands before older ones; remove it",
-            ),
-            _ => {}
-        }
     }
 }

@@ -12,6 +12,7 @@ mod generate;
 mod mistakes;
 mod model;
 mod tags;
+mod tokens;
 
 use proc_macro::TokenStream;
 

@@ -4,10 +4,12 @@ use crate::attributes::{Attributes, Place};
 use crate::evolution::{self, History, Versioning};
 use crate::mistakes::Mistakes;
 use crate::tags::{self, Tag};
+use crate::tokens::has_word;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
+use syn::visit::Visit;
 use syn::{Data, DeriveInput, GenericParam, Generics, Ident, Member, Token, WherePredicate};
 
 pub struct Type<'a> {
@@ -19,6 +21,7 @@ pub struct Type<'a> {
     pub bound: Option<Vec<WherePredicate>>,
     /// No field of a packed struct may be borrowed.
     pub packed: bool,
+    pub meets_deprecated: bool,
     pub versioning: Option<Versioning>,
     /// Each variant of an open enum has a body.
     pub open: bool,
@@ -134,6 +137,7 @@ impl<'a> Type<'a> {
             crate_path: attributes.path("crate", mistakes).unwrap_or_else(|| quote!(::packline)),
             bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
             packed: reprs.iter().any(|repr| repr == "packed"),
+            meets_deprecated: meets_deprecated(input),
             versioning,
             open,
             other,
@@ -242,7 +246,7 @@ fn fields<'a>(
         field
     };
     let fields: Vec<_> = fields.iter().zip(fields.members()).enumerate().map(each).collect();
-    evolution::check_order(&fields, mistakes);
+    check_order(&fields, mistakes);
     fields
 }
 
@@ -272,4 +276,51 @@ fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) 
         None if has("borrow") => Codec::Borrowed,
         None => Codec::Own { fixed: type_is_fixed || has("fixed"), must_take_fixed: has("fixed") },
     }
+}
+
+/// Checks that new fields come after older ones, and that the unknown ones come last.
+fn check_order(fields: &[Field<'_>], mistakes: &mut Mistakes) {
+    for (index, field) in fields.iter().enumerate() {
+        let later = &fields[index + 1..];
+        if let (Codec::Unknown(token), [_, ..]) = (&field.codec, later) {
+            mistakes.add(
+                token,
+                "the `unknown` field holds the end of the body; make it the last field",
+            );
+        }
+        let History { since, since_token, inserted, .. } = &field.history;
+        let older = later.iter().find(|later| later.has_bytes() && later.history.since < *since);
+        match (older, inserted) {
+            (Some(older), None) => mistakes.add(
+                since_token,
+                format!(
+                    "this field is newer than `{}`, so older readers would take it for that; move it after \
+                     the older fields, or add `inserted` if stored data already has it here",
+                    older.label,
+                ),
+            ),
+            (None, Some(inserted)) => mistakes.add(
+                inserted,
+                "`inserted` is for a field with `since = N` that stands before older ones; remove it",
+            ),
+            _ => {}
+        }
+    }
+}
+
+/// Whether the definition has something deprecated, or allows itself the use of that.
+fn meets_deprecated(input: &DeriveInput) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+            let is = |name| attribute.path().is_ident(name);
+            self.0 |= is("deprecated")
+                || (is("allow") || is("expect")) && has_word(attribute, "deprecated");
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_derive_input(input);
+    search.0
 }

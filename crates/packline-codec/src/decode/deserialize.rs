@@ -28,6 +28,7 @@ use alloc::{boxed::Box, vec::Vec};
     label = "does not implement `packline::Deserialize`",
     note = "for a type of your own, add `#[derive(packline::Deserialize)]`",
     note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives",
     note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`",
     note = "of references, `&str` and `&[u8]` borrow from the input; for other slices use `packline::Seq<T>` or `Vec<T>`"
 )]
@@ -143,12 +144,6 @@ pub trait Deserialize<'de>: Sized {
         decoder.read_boxed::<Self, FIXED>()
     }
 }
-
-/// A type that borrows nothing from its input, as streams need. Every such [`Deserialize`] type
-/// has it.
-pub trait DeserializeOwned: for<'de> Deserialize<'de> {}
-
-impl<T: for<'de> Deserialize<'de>> DeserializeOwned for T {}
 
 /// How a field under `#[packline(borrow)]` is read.
 #[diagnostic::on_unimplemented(

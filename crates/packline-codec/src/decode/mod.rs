@@ -13,6 +13,7 @@ mod entries;
 mod marks;
 #[cfg(feature = "alloc")]
 mod memory;
+mod owned;
 mod scalar;
 mod sequence;
 mod source;
@@ -26,13 +27,14 @@ pub use budget::Budget;
 pub use chunked::{ChunkProvider, ChunkSource, read_chunked};
 pub use decoder::Decoder;
 pub use deserialize::{
-    Deserialize, DeserializeBorrowed, DeserializeOwned, default_of, may_be_empty, read_borrowed,
+    Deserialize, DeserializeBorrowed, default_of, may_be_empty, read_borrowed,
     read_layout,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
 pub use marks::Mark;
 pub(crate) use marks::Marks;
+pub use owned::{DeserializeOwned, UnlessOwned};
 pub use scalar::{to_len, unknown_tag, variant_at};
 pub use source::{NonBorrowingSource, SliceSource, Source};
 #[cfg(feature = "alloc")]

@@ -22,6 +22,7 @@ use crate::layout::{Layout, Size};
     label = "does not implement `packline::Serialize`",
     note = "for a type of your own, add `#[derive(packline::Serialize)]`",
     note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives",
     note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`"
 )]
 pub trait Serialize {

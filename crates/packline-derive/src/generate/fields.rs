@@ -7,7 +7,8 @@ use super::{default, has_value};
 use crate::bounds;
 use crate::evolution::Versioning;
 use crate::model::{Body, Codec, Field, Type};
-use proc_macro2::{Group, TokenStream, TokenTree};
+use crate::tokens::replace_word;
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Member;
 
@@ -80,7 +81,8 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
     let (visibility, (impl_generics, _, where_clause)) =
         (model.visibility, model.generics.split_for_impl());
     let generics = model.generics;
-    let types: Vec<_> = types.into_iter().map(|ty| without_self(ty, owner)).collect();
+    // In the struct of handles, `Self` would mean that struct.
+    let types: Vec<_> = types.iter().map(|ty| replace_word(ty, "Self", owner)).collect();
     let marker = quote!(::core::marker::PhantomData<fn() -> #owner>);
     let (body, marker_member) = match is_tuple {
         true => {
@@ -170,17 +172,4 @@ fn codec_items(Field { ty, codec, .. }: &Field<'_>, de: &syn::Lifetime) -> Optio
             #module::serialize(__value, __encoder)
         }
     })
-}
-
-/// In the struct of handles, `Self` would mean that struct.
-fn without_self(tokens: TokenStream, owner: &TokenStream) -> TokenStream {
-    let each = |token| match token {
-        TokenTree::Ident(ident) if ident == "Self" => owner.clone(),
-        TokenTree::Group(group) => {
-            TokenTree::from(Group::new(group.delimiter(), without_self(group.stream(), owner)))
-                .into()
-        }
-        other => other.into(),
-    };
-    tokens.into_iter().map(each).collect()
 }

@@ -31,7 +31,10 @@ pub fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
         Tag::Known(_) => None,
         Tag::Computed { definition, .. } => Some(definition),
     });
+    // Only where needed, since `forbid(deprecated)` makes an `allow` an error.
+    let allow = model.meets_deprecated.then(|| quote!(#[allow(deprecated)]));
     quote! {
+        #allow
         const _: () = {
             use #crate_path as __packline;
             #(#tags)*

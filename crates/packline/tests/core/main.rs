@@ -8,6 +8,7 @@ mod common;
 mod attributes;
 mod canonical;
 mod collections;
+mod derive_bounds;
 mod derive_shapes;
 mod ecosystem;
 mod entry_points;
