@@ -146,6 +146,14 @@ impl<'a> Type<'a> {
         std::mem::take(mistakes).or(model)
     }
 
+    /// The variants of the enum, without the `other` one. A struct has none.
+    pub fn variants(&self) -> &[Variant<'a>] {
+        match &self.body {
+            Body::Struct(_) => &[],
+            Body::Enum(variants) => variants,
+        }
+    }
+
     /// The fields of the struct, or of all variants.
     pub fn fields(&self) -> Vec<&Field<'a>> {
         match &self.body {

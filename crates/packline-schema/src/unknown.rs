@@ -25,13 +25,15 @@ use packline_codec::{Decoder, Encoder, Result, Sink, Source, fault};
 pub struct Unknown {
     /// 0 if nothing is kept.
     version: u32,
+    /// The version of the struct that read it. The bytes start after the fields of that version.
+    read_by: u32,
     bytes: Vec<u8>,
 }
 
 impl Unknown {
     /// Holds nothing.
     pub const fn new() -> Self {
-        Self { version: 0, bytes: Vec::new() }
+        Self { version: 0, read_by: 0, bytes: Vec::new() }
     }
 
     /// Whether it holds nothing, so that its struct is written at its own version.
@@ -51,7 +53,7 @@ impl Unknown {
 
     /// Forgets the newer payload.
     pub fn clear(&mut self) {
-        self.version = 0;
+        (self.version, self.read_by) = (0, 0);
         self.bytes.clear();
     }
 }
@@ -78,22 +80,25 @@ impl Unknown {
                 header.body.left(decoder),
                 decoder.position(),
             )?;
-            self.version = header.version;
+            (self.version, self.read_by) = (header.version, header.own_version);
         }
         Ok(())
     }
 
-    /// The version at which a struct that holds this is written.
+    /// The version at which a struct that holds this is written. It has the version `own`, and its
+    /// last field was added in `last_added`.
     #[inline]
-    pub fn version_to_write(&self, own: u32) -> Result<u32> {
+    pub fn version_to_write(&self, own: u32, last_added: u32) -> Result<u32> {
+        // With other known fields than its reader had, the tail would repeat some or lack some.
+        let has_same_fields = own == self.read_by || (last_added..own).contains(&self.read_by);
         match self.version {
             0 => Ok(own),
-            kept if kept > own => Ok(kept),
-            kept => Err(fault!(
+            kept if kept > own && has_same_fields => Ok(kept),
+            _ => Err(fault!(
                 Unsupported,
-                "an Unknown of version {kept} is in a struct of version {own}";
+                "an Unknown that version {read_by} read is in a struct of version {own}";
                 "it came from another type: decode its payload as this one instead",
-                kept = kept,
+                read_by = self.read_by,
                 own = own,
             )),
         }
@@ -163,7 +168,16 @@ impl UnknownVariant {
         body.close(decoder)
     }
 
-    pub fn write<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+    /// Writes it as a variant of an enum whose own variants have the tags `known`.
+    pub fn write<S: Sink>(&self, encoder: &mut Encoder<S>, known: &[u32]) -> Result<()> {
+        if known.contains(&self.tag) {
+            return Err(fault!(
+                Unsupported,
+                "an UnknownVariant with tag {tag} is in an enum that knows that tag";
+                "it came from another type: decode its payload as this one instead",
+                tag = self.tag,
+            ));
+        }
         encoder.write_tag(self.tag);
         encoder.sink.put_counted(self.bytes.len(), &self.bytes);
         Ok(())

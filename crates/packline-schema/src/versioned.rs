@@ -32,7 +32,7 @@ pub struct Versioned {
     pub version: u32,
     /// Holds the fields.
     pub body: Body,
-    own_version: u32,
+    pub(crate) own_version: u32,
 }
 
 impl Versioned {

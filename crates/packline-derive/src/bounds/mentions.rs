@@ -128,7 +128,10 @@ impl<'a> Mentions<'a> {
             }
             _ => false,
         };
-        asks_more && !has_word(ty, &self.name) && mentions_parameter(self.generics, ty) && self.is_plain(ty)
+        asks_more
+            && !has_word(ty, &self.name)
+            && mentions_parameter(self.generics, ty)
+            && self.is_plain(ty)
     }
 
     fn ask_of_key(&mut self, key: Option<&&syn::Type>, bounds: proc_macro2::TokenStream) {

@@ -45,7 +45,8 @@ fn require(
     if is_for_reading(required) {
         predicates.extend(types.iter().map(|ty| readable(model, ty, required)).chain(of_keys));
     } else {
-        predicates.extend(types.iter().map(|ty| -> WherePredicate { parse_quote!(#ty: #required) }));
+        predicates
+            .extend(types.iter().map(|ty| -> WherePredicate { parse_quote!(#ty: #required) }));
     }
 }
 

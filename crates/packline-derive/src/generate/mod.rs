@@ -14,7 +14,7 @@ pub use fields::fields;
 pub use serialize::serialize;
 
 use crate::evolution::History;
-use crate::model::{Body, Field, Type};
+use crate::model::{Field, Type};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -23,11 +23,7 @@ use syn::spanned::Spanned;
 /// Puts `items` in a scope of their own, with the names that they share.
 pub fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
     let crate_path = &model.crate_path;
-    let variants = match &model.body {
-        Body::Struct(_) => &[][..],
-        Body::Enum(variants) => variants,
-    };
-    let tags = variants.iter().filter_map(|variant| match &variant.tag {
+    let tags = model.variants().iter().filter_map(|variant| match &variant.tag {
         Tag::Known(_) => None,
         Tag::Computed { definition, .. } => Some(definition),
     });

@@ -33,12 +33,15 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
         }
     });
     let ok = quote!(::core::result::Result::Ok(()));
+    let known = model.variants().iter().map(|variant| &variant.tag);
+    let write_other =
+        quote!(__packline::schema::UnknownVariant::write(__other, __encoder, &[#(#known),*]));
     // The tag has a `match` of its own, which compiles to a load and not to a jump.
     let tag = matches!(&model.body, Body::Enum(variants) if !variants.is_empty()).then(|| {
         let tag_of = |variant: Option<&Variant<'_>>, _: &[Field<'_>]| {
             variant.map(|it| &it.tag).to_token_stream()
         };
-        let other = quote!(return __packline::schema::UnknownVariant::write(__other, __encoder));
+        let other = quote!(return #write_other);
         let tag = with_fields(model, tag_of, &other);
         quote!(let __tag = #tag; __encoder.write_tag(__tag);)
     });
@@ -52,11 +55,7 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
             model.versioning.as_ref().map(|versioning| write_version(versioning.version, fields));
         quote!(#version __encoder.write_body(#[inline(always)] |__encoder| { #body }))
     };
-    let write = with_fields(
-        model,
-        write_all,
-        &quote!(__packline::schema::UnknownVariant::write(__other, __encoder)),
-    );
+    let write = with_fields(model, write_all, &write_other);
     let estimate_all = |variant: Option<&Variant<'_>>, fields: &[Field<'_>]| {
         let header = if model.open || model.versioning.is_some() {
             3
@@ -138,7 +137,8 @@ fn with_fields(
 fn write_version(own: u32, fields: &[Field<'_>]) -> TokenStream {
     let version = match fields.last() {
         Some(Field { codec: Codec::Unknown(_), binding, .. }) => {
-            quote!(__packline::schema::Unknown::version_to_write(#binding, #own)?)
+            let last_added = fields.iter().map(|field| field.history.since).max();
+            quote!(__packline::schema::Unknown::version_to_write(#binding, #own, #last_added)?)
         }
         _ => quote!(#own),
     };

@@ -1,9 +1,9 @@
 //! Fields that a struct keeps without knowing them.
 
-use packline::schema::Unknown;
+use packline::schema::{Unknown, UnknownVariant};
 use packline::{Deserialize, ErrorKind, Serialize, decode_in_place, encode, max_size};
 
-use crate::common::{assert_encodes, assert_wire, hex};
+use crate::common::{assert_encodes, assert_fails, assert_wire, hex};
 use crate::read;
 
 #[derive(Serialize, Deserialize, Debug, PartialEq)]
@@ -87,4 +87,51 @@ fn a_tail_from_an_older_type_is_not_written() {
     let rest = read::<Proxy>("03 02 05 06").rest;
     let error = encode(&Stored { rest, ..Stored::default() }).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+}
+
+#[test]
+fn a_tail_is_not_written_by_a_struct_with_other_fields_than_its_reader() {
+    #[derive(Serialize, Deserialize)]
+    #[packline(version = 1)]
+    struct First(String, #[packline(unknown)] Unknown);
+    #[derive(Serialize)]
+    #[packline(version = 2)]
+    struct Retiring(#[packline(retired = 2)] String, #[packline(unknown)] Unknown);
+
+    let newest = "04 04 00 01 07 ee";
+    let repeats_a_field = Stored { rest: read::<First>(newest).1, ..Stored::default() };
+    assert_fails(encode(&repeats_a_field), ErrorKind::Unsupported, "that version 1 read");
+    let lacks_a_field = First(String::new(), read::<Stored>(newest).rest);
+    assert_fails(encode(&lacks_a_field), ErrorKind::Unsupported, "that version 3 read");
+    assert_encodes(&Retiring(String::new(), read::<First>(newest).1), newest);
+}
+
+#[test]
+fn an_unknown_variant_is_not_written_by_an_enum_that_knows_its_tag() {
+    #[derive(Deserialize)]
+    #[packline(open)]
+    enum Old {
+        #[packline(other)]
+        Other(UnknownVariant),
+    }
+    #[derive(Serialize)]
+    #[packline(open)]
+    #[expect(dead_code, reason = "only their tags matter")]
+    enum New {
+        Ping,
+        Level(u8),
+        #[packline(index = 300)]
+        Far,
+        #[packline(other)]
+        Other(UnknownVariant),
+    }
+
+    let moved = |bytes| {
+        let Old::Other(variant) = read(bytes);
+        vec![New::Other(variant)]
+    };
+    let error = assert_fails(encode(&moved("01 01 09")), ErrorKind::Unsupported, "with tag 1");
+    assert_eq!(error.path().to_string(), "[0]");
+    assert_fails(packline::encoded_len(&moved("ac 02 00")), ErrorKind::Unsupported, "with tag 300");
+    assert_encodes(&moved("02 01 09"), "01 02 01 09");
 }
