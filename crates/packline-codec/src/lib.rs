@@ -50,8 +50,8 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 #[doc(hidden)]
 pub mod __backend {
     pub use crate::decode::{
-        Body, DeserializeBorrowed, Mark, SliceSource, UnlessOwned, default_of, may_be_empty, read_borrowed,
-        to_len, unknown_tag, variant_at,
+        Body, DeserializeBorrowed, Mark, SliceSource, UnlessOwned, default_of, may_be_empty,
+        read_borrowed, to_len, unknown_tag, variant_at,
     };
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkProvider, ChunkSource, read_chunked};
@@ -59,7 +59,7 @@ pub mod __backend {
     pub use crate::describe::{Definition, Field, Integer, Keys, Registry, Scalar, Shape, Variant};
     pub use crate::encode::estimate;
     pub use crate::error::{Fault, pad};
-    pub use crate::field::member::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
+    pub use crate::field::traits::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;

@@ -59,6 +59,12 @@ impl Limits {
         self.nested_bytes += level_cost(size);
     }
 
+    /// What is left of `max_empty_elements`.
+    #[inline(always)]
+    pub(crate) fn empty_left(&self) -> usize {
+        self.empty_elements
+    }
+
     /// Refuses `count` elements without bytes before the first is made.
     #[inline(always)]
     pub(crate) fn expect_empty(&self, count: usize) -> Result<()> {

@@ -72,7 +72,7 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
             return Err(fault!(Unsupported, "varints cannot be indexed"; "use `iter`, or `fixed`"));
         }
         if index >= self.len {
-            return Err(crate::field::out_of_range(index, self.len, self.offset));
+            return Err(crate::Error::out_of_range(index, self.len, self.offset));
         }
         Ok(self.read_at(index * size.min, index)?.0)
     }

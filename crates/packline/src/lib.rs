@@ -207,8 +207,8 @@ pub mod schema {
 pub mod __derive {
     pub use packline_codec::__backend::{
         Body, Custom, CustomCodec, DeserializeBorrowed, Layout, Mark, Member, Own, Packing, Sealed,
-        Seek, Size, Slot, UnlessOwned, default_of, needs_upgrade, read_borrowed, require_fixed_width,
-        unknown_tag, variant_at,
+        Seek, Size, Slot, UnlessOwned, default_of, needs_upgrade, read_borrowed,
+        require_fixed_width, unknown_tag, variant_at,
     };
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};

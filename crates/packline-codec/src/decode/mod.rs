@@ -27,8 +27,7 @@ pub use budget::Budget;
 pub use chunked::{ChunkProvider, ChunkSource, read_chunked};
 pub use decoder::Decoder;
 pub use deserialize::{
-    Deserialize, DeserializeBorrowed, default_of, may_be_empty, read_borrowed,
-    read_layout,
+    Deserialize, DeserializeBorrowed, default_of, may_be_empty, read_borrowed, read_layout,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;

@@ -199,6 +199,18 @@ impl Error {
 
     #[cold]
     #[inline(never)]
+    pub(crate) fn out_of_range(index: usize, count: usize, start: usize) -> Self {
+        fault!(
+            Absent,
+            "index {index} is out of range for {count} element(s)",
+            index = index,
+            count = count
+        )
+        .at(start)
+    }
+
+    #[cold]
+    #[inline(never)]
     pub fn zero(offset: usize) -> Self {
         fault!(Invalid, "zero for a NonZero integer").at(offset)
     }

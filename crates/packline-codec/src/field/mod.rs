@@ -18,25 +18,13 @@
 //! # Ok::<(), packline::Error>(())
 //! ```
 
-mod each;
-mod each_mut;
-mod editable;
-mod kinds;
-pub(crate) mod member;
-mod path;
-mod read;
-mod sequence;
-mod visit;
-mod write;
+// Three layers, each of which uses only those before it: `traits`, `steps`, `ops`.
+mod ops;
+mod steps;
+pub(crate) mod traits;
 
-pub use each::{Element, for_each};
-pub use each_mut::{ElementMut, update_each};
-pub use editable::Editable;
-pub use kinds::{Container, Sequence, StandsFor, Viewable};
-pub use member::Field;
-pub use path::{At, Each, FieldPath, InSome, Locate, Then, Whole, whole};
-pub use read::{get, get_seq, get_view};
-pub(crate) use sequence::out_of_range;
 #[cfg(feature = "alloc")]
-pub use write::replace;
-pub use write::set;
+pub use ops::replace;
+pub use ops::{Editable, Element, ElementMut, for_each, get, get_seq, get_view, set, update_each};
+pub use steps::{At, Each, Field, InSome, Then, Whole, whole};
+pub use traits::{Container, FieldPath, Locate, Sequence, StandsFor, Viewable};

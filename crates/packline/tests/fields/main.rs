@@ -8,6 +8,7 @@ mod counting;
 mod allocation;
 mod bad_input;
 mod each;
+mod limits;
 mod order;
 mod properties;
 mod seq;

@@ -1,12 +1,10 @@
 //! Reading the elements of a sequence in one pass.
 
-use super::kinds::{Container, Sequence, Viewable};
-use super::member::{Own, Reads};
-use super::path::{Each, FieldPath, Locate};
+use super::follow::{StopSeeking, borrowing, follow, seeking};
 use super::read::{Get, GetView, View};
-use super::sequence::{item_size, open_sequence, skip_item};
-use super::visit::{Visit, borrowing_decoder};
 use crate::decode::{Budget, Marks};
+use crate::field::steps::{Each, item_size, open_sequence, skip_item};
+use crate::field::traits::{Container, FieldPath, Locate, Own, Reads, Sequence, Viewable, Visit};
 use crate::{Config, Decoder, Deserialize, Error, Result, Source};
 use core::{fmt, marker::PhantomData};
 
@@ -54,11 +52,8 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit::<false, _, _>(
-            &mut borrowing_decoder(bytes, Budget::of(self)),
-            ForEach(visit, PhantomData),
-        )?
-        .map_err(|error| path.describe(error))
+        follow(borrowing(bytes), Budget::of(self), path, ForEach(visit, PhantomData))?
+            .map_err(|error| path.add_to_error(error))
     }
 }
 
@@ -69,12 +64,12 @@ where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     F: FnMut(Element<'de, Each<P>>) -> Result<()>,
 {
-    /// The closure's error travels as a value, so that no body on the way takes it for its own fault.
+    /// The closure's error is passed as a value, or a versioned struct on the way could report it
+    /// as a body that is too short.
     type Output = Result<()>;
 
     #[inline(always)]
     fn present<S: Source<'de>>(mut self, decoder: &mut Decoder<S>) -> Result<Result<()>> {
-        decoder.is_seeking = false;
         let (count, budget) = (open_sequence::<P, S>(decoder)?, decoder.budget());
         for index in 0..count {
             let (offset, rest) = (decoder.position(), decoder.borrow_rest()?);
@@ -107,7 +102,7 @@ pub(super) struct Place {
     pub(super) index: usize,
     pub(super) budget: Budget,
     pub(super) marks: Marks,
-    /// Its start, as the marks count.
+    /// The position that its start had when the marks were made.
     pub(super) marks_from: usize,
 }
 
@@ -116,7 +111,7 @@ impl Place {
     #[inline(always)]
     pub(super) fn visit<'de, P, Q, S, V>(
         &self,
-        decoder: &mut Decoder<S>,
+        source: S,
         (element, path): (Each<P>, Q),
         visitor: V,
     ) -> Result<V::Output>
@@ -127,13 +122,15 @@ impl Place {
         S: Source<'de>,
         V: Visit<'de, Q::Target>,
     {
+        let (decoder, visitor) = (&mut seeking(source, self.budget), StopSeeking(visitor));
         let mark = Q::FIRST_FIELD.and_then(|index| self.marks.get(index));
         match mark.and_then(|mark| decoder.source.window().take(mark - self.marks_from)) {
-            Some(_) => path.visit::<true, S, V>(decoder, visitor),
-            None => element.then(path).visit::<false, S, V>(decoder, visitor),
+            Some(_) => path.visit::<true, S, _>(decoder, visitor),
+            None => element.then(path).visit::<false, S, _>(decoder, visitor),
         }
     }
 
+    /// Makes the offset of an error in the element one in the payload.
     #[inline(always)]
     pub(super) fn locate(&self, error: Error) -> Error {
         error.shifted(self.offset as u64)
@@ -165,11 +162,11 @@ where
     where
         <Each<P> as FieldPath>::Target: Deserialize<'de>,
     {
-        let decoder = &mut borrowing_decoder(self.rest, self.place.budget);
-        Get::<Each<P>>::NEW.present(decoder).map_err(|error| self.place.locate(error))
+        follow(borrowing(self.rest), self.place.budget, self.path, Get::<Each<P>>::NEW)
+            .map_err(|error| self.place.locate(error))
     }
 
-    /// As [`get`](super::get), with a path that starts at the element.
+    /// As [`get`](crate::field::get), with a path that starts at the element.
     #[inline(always)]
     pub fn get<Q>(&self, path: Q) -> Result<Q::Target>
     where
@@ -179,7 +176,7 @@ where
         self.visit(path, Get::<Q>::NEW)
     }
 
-    /// As [`get_view`](super::get_view), with a path that starts at the element.
+    /// As [`get_view`](crate::field::get_view), with a path that starts at the element.
     #[inline(always)]
     pub fn get_view<Q>(&self, path: Q) -> Result<View<'de, Q>>
     where
@@ -198,9 +195,8 @@ where
     where
         <Each<P> as FieldPath>::Target: Container<Inner = Q::Root>,
     {
-        let decoder = &mut borrowing_decoder(self.rest, self.place.budget);
         self.place
-            .visit(decoder, (self.path, path), visitor)
+            .visit(borrowing(self.rest), (self.path, path), visitor)
             .map_err(|error| self.place.locate(error))
     }
 }

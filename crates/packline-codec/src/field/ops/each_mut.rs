@@ -4,13 +4,14 @@ use super::each::{Element, Place};
 #[cfg(feature = "alloc")]
 use super::editable::Rebuilt;
 use super::editable::{Editable, Resizing};
-use super::kinds::{Container, Sequence};
-use super::member::{Own, Writes};
-use super::path::{Each, FieldPath, Locate};
-use super::sequence::{item_size, open_sequence, skip_item, skip_items};
-use super::visit::{Visit, non_borrowing_decoder};
-use super::write::{measure, set_found, set_within};
+use super::empty::EmptyRoom;
+use super::follow::{follow, seeking};
+use super::write::{Old, find};
 use crate::decode::{Body, Budget, Marks};
+use crate::field::steps::{At, Each, item_size, open_sequence, skip_item, skip_items};
+use crate::field::traits::{
+    Container, FieldPath, Locate, Own, Sequence, Visit, Writes, non_borrowing,
+};
 use crate::{Config, Decoder, Deserialize, Result, Source};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -63,32 +64,33 @@ impl Config {
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
         let (payload, budget) = (bytes.as_mut(), Budget::of(self));
-        let (elements, count, inner) = path.visit::<false, _, _>(
-            &mut non_borrowing_decoder(payload, budget),
-            Check::<P, _>(|_| (), PhantomData),
-        )?;
+        let (elements, count, inner) =
+            follow(non_borrowing(payload), budget, path, Check::<P, _>(|_| (), PhantomData))?;
         let (mut resizing, mut offset) = (B::Resizing::default(), elements.start);
+        let mut room = EmptyRoom::new::<At<P>>(budget);
         for index in 0..count {
-            let (rest, size) = (&mut payload[offset..], item_size::<P>());
+            let (rest, size) = (&payload[offset..], item_size::<P>());
             let mut marks = Marks::default();
             let len =
                 if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
-            // A known length lets the compiler drop the tests for the end of the input.
-            let rest = if size.exact { &mut rest[..len] } else { rest };
             let place = Place { offset, index, budget: inner, marks, marks_from: 0 };
-            let mut element =
-                ElementMut { rest, len, place, path: Each(PhantomData), resizing: &mut resizing };
+            let mut element = ElementMut {
+                payload,
+                len,
+                has_exact_size: size.exact,
+                place,
+                path: Each(PhantomData),
+                resizing: &mut resizing,
+                room: &mut room,
+            };
             update(&mut element)
-                .map_err(|error| path.describe(error.at(offset).in_element(index)))?;
+                .map_err(|error| path.add_to_error(error.at(offset).in_element(index)))?;
             resizing.finish_element(payload, offset..offset + len)?;
             offset += len;
         }
         bytes.apply(resizing, |payload, enter| {
-            path.visit::<false, _, _>(
-                &mut non_borrowing_decoder(payload, budget),
-                Check::<P, _>(enter, PhantomData),
-            )
-            .map(drop)
+            follow(non_borrowing(payload), budget, path, Check::<P, _>(enter, PhantomData))
+                .map(drop)
         })
     }
 }
@@ -98,7 +100,7 @@ fn element_len<'de, P>(rest: &[u8], budget: Budget, marks: &mut Marks) -> Result
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    let mut decoder = non_borrowing_decoder(rest, budget);
+    let mut decoder = seeking(non_borrowing(rest), budget);
     skip_item::<P, _>(&mut decoder, marks).map(|()| decoder.position())
 }
 
@@ -118,7 +120,6 @@ where
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
-        decoder.is_seeking = false;
         let (count, start, budget) =
             (open_sequence::<P, S>(decoder)?, decoder.position(), decoder.budget());
         skip_items::<P, S>(decoder, count)?;
@@ -138,13 +139,13 @@ where
 /// # Ok::<(), packline::Error>(())
 /// ```
 pub struct ElementMut<'a, E, B: Editable + ?Sized> {
-    /// The payload from the element on.
-    rest: &'a mut [u8],
-    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+    payload: &'a mut [u8],
     len: usize,
+    has_exact_size: bool,
     place: Place,
     path: E,
     resizing: &'a mut B::Resizing,
+    room: &'a mut EmptyRoom,
 }
 
 impl<P: Copy, B: Editable + ?Sized> ElementMut<'_, Each<P>, B>
@@ -158,7 +159,7 @@ where
         Element { rest: self.bytes(), place, path }
     }
 
-    /// As [`set`](super::set), with a path that starts at the element.
+    /// As [`set`](crate::field::set), with a path that starts at the element.
     #[inline(always)]
     pub fn set<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
     where
@@ -169,14 +170,13 @@ where
             self.place.marks.forget();
         }
         let Self { place, path: element, .. } = *self;
-        let bytes = self.bytes();
         place
-            .visit(&mut non_borrowing_decoder(bytes, place.budget), (element, path), measure::<Q>())
-            .and_then(|found| set_found(bytes, found, path, value))
+            .visit(non_borrowing(self.bytes()), (element, path), find::<Q>())
+            .and_then(|old| self.overwrite(old, path, value))
             .map_err(|error| place.locate(error))
     }
 
-    /// As [`set`](super::set), for the whole element.
+    /// As [`set`](crate::field::set), for the whole element.
     #[inline(always)]
     pub fn set_value<'de, V: ?Sized>(&mut self, value: &V) -> Result<()>
     where
@@ -184,12 +184,29 @@ where
     {
         self.place.marks.forget();
         let Self { place, path, .. } = *self;
-        set_within(self.bytes(), place.budget, path, value).map_err(|error| place.locate(error))
+        follow(non_borrowing(self.bytes()), place.budget, path, find::<Each<P>>())
+            .and_then(|old| self.overwrite(old, path, value))
+            .map_err(|error| place.locate(error))
     }
 
     #[inline(always)]
+    fn overwrite<'de, Q, V: ?Sized>(&mut self, old: Old, path: Q, value: &V) -> Result<()>
+    where
+        Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
+    {
+        old.check_length::<Q, V>(value)
+            .and_then(|more| self.room.take(more, self.payload))
+            .and_then(|()| old.overwrite::<Q, V>(self.bytes(), value))
+            .map_err(|error| old.locate(path, error))
+    }
+
+    /// The element as it is now, and perhaps bytes after it.
+    #[inline(always)]
     fn bytes(&mut self) -> &mut [u8] {
-        self.resizing.moved().unwrap_or(self.rest)
+        let rest = &mut self.payload[self.place.offset..];
+        // A known length lets the compiler drop the tests for the end of the input.
+        let rest = if self.has_exact_size { &mut rest[..self.len] } else { rest };
+        self.resizing.moved().unwrap_or(rest)
     }
 }
 
@@ -198,7 +215,7 @@ impl<P: Copy> ElementMut<'_, Each<P>, Vec<u8>>
 where
     Each<P>: FieldPath<Codec = Own>,
 {
-    /// As [`replace`](super::replace), with a path that starts at the element.
+    /// As [`replace`](crate::field::replace), with a path that starts at the element.
     pub fn replace<'de, Q, V: ?Sized>(&mut self, path: Q, value: &V) -> Result<()>
     where
         Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
@@ -207,7 +224,7 @@ where
         self.replace_at(self.path.then(path), value)
     }
 
-    /// As [`replace`](super::replace), for the whole element.
+    /// As [`replace`](crate::field::replace), for the whole element.
     pub fn replace_value<'de, V: ?Sized>(&mut self, value: &V) -> Result<()>
     where
         Own: Writes<'de, <Each<P> as FieldPath>::Target, V>,
@@ -222,10 +239,11 @@ where
         let Rebuilt { element, has_element, .. } = self.resizing;
         if !core::mem::replace(has_element, true) {
             element.clear();
-            element.extend_from_slice(&self.rest[..self.len]);
+            element.extend_from_slice(&self.payload[self.place.offset..][..self.len]);
         }
         self.place.marks.forget();
-        super::write::replace_within(element, self.place.budget, path, value)
+        let take_empty = |more, _: &[u8]| self.room.take(more, self.payload);
+        super::write::replace_within(element, self.place.budget, path, value, take_empty)
             .map_err(|error| self.place.locate(error))
     }
 }

@@ -7,7 +7,7 @@ use crate::decode::Body;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The bytes that [`update_each`](super::update_each) works on: a slice, an array or a `Vec`.
+/// The bytes that [`update_each`](crate::field::update_each) works on: a slice, an array or a `Vec`.
 pub trait Editable: AsMut<[u8]> {
     #[doc(hidden)]
     type Resizing: Resizing;
@@ -101,6 +101,6 @@ impl Editable for Vec<u8> {
         let Some(replaced) = rebuilt.replaced else { return Ok(()) };
         let mut bodies = Vec::new();
         find_bodies(self, &mut |body| bodies.push(body))?;
-        super::write::splice(self, replaced, &rebuilt.output, &bodies)
+        super::splice::splice(self, replaced, &rebuilt.output, &bodies)
     }
 }

@@ -1,11 +1,11 @@
 //! Reading one field.
 
-use super::kinds::{Container, Sequence, Viewable};
-use super::member::{Member, Own, Reads};
-use super::path::{At, FieldPath, Item, Locate};
-use super::sequence::open_sequence;
-use super::visit::{Visit, borrowing_decoder};
+use super::follow::{borrowing, follow};
 use crate::decode::Budget;
+use crate::field::steps::{items_are_fixed, open_sequence};
+use crate::field::traits::{
+    Container, FieldPath, Item, Locate, Member, Own, Reads, Sequence, Viewable, Visit,
+};
 use crate::{Config, Decoder, Deserialize, Result, Seq, Source};
 use core::marker::PhantomData;
 
@@ -78,7 +78,7 @@ impl Config {
     where
         P: Locate<'de, Codec: Reads<'de, P::Target>>,
     {
-        path.visit::<false, _, _>(&mut borrowing_decoder(bytes, Budget::of(self)), Get::<P>::NEW)
+        follow(borrowing(bytes), Budget::of(self), path, Get::<P>::NEW)
     }
 
     /// [`get_view`] with these limits.
@@ -87,7 +87,7 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Viewable<'de>>,
     {
-        path.visit::<false, _, _>(&mut borrowing_decoder(bytes, Budget::of(self)), GetView)
+        follow(borrowing(bytes), Budget::of(self), path, GetView)
     }
 
     /// [`get_seq`] with these limits.
@@ -96,10 +96,7 @@ impl Config {
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
     {
-        path.visit::<false, _, _>(
-            &mut borrowing_decoder(bytes, Budget::of(self)),
-            GetSeq::<P>(PhantomData),
-        )
+        follow(borrowing(bytes), Budget::of(self), path, GetSeq::<P>(PhantomData))
     }
 }
 
@@ -114,7 +111,6 @@ impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>> Visit<'de, P::Target> for 
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<P::Target> {
-        decoder.is_seeking = false;
         P::Codec::read(decoder, P::FIXED)
     }
 
@@ -147,9 +143,8 @@ where
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
-        decoder.is_seeking = false;
         let count = open_sequence::<P, S>(decoder)?;
-        if At::<P>::FIXED {
+        if const { items_are_fixed::<P>() } {
             Seq::read::<true, S>(decoder, count)
         } else {
             Seq::read::<false, S>(decoder, count)

@@ -1,10 +1,10 @@
 //! Changing one field.
 
-use super::member::{Reads, Writes};
-use super::path::{FieldPath, Locate};
-use super::visit::{Visit, non_borrowing_decoder};
+use super::empty::EmptyRoom;
+use super::follow::follow;
 use crate::decode::{Body, Budget};
 use crate::encode::Counter;
+use crate::field::traits::{FieldPath, Locate, Reads, Visit, Writes, non_borrowing};
 use crate::limits::Limits;
 use crate::{Config, Decoder, Encoder, Error, Result, Sink, Source};
 #[cfg(feature = "alloc")]
@@ -33,7 +33,7 @@ where
     Config::new().set(bytes, path, value)
 }
 
-/// As [`set`], for a value of any length. It moves what follows, and mends the lengths of the
+/// As [`set`], for a value of any length. It moves what follows, and updates the lengths of the
 /// versioned structs around the value.
 ///
 /// ```
@@ -58,7 +58,12 @@ impl Config {
     where
         P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
     {
-        set_within(bytes, Budget::of(self), path, value)
+        let budget = Budget::of(self);
+        let old = follow(non_borrowing(bytes), budget, path, find::<P>())?;
+        old.check_length::<P, V>(value)
+            .and_then(|more| EmptyRoom::new::<P>(budget).take(more, bytes))
+            .and_then(|()| old.overwrite::<P, V>(bytes, value))
+            .map_err(|error| old.locate(path, error))
     }
 
     /// [`replace`] with these limits.
@@ -68,141 +73,118 @@ impl Config {
     where
         P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
     {
-        replace_within(bytes, Budget::of(self), path, value)
+        let budget = Budget::of(self);
+        replace_within(bytes, budget, path, value, |more, bytes| {
+            EmptyRoom::new::<P>(budget).take(more, bytes)
+        })
     }
 }
 
-#[inline(always)]
-pub(super) fn set_within<'de, P, V: ?Sized>(
-    bytes: &mut [u8],
-    budget: Budget,
-    path: P,
-    value: &V,
-) -> Result<()>
-where
-    P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
-{
-    let found =
-        path.visit::<false, _, _>(&mut non_borrowing_decoder(bytes, budget), measure::<P>())?;
-    set_found(bytes, found, path, value)
+/// The value that is about to be changed.
+pub(super) struct Old {
+    range: Range<usize>,
+    /// The limits that hold at its start.
+    limits: Limits,
+    /// The empty elements in it.
+    empty: usize,
 }
 
-/// The visitor that finds what `set_found` needs.
-#[inline(always)]
-pub(super) fn measure<P>() -> Measure<P, impl FnMut(Body)> {
-    Measure(|_| (), PhantomData)
-}
+impl Old {
+    /// Checks that `value` is as long, and gives the number of empty elements that it adds. This also
+    /// meets any error of the value's before a byte is changed.
+    #[inline(always)]
+    pub(super) fn check_length<'de, P, V: ?Sized>(&self, value: &V) -> Result<usize>
+    where
+        P: FieldPath<Codec: Writes<'de, P::Target, V>>,
+    {
+        if P::Codec::raw_bytes(value, P::FIXED).is_some_and(|new| new.len() == self.range.len()) {
+            return Ok(0);
+        }
+        let (counter, more) = self.encode::<P, V, _>(Counter::<true>::default(), value)?;
+        self.expect_length(counter.position()).map(|()| more)
+    }
 
-#[inline(always)]
-pub(super) fn set_found<'de, P, V: ?Sized>(
-    bytes: &mut [u8],
-    (old, limits): (Range<usize>, Limits),
-    path: P,
-    value: &V,
-) -> Result<()>
-where
-    P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
-{
-    let (start, slot) = (old.start, &mut bytes[old]);
-    let outcome = match P::Codec::raw_bytes(value, P::FIXED) {
-        Some(new) if new.len() == slot.len() => {
+    /// Writes `value`, which has passed `check_length`, over the old one in `bytes`.
+    #[inline(always)]
+    pub(super) fn overwrite<'de, P, V: ?Sized>(&self, bytes: &mut [u8], value: &V) -> Result<()>
+    where
+        P: FieldPath<Codec: Writes<'de, P::Target, V>>,
+    {
+        let slot = &mut bytes[self.range.clone()];
+        if let Some(new) = P::Codec::raw_bytes(value, P::FIXED)
+            && new.len() == slot.len()
+        {
             slot.copy_from_slice(new);
             return Ok(());
         }
-        _ => overwrite::<P, V>(slot, limits, value),
-    };
-    outcome.map_err(|error| path.describe(error.at(start)))
-}
-
-#[inline]
-fn overwrite<'de, P, V: ?Sized>(slot: &mut [u8], limits: Limits, value: &V) -> Result<()>
-where
-    P: FieldPath<Codec: Writes<'de, P::Target, V>>,
-{
-    // Counting first also meets any error of the value's before a byte is changed.
-    let mut len = write::<P, V, _>(Counter::<true>::default(), limits, value)?.position();
-    if len == slot.len() {
-        let written =
-            packline_wire::write_slice(slot, |sink| write::<P, V, _>(sink, limits, value))?;
-        len = written.unwrap_or_else(|overflow| overflow.needed);
+        let written = packline_wire::write_slice(slot, |sink| {
+            self.encode::<P, V, _>(sink, value).map(|(sink, _)| sink)
+        })?;
+        self.expect_length(written.unwrap_or_else(|overflow| overflow.needed))
     }
-    if len == slot.len() { Ok(()) } else { Err(length_mismatch(slot.len(), len)) }
+
+    /// Writes `value` to `sink`, and gives the number of empty elements that it adds.
+    #[inline(always)]
+    fn encode<'de, P, V: ?Sized, S: Sink>(&self, sink: S, value: &V) -> Result<(S, usize)>
+    where
+        P: FieldPath<Codec: Writes<'de, P::Target, V>>,
+    {
+        let mut encoder = Encoder { sink, limits: self.limits };
+        P::Codec::write(value, &mut encoder, P::FIXED)?;
+        let empty = self.limits.empty_left() - encoder.limits.empty_left();
+        Ok((encoder.sink, empty.saturating_sub(self.empty)))
+    }
+
+    #[inline(always)]
+    fn expect_length(&self, new: usize) -> Result<()> {
+        if new == self.range.len() { Ok(()) } else { Err(length_mismatch(self.range.len(), new)) }
+    }
+
+    /// Gives an error of the new value's the offset and the path of the old one.
+    #[inline(always)]
+    pub(super) fn locate<'de>(&self, path: impl Locate<'de>, error: Error) -> Error {
+        path.add_to_error(error.at(self.range.start))
+    }
 }
 
-#[inline(always)]
-fn write<'de, P, V: ?Sized, S: Sink>(sink: S, limits: Limits, value: &V) -> Result<S>
-where
-    P: FieldPath<Codec: Writes<'de, P::Target, V>>,
-{
-    let mut encoder = Encoder { sink, limits };
-    P::Codec::write(value, &mut encoder, P::FIXED).map(|()| encoder.sink)
-}
-
+/// Replaces the value at `path`, if `take_empty` allows the empty elements that this adds to `bytes`.
 #[cfg(feature = "alloc")]
 pub(super) fn replace_within<'de, P, V: ?Sized>(
     bytes: &mut Vec<u8>,
     budget: Budget,
     path: P,
     value: &V,
+    take_empty: impl FnOnce(usize, &[u8]) -> Result<()>,
 ) -> Result<()>
 where
     P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
 {
     let mut bodies = Vec::new();
-    let measure = Measure::<P, _>(|body| bodies.push(body), PhantomData);
-    let (old, limits) =
-        path.visit::<false, _, _>(&mut non_borrowing_decoder(bytes, budget), measure)?;
+    let find = Find::<P, _>(|body| bodies.push(body), PhantomData);
+    let old = follow(non_borrowing(bytes), budget, path, find)?;
     let mut scratch = packline_wire::Scratch::default();
-    let new = scratch.write(None, |sink| write::<P, V, _>(sink, limits, value));
-    let new = new.map_err(|error| path.describe(error.at(old.start)))?;
-    splice(bytes, old, new.map_err(|_| Error::out_of_memory())?, &bodies)
+    let new = scratch.write(None, |sink| {
+        let (sink, more) = old.encode::<P, V, _>(sink, value)?;
+        take_empty(more, bytes).map(|()| sink)
+    });
+    let new = new.map_err(|error| old.locate(path, error))?;
+    super::splice::splice(bytes, old.range, new.map_err(|_| Error::out_of_memory())?, &bodies)
 }
 
-/// Puts `new` in the place of `old`, which lies in `bodies`, outermost first.
-#[cfg(feature = "alloc")]
-pub(super) fn splice(
-    bytes: &mut Vec<u8>,
-    old: Range<usize>,
-    new: &[u8],
-    bodies: &[Body],
-) -> Result<()> {
-    use packline_wire::varint;
+/// The visitor that finds the old value, and shows each body on the way to its closure.
+pub(super) struct Find<P, F>(F, PhantomData<P>);
 
-    fn put(bytes: &mut Vec<u8>, old: Range<usize>, new: &[u8]) {
-        let (end, new_end, len) =
-            (bytes.len(), old.start + new.len(), bytes.len() - old.len() + new.len());
-        bytes.resize(len.max(end), 0);
-        if new_end != old.end {
-            bytes.copy_within(old.end..end, new_end);
-        }
-        bytes[old.start..new_end].copy_from_slice(new);
-        bytes.truncate(len);
-    }
-
-    let before = bytes.len();
-    if new.len() > old.len() {
-        // With the room reserved, nothing can fail half way.
-        let most = new.len() - old.len() + bodies.len() * varint::max_len(64);
-        bytes.try_reserve(most).map_err(|_| Error::out_of_memory())?;
-    }
-    put(bytes, old, new);
-    for body in bodies.iter().rev() {
-        if bytes.len() != before {
-            let len = body.end - body.start + bytes.len() - before;
-            put(bytes, body.header..body.start, &varint::Encoded::new(len as u128));
-        }
-    }
-    Ok(())
+#[inline(always)]
+pub(super) fn find<P>() -> Find<P, impl FnMut(Body)> {
+    Find(|_| (), PhantomData)
 }
-
-/// Finds the bytes of a value and the limits that hold there, and shows each body on the way.
-pub(super) struct Measure<P, F>(F, PhantomData<P>);
 
 impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>, F: FnMut(Body)> Visit<'de, P::Target>
-    for Measure<P, F>
+    for Find<P, F>
 {
-    type Output = (Range<usize>, Limits);
+    type Output = Old;
     const WRITES: bool = true;
+    const ONLY_SEEKS: bool = true;
 
     #[inline(always)]
     fn enter(&mut self, body: Body) {
@@ -210,10 +192,11 @@ impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>, F: FnMut(Body)> Visit<'de,
     }
 
     #[inline(always)]
-    fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
+    fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Old> {
         let (start, limits) = (decoder.position(), decoder.limits);
         P::Codec::skip(decoder, P::FIXED)?;
-        Ok((start..decoder.position(), limits))
+        let empty = limits.empty_left() - decoder.limits.empty_left();
+        Ok(Old { range: start..decoder.position(), limits, empty })
     }
 }
 

@@ -1,15 +1,20 @@
 //! Moving through the sequence at the end of a path.
 
-use super::kinds::{Container, Sequence};
-use super::member::{Own, Reads};
-use super::path::{At, Each, FieldPath, Inner, Item, open};
+use super::open::open;
 use crate::decode::Marks;
+use crate::field::traits::{Container, FieldPath, Inner, Item, Own, Reads, Sequence};
 use crate::layout::Size;
 use crate::{Decoder, Deserialize, Error, Result, Source};
 
+/// Whether `fixed` applies to the elements of the sequence at `P`. It does not reach into an `Option`.
+#[inline(always)]
+pub(crate) const fn items_are_fixed<P: FieldPath<Target: Container>>() -> bool {
+    P::FIXED && P::Target::OPTIONS == 0
+}
+
 /// Moves to the first element of the sequence at `P`, and gives their count.
 #[inline(always)]
-pub(super) fn open_sequence<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize>
+pub(crate) fn open_sequence<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
@@ -30,22 +35,28 @@ where
 }
 
 #[inline(always)]
-pub(super) fn item_size<'de, P>() -> Size
+pub(crate) fn item_size<'de, P>() -> Size
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    const { if At::<P>::FIXED { Item::<P>::FIXED_LAYOUT.size } else { Item::<P>::WIRE_LAYOUT.size } }
+    const {
+        if items_are_fixed::<P>() {
+            Item::<P>::FIXED_LAYOUT.size
+        } else {
+            Item::<P>::WIRE_LAYOUT.size
+        }
+    }
 }
 
 #[inline(always)]
-pub(super) fn skip_items<'de, P, S: Source<'de>>(
+pub(crate) fn skip_items<'de, P, S: Source<'de>>(
     decoder: &mut Decoder<S>,
     count: usize,
 ) -> Result<()>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    if At::<P>::FIXED {
+    if const { items_are_fixed::<P>() } {
         decoder.skip_each::<Item<P>, true>(count)
     } else {
         decoder.skip_each::<Item<P>, false>(count)
@@ -54,27 +65,15 @@ where
 
 /// Moves past an element of the sequence at `P`, and marks its fields unless their offsets are constants.
 #[inline(always)]
-pub(super) fn skip_item<'de, P, S: Source<'de>>(
+pub(crate) fn skip_item<'de, P, S: Source<'de>>(
     decoder: &mut Decoder<S>,
     marks: &mut Marks,
 ) -> Result<()>
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    if Each::<P>::FIXED || item_size::<P>().exact {
-        return <Own as Reads<Item<P>>>::skip(decoder, Each::<P>::FIXED);
+    if items_are_fixed::<P>() || item_size::<P>().exact {
+        return <Own as Reads<Item<P>>>::skip(decoder, items_are_fixed::<P>());
     }
     Item::<P>::skip_marking(decoder, marks)
-}
-
-#[cold]
-#[inline(never)]
-pub(crate) fn out_of_range(index: usize, count: usize, start: usize) -> Error {
-    fault!(
-        Absent,
-        "index {index} is out of range for {count} element(s)",
-        index = index,
-        count = count
-    )
-    .at(start)
 }

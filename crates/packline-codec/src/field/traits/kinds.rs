@@ -46,7 +46,7 @@ pub trait Sequence {
     const SEALED: Sealed;
 }
 
-/// A string or a byte string, or an `Option` of one: what [`get_view`](super::get_view) borrows.
+/// A string or a byte string, or an `Option` of one: what [`get_view`](crate::field::get_view) borrows.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a string or a byte string",
     note = "read it with `get`, or with `get_seq` if it is a sequence"

@@ -16,6 +16,9 @@ pub trait Visit<'de, T>: Sized {
     /// Whether it needs the value's bytes in the payload, so that a default will not do.
     const WRITES: bool = false;
 
+    /// Whether it only needs to know where the value ends, and so may leave its text unchecked.
+    const ONLY_SEEKS: bool = false;
+
     /// The value is next in `decoder`.
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output>;
 
@@ -41,13 +44,13 @@ pub trait Visit<'de, T>: Sized {
         match bytes.ok_or_else(Error::out_of_memory)? {
             bytes if ZEROS.starts_with(bytes) => self.present(&mut Decoder::over(&ZEROS, &config)),
             bytes => self
-                .present(&mut non_borrowing_decoder(bytes, Budget::of(&config)))
-                .map_err(blame_default),
+                .present(&mut Budget::of(&config).decoder(non_borrowing(bytes)))
+                .map_err(explain_default),
         }
     }
 }
 
-fn blame_default(error: Error) -> Error {
+fn explain_default(error: Error) -> Error {
     match error.kind() {
         ErrorKind::Unsupported => fault!(
             Unsupported,
@@ -65,21 +68,8 @@ fn write_default<'a, 'de, M: Member<'de, T, N>, T, const N: usize>(
     M::write_default(&mut encoder).map(|()| encoder.sink)
 }
 
-/// A decoder that looks for a field in `bytes`.
+/// A source for bytes that are about to change, or to be dropped.
 #[inline(always)]
-pub(super) fn borrowing_decoder(bytes: &[u8], budget: Budget) -> Decoder<SliceSource<'_>> {
-    let mut decoder = budget.decoder(SliceSource::new(bytes, &Config::new()));
-    decoder.is_seeking = true;
-    decoder
-}
-
-/// The same, for bytes that are about to change.
-#[inline(always)]
-pub(super) fn non_borrowing_decoder(
-    bytes: &[u8],
-    budget: Budget,
-) -> Decoder<NonBorrowingSource<'_>> {
-    let mut decoder = budget.decoder(NonBorrowingSource(SliceSource::new(bytes, &Config::new())));
-    decoder.is_seeking = true;
-    decoder
+pub(crate) fn non_borrowing(bytes: &[u8]) -> NonBorrowingSource<'_> {
+    NonBorrowingSource(SliceSource::new(bytes, &Config::new()))
 }

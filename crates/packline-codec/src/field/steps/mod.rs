@@ -1,0 +1,18 @@
+//! The second layer: the steps that a path is made of. Each moves a decoder to the next value and
+//! hands it to a visitor.
+
+mod at;
+mod chain;
+mod handle;
+mod open;
+mod root;
+mod sequence;
+mod some;
+mod then;
+
+pub use at::At;
+pub use handle::Field;
+pub use root::{Each, Whole, whole};
+pub(super) use sequence::{item_size, items_are_fixed, open_sequence, skip_item, skip_items};
+pub use some::InSome;
+pub use then::Then;
