@@ -1,11 +1,12 @@
-//! `FrameWriter`, `FrameReader`, `Codec` and `recover` equal a plain writer and parser of frames.
+//! `FrameWriter`, `FrameReader`, `Codec`, `recover` and `Scanner` equal a plain writer and parser of
+//! frames.
 
 #![no_main]
 
 use arbitrary::Arbitrary;
 use packline::ErrorKind;
 use packline::buf::{Codec, bytes::BytesMut};
-use packline::frame::{FrameReader, FrameWriter, Tail, recover_with};
+use packline::frame::{FrameReader, FrameWriter, Scanned, Scanner, Tail, recover_with};
 use packline_fuzz::pieces::Pieces;
 use packline_fuzz::plain::{read_varint, write_varint};
 use packline_fuzz::{LIMITS, exact};
@@ -15,10 +16,15 @@ use tokio_util::codec::{Decoder, Encoder};
 #[derive(Arbitrary, Debug)]
 enum Step<'a> {
     Frame(&'a [u8]),
+    /// Makes the last bytes of the file the payload of a frame.
+    Embed(u8),
     Header(u16),
     Garbage(&'a [u8]),
     Cut(u8),
-    Flip { at: u16, bits: u8 },
+    Flip {
+        at: u16,
+        bits: u8,
+    },
 }
 
 fn crc(bytes: &[u8]) -> [u8; 4] {
@@ -45,6 +51,10 @@ fn build(steps: &[Step], checked: bool) -> Vec<u8> {
                 let new = if checked { FrameWriter::checked } else { FrameWriter::new };
                 new(&mut file).write_payload(payload).unwrap();
                 assert_eq!(file[len..], plain_frame(payload.len(), payload, checked).concat());
+            }
+            Step::Embed(count) => {
+                let payload = file.split_off(len.saturating_sub(count.into()));
+                file.extend(plain_frame(payload.len(), &payload, checked).concat());
             }
             Step::Header(claim) => file.extend(&plain_frame(claim.into(), &[], checked)[0]),
             Step::Garbage(bytes) => file.extend(bytes),
@@ -129,6 +139,36 @@ fn check_recover(file: &[u8], pieces: Pieces, frames: usize, valid_len: usize) {
     assert_eq!(found, Ok((frames, valid_len, tail)));
 }
 
+/// The frames and ranges cover the file in order. No range starts or ends with an intact frame.
+fn check_scanner(file: &[u8], pieces: Pieces) {
+    let (mut scanner, mut end) = (Scanner::new(pieces).with_config(LIMITS), 0);
+    let frame_at =
+        |at: usize| split_frame(&file[at..], true).map(|(it, rest)| (it, file.len() - rest.len()));
+    while let Some(scanned) = scanner.read().unwrap() {
+        match scanned {
+            Scanned::Frame(frame) => {
+                assert_eq!(frame.range.start as usize, end);
+                assert_eq!(frame_at(end), Some((frame.payload, frame.range.end as usize)));
+                end = frame.range.end as usize;
+            }
+            Scanned::Damage(damage) => {
+                let range = damage.range.start as usize..damage.range.end as usize;
+                assert!(!range.is_empty() && frame_at(end).is_none());
+                if range.start < end {
+                    // The next frame starts in the CRC of the last.
+                    assert!(range.end == end && range.len() <= 4);
+                    end = range.start;
+                    continue;
+                }
+                assert_eq!(range.start, end);
+                end = range.end;
+                assert!(range.filter_map(frame_at).all(|(_, frame_end)| frame_end != end));
+            }
+        }
+    }
+    assert_eq!(end, file.len());
+}
+
 fn check(checked: bool, sizes: [u8; 2], steps: &[Step]) {
     let file = build(steps, checked);
     let (mut payloads, mut rest) = (Vec::new(), &file[..]);
@@ -141,6 +181,7 @@ fn check(checked: bool, sizes: [u8; 2], steps: &[Step]) {
     check_sending(2 * usize::from(sizes[1]), checked, &payloads);
     if checked {
         check_recover(&file, Pieces::new(&file, sizes), payloads.len(), file.len() - rest.len());
+        check_scanner(&file, Pieces::new(&file, sizes));
     }
 }
 

@@ -12,11 +12,14 @@ use tokio_util::codec::{Decoder, Encoder};
 const SHARE_FROM: usize = 1 << 10;
 /// The most that is reserved for a frame of which next to nothing has come.
 const FIRST_RESERVE: usize = 16 << 10;
+/// A buffer that has grown for a frame above this length is replaced afterwards.
+const LARGE_FRAME: usize = 512 << 10;
 
 /// Receives `In` and sends `Out`, a frame each, for `tokio_util::codec::Framed`. Needs the `tokio` feature.
 ///
 /// Every error of receiving ends the stream; see [`tolerant`](Self::tolerant) to go on after a payload
 /// that does not decode. A value that cannot be sent writes nothing, and sending may go on.
+/// In a `UdpFramed`, a bad frame costs one error and the rest of its datagram.
 ///
 /// ```
 /// use packline::buf::{Codec, bytes::BytesMut};
@@ -36,6 +39,11 @@ pub struct Codec<In, Out = In> {
     header_len: usize,
     /// The bytes consumed, so that offsets count from the start of the stream.
     position: u64,
+    /// Whether `decode` has been called. `UdpFramed` calls only `decode_eof`, for each datagram.
+    is_stream: bool,
+    /// Whether the read buffer, and the write buffer, have grown for a large frame.
+    received_large: bool,
+    sent_large: bool,
     messages: PhantomData<fn(Out) -> In>,
 }
 
@@ -51,7 +59,16 @@ impl<In, Out> Codec<In, Out> {
     }
 
     fn of(format: FrameFormat) -> Self {
-        Self { format, spill: Vec::new(), header_len: 1, position: 0, messages: PhantomData }
+        Self {
+            format,
+            spill: Vec::new(),
+            header_len: 1,
+            position: 0,
+            is_stream: false,
+            received_large: false,
+            sent_large: false,
+            messages: PhantomData,
+        }
     }
 
     /// Sets the limits, which hold for each frame by itself, in both directions.
@@ -81,7 +98,10 @@ impl<In, Out> Codec<In, Out> {
 impl<In: DeserializeOwned, Out> Codec<In, Out> {
     /// Where the payload of the first frame lies, and the frame's length, once all of it has come.
     #[inline(always)]
-    fn whole_frame(&self, input: &mut BytesMut) -> Result<Option<(Range<usize>, usize)>> {
+    fn whole_frame(&mut self, input: &mut BytesMut) -> Result<Option<(Range<usize>, usize)>> {
+        if self.received_large {
+            self.release_input(input);
+        }
         match self.format.find(input).map_err(|error| error.shifted(self.position))? {
             Found::Frame { payload, len } => Ok(Some((payload, len))),
             Found::Part(needed) => {
@@ -104,20 +124,45 @@ impl<In: DeserializeOwned, Out> Codec<In, Out> {
         let (offset, config) = (self.position + payload.start as u64, &self.format.config);
         self.position += len as u64;
         if payload.len() >= SHARE_FROM {
+            self.received_large |= len > LARGE_FRAME;
             return decode_shared(input.split_to(len).freeze().slice(payload), config, offset);
         }
         let frame = Consumed { input, len };
         located(config.decode(&frame.input[payload]), offset)
     }
 
-    /// What is left at the end of the stream, after its last whole frame.
-    fn end<T>(&self, input: &BytesMut) -> Result<Option<T>> {
-        if input.is_empty() {
-            Ok(None)
-        } else {
-            Err(FrameFormat::truncated().shifted(self.position))
+    /// Lets go of the memory that a large frame took, once little waits in it and no other is coming.
+    #[cold]
+    fn release_input(&mut self, input: &mut BytesMut) {
+        if input.len() <= LARGE_FRAME / 4
+            && !matches!(self.format.find(input), Ok(Found::Part(needed)) if needed > LARGE_FRAME)
+        {
+            self.received_large = false;
+            move_to_small_buffer(input);
         }
     }
+
+    /// As `whole_frame`, when no more input is due.
+    fn last_frame(&mut self, input: &mut BytesMut) -> Result<Option<(Range<usize>, usize)>> {
+        let error = match self.whole_frame(input) {
+            Ok(None) if !input.is_empty() => FrameFormat::truncated().shifted(self.position),
+            Err(error) => error,
+            found => return found,
+        };
+        // A stream keeps its bytes, since a file may grow. A datagram would come back for ever.
+        if !self.is_stream {
+            self.position += input.len() as u64;
+            input.clear();
+        }
+        Err(error)
+    }
+}
+
+#[cold]
+fn move_to_small_buffer(buffer: &mut BytesMut) {
+    let mut small = BytesMut::with_capacity(buffer.len().max(FIRST_RESERVE));
+    small.extend_from_slice(buffer);
+    *buffer = small;
 }
 
 #[inline(never)]
@@ -157,12 +202,14 @@ impl<In: DeserializeOwned, Out> Decoder for Codec<In, Out> {
 
     #[inline]
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<In>> {
+        self.is_stream = true;
         let Some(frame) = self.whole_frame(input)? else { return Ok(None) };
         self.take(input, frame)
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<In>> {
-        self.decode(input)?.map_or_else(|| self.end(input), |value| Ok(Some(value)))
+        let Some(frame) = self.last_frame(input)? else { return Ok(None) };
+        self.take(input, frame)
     }
 }
 
@@ -171,7 +218,14 @@ impl<In, Out: Serialize> Encoder<Out> for Codec<In, Out> {
 
     #[inline]
     fn encode(&mut self, value: Out, output: &mut BytesMut) -> Result<()> {
+        let start = output.len();
         self.header_len = self.format.append(&value, (output, &mut self.spill), self.header_len)?;
+        if output.len() - start > LARGE_FRAME {
+            self.sent_large = true;
+        } else if self.sent_large && output.len() <= LARGE_FRAME {
+            self.sent_large = false;
+            move_to_small_buffer(output);
+        }
         Ok(())
     }
 }
@@ -219,11 +273,12 @@ impl<In: DeserializeOwned, Out> Decoder for TolerantCodec<In, Out> {
     type Error = Error;
 
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<Result<In>>> {
+        self.0.is_stream = true;
         Ok(self.0.whole_frame(input)?.and_then(|frame| self.0.take(input, frame).transpose()))
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<Result<In>>> {
-        self.decode(input)?.map_or_else(|| self.0.end(input), |item| Ok(Some(item)))
+        Ok(self.0.last_frame(input)?.and_then(|frame| self.0.take(input, frame).transpose()))
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Command {
         /// The schema file after it
         new: PathBuf,
     },
-    /// Say whether a file of checked frames is clean, torn or corrupt
+    /// Say whether a file of checked frames is clean, torn or corrupt, and list the damage
     #[command(after_help = EXIT_CODES)]
     Verify(Log),
 }
@@ -63,7 +63,7 @@ pub struct Values {
     /// Read frames of this kind instead of one value
     #[arg(short, long, value_name = "KIND")]
     pub frames: Option<Framing>,
-    /// Report a frame whose payload does not decode, and go on with the next
+    /// Report a payload that does not decode, or damage among checked frames, and go on
     #[arg(short, long, requires = "frames")]
     pub keep_going: bool,
     /// The data; - is standard input

@@ -1,11 +1,11 @@
-//! Going through frames, knowing where in the file each one lies.
+//! Going through frames, and past damage if the user asks for it.
 
 use crate::args::{Framing, Values};
 use crate::failure::{Failure, Status};
 use crate::input::Input;
 use crate::output::Output;
-use packline::frame::FrameReader;
-use packline::{Config, Error};
+use packline::ErrorKind;
+use packline::frame::{self, Damage, FrameReader, Scanned, Scanner};
 use std::cell::RefCell;
 use std::io::{self, Read, Write};
 
@@ -18,78 +18,118 @@ pub struct Frame<'a> {
     pub payload: &'a [u8],
 }
 
-/// Makes an error in a payload count from the start of the file.
-pub fn in_frame(error: Error, payload_start: u64) -> Error {
-    error.in_whole_frame().shifted(payload_start)
-}
-
-struct Frames<R> {
-    reader: FrameReader<R>,
-    /// The frames read so far.
-    count: u64,
-    /// The bytes that follow each payload.
-    trailer_len: u64,
-    /// The reader cannot tell its position while it lends a payload, so that is copied.
-    payload: Vec<u8>,
-}
-
-impl<R: Read> Frames<R> {
-    fn new(input: R, framing: Framing, config: Config) -> Self {
-        let (reader, trailer_len) = match framing {
-            Framing::Plain => (FrameReader::new(input), 0),
-            Framing::Checked => (FrameReader::checked(input), size_of::<u32>() as u64),
-        };
-        Self { reader: reader.with_config(config), count: 0, trailer_len, payload: Vec::new() }
-    }
-
-    fn read(&mut self) -> packline::Result<Option<Frame<'_>>> {
-        let start = self.reader.position();
-        let Some(payload) = self.reader.read_payload()? else { return Ok(None) };
-        self.payload.clear();
-        self.payload.try_reserve(payload.len()).map_err(|_| Error::out_of_memory())?;
-        self.payload.extend_from_slice(payload);
-        self.count += 1;
-        let end = self.reader.position();
-        let payload_start = end - self.trailer_len - self.payload.len() as u64;
-        Ok(Some(Frame { number: self.count, start, payload_start, end, payload: &self.payload }))
-    }
-}
-
-/// Flushes the output before each wait for input, so that `tail -f` shows frames as they come.
-struct Prompt<'a, 'o> {
-    input: Input,
-    output: &'a RefCell<&'o mut Output>,
-}
-
-impl Read for Prompt<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.output.borrow_mut().flush()?;
-        self.input.read(buffer)
-    }
-}
-
-/// Has `print` print each frame, and reports its failures as `--keep-going` says.
+/// Has `print` print each frame, and reports failures as `--keep-going` says.
 pub fn print_each(
     input: Input,
     framing: Framing,
     values: &Values,
     output: &mut Output,
-    mut print: impl FnMut(&Frame<'_>, &mut Output) -> packline::Result<()>,
+    print: impl FnMut(&Frame<'_>, &mut Output) -> packline::Result<()>,
 ) -> Result<Status, Failure> {
-    let (name, output, mut status) = (input.name.clone(), RefCell::new(output), Status::Fine);
-    let mut frames =
-        Frames::new(Prompt { input, output: &output }, framing, values.limits.config());
-    loop {
-        let number = frames.count + 1;
-        let fail = |error| Failure::at(format_args!("{name}: frame {number}"), &error);
-        let Some(frame) = frames.read().map_err(fail)? else { return Ok(status) };
-        let mut output = output.borrow_mut();
-        let Err(error) = print(&frame, &mut output) else { continue };
-        let failure = fail(in_frame(error, frame.payload_start));
-        if !(values.keep_going && failure.is_of_data()) {
-            return Err(failure);
-        }
-        output.flush().map_err(|error| Failure::of_output(&error))?;
-        status = status.and(frames.reader.get_ref().input.without_bar(|| failure.report()));
+    let (name, config) = (input.name.clone(), values.limits.config());
+    let pipe = Pipe { input: RefCell::new(input), output: RefCell::new(output) };
+    let keep_going = values.keep_going;
+    let mut printer =
+        Printer { pipe: &pipe, name, print, keep_going, number: 1, status: Status::Fine };
+    match framing {
+        Framing::Plain => printer.read(FrameReader::new(&pipe).with_config(config)),
+        Framing::Checked if keep_going => printer.scan(Scanner::new(&pipe).with_config(config)),
+        Framing::Checked => printer.read(FrameReader::checked(&pipe).with_config(config)),
+    }?;
+    Ok(printer.status)
+}
+
+/// Flushes the output before each wait for input, so that `tail -f` shows frames as they come.
+struct Pipe<'o> {
+    input: RefCell<Input>,
+    output: RefCell<&'o mut Output>,
+}
+
+impl Read for &Pipe<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.output.borrow_mut().flush()?;
+        self.input.borrow_mut().read(buffer)
     }
+}
+
+struct Printer<'a, 'o, P> {
+    pipe: &'a Pipe<'o>,
+    name: String,
+    print: P,
+    keep_going: bool,
+    /// That of the next frame.
+    number: u64,
+    status: Status,
+}
+
+impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<()>> Printer<'_, '_, P> {
+    fn read(&mut self, mut reader: FrameReader<impl Read>) -> Result<(), Failure> {
+        while let Some(frame) = reader.read_frame().map_err(|error| self.failure(&error))? {
+            self.frame(&frame)?;
+        }
+        Ok(())
+    }
+
+    fn scan(&mut self, mut scanner: Scanner<impl Read>) -> Result<(), Failure> {
+        let mut follows_damage = false;
+        while let Some(scanned) = scanner.read().map_err(|error| self.failure(&error))? {
+            match &scanned {
+                Scanned::Damage(damage) => self.damage(damage)?,
+                Scanned::Frame(frame) => {
+                    if follows_damage && frame.may_be_embedded {
+                        let note = may_be_embedded(frame.range.start);
+                        let message = Some(format!("{}: {note}", self.name));
+                        self.go_on_after(Failure { status: Status::Fine, message })?;
+                    }
+                    self.frame(frame)?;
+                }
+            }
+            follows_damage = matches!(scanned, Scanned::Damage(_));
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self, frame: &frame::Frame<'_>) -> Result<(), Failure> {
+        let frame::Frame { ref range, payload_start, payload, .. } = *frame;
+        let shown = Frame {
+            number: self.number,
+            start: range.start,
+            payload_start,
+            end: range.end,
+            payload,
+        };
+        let printed = (self.print)(&shown, &mut self.pipe.output.borrow_mut());
+        match printed.map_err(|error| self.failure(&frame.locate(error))) {
+            Err(failure) if self.keep_going && failure.is_of_data() => self.go_on_after(failure)?,
+            other => other?,
+        }
+        self.number += 1;
+        Ok(())
+    }
+
+    fn damage(&mut self, damage: &Damage) -> Result<(), Failure> {
+        let mut failure = self.failure(&damage.cause);
+        // A frame that is cut off by the end of the file needs no range to say where it ends.
+        let is_cut_off =
+            damage.cause.kind() == ErrorKind::Truncated && damage.next_header.is_none();
+        if let Some(message) = failure.message.as_mut().filter(|_| !is_cut_off) {
+            *message += &format!("; skipped bytes {:?}", damage.range);
+        }
+        self.go_on_after(failure)
+    }
+
+    fn go_on_after(&mut self, failure: Failure) -> Result<(), Failure> {
+        self.pipe.output.borrow_mut().flush().map_err(|error| Failure::of_output(&error))?;
+        self.status = self.status.and(self.pipe.input.borrow().without_bar(|| failure.report()));
+        Ok(())
+    }
+
+    fn failure(&self, error: &packline::Error) -> Failure {
+        Failure::at(format_args!("{}: frame {}", self.name, self.number), error)
+    }
+}
+
+/// The warning for frames that are found from `start` on, inside a bad one.
+pub fn may_be_embedded(start: u64) -> String {
+    format!("frames from byte {start} lie inside an unreadable one, and may be part of its payload")
 }

@@ -2,102 +2,202 @@
 
 use crate::args::Log;
 use crate::failure::{Failure, Status};
-use crate::frames::in_frame;
+use crate::frames::may_be_embedded;
 use crate::input::{Input, read_schema};
 use crate::output::Output;
-use packline::__derive::recover_each;
-use packline::Config;
-use packline::frame::{Recovery, Tail};
+use packline::frame::{Damage, Frame, Scanned, Scanner};
 use packline::schema::Schema;
-use std::fmt::{self, Display};
-use std::io::{self, Read};
+use packline::{Config, ErrorKind};
+use std::io::{self, Write};
+use std::ops::Range;
 
+/// Makes one pass, since the input may be a pipe, and prints each range as it is found.
 pub fn run(log: &Log, output: &mut Output) -> Result<Status, Failure> {
     let schema = log.schema.as_ref().map(|path| read_schema(path, &log.file)).transpose()?;
-    let mut input = Input::open(&log.file)?.with_progress();
-    let verdict = check(&mut input, schema.as_ref(), &log.limits.config());
-    let verdict = verdict.map_err(|error| Failure::at(&input.name, &error))?;
-    drop(input);
-    output.conclude(&verdict, verdict.status())
+    let (input, config) = (Input::open(&log.file)?.with_progress(), log.limits.config());
+    let (name, mut scanner) = (input.name.clone(), Scanner::new(input).with_config(config));
+    let mut findings = Findings { payloads: schema.map(Payloads::new), ..Findings::default() };
+    while let Some(scanned) = scanner.read().map_err(|error| Failure::at(&name, &error))? {
+        let lines = match scanned {
+            Scanned::Frame(frame) => findings.frame(&frame, &config),
+            Scanned::Damage(damage) if damage.cause.kind() == ErrorKind::LimitExceeded => {
+                scanner.get_ref().without_bar(|| Failure::at(&name, &damage.cause).report());
+                Some(findings.unchecked(damage.range))
+            }
+            Scanned::Damage(damage) => Some(findings.damage(&damage)),
+        };
+        if let Some(lines) = lines {
+            scanner.get_ref().without_bar(|| print_now(&lines, output))?;
+        }
+    }
+    drop(scanner);
+    output.conclude(&findings.summary(), findings.status())
 }
 
-struct Verdict {
-    found: Recovery,
-    /// The whole file, if its tail is torn.
-    read_len: u64,
+/// The scan goes on if nobody reads the lines, since the exit code is still wanted.
+fn print_now(lines: &str, output: &mut Output) -> Result<(), Failure> {
+    output.conclude(&lines, Status::Fine)?;
+    match output.flush() {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::of_output(&error)),
+        _ => Ok(()),
+    }
+}
+
+/// The first damage settles it.
+#[derive(Default)]
+enum Verdict {
+    #[default]
+    Clean,
+    /// Any other kind of file looks like a torn one, and a script may truncate those.
+    NoFrames,
+    Torn {
+        start: u64,
+    },
+    Corrupt {
+        first: Range<u64>,
+    },
+}
+
+#[derive(Default)]
+struct Findings {
+    verdict: Verdict,
+    frames: u64,
+    damaged_ranges: u64,
+    unchecked_ranges: u64,
+    /// The end of the last frame, and that of the last frame or range.
+    frames_end: u64,
+    end: u64,
+    /// Whether a frame overlaps another, intact or not.
+    has_doubtful_frames: bool,
     payloads: Option<Payloads>,
+}
+
+impl Findings {
+    fn frame(&mut self, frame: &Frame<'_>, config: &Config) -> Option<String> {
+        let follows_damage = self.frames_end != self.end;
+        self.has_doubtful_frames |= frame.may_be_embedded || frame.range.start < self.frames_end;
+        (self.frames, self.frames_end, self.end) =
+            (self.frames + 1, frame.range.end, frame.range.end);
+        if let Some(payloads) = &mut self.payloads {
+            payloads.check(frame, self.frames, config);
+        }
+        (follows_damage && frame.may_be_embedded)
+            .then(|| format!("note: {}", may_be_embedded(frame.range.start)))
+    }
+
+    fn unchecked(&mut self, range: Range<u64>) -> String {
+        (self.unchecked_ranges, self.end) = (self.unchecked_ranges + 1, range.end);
+        format!("unchecked: bytes {range:?}")
+    }
+
+    fn damage(&mut self, damage: &Damage) -> String {
+        let (frames, range) = (self.frames, damage.range.clone());
+        let (start, len) = (range.start, range.end - range.start);
+        (self.damaged_ranges, self.end) = (self.damaged_ranges + 1, range.end);
+        let listed = format!("damaged: bytes {range:?}");
+        if self.damaged_ranges > 1 {
+            return listed;
+        }
+        match damage.next_header {
+            Some(header) => {
+                self.verdict = Verdict::Corrupt { first: range };
+                format!(
+                    "corrupt: {frames} intact frame(s), then damage from byte {start} \
+                     to a valid header at byte {header}\n{listed}"
+                )
+            }
+            None if start == 0 => {
+                self.verdict = Verdict::NoFrames;
+                format!("no frames: none of the {len} byte(s) belong to an intact checked frame")
+            }
+            None => {
+                self.verdict = Verdict::Torn { start };
+                format!(
+                    "torn: {frames} intact frame(s), then {len} bad byte(s) from byte {start} \
+                     to the end"
+                )
+            }
+        }
+    }
+
+    fn status(&self) -> Status {
+        let payloads = self.payloads.as_ref().map_or(Status::Fine, |payloads| payloads.status);
+        match self.verdict {
+            Verdict::NoFrames | Verdict::Corrupt { .. } => Status::Bad,
+            _ if self.unchecked_ranges > 0 => payloads.and(Status::Undecided),
+            Verdict::Torn { .. } => payloads.and(Status::Torn),
+            Verdict::Clean => payloads,
+        }
+    }
+
+    fn summary(&self) -> String {
+        let Self { frames, damaged_ranges, unchecked_ranges, end, .. } = *self;
+        let total = format!(
+            "total: {frames} intact frame(s) and {damaged_ranges} damaged range(s) in {end} byte(s)"
+        );
+        let verdict = match &self.verdict {
+            Verdict::Clean if unchecked_ranges > 0 => total,
+            Verdict::Clean => format!("clean: {frames} frame(s), {end} byte(s)"),
+            Verdict::NoFrames => "This is another kind of file (plain frames have no checksums), \
+                                  or a log whose only frame is bad."
+                .into(),
+            Verdict::Torn { start } => format!(
+                "A crash or a running writer leaves this, and so does damage to the last frame.\n\
+                 FrameWriter::append saves those bytes beside the file, and truncates it to \
+                 {start} bytes."
+            ),
+            Verdict::Corrupt { first } => format!(
+                "{total}\nDo not truncate: that loses the later frames. Restore a backup, or read \
+                 them with json --keep-going.{}",
+                self.recipe(first).unwrap_or_default()
+            ),
+        };
+        match &self.payloads {
+            Some(payloads) => format!("{verdict}\n{}", payloads.summary(frames)),
+            None => verdict,
+        }
+    }
+
+    /// How to get a clean copy, where leaving out one range gives one.
+    fn recipe(&self, damage: &Range<u64>) -> Option<String> {
+        let is_simple = self.damaged_ranges == 1 && !self.has_doubtful_frames;
+        let (head, tail) = (damage.start, damage.end + 1);
+        is_simple.then(|| {
+            format!(
+                "\nTo copy the file without the damage:\n    \
+                 {{ head -c {head} FILE; tail -c +{tail} FILE; }} > COPY"
+            )
+        })
+    }
 }
 
 /// How the intact frames' payloads decode.
 struct Payloads {
+    schema: Schema,
     failures: u64,
     first_failure: Option<String>,
     status: Status,
 }
 
-/// Makes one pass, since the input may be a pipe.
-fn check(input: impl Read, schema: Option<&Schema>, config: &Config) -> packline::Result<Verdict> {
-    // `Take` counts what is read.
-    let (mut input, mut number) = (input.take(u64::MAX), 0);
-    let mut payloads = Payloads { failures: 0, first_failure: None, status: Status::Fine };
-    let found = recover_each(&mut input, config, |offset, payload| {
-        number += 1;
-        if let Some(Err(error)) = schema.map(|it| it.write_json(payload, io::sink(), config)) {
-            let failure = Failure::at(format_args!("frame {number}"), &in_frame(error, offset));
-            payloads.failures += 1;
-            payloads.status = payloads.status.and(failure.status);
-            payloads.first_failure = payloads.first_failure.take().or(failure.message);
-        }
-    })?;
-    Ok(Verdict { found, read_len: u64::MAX - input.limit(), payloads: schema.map(|_| payloads) })
-}
+impl Payloads {
+    fn new(schema: Schema) -> Self {
+        Self { schema, failures: 0, first_failure: None, status: Status::Fine }
+    }
 
-impl Verdict {
-    fn status(&self) -> Status {
-        let payloads = self.payloads.as_ref().map_or(Status::Fine, |payloads| payloads.status);
-        match self.found.tail {
-            Tail::Clean => payloads,
-            // Any other kind of file looks like this, and a script may truncate on `Torn`.
-            Tail::Torn if self.found.frames == 0 => Status::Bad,
-            Tail::Torn => payloads.and(Status::Torn),
-            _ => Status::Bad,
+    fn check(&mut self, frame: &Frame<'_>, number: u64, config: &Config) {
+        if let Err(error) = self.schema.write_json(frame.payload, io::sink(), config) {
+            let failure = Failure::at(format_args!("frame {number}"), &frame.locate(error));
+            self.failures += 1;
+            self.status = self.status.and(failure.status);
+            self.first_failure = self.first_failure.take().or(failure.message);
         }
     }
-}
 
-impl Display for Verdict {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Recovery { frames, valid_len, .. } = self.found;
-        let tail_len = self.read_len - valid_len;
-        match self.found.tail {
-            Tail::Clean => writeln!(formatter, "clean: {frames} frame(s), {valid_len} byte(s)"),
-            Tail::Torn if frames == 0 => writeln!(
-                formatter,
-                "no frames: none of the {tail_len} byte(s) belong to an intact checked frame\n\
-                 This is another kind of file (plain frames have no checksums), or a log whose only frame is bad."
-            ),
-            Tail::Torn => writeln!(
-                formatter,
-                "torn: {frames} intact frame(s), then {tail_len} bad byte(s) from byte {valid_len} to the end\n\
-                 A crash or a running writer leaves this. With no writer running, truncate the file to {valid_len} bytes,\n\
-                 as FrameWriter::append does. No intact frame is lost."
-            ),
-            Tail::Corrupt { next_header } => writeln!(
-                formatter,
-                "corrupt: {frames} intact frame(s), then damage from byte {valid_len} to a valid header at byte {next_header}\n\
-                 Do not truncate: that loses the later frames. Restore a backup, or cut the damage out of a copy and verify that:\n    \
-                 {{ head -c {valid_len} FILE; tail -c +{} FILE; }} > COPY",
-                next_header + 1
-            ),
-            _ => writeln!(formatter, "damaged: {frames} intact frame(s), up to byte {valid_len}"),
-        }?;
-        match &self.payloads {
-            None => Ok(()),
-            Some(Payloads { first_failure: None, .. }) => {
-                writeln!(formatter, "payloads: all {frames} decode")
-            }
-            Some(Payloads { first_failure: Some(first), failures, .. }) => {
-                writeln!(formatter, "payloads: {failures} of {frames} do not decode, first {first}")
+    fn summary(&self, frames: u64) -> String {
+        match &self.first_failure {
+            None => format!("payloads: all {frames} decode"),
+            Some(first) => {
+                format!("payloads: {} of {frames} do not decode, first {first}", self.failures)
             }
         }
     }

@@ -2,9 +2,7 @@
 
 use core::ops::Range;
 use packline_codec::{Config, Error, Result, fault};
-use packline_wire::frame::{BadHeader, Framing, LONGEST_HEADER};
-use packline_wire::heap::release_if_large;
-use std::vec::Vec;
+use packline_wire::frame::{BadHeader, Framing, Header, LONGEST_HEADER};
 
 /// A framing and the settings for its payloads.
 #[derive(Clone, Copy, Debug)]
@@ -40,22 +38,24 @@ impl FrameFormat {
         let header = match self.framing.header(bytes) {
             Ok(header) => header,
             Err(BadHeader::Incomplete) => return Ok(Found::Part(bytes.len() + 1)),
-            Err(BadHeader::Length) => return Err(fault!(Invalid, "invalid frame length").at(0)),
-            Err(BadHeader::Checksum) => {
-                return Err(fault!(Checksum, "a frame's length does not match its checksum").at(0));
-            }
+            Err(flaw) => return Err(Self::bad_header(flaw)),
         };
         if header.padded && self.config.is_canonical() {
             return Err(fault!(NonCanonical, "padded frame length").at(0));
         }
-        let extent =
-            header.extent().filter(|(payload, _)| payload.len() <= self.config.max_frame_len());
-        let (payload, len) = extent.ok_or_else(|| self.too_long(header.payload_len).at(0))?;
+        let (payload, len) =
+            self.extent(&header).ok_or_else(|| self.too_long(header.payload_len).at(0))?;
         match bytes.get(..len) {
             None => Ok(Found::Part(len)),
             Some(frame) if header.verifies(frame) => Ok(Found::Frame { payload, len }),
-            Some(_) => Err(fault!(Checksum, "a frame does not match its checksum").at(0)),
+            Some(_) => Err(Self::bad_checksum()),
         }
+    }
+
+    /// Where the payload lies in the frame, and the frame's length, unless it is over the limit.
+    #[inline(always)]
+    pub(crate) fn extent(&self, header: &Header) -> Option<(Range<usize>, usize)> {
+        header.extent().filter(|(payload, _)| payload.len() <= self.config.max_frame_len())
     }
 
     /// Appends the frame of `value` to `output`, and gives the length of its header. It needs no
@@ -65,7 +65,7 @@ impl FrameFormat {
     pub fn append<T: packline_codec::Serialize + ?Sized>(
         &self,
         value: &T,
-        (output, spill): (&mut bytes::BytesMut, &mut Vec<u8>),
+        (output, spill): (&mut bytes::BytesMut, &mut std::vec::Vec<u8>),
         expected: usize,
     ) -> Result<usize> {
         let start = output.len();
@@ -75,9 +75,9 @@ impl FrameFormat {
             #[inline(always)]
             |sink| self.config.encode_to_sink(value, sink),
             #[inline(always)]
-            |len, room| self.check_len(len).map(|()| self.framing.head(len, room)),
+            |len, room| self.head(len, room),
         );
-        release_if_large(spill);
+        packline_wire::heap::release_if_large(spill);
         let head_len = written?.map_err(|_| Error::out_of_memory())?;
         if let Some(trailer) = self.framing.trailer(output, start + head_len) {
             output.extend_from_slice(&trailer);
@@ -85,21 +85,14 @@ impl FrameFormat {
         Ok(head_len)
     }
 
-    /// Builds a frame around what `append` adds to `buffer`, and hands it to `send`.
-    #[inline]
-    pub(crate) fn send(
+    /// What comes before a payload of `len` bytes, built in `room`.
+    #[inline(always)]
+    pub(crate) fn head<'a>(
         &self,
-        buffer: &mut Vec<u8>,
-        append: impl FnOnce(&mut Vec<u8>) -> Result<()>,
-        send: impl FnOnce(&[u8]) -> Result<()>,
-    ) -> Result<()> {
-        buffer.resize(LONGEST_HEADER, 0);
-        let outcome = append(buffer).and_then(|()| {
-            self.check_len(buffer.len() - LONGEST_HEADER)?;
-            send(self.framing.enclose(buffer))
-        });
-        release_if_large(buffer);
-        outcome
+        len: usize,
+        room: &'a mut [u8; LONGEST_HEADER],
+    ) -> Result<&'a [u8]> {
+        self.check_len(len).map(|()| self.framing.head(len, room))
     }
 
     #[inline]
@@ -108,7 +101,7 @@ impl FrameFormat {
     }
 
     #[cold]
-    fn too_long(&self, len: u64) -> Error {
+    pub(crate) fn too_long(&self, len: u64) -> Error {
         fault!(
             LimitExceeded,
             "a frame of {len} bytes exceeds max_frame_len of {limit}";
@@ -116,6 +109,22 @@ impl FrameFormat {
             len = len,
             limit = self.config.max_frame_len(),
         )
+    }
+
+    #[cold]
+    pub(crate) fn bad_header(flaw: BadHeader) -> Error {
+        match flaw {
+            BadHeader::Incomplete => Self::truncated(),
+            BadHeader::Length => fault!(Invalid, "invalid frame length").at(0),
+            BadHeader::Checksum => {
+                fault!(Checksum, "a frame's length does not match its checksum").at(0)
+            }
+        }
+    }
+
+    #[cold]
+    pub(crate) fn bad_checksum() -> Error {
+        fault!(Checksum, "a frame does not match its checksum").at(0)
     }
 
     /// The error for input that ends inside a frame, at offset 0.

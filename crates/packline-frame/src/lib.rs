@@ -10,15 +10,21 @@ extern crate std;
 #[cfg(feature = "std")]
 mod format;
 #[cfg(feature = "std")]
+mod frame;
+#[cfg(feature = "std")]
 mod io;
 
 #[cfg(feature = "std")]
-pub use io::{FrameReader, FrameWriter, Recovery, Tail, recover, recover_with};
+pub use frame::Frame;
+#[cfg(feature = "std")]
+pub use io::{
+    CutTail, Damage, FrameReader, FrameWriter, Recovery, Scanned, Scanner, Tail, recover,
+    recover_with,
+};
 
 /// For packline's other crates. Any release may change it.
 #[doc(hidden)]
 #[cfg(feature = "std")]
 pub mod __backend {
     pub use crate::format::{Found, FrameFormat};
-    pub use crate::io::recover_each;
 }

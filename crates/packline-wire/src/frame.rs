@@ -1,10 +1,11 @@
 //! Frame headers and checksums.
 
-use crate::Reader;
 use crate::varint::{self, Decoded, Malformed};
+use crate::{Reader, crc};
 use core::ops::Range;
 
-const CRC_LEN: usize = 4;
+/// The length of a checksum.
+pub const CRC_LEN: usize = 4;
 /// The most bytes that come before a payload.
 pub const LONGEST_HEADER: usize = varint::max_len(64) + CRC_LEN;
 
@@ -41,8 +42,9 @@ pub struct Header {
 }
 
 impl Framing {
+    /// The length of each of a frame's two checksums.
     #[inline(always)]
-    fn crc_len(self) -> usize {
+    pub fn crc_len(self) -> usize {
         if self == Self::Checked { CRC_LEN } else { 0 }
     }
 
@@ -84,22 +86,23 @@ impl Framing {
         let (head, payload) = unfinished.split_at(payload_start);
         Some(crc(*head.last_chunk()?, payload))
     }
-
-    /// Makes a frame of the payload that follows [`LONGEST_HEADER`] spare bytes in `buffer`.
-    #[inline]
-    pub fn enclose(self, buffer: &mut alloc::vec::Vec<u8>) -> &[u8] {
-        let mut room = [0; LONGEST_HEADER];
-        let head = self.head(buffer.len() - LONGEST_HEADER, &mut room);
-        let start = LONGEST_HEADER - head.len();
-        buffer[start..LONGEST_HEADER].copy_from_slice(head);
-        if let Some(trailer) = self.trailer(buffer, LONGEST_HEADER) {
-            buffer.extend_from_slice(&trailer);
-        }
-        &buffer[start..]
-    }
 }
 
 impl Header {
+    /// What the invalid checked header at the start of `bytes` may have said, each with the CRC that it
+    /// would have had. Either its length is as written, or the length's CRC is, and gives it away.
+    pub fn repairs(bytes: &[u8]) -> impl Iterator<Item = (Self, u32)> + use<> {
+        let parse = |length: &[u8]| {
+            let header = Self { framing: Framing::Checked, ..Framing::Plain.header(length).ok()? };
+            Some((header, crc::update(0, &length[..header.len_bytes])))
+        };
+        let from_crc = |len: usize| {
+            let stored = u32::from_le_bytes(*bytes.get(len..)?.first_chunk()?);
+            parse(&crc::invert(stored, len)?).filter(|(header, _)| header.len_bytes == len)
+        };
+        [1, 2, 3, 4].map(from_crc).into_iter().chain([parse(bytes)]).flatten()
+    }
+
     /// Where the payload lies in the frame, and the frame's length, unless that overflows.
     #[inline(always)]
     pub fn extent(&self) -> Option<(Range<usize>, usize)> {
@@ -143,8 +146,7 @@ fn check_length((len, rest): (&[u8], &[u8])) -> Result<(), BadHeader> {
 }
 
 /// The CRC of some bytes and then `more`, given that of the former.
+#[inline]
 fn crc(so_far: [u8; CRC_LEN], more: &[u8]) -> [u8; CRC_LEN] {
-    let mut hasher = crc32fast::Hasher::new_with_initial(u32::from_le_bytes(so_far));
-    hasher.update(more);
-    hasher.finalize().to_le_bytes()
+    crc::update(u32::from_le_bytes(so_far), more).to_le_bytes()
 }

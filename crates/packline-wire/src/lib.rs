@@ -12,7 +12,9 @@ extern crate std;
 mod body;
 mod chunks;
 pub mod copy;
+pub mod crc;
 #[cfg(feature = "std")]
+pub mod downcast;
 pub mod frame;
 #[cfg(feature = "alloc")]
 pub mod heap;

@@ -18,6 +18,9 @@ enum Event<'a> {
 /// Once this returns, the events survive a loss of power.
 fn record(path: &Path, events: &[Event]) -> Result<()> {
     let mut log = FrameWriter::append(path)?;
+    if let Some(cut) = log.cut_tail() {
+        println!("bytes {:?} were torn, and are now in {:?}", cut.range, cut.saved_to);
+    }
     events.iter().try_for_each(|event| log.write(event))?;
     log.sync()
 }
@@ -46,8 +49,9 @@ fn tear(path: &Path) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let path = &std::env::temp_dir().join(format!("packline-events-{}", std::process::id()));
-    File::create_new(path)?;
+    let folder = std::env::temp_dir().join(format!("packline-events-{}", std::process::id()));
+    fs::create_dir(&folder)?;
+    let path = &folder.join("events.log");
     let events = [
         Event::Deposited { account: "checking", cents: 5000 },
         Event::Transferred { from: "checking", to: "savings", cents: 1200 },
@@ -60,12 +64,12 @@ fn main() -> Result<()> {
     println!("after the crash: {found:?}");
     assert_eq!((found.frames, found.tail), (2, Tail::Torn));
 
-    // Opening to append cuts off the torn frame.
+    // Opening to append moves the torn frame to a file of its own.
     record(path, &[Event::Deposited { account: "savings", cents: 300 }])?;
     let balances = replay(path)?;
     println!("balances: {balances:?}");
     assert_eq!(balances, BTreeMap::from([("checking".into(), 3800), ("savings".into(), 1500)]));
-    Ok(fs::remove_file(path)?)
+    Ok(fs::remove_dir_all(folder)?)
 }
 
 #[test]

@@ -132,7 +132,10 @@ pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into};
 /// ```
 #[cfg(feature = "std")]
 pub mod frame {
-    pub use packline_frame::{FrameReader, FrameWriter, Recovery, Tail, recover, recover_with};
+    pub use packline_frame::{
+        CutTail, Damage, Frame, FrameReader, FrameWriter, Recovery, Scanned, Scanner, Tail,
+        recover, recover_with,
+    };
 }
 
 /// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.
@@ -212,8 +215,6 @@ pub mod __derive {
     };
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};
-    #[cfg(feature = "std")]
-    pub use packline_frame::__backend::recover_each;
     #[cfg(feature = "evolve")]
     pub use packline_schema::__backend::{
         Versioned, close_variant, skip_retired, skip_unknown_variant,

@@ -1,10 +1,14 @@
 //! Appending to a file of checked frames.
 
+use super::directory::sync_directory_of;
+use super::lock::open_locked;
 use super::recover::{Tail, recover_with};
-use super::writer::FrameWriter;
+use super::tail::{CutTail, cut_tail, is_blank};
+use super::writer::{FrameWriter, Log};
 use packline_codec::{Config, Result, fault};
-use packline_wire::frame::{BadHeader, Framing};
-use std::fs::{File, TryLockError};
+use packline_wire::frame::{BadHeader, Framing, LONGEST_HEADER};
+use std::boxed::Box;
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::vec::Vec;
@@ -12,8 +16,9 @@ use std::vec::Vec;
 impl FrameWriter<BufWriter<File>> {
     /// Opens a file of checked frames to add to it, creating it if need be.
     ///
-    /// It reads the whole file, and cuts off a torn tail. It leaves the file alone and fails if that
-    /// is corrupt, does not start like a file of checked frames, or is held by another such writer.
+    /// It reads the whole file. It moves a torn tail to a new file beside the log, and
+    /// [`cut_tail`](Self::cut_tail) says so. It leaves the log alone and fails if the tail cannot be
+    /// saved, or if the log is corrupt, does not start like one, or is held by another such writer.
     ///
     /// ```
     /// # let path = std::env::temp_dir().join(format!("packline-doc-{}", std::process::id()));
@@ -32,20 +37,18 @@ impl FrameWriter<BufWriter<File>> {
     /// [`append`](Self::append) with these limits.
     pub fn append_with(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
         let path = path.as_ref();
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        lock(&file)?;
+        let (mut file, lock) = open_locked(path)?;
         let found = recover_with(&file, config)?;
-        match found.tail {
-            Tail::Clean if found.frames == 0 => sync_directory_of(path)?,
-            Tail::Clean => {}
+        if found.frames == 0 {
+            // The file may be new, or a crash may have come before its name was durable.
+            sync_directory_of(path)?;
+        }
+        let cut = match found.tail {
+            Tail::Clean => None,
             Tail::Torn if found.frames == 0 && !starts_like_a_log(&file)? => {
                 return Err(fault!(Invalid, "the file does not start with a checked frame"; "it was left as it is").at(0));
             }
-            Tail::Torn => {
-                file.set_len(found.valid_len)?;
-                file.sync_all()?;
-            }
+            Tail::Torn => Some(cut_tail(&file, path, found.valid_len)?),
             Tail::Corrupt { next_header } => {
                 let error = fault!(
                     Checksum,
@@ -55,9 +58,16 @@ impl FrameWriter<BufWriter<File>> {
                 );
                 return Err(error.at(0).shifted(found.valid_len));
             }
-        }
+        };
         file.seek(SeekFrom::Start(found.valid_len))?;
-        Ok(Self::checked(BufWriter::new(file)).with_config(*config))
+        let mut writer = Self::checked(BufWriter::new(file)).with_config(*config);
+        writer.log = Some(Box::new(Log { lock, cut }));
+        Ok(writer)
+    }
+
+    /// What [`append`](Self::append) cut off the end of the file, if anything.
+    pub fn cut_tail(&self) -> Option<&CutTail> {
+        self.log.as_ref()?.cut.as_ref()
     }
 
     /// Flushes, and waits until the frames so far would survive a loss of power.
@@ -66,35 +76,12 @@ impl FrameWriter<BufWriter<File>> {
     }
 }
 
-/// A second writer would take the first one's unfinished frame for a torn tail.
-fn lock(file: &File) -> io::Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::Error::new(
-            io::ErrorKind::WouldBlock,
-            "another writer is appending to the file",
-        )),
-        Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => Err(error),
-        _ => Ok(()),
-    }
-}
-
 /// To `recover`, any other kind of file is one torn tail. A torn first frame has a valid or an
 /// unfinished header, or else the file is blank storage.
 fn starts_like_a_log(mut file: &File) -> io::Result<bool> {
     let mut start = Vec::new();
     file.rewind()?;
-    file.take(4096).read_to_end(&mut start)?;
-    if matches!(Framing::Checked.header(&start), Ok(_) | Err(BadHeader::Incomplete)) {
-        return Ok(true);
-    }
-    // All of it must be blank: a disk image only starts that way.
-    let Some(&filler @ (0 | 0xff)) = start.first() else { return Ok(false) };
-    let mut bytes = io::BufReader::new(start.as_slice().chain(file)).bytes();
-    Ok(bytes.find(|byte| !matches!(byte, Ok(byte) if *byte == filler)).transpose()?.is_none())
-}
-
-/// Makes a new file's name durable, where directories can be opened.
-fn sync_directory_of(path: &Path) -> io::Result<()> {
-    let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    File::open(directory.unwrap_or(Path::new("."))).map_or(Ok(()), |directory| directory.sync_all())
+    file.take(LONGEST_HEADER as u64).read_to_end(&mut start)?;
+    let has_header = matches!(Framing::Checked.header(&start), Ok(_) | Err(BadHeader::Incomplete));
+    Ok(has_header || is_blank(file, 0)?)
 }

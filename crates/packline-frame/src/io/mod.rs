@@ -1,11 +1,19 @@
 //! Plain and checked frames over `std::io`.
 
+mod checkpoints;
+mod directory;
 mod file;
 mod input;
+mod lock;
 mod reader;
 mod recover;
+mod scan;
+mod tail;
+mod window;
 mod writer;
 
 pub use reader::FrameReader;
-pub use recover::{Recovery, Tail, recover, recover_each, recover_with};
+pub use recover::{Recovery, Tail, recover, recover_with};
+pub use scan::{Damage, Scanned, Scanner};
+pub use tail::CutTail;
 pub use writer::FrameWriter;

@@ -1,15 +1,16 @@
 use super::input::Input;
 use crate::format::FrameFormat;
+use crate::frame::Frame;
 use core::ops::Range;
 use packline_codec::{Config, Deserialize, DeserializeOwned, Error, Result, fault};
 use std::fmt;
-use std::io::Read;
+use std::io::{Read, Seek};
 
 /// Reads frames. It has a buffer of its own, so its reader needs none.
 ///
 /// Offsets count from the start of the stream. After a payload that does not decode, the next read
 /// gives the next frame. After any other error nothing is consumed: a timeout can be retried, and
-/// a bad frame gives its error again.
+/// a bad frame gives its error again. In a file, it is first [read again](Self::reread).
 ///
 /// ```
 /// let mut reader = packline::frame::FrameReader::new(&b"\x03\x02hi\x01\x07\x02\x01!"[..]);
@@ -73,6 +74,16 @@ impl<R: Read> FrameReader<R> {
         Ok(self.current.clone().map(|(_, range)| self.input.payload(range)))
     }
 
+    /// The next frame with its place in the stream, or `None` at a clean end.
+    pub fn read_frame(&mut self) -> Result<Option<Frame<'_>>> {
+        let start = self.position();
+        self.advance()?;
+        Ok(self.current.clone().map(|(payload_start, range)| {
+            let payload = self.input.payload(range);
+            Frame::new(start..self.position(), payload_start, payload, &self.format.config)
+        }))
+    }
+
     /// Decodes the frame that was read last, as often and as whatever type is wanted.
     #[inline]
     pub fn view<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
@@ -100,6 +111,17 @@ impl<R: Read> FrameReader<R> {
     /// The bytes that were taken from the reader but belong to later frames.
     pub fn buffered(&self) -> &[u8] {
         self.input.unread()
+    }
+
+    /// Seeks back over the [`buffered`](Self::buffered) bytes, so that they are read again. After an
+    /// error, that follows a log whose torn tail a new writer has replaced.
+    ///
+    /// It happens by itself for a `File`, a reference to one, and a `BufReader<File>`.
+    pub fn reread(&mut self) -> Result<()>
+    where
+        R: Seek,
+    {
+        Ok(self.input.discard_unread()?)
     }
 
     /// The reader.

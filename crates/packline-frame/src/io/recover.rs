@@ -1,9 +1,7 @@
 //! Finding out how much of a file of checked frames is intact.
 
-use super::input::Input;
-use crate::format::FrameFormat;
+use super::scan::{Scanned, Scanner};
 use packline_codec::{Config, ErrorKind, Result};
-use packline_wire::frame::{Framing, LONGEST_HEADER};
 use std::io::Read;
 
 /// What [`recover`] found.
@@ -24,7 +22,7 @@ pub struct Recovery {
 pub enum Tail {
     /// Nothing.
     Clean,
-    /// A bad frame with no valid header after it, as a crash leaves. Truncating loses no frame.
+    /// A bad frame with no valid header after it, as a crash or a running writer leaves.
     Torn,
     /// A bad frame with a valid header after it. Truncating would lose data.
     Corrupt {
@@ -35,7 +33,8 @@ pub enum Tail {
 
 /// Scans checked frames, and says how far they are intact and what follows.
 ///
-/// It fails only if reading does, or if a valid header announces more than `max_frame_len`.
+/// It fails only if reading does, or if a valid header announces more than `max_frame_len`. A
+/// [`Scanner`] goes on after the damage.
 ///
 /// ```
 /// use packline::frame::{FrameWriter, Tail, recover};
@@ -55,62 +54,20 @@ pub fn recover(reader: impl Read) -> Result<Recovery> {
 
 /// [`recover`] with another `max_frame_len`.
 pub fn recover_with(reader: impl Read, config: &Config) -> Result<Recovery> {
-    recover_each(reader, config, |_, _| ())
-}
-
-/// [`recover_with`], which shows the offset and the payload of each intact frame to `visit`.
-pub fn recover_each(
-    reader: impl Read,
-    config: &Config,
-    mut visit: impl FnMut(u64, &[u8]),
-) -> Result<Recovery> {
-    let format = FrameFormat { framing: Framing::Checked, config: config.with_canonical(false) };
-    let (mut input, mut frames) = (Input::new(reader), 0);
-    let mut last_crc = None;
-    let ends_cleanly = loop {
-        match input.next_frame(&format) {
-            Ok(Some((offset, payload))) => {
-                visit(offset, input.payload(payload.clone()));
-                frames += 1;
-                last_crc = input.payload(payload.end..payload.end + 4).first_chunk().copied();
+    let mut scanner = Scanner::new(reader).with_config(*config);
+    let (mut frames, mut valid_len) = (0, 0);
+    let tail = loop {
+        match scanner.read()? {
+            None => break Tail::Clean,
+            Some(Scanned::Frame(frame)) => (frames, valid_len) = (frames + 1, frame.range.end),
+            Some(Scanned::Damage(damage)) if damage.cause.kind() == ErrorKind::LimitExceeded => {
+                return Err(damage.cause);
             }
-            Ok(None) => break true,
-            Err(error) => match error.kind() {
-                ErrorKind::Truncated | ErrorKind::Invalid | ErrorKind::Checksum => break false,
-                _ => return Err(error),
+            Some(Scanned::Damage(damage)) => match damage.next_header {
+                Some(next_header) => break Tail::Corrupt { next_header },
+                None => break Tail::Torn,
             },
         }
     };
-    let valid_len = input.position();
-    let tail = if ends_cleanly { Tail::Clean } else { classify_tail(input, last_crc)? };
     Ok(Recovery { frames, valid_len, tail })
-}
-
-/// Tries every offset, also inside the bad frame: a writer that did not truncate it went on there.
-fn classify_tail(mut input: Input<impl Read>, last_crc: Option<[u8; 4]>) -> Result<Tail> {
-    let mut has_more = true;
-    while has_more && input.unread().len() < LONGEST_HEADER {
-        has_more = input.read_more(LONGEST_HEADER)?;
-    }
-    // The last intact frame may have been torn in its CRC, and completed by chance by the next one.
-    if let Some(crc) = last_crc {
-        let seam = [&crc[..], &input.unread()[..input.unread().len().min(LONGEST_HEADER)]].concat();
-        if let Some(start) =
-            (0..crc.len()).find(|&start| Framing::Checked.header(&seam[start..]).is_ok())
-        {
-            return Ok(Tail::Corrupt {
-                next_header: input.position() - (crc.len() - start) as u64,
-            });
-        }
-    }
-    while !input.unread().is_empty() {
-        input.consume(1);
-        while has_more && input.unread().len() < LONGEST_HEADER {
-            has_more = input.read_more(LONGEST_HEADER)?;
-        }
-        if Framing::Checked.header(input.unread()).is_ok() {
-            return Ok(Tail::Corrupt { next_header: input.position() });
-        }
-    }
-    Ok(Tail::Torn)
 }

@@ -3,11 +3,12 @@
 use futures_util::{SinkExt, StreamExt};
 use packline::buf::{Codec, bytes::BytesMut};
 use packline::{Config, ErrorKind};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpStream, UdpSocket};
 use tokio_util::codec::{Decoder, Encoder, Framed, FramedRead};
+use tokio_util::udp::UdpFramed;
 
 use crate::common::{assert_limit, failure};
-use crate::{assert_error, checked_frame, kind_of, pattern, plain_frame};
+use crate::{assert_error, checked_frame, checked_header, kind_of, pattern, plain_frame};
 
 #[test]
 fn nothing_is_consumed_until_a_frame_is_whole() {
@@ -83,4 +84,41 @@ async fn a_connection_outlives_a_value_that_cannot_be_sent() {
     };
     let ((), received) = tokio::join!(send, server.map(Result::unwrap).collect::<Vec<_>>());
     assert!(received == messages);
+}
+
+#[tokio::test]
+async fn a_bad_datagram_costs_one_error() {
+    let bind = async || UdpSocket::bind("127.0.0.1:0").await.unwrap();
+    let (sender, strict, tolerant) = (bind().await, bind().await, bind().await);
+    let good = checked_frame(b"\x02hi");
+    let flipped = [&good[..6], b"Hi", &good[8..]].concat();
+    let codec = Codec::<String>::checked();
+    let mut strict = UdpFramed::new(strict, codec.clone());
+    let mut tolerant = UdpFramed::new(tolerant, codec.tolerant());
+    for (bad, kind) in [
+        (&good[..1], ErrorKind::Truncated),
+        (&good[..8], ErrorKind::Truncated),
+        (&flipped, ErrorKind::Checksum),
+        (&[0xff; 20], ErrorKind::Invalid),
+        (&checked_header(1 << 40), ErrorKind::LimitExceeded),
+    ] {
+        for datagram in [bad, &good] {
+            for receiver in [strict.get_ref(), tolerant.get_ref()] {
+                sender.send_to(datagram, receiver.local_addr().unwrap()).await.unwrap();
+            }
+        }
+        assert_eq!(kind_of(strict.next().await.unwrap()), kind);
+        assert_eq!(strict.next().await.unwrap().unwrap().0, "hi");
+        assert_eq!(kind_of(tolerant.next().await.unwrap()), kind);
+        assert_eq!(tolerant.next().await.unwrap().unwrap().0.unwrap(), "hi");
+    }
+}
+
+#[test]
+fn a_stream_that_grows_after_its_end_is_still_in_step() {
+    let (mut codec, mut input) = (Codec::<String>::new(), BytesMut::from(&b"\x03\x02h"[..]));
+    assert_eq!(codec.decode(&mut input).unwrap(), None);
+    assert_eq!(kind_of(codec.decode_eof(&mut input)), ErrorKind::Truncated);
+    input.extend_from_slice(b"i");
+    assert_eq!(codec.decode(&mut input).unwrap().unwrap(), "hi");
 }

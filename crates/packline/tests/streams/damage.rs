@@ -44,7 +44,12 @@ impl Log {
         }
         let mut reader = FrameReader::checked(bytes);
         let (mut codec, mut input) = (Codec::<String>::checked(), BytesMut::from(bytes));
-        let mut next = || [reader.read::<String>(), codec.decode_eof(&mut input)];
+        // As `Framed` does at the end of a stream.
+        let mut receive = || match codec.decode(&mut input) {
+            Ok(None) => codec.decode_eof(&mut input),
+            other => other,
+        };
+        let mut next = || [reader.read::<String>(), receive()];
         for value in &self.values[..intact] {
             assert_eq!(next().map(|read| read.unwrap().unwrap()).each_ref(), [value; 2]);
         }

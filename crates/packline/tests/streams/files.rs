@@ -1,35 +1,30 @@
 //! Appending to real files, also after the writer was killed.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use packline::ErrorKind;
-use packline::frame::{FrameReader, FrameWriter, Tail, recover};
+use packline::frame::{FrameReader, FrameWriter, Scanned, Scanner, Tail, recover};
 
 use crate::common::rerun;
 use crate::{assert_error, checked_frame, kind_of, pattern, plain_frame};
 
-/// A file that is removed afterwards. There is one at a time, since a process that is being
-/// spawned briefly holds the file locks of all threads.
+/// A path in a folder that is removed afterwards.
 struct TemporaryFile {
     path: PathBuf,
-    _turn: MutexGuard<'static, ()>,
+    folder: tempfile::TempDir,
 }
 
 impl TemporaryFile {
     fn new() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        let path = format!("{}/log-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
-        Self { path: path.into(), _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) }
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        Self { path: folder.path().join("events.log"), folder }
     }
-}
 
-impl Drop for TemporaryFile {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+    fn files(&self) -> usize {
+        fs::read_dir(&self.folder).unwrap().count()
     }
 }
 
@@ -63,6 +58,116 @@ fn appending_cuts_off_a_torn_tail() {
 }
 
 #[test]
+fn a_tail_is_saved_before_it_is_cut_and_no_earlier_one_is_overwritten() {
+    let (file, kept) = (TemporaryFile::new(), checked_frame(b"\x01a").repeat(2));
+    let mut flipped = checked_frame(&pattern(20_000));
+    flipped[900] ^= 1;
+    let plain_frames = plain_frame(b"\x05hello").repeat(30_000);
+    let nearly_blank = [vec![0; 20_000], vec![1]].concat();
+    let tails = [(flipped, "cut-22"), (plain_frames, "cut-22.2"), (nearly_blank, "cut-22.3")];
+    for (tail, extension) in &tails {
+        fs::write(&file.path, [&kept[..], tail].concat()).unwrap();
+        let cut = FrameWriter::append(&file.path).unwrap().cut_tail().cloned().unwrap();
+        assert_eq!(cut.range, 22..22 + tail.len() as u64);
+        assert_eq!(cut.saved_to, Some(file.path.with_added_extension(extension)));
+        assert_eq!(fs::read(&file.path).unwrap(), kept);
+    }
+    for (tail, extension) in &tails {
+        assert!(fs::read(file.path.with_added_extension(extension)).unwrap() == *tail);
+    }
+    assert_eq!(FrameWriter::append(&file.path).unwrap().cut_tail(), None);
+}
+
+#[test]
+fn a_blank_tail_is_reported_and_not_saved() {
+    let file = TemporaryFile::new();
+    fs::write(&file.path, [checked_frame(b"\x01a"), vec![0xff; 500]].concat()).unwrap();
+    let cut = FrameWriter::append(&file.path).unwrap().cut_tail().cloned().unwrap();
+    assert_eq!((cut.range, cut.saved_to, file.files()), (11..511, None, 1));
+}
+
+#[test]
+fn a_log_whose_tail_cannot_be_saved_is_left_alone() {
+    let file = TemporaryFile::new();
+    // No longer name is allowed.
+    let path = file.path.with_file_name("n".repeat(255));
+    let torn = &checked_frame(b"\x01a").repeat(2)[..20];
+    fs::write(&path, torn).unwrap();
+    let error = FrameWriter::append(&path).unwrap_err();
+    assert!(error.to_string().contains("cannot save the torn tail from byte 11"), "{error}");
+    assert_eq!((&fs::read(&path).unwrap()[..], file.files()), (torn, 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_saved_tail_is_as_private_as_its_log() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let file = TemporaryFile::new();
+    fs::write(&file.path, &checked_frame(b"secret")[..12]).unwrap();
+    fs::set_permissions(&file.path, fs::Permissions::from_mode(0o600)).unwrap();
+    let cut = FrameWriter::append(&file.path).unwrap().cut_tail().cloned().unwrap();
+    assert_eq!(fs::metadata(cut.saved_to.unwrap()).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_reader_follows_a_log_whose_torn_tail_is_replaced() {
+    fn check<R: Read>(path: &Path, open: impl Fn() -> FrameReader<R>) {
+        let torn = checked_frame(&pattern(60));
+        for tail in [&torn[..2], &torn[..9], &torn[..50], &[0; 30]] {
+            for meets_the_tail in [true, false] {
+                fs::write(path, [&checked_frame(b"\x03old"), tail].concat()).unwrap();
+                let mut reader = open();
+                assert_eq!(reader.read().unwrap(), Some("old"));
+                if meets_the_tail {
+                    assert_eq!(reader.read::<&str>().unwrap_err().offset(), Some(13));
+                }
+                for word in ["new", "newer"] {
+                    append(path, word).unwrap();
+                    assert_eq!(reader.read().unwrap(), Some(word));
+                }
+                assert_eq!((reader.read::<u8>().unwrap(), reader.position()), (None, 41));
+            }
+        }
+    }
+    let file = TemporaryFile::new();
+    let open = || File::open(&file.path).unwrap();
+    check(&file.path, || FrameReader::checked(open()));
+    check(&file.path, || FrameReader::checked(BufReader::new(open())));
+    let shared = open();
+    check(&file.path, || {
+        std::io::Seek::rewind(&mut &shared).unwrap();
+        FrameReader::checked(&shared)
+    });
+}
+
+#[test]
+fn any_reader_that_seeks_can_be_told_to_read_again() {
+    let mut reader =
+        FrameReader::checked(std::io::Cursor::new(checked_frame(&[7; 9])[..8].to_vec()));
+    assert_eq!(kind_of(reader.read_payload()), ErrorKind::Truncated);
+    *reader.get_mut().get_mut() = checked_frame(b"\x03new");
+    reader.reread().unwrap();
+    assert_eq!(reader.read().unwrap(), Some("new"));
+}
+
+#[test]
+fn a_scanner_takes_no_replaced_tail_for_damage() {
+    let file = TemporaryFile::new();
+    fs::write(&file.path, &[checked_frame(b"\x03old"), checked_frame(&[7; 9])].concat()[..22])
+        .unwrap();
+    let mut opened = File::open(&file.path).unwrap();
+    let mut scanner = Scanner::new(&mut opened);
+    let mut next = || match scanner.read().unwrap()? {
+        Scanned::Frame(frame) => Some(frame.decode::<String>().unwrap()),
+        Scanned::Damage(damage) => panic!("{damage:?}"),
+    };
+    assert_eq!(next().unwrap(), "old");
+    ["new", "newer"].iter().for_each(|word| append(&file.path, word).unwrap());
+    assert_eq!(std::iter::from_fn(next).collect::<Vec<_>>(), ["new", "newer"]);
+}
+
+#[test]
 fn a_corrupt_file_is_left_alone() {
     let file = TemporaryFile::new();
     let mut bytes = checked_frame(b"\x01a").repeat(3);
@@ -91,6 +196,29 @@ fn a_file_has_one_writer_at_a_time() {
     assert_eq!(kind_of(append(&file.path, "b")), ErrorKind::Io);
     drop(first);
     append(&file.path, "b").unwrap();
+}
+
+/// A process that is being spawned holds such a copy of every descriptor.
+#[cfg(unix)]
+#[test]
+fn a_copy_of_the_descriptor_does_not_keep_the_lock() {
+    let file = TemporaryFile::new();
+    let mut first = FrameWriter::append(&file.path).unwrap();
+    let _inherited = first.get_ref().get_ref().try_clone().unwrap();
+    first.write("a").unwrap();
+    drop(first);
+    append(&file.path, "b").unwrap();
+    assert_eq!(recover(File::open(&file.path).unwrap()).unwrap().frames, 2);
+}
+
+#[test]
+fn the_lock_goes_with_the_file_and_lets_readers_read() {
+    let file = TemporaryFile::new();
+    append(&file.path, "a").unwrap();
+    let inner = FrameWriter::append(&file.path).unwrap().into_inner();
+    assert_eq!(kind_of(append(&file.path, "b")), ErrorKind::Io);
+    assert_eq!(fs::read(&file.path).unwrap(), checked_frame(b"\x01a"));
+    drop(inner);
 }
 
 /// Set in the copy of this program that the test below spawns and kills.

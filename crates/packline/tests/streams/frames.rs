@@ -137,3 +137,32 @@ fn a_failed_write_or_flush_poisons() {
         assert_eq!(writer.into_inner().written, frame[..capacity]);
     }
 }
+
+#[test]
+fn a_panic_leaves_no_part_of_a_frame_in_a_vector() {
+    struct Panics;
+    impl packline::Serialize for Panics {
+        fn serialize<S: packline::Sink>(
+            &self,
+            _: &mut packline::Encoder<S>,
+        ) -> packline::Result<()> {
+            std::panic::resume_unwind(Box::new(()))
+        }
+    }
+    let mut writer = FrameWriter::new(Vec::new());
+    let write = std::panic::AssertUnwindSafe(|| writer.write(&("start", Panics)));
+    assert!(std::panic::catch_unwind(write).is_err());
+    writer.write("hi").unwrap();
+    assert_eq!(writer.into_inner(), b"\x03\x02hi");
+}
+
+#[test]
+fn a_frame_tells_where_it_lies() {
+    let bytes = hex("01 07  82 00 05 61");
+    let mut reader = FrameReader::new(&bytes[..]);
+    assert_eq!(reader.read_frame().unwrap().unwrap().decode::<u8>().unwrap(), 7);
+    let frame = reader.read_frame().unwrap().unwrap();
+    assert_eq!((&frame.range, frame.payload_start, frame.payload), (&(2..6), 4, &b"\x05a"[..]));
+    assert_error(frame.decode::<&str>(), ErrorKind::Invalid, 4);
+    assert!(reader.read_frame().unwrap().is_none());
+}

@@ -14,6 +14,7 @@ mod frames;
 mod memory;
 mod mocks;
 mod routes;
+mod scan;
 mod unframed;
 
 use packline::{Error, ErrorKind};

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::io::{self, BufReader, IoSlice, Read};
 
-use futures_util::{FutureExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt};
 use packline::buf::bytes::{Buf, Bytes, BytesMut};
 use packline::buf::{self, Codec};
-use packline::frame::{FrameReader, FrameWriter, recover};
-use packline::{Deserialize, DeserializeOwned, ErrorKind, IoDecoder, Serialize};
+use packline::frame::{FrameReader, FrameWriter, Scanner, recover};
+use packline::{Deserialize, DeserializeOwned, ErrorKind, IoDecoder, IoEncoder, Serialize};
 use tokio::io::AsyncWriteExt;
-use tokio_util::codec::{Decoder, Framed};
+use tokio_util::codec::{Decoder, Framed, FramedRead, FramedWrite};
 
 use crate::common::varint;
 use crate::counting::measure;
@@ -175,4 +175,70 @@ fn a_long_stream_needs_no_more_memory_than_a_short_one() {
     for (short, long) in peaks(1000).into_iter().zip(peaks(30_000)) {
         assert!(long <= short + 1024, "{short} bytes grew to {long}");
     }
+}
+
+/// The memory that the result of `open` holds, once `step` has been called for each of `messages`.
+fn held<T>(messages: &[Part], open: impl FnOnce() -> T, step: impl Fn(&mut T, &Part)) -> isize {
+    let (_user, usage) = measure(|| {
+        let mut user = open();
+        messages.iter().for_each(|message| step(&mut user, message));
+        user
+    });
+    usage.live
+}
+
+#[test]
+fn the_memory_of_a_large_value_is_given_back() {
+    let parts = [10 * MEBIBYTE, 9, 9].map(|len| Part { body: vec![7; len].into(), number: 1 });
+    let payloads = parts.each_ref().map(|part| packline::encode(part).unwrap());
+    let mut writer = FrameWriter::checked(Vec::new());
+    payloads.iter().for_each(|payload| writer.write_payload(payload).unwrap());
+    // More follows, so that no reader meets the end.
+    (0..50_000).for_each(|_| writer.write_payload(&payloads[1]).unwrap());
+    let (log, values) = (writer.into_inner(), payloads.concat());
+
+    let sending = || FramedWrite::new(tokio::io::sink(), Codec::<(), Bytes>::checked());
+    // A codec keeps what it has read and not yet decoded, so the backlog comes in a second read.
+    let (first, backlog) = log.split_at(11 * MEBIBYTE - 1_000_000);
+    let receiving = || {
+        FramedRead::new(tokio::io::AsyncReadExt::chain(first, backlog), Codec::<Part>::checked())
+    };
+    let all = [
+        held(&parts, sending, |it, part| {
+            it.send(part.body.clone()).now_or_never().unwrap().unwrap()
+        }),
+        held(&parts, receiving, |it, part| {
+            assert!(it.next().now_or_never().unwrap().unwrap().unwrap() == *part);
+        }),
+        held(&parts, || FrameWriter::new(io::sink()), |it, part| it.write(part).unwrap()),
+        held(&parts, || IoEncoder::new(io::sink()), |it, part| it.write(part).unwrap()),
+        held(
+            &parts,
+            || FrameReader::checked(&log[..]),
+            |it, part| {
+                assert!(it.read::<Part>().unwrap().unwrap() == *part);
+            },
+        ),
+        held(
+            &parts,
+            || IoDecoder::new(&values[..]),
+            |it, part| {
+                assert!(it.read::<Part>().unwrap().unwrap() == *part);
+            },
+        ),
+        held(&parts, || Scanner::new(&log[..]), |it, _| assert!(it.read().unwrap().is_some())),
+    ];
+    assert!(all.iter().all(|&bytes| bytes <= 160 << 10), "{all:?}");
+}
+
+#[test]
+fn a_frame_is_encoded_in_its_place_in_a_vector() {
+    let (body, mut output) = (pattern(MEBIBYTE), Vec::with_capacity(4 * MEBIBYTE));
+    let ((), usage) = measure(|| {
+        let mut writer = FrameWriter::checked(&mut output);
+        writer.write(&body).unwrap();
+        writer.write_payload(&body).unwrap();
+    });
+    assert!(usage.peak < 64, "{usage:?}");
+    assert!(output == [checked_frame(&plain_frame(&body)), checked_frame(&body)].concat());
 }

@@ -1,0 +1,66 @@
+//! One writer at a time: a second would take the first one's unfinished frame for a torn tail.
+
+use std::fs::{File, OpenOptions};
+use std::io;
+use std::path::Path;
+
+/// Releases a file's lock when it is dropped. Closing the file would not be enough, since a process
+/// that another thread is spawning shares every descriptor until it starts its program.
+pub(super) struct Lock(Option<File>);
+
+impl Lock {
+    /// Lets the lock last until the file is closed.
+    pub(super) fn leave_to_file(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if let Some(file) = &self.0 {
+            // If this fails, closing the file still releases it.
+            let _ = file.unlock();
+        }
+    }
+}
+
+/// Opens or creates a file, and keeps other writers out. Readers are not hindered.
+pub(super) fn open_locked(path: &Path) -> io::Result<(File, Lock)> {
+    open(File::options().read(true).write(true).create(true).truncate(false), path)
+}
+
+#[cfg(not(windows))]
+fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
+    use std::fs::TryLockError;
+
+    let file = options.open(path)?;
+    let shared = file.try_clone()?;
+    match shared.try_lock() {
+        Ok(()) => Ok((file, Lock(Some(shared)))),
+        Err(TryLockError::WouldBlock) => Err(another_writer()),
+        Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => {
+            Ok((file, Lock(None)))
+        }
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// A lock on Windows denies reads too, so the file is opened without sharing it with writers.
+#[cfg(windows)]
+fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+
+    match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
+            Err(another_writer())
+        }
+        opened => Ok((opened?, Lock(None))),
+    }
+}
+
+fn another_writer() -> io::Error {
+    io::Error::new(io::ErrorKind::WouldBlock, "another writer is appending to the file")
+}

@@ -1,0 +1,79 @@
+//! Cutting a torn tail off a log without losing its bytes.
+
+use super::directory::sync_directory_of;
+use core::ops::Range;
+use std::format;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+/// What [`FrameWriter::append`](crate::FrameWriter::append) cut off the end of a log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CutTail {
+    /// Where the bytes were.
+    pub range: Range<u64>,
+    /// The new file that holds them, or `None` if they were blank: all `00` or all `ff`.
+    pub saved_to: Option<PathBuf>,
+}
+
+/// Truncates `log` to `start`, once what follows would survive a loss of power elsewhere.
+pub(super) fn cut_tail(log: &File, path: &Path, start: u64) -> io::Result<CutTail> {
+    let range = start..log.metadata()?.len();
+    let explain = |error: io::Error| {
+        let message = format!(
+            "cannot save the torn tail from byte {start} beside {}, which was left as it is: {error}",
+            path.display(),
+        );
+        io::Error::new(error.kind(), message)
+    };
+    let saved_to = match is_blank(log, start)? {
+        true => None,
+        false => Some(save(log, path, start).map_err(explain)?),
+    };
+    log.set_len(start)?;
+    log.sync_all()?;
+    Ok(CutTail { range, saved_to })
+}
+
+/// Whether all from `start` on is what unwritten storage holds.
+pub(super) fn is_blank(mut file: &File, start: u64) -> io::Result<bool> {
+    file.seek(SeekFrom::Start(start))?;
+    let mut bytes = BufReader::new(file).bytes();
+    let Some(filler @ (0 | 0xff)) = bytes.next().transpose()? else { return Ok(false) };
+    Ok(bytes.find(|byte| !matches!(byte, Ok(byte) if *byte == filler)).transpose()?.is_none())
+}
+
+fn save(mut log: &File, path: &Path, start: u64) -> io::Result<PathBuf> {
+    log.seek(SeekFrom::Start(start))?;
+    let (mut copy, name) = create_beside(log, path, start)?;
+    let synced = io::copy(&mut log, &mut copy).and_then(|_| copy.sync_all());
+    if let Err(error) = synced.and_then(|()| sync_directory_of(&name)) {
+        // The log still has the bytes, and a part of them would only mislead.
+        let _ = fs::remove_file(&name);
+        return Err(error);
+    }
+    Ok(name)
+}
+
+/// Creates `LOG.cut-START`, or else the first of `LOG.cut-START.2` and so on that does not exist.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn create_beside(log: &File, path: &Path, start: u64) -> io::Result<(File, PathBuf)> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    // The tail is as private as the log.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+        options.mode(log.metadata()?.mode() & 0o666);
+    }
+    let first = path.with_added_extension(format!("cut-{start}"));
+    let (mut name, mut number) = (first.clone(), 1u64);
+    loop {
+        match options.open(&name) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            created => return Ok((created?, name)),
+        }
+        name = first.with_added_extension(format!("{number}"));
+    }
+}
