@@ -58,9 +58,13 @@ def refusal(action: Callable[[], object]) -> str | None:
     return None
 
 
+def text_of(value: Json, sort_keys: bool = False) -> str:
+    return json.dumps(value, sort_keys=sort_keys, default=lambda number: json.loads(number.text))
+
+
 def expect(what: str, found: Json, wanted: Json) -> None:
     # As text, because Python takes 0.0, -0.0, 0 and False for equal.
-    if json.dumps(found, sort_keys=True) != json.dumps(wanted, sort_keys=True):
+    if text_of(found, sort_keys=True) != text_of(wanted, sort_keys=True):
         raise AssertionError(f"{what}: {found!r}, not {wanted!r}")
 
 
@@ -68,6 +72,9 @@ def check_file(case: Json) -> None:
     file = case["text"].encode() if "text" in case else bytes.fromhex(case["file"])
     is_valid = refusal(partial(packline.parse_schema, file)) is None
     expect("valid", is_valid, case["valid"])
+    if "unwritable" in case:
+        write = partial(packline.encode, packline.parse_schema(file), case["unwritable"])
+        expect("written", refusal(write) is None, False)
     if "bytes" in case:
         read = partial(packline.decode, packline.parse_schema(file), bytes.fromhex(case["bytes"]))
         expect("readable", refusal(read) is None, "value" in case)
@@ -158,7 +165,7 @@ def main() -> int:
         return 0 if check(arguments.directory) else 1
     random = Random(arguments.seed)
     made = [random_group(it, random, arguments.count) for it in groups(VECTORS) if "schema" in it]
-    arguments.file.write_text(json.dumps(made))
+    arguments.file.write_text(text_of(made))
     return 0
 
 

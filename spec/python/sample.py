@@ -1,10 +1,11 @@
 """Random values of a schema, and damaged copies of their bytes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from uuid import UUID
 
-from packline import floats
+from packline import Error, floats, meanings
 from packline import model as m
 from packline.decoder import listed
 from packline.model import Json
@@ -31,6 +32,12 @@ class Sampler:
         most = 150 if depth == 0 and self.random.random() < 0.1 else max(4 - depth, 0)
         return self.random.randint(0, most if bound is None else min(most, bound))
 
+    def meaning(self, rules: meanings.Rules, depth: int) -> Json:
+        """Draws values of the form until one is in range."""
+        while True:
+            with suppress(Error):
+                return rules.show(self.value(rules.form, depth))
+
     def value(self, kind: m.Type, depth: int = 0) -> Json:
         def inner(kind: m.Type) -> Json:
             return self.value(kind, depth + 1)
@@ -38,6 +45,8 @@ class Sampler:
         match kind:
             case m.Ref(name):
                 return self.value(self.schema.types[name], depth)
+            case m.Meaning(name):
+                return self.meaning(meanings.RULES[name], depth)
             case m.Int(bits):
                 return str(self.integer(kind)) if bits == 128 else self.integer(kind)
             case m.Float(bits):
@@ -80,7 +89,8 @@ class Sampler:
                 return {field.name: inner(field.type) for field in fields}
             case m.Enum(variants):
                 variant = self.random.choice(variants)
-                return {variant.name: self.value(variant.body, depth)}
+                fields = self.value(variant.body, depth)
+                return {variant.name: fields} if variant.body.fields else variant.name
         raise ValueError(f"no values of {kind}")
 
 

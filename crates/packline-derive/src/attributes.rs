@@ -44,6 +44,7 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("serde", "", &[Field]),
     ("version", "1", &[Struct]),
     ("upgrade", "\"path::to::function\"", &[Struct]),
+    ("describe_defaults", "", &[Struct]),
     ("since", "2", &[Field]),
     ("inserted", "", &[Field]),
     ("retired", "2", &[Field]),

@@ -12,6 +12,7 @@ pub const ATTRIBUTES: [&str; 5] = ["since", "inserted", "retired", "removed", "u
 pub struct Versioning {
     pub version: u32,
     pub upgrade: Option<TokenStream>,
+    pub describes_defaults: bool,
 }
 
 impl Versioning {
@@ -22,6 +23,11 @@ impl Versioning {
             mistakes
                 .add(upgrade, "`upgrade` runs after an older version is read; add `version = N`");
         }
+        let describe_defaults = attributes.get("describe_defaults");
+        if let Some(name) = describe_defaults.filter(|_| attributes.get("version").is_none()) {
+            mistakes
+                .add(name, "only a versioned struct has defaults in its bytes; add `version = N`");
+        }
         let version = attributes.number("version", mistakes)?;
         if version.value == 0 {
             mistakes.add(&version.name, "versions start at 1; write `version = 1`");
@@ -30,7 +36,11 @@ impl Versioning {
             let message = "no version is older than 1, so `upgrade` would never run; raise `version`, or remove it";
             mistakes.add(upgrade, message);
         }
-        Some(Self { version: version.value.max(1), upgrade: attributes.path("upgrade", mistakes) })
+        Some(Self {
+            version: version.value.max(1),
+            upgrade: attributes.path("upgrade", mistakes),
+            describes_defaults: describe_defaults.is_some(),
+        })
     }
 }
 

@@ -1,5 +1,8 @@
 //! Schemas: their files, their comparison, and reading a payload by one. Depend on `packline`, whose
 //! `schema` module re-exports all of this crate that is stable.
+//!
+//! A [`Schema`] is lowered once to a `plan`. `compare` works on two plans. `walk` follows one through
+//! a payload and emits events, which `json` and `inspect` turn into text.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg(feature = "std")]
@@ -7,11 +10,19 @@
 #![forbid(unsafe_code)]
 
 mod compare;
-mod dynamic;
 mod file;
+mod inspect;
+mod json;
+mod plan;
+mod reader;
 mod schema;
+mod snapshot;
+mod text;
+mod walk;
 
 pub use compare::{Finding, Report, compare};
-pub use dynamic::{Inspection, Span, inspect};
-pub use file::{SchemaError, assert_compatible};
+pub use file::SchemaError;
+pub use inspect::{Inspection, Span};
+pub use reader::{Coverage, Reader, inspect};
 pub use schema::Schema;
+pub use snapshot::assert_compatible;

@@ -1,8 +1,10 @@
 //! The schema of a type.
 
+use crate::plan::{Plan, lower};
 use packline_codec::__backend::{Definition, Registry, Shape};
 use packline_codec::Describe;
 use std::collections::BTreeMap;
+use std::fmt;
 
 /// A description of a type's encoding, to keep in a file, compare, and read payloads with.
 ///
@@ -17,21 +19,38 @@ use std::collections::BTreeMap;
 /// assert_eq!(Schema::from_json(&json)?, Schema::of::<Order>());
 /// # Ok::<(), packline::schema::SchemaError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Schema {
     pub(crate) root: Shape,
     /// Has every name that a `Shape::Named` refers to.
     pub(crate) definitions: BTreeMap<String, Definition>,
+    /// Follows from the other two.
+    pub(crate) plan: Plan,
 }
 
 impl Schema {
     /// The schema of `T`.
     pub fn of<T: Describe + ?Sized>() -> Self {
         let (root, definitions) = Registry::shape_of::<T>();
-        Self { root, definitions }
+        Self::new(root, definitions)
     }
 
-    pub(crate) fn definition(&self, shape: &Shape) -> Option<&Definition> {
-        if let Shape::Named(name) = shape { self.definitions.get(name) } else { None }
+    pub(crate) fn new(root: Shape, definitions: BTreeMap<String, Definition>) -> Self {
+        Self { plan: lower(&root, &definitions), root, definitions }
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        self.root == other.root && self.definitions == other.definitions
+    }
+}
+
+impl Eq for Schema {}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = formatter.debug_struct("Schema");
+        debug.field("root", &self.root).field("definitions", &self.definitions).finish()
     }
 }

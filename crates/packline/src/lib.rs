@@ -42,6 +42,7 @@
 //! | type | `bound = "T: Trait"` | replaces the inferred bounds |
 //! | struct | `version = N` | lets it gain fields (`evolve`) |
 //! | struct | `upgrade = "path"` | a `fn(&mut Self, u32)`, called after an older payload is read |
+//! | struct | `describe_defaults` | records the defaults of a versioned struct in its schema |
 //! | enum | `open` | lets it gain variants (`evolve`) |
 //! | enum | `tag = "position"` or `"discriminant"` | what its tags are; required if it has discriminants |
 //! | variant | `index = N` | its tag; later variants count on from it |
@@ -198,7 +199,8 @@ pub mod schema {
     pub use packline_codec::{Describe, describe_as};
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_reflect::{
-        Finding, Inspection, Report, Schema, SchemaError, Span, assert_compatible, compare, inspect,
+        Coverage, Finding, Inspection, Reader, Report, Schema, SchemaError, Span,
+        assert_compatible, compare, inspect,
     };
     pub use packline_schema::peek_version;
     #[cfg(feature = "alloc")]

@@ -3,11 +3,13 @@
 from .decoder import decode
 from .encoder import encode
 from .frames import read_frames, recover, write_frame
+from .meanings import Number
 from .schema import Schema, parse_schema
 from .wire import Error
 
 __all__ = [
     "Error",
+    "Number",
     "Schema",
     "decode",
     "encode",

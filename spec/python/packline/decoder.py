@@ -4,7 +4,7 @@ import uuid
 from dataclasses import dataclass
 from itertools import pairwise
 
-from . import floats
+from . import floats, meanings
 from . import model as m
 from .encoder import Encoder
 from .model import Json
@@ -87,6 +87,9 @@ class Decoder:
         match kind:
             case m.Ref(name):
                 return self.read(self.schema.types[name], cursor)
+            case m.Meaning(name):
+                rules = meanings.RULES[name]
+                return rules.show(self.read(rules.form, cursor))
             case m.Seq(item, bound):
                 return self.read(m.Array(item, read_count(cursor, bound)), cursor)
             case m.Array(item, length):
@@ -147,7 +150,7 @@ class Decoder:
             start = body.at
             value[field.name] = self.read(field.type, body)
             if field.is_retired(version) and cursor.canonical:
-                default = Encoder(self.schema).default(field.type)
+                default = Encoder(self.schema).default_of(field, kind)
                 cursor.spelling(body.data[start : body.at] == default, "a retired slot in use")
         else:
             require(version > kind.version or not body.left(), "invalid", "a tail, but not newer")

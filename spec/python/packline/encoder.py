@@ -3,7 +3,7 @@
 import uuid
 from dataclasses import dataclass
 
-from . import floats
+from . import floats, meanings
 from . import model as m
 from .model import Json
 from .wire import Error, require, varint, with_length
@@ -84,6 +84,8 @@ class Encoder:
         match kind:
             case m.Ref(name):
                 return self.write(self.schema.types[name], value)
+            case m.Meaning(name):
+                return self.write(meanings.RULES[name].form, meanings.to_form(name, value))
             case m.Seq(item, bound):
                 count = len(as_list(value, item))
                 return write_count(count, bound) + self.write(m.Array(item, count), value)
@@ -136,17 +138,25 @@ class Encoder:
         is_kept = kind.keeps_unknown and given > kind.version
         version = given if is_kept else kind.version
         unknown = bytes.fromhex(value.get("$unknown", ""))
+        if "$version" in value:
+            fits(all(it.has_slot(given) for it in kind.fields if it.name in value), value)
+        is_upgraded = kind.has_upgrade and given < kind.version
+        require(not is_upgraded, "default", "only the program can run its `upgrade`")
         body = b""
-        for field in kind.fields:
-            if not field.has_slot(version):
-                continue
+        slots = [field for field in kind.fields if field.has_slot(version)]
+        for at, field in enumerate(slots):
             if isinstance(field.type, m.Opaque):
                 require(version == given, "opaque", "cannot move to another version")
+                # The bytes of this field and of all after it can only come from `$unknown`.
+                named = [it.name for it in slots[at:] if it.name in value]
+                require(not named, "opaque", f"cannot write {named} at or after {field.type}")
+                has_rest = "$unknown" in value or field is slots[-1]
+                require(has_rest, "opaque", f"needs `$unknown` from {field.type} on")
                 return varint(version) + with_length(body + unknown)
             if field.has_slot(given) and not field.is_retired(max(version, given)):
                 body += self.write(field.type, value[field.name])
             else:
-                body += self.default(field.type)
+                body += self.default_of(field, kind)
         fits(given > kind.version or not unknown, value)
         return varint(version) + with_length(body + (unknown if is_kept else b""))
 
@@ -160,8 +170,15 @@ class Encoder:
         data = self.write(variant.body, fields)
         return varint(variant.tag) + (with_length(data) if kind.open else data)
 
+    def default_of(self, field: m.Field, owner: m.Versioned) -> bytes:
+        if owner.has_upgrade is None:
+            return self.default(field.type)
+        if field.default is None:
+            raise Error("default", f"no default is recorded for {field.name}")
+        return field.default
+
     def default(self, kind: m.Type) -> bytes:
-        """The bytes of zero, or of empty: a schema does not give a field's default."""
+        """The bytes of zero, or of empty, for a schema that records no defaults."""
         match kind:
             case m.Int(bits, fixed=fixed, nonzero=False):
                 return bytes(bits // 8 if fixed else 1)
@@ -171,4 +188,4 @@ class Encoder:
                 return b"\0"
             case m.Tuple(members):
                 return b"".join(map(self.default, members))
-        raise Error("default", f"no default is known for {kind}")
+        raise Error("default", f"no default is known for {kind}; see `describe_defaults`")

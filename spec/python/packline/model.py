@@ -36,6 +36,13 @@ class Time:
 
 
 @dataclass(frozen=True)
+class Meaning:
+    """One of the types of meanings.py."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Seq:
     item: Type
     bound: int | None = None
@@ -87,9 +94,10 @@ class Opaque:
 class Field:
     name: str
     type: Type
-    since: int
-    retired: int | None
-    removed: int | None
+    since: int = 1
+    retired: int | None = None
+    removed: int | None = None
+    default: bytes | None = None
 
     def has_slot(self, version: int) -> bool:
         return self.since <= version and (self.removed is None or version < self.removed)
@@ -108,6 +116,8 @@ class Versioned:
     fields: list[Field]
     version: int
     keeps_unknown: bool
+    # `None` unless the schema records the defaults.
+    has_upgrade: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -127,7 +137,7 @@ class Enum:
 # The strings are "bool", "char", "c_string" and "uuid".
 Leaf: TypeAlias = Int | Float | Text | Time | Opaque | str
 Definition: TypeAlias = Struct | Versioned | Enum
-Type: TypeAlias = Leaf | Seq | Array | Tuple | Option | Result | Keyed | Ref | Definition
+Type: TypeAlias = Leaf | Meaning | Seq | Array | Tuple | Option | Result | Keyed | Ref | Definition
 
 BYTE = Int(8, fixed=True)
 
@@ -142,10 +152,10 @@ class Schema:
     types: dict[str, Definition]
 
     def is_nullable(self, kind: Type) -> bool:
-        """Whether this is an option, or a chain of newtypes around one."""
+        """Whether this is an option or `json`, or a chain of newtypes around one."""
         match kind:
             case Ref(name):
                 return self.is_nullable(self.types[name])
             case Struct([only]) if is_numbered([only]):
                 return self.is_nullable(only.type)
-        return isinstance(kind, Option)
+        return isinstance(kind, Option) or kind == Meaning("json")

@@ -2,8 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterator
+from dataclasses import is_dataclass
 
 from . import model as m
+from .decoder import decode
+from .meanings import RULES
 from .model import Json, Schema
 from .wire import Error, require
 
@@ -18,6 +22,7 @@ LEAVES: dict[str, m.Type] = {
     "duration": m.Time(signed=False),
     "system_time": m.Time(signed=True),
     **{name: name for name in ("bool", "char", "c_string", "uuid")},
+    **{name: m.Meaning(name) for name in RULES},
 }
 
 
@@ -26,14 +31,43 @@ def parse_schema(file: bytes) -> Schema:
         text = file.decode("utf-16" if file[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         top = json.loads(text, object_pairs_hook=without_repeats)
         keys(top, "packline_schema root", "types")
-        number(top["packline_schema"], 1, 1)
+        declared = number(top["packline_schema"], 1, 2)
         names = set(map(name, of(dict, top.setdefault("types", {}))))
         types = {key: definition(node, names) for key, node in top["types"].items()}
         schema = Schema(parse_type(top["root"], names), types)
     except (UnicodeError, json.JSONDecodeError, RecursionError) as error:
         raise Error("schema", str(error)) from error
     check_values_end(schema)
+    needed = 2 if any(map(needs_format_2, parts([schema.root, *types.values()]))) else 1
+    require(declared == needed, "schema", f"the contents are those of format {needed}")
+    check_defaults(schema)
     return schema
+
+
+def parts(node: object) -> Iterator[object]:
+    """`node`, and all that it holds."""
+    yield node
+    held = node if isinstance(node, list) else vars(node).values() if is_dataclass(node) else []
+    for it in held:
+        yield from parts(it)
+
+
+def needs_format_2(part: object) -> bool:
+    records_defaults = isinstance(part, m.Versioned) and part.has_upgrade is not None
+    return records_defaults or isinstance(part, m.Meaning)
+
+
+def check_defaults(schema: Schema) -> None:
+    for kind in schema.types.values():
+        recorded = isinstance(kind, m.Versioned) and kind.has_upgrade is not None
+        for field in parts(kind):
+            if isinstance(field, m.Field) and field.default is not None:
+                require(recorded, "schema", "`default` needs a struct with `upgrade`")
+                try:
+                    decode(Schema(field.type, schema.types), field.default)
+                except Error as error:
+                    is_unreadable = error.kind in ("opaque", "limit")
+                    require(is_unreadable, "schema", f"the default of {field.name}: {error}")
 
 
 def without_repeats(pairs: list[tuple[str, Json]]) -> Json:
@@ -65,6 +99,11 @@ def name(node: Json) -> str:
     is_name = NAME.fullmatch(of(str, node)) and len(node.encode()) <= 4096
     require(is_name, "schema", f"{node!r} is not a name")
     return str(node)
+
+
+def hex_bytes(node: Json) -> bytes:
+    require(re.fullmatch("([0-9a-fA-F]{2})*", of(str, node)), "schema", f"{node!r} is not hex")
+    return bytes.fromhex(node)
 
 
 def member_name(node: Json) -> str:
@@ -110,14 +149,15 @@ def parse_type(node: Json, names: set[str]) -> m.Type:
 def fields(nodes: Json, names: set[str], version: int | None) -> list[m.Field]:
     found = []
     for node in of(list, nodes):
-        keys(node, "name type", "since retired removed")
+        keys(node, "name type", "since retired removed default")
         marks = {"since": 1} | node
         steps = [marks[key] for key in ("since", "retired", "removed") if key in marks]
         steps = [number(step, 1, min((version or 0) + 1, 2**32 - 1)) for step in steps]
         require(steps == sorted(set(steps)), "schema", f"versions out of order: {steps}")
         kind = parse_type(node["type"], names)
         retired, removed = node.get("retired"), node.get("removed")
-        found.append(m.Field(member_name(node["name"]), kind, steps[0], retired, removed))
+        default = hex_bytes(node["default"]) if "default" in node else None
+        found.append(m.Field(member_name(node["name"]), kind, steps[0], retired, removed, default))
     distinct([field.name for field in found])
     return found
 
@@ -125,11 +165,13 @@ def fields(nodes: Json, names: set[str], version: int | None) -> list[m.Field]:
 def definition(node: Json, names: set[str]) -> m.Definition:
     keeps_unknown = of(bool, of(dict, node).get("keeps_unknown", False))
     if "struct" in node:
-        keys(node, "struct", "version keeps_unknown")
         if "version" not in node:
+            keys(node, "struct", "keeps_unknown")
             return m.Struct(fields(node["struct"], names, None))
         version = number(node["version"], 1, 2**32 - 1)
-        return m.Versioned(fields(node["struct"], names, version), version, keeps_unknown)
+        keys(node, "struct version", "keeps_unknown upgrade")
+        upgrade = of(bool, node["upgrade"]) if "upgrade" in node else None
+        return m.Versioned(fields(node["struct"], names, version), version, keeps_unknown, upgrade)
     keys(node, "enum", "open keeps_unknown")
     is_open = of(bool, node.get("open", False))
     variants = []

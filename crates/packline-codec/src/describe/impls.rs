@@ -120,10 +120,10 @@ describe!([K: Describe] BinaryHeap<K> => |registry, _| Shape::Keyed(Keys::Repeat
 macro_rules! std_struct {
     ([$($generics:tt)*] $name:ident $(<$parameter:ident>)? { $($field:ident: $type:ty),* }) => {
         describe!([$($generics)*] $name $(<$parameter>)? => |registry, _| {
-            registry.define::<Self>(stringify!($name), "", |registry| Definition::Struct {
-                version: None,
-                keeps_unknown: false,
-                fields: vec![$(Field::new(stringify!($field), <$type>::describe(registry, false))),*],
+            registry.define::<Self>(stringify!($name), "", |registry| {
+                Definition::plain(vec![$(
+                    Field::new(stringify!($field), <$type>::describe(registry, false))
+                ),*])
             })
         });
     };

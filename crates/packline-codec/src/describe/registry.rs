@@ -98,10 +98,8 @@ impl Registry {
     pub fn alias<T: ?Sized, Form: Describe + ?Sized>(&mut self) -> Shape {
         let name = core::any::type_name::<T>();
         if self.open_aliases.contains(&name) || self.names.contains_key(&("", name)) {
-            return self.define::<T>("Recursive", "", |registry| Definition::Struct {
-                version: None,
-                keeps_unknown: false,
-                fields: vec![Field::new("0", Form::describe(registry, false))],
+            return self.define::<T>("Recursive", "", |registry| {
+                Definition::plain(vec![Field::new("0", Form::describe(registry, false))])
             });
         }
         self.open_aliases.push(name);

@@ -2,8 +2,10 @@
 
 #![allow(missing_docs, reason = "hidden; the spec of schema files explains each item")]
 
+use crate::{Config, Encoder, Result};
 use alloc::{borrow::ToOwned, boxed::Box, string::String, vec::Vec};
 use core::fmt;
+use packline_wire::{Store, Writer};
 
 /// A type where it is used.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,10 +37,18 @@ pub enum Scalar {
     Duration,
     SystemTime,
     Uuid,
+    OffsetTime,
+    ZonedTime,
+    Date,
+    TimeOfDay,
+    DateTime,
+    SignedDuration,
+    Decimal,
+    Json,
 }
 
 impl Scalar {
-    pub const NAMES: [(Self, &str); 9] = [
+    pub const NAMES: [(Self, &str); 17] = [
         (Self::Bool, "bool"),
         (Self::F32, "f32"),
         (Self::F64, "f64"),
@@ -48,7 +58,20 @@ impl Scalar {
         (Self::Duration, "duration"),
         (Self::SystemTime, "system_time"),
         (Self::Uuid, "uuid"),
+        (Self::OffsetTime, "offset_time"),
+        (Self::ZonedTime, "zoned_time"),
+        (Self::Date, "date"),
+        (Self::TimeOfDay, "time_of_day"),
+        (Self::DateTime, "date_time"),
+        (Self::SignedDuration, "signed_duration"),
+        (Self::Decimal, "decimal"),
+        (Self::Json, "json"),
     ];
+
+    /// Its name in a schema file.
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|it| it.0 == self).map_or("", |it| it.1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +85,15 @@ pub struct Integer {
 
 impl Integer {
     pub const BYTE: Self = Self { bits: 8, signed: false, fixed: false, nonzero: false };
+}
+
+/// Its name in a schema file.
+impl fmt::Display for Integer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fixed = if self.fixed { "fixed_" } else { "" };
+        let nonzero = if self.nonzero { "nonzero_" } else { "" };
+        write!(formatter, "{fixed}{nonzero}{}{}", if self.signed { 'i' } else { 'u' }, self.bits)
+    }
 }
 
 /// The rule for the keys of a map or a set.
@@ -92,8 +124,18 @@ impl Keys {
 /// A named type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Definition {
-    Struct { version: Option<u32>, keeps_unknown: bool, fields: Vec<Field> },
-    Enum { open: bool, keeps_unknown: bool, variants: Vec<Variant> },
+    /// `has_upgrade` is known only if the struct records its defaults.
+    Struct {
+        version: Option<u32>,
+        keeps_unknown: bool,
+        has_upgrade: Option<bool>,
+        fields: Vec<Field>,
+    },
+    Enum {
+        open: bool,
+        keeps_unknown: bool,
+        variants: Vec<Variant>,
+    },
 }
 
 /// A field that has bytes at some version. Those of a tuple struct are named by their numbers.
@@ -104,12 +146,14 @@ pub struct Field {
     pub since: u32,
     pub retired: Option<u32>,
     pub removed: Option<u32>,
+    /// The bytes of its default, if its struct records them.
+    pub default: Option<Vec<u8>>,
 }
 
 impl Field {
     /// A field that every version has.
     pub fn new(name: &str, shape: Shape) -> Self {
-        Self { name: name.to_owned(), shape, since: 1, retired: None, removed: None }
+        Self { name: name.to_owned(), shape, since: 1, retired: None, removed: None, default: None }
     }
 
     /// Sets its versions.
@@ -117,12 +161,13 @@ impl Field {
         Self { since, retired, removed, ..self }
     }
 
-    pub fn has_slot(&self, version: u32) -> bool {
-        self.since <= version && self.removed.is_none_or(|removed| version < removed)
-    }
-
-    pub fn is_numbered(&self) -> bool {
-        self.name.starts_with(|letter: char| letter.is_ascii_digit())
+    /// Records the bytes that `write` gives its default. A default that cannot be encoded is left out.
+    pub fn with_default(self, write: impl FnOnce(&mut Encoder<Writer<'_>>) -> Result<()>) -> Self {
+        let mut bytes = Vec::new();
+        let mut store = Store::vec(&mut bytes);
+        let mut encoder = Encoder::new(Writer::new(&mut store), &Config::new());
+        let is_written = write(&mut encoder).is_ok() && encoder.sink.finish().is_ok();
+        Self { default: is_written.then_some(bytes), ..self }
     }
 }
 
@@ -164,6 +209,11 @@ impl Shape {
 }
 
 impl Definition {
+    /// A struct with no version.
+    pub fn plain(fields: Vec<Field>) -> Self {
+        Self::Struct { version: None, keeps_unknown: false, has_upgrade: None, fields }
+    }
+
     pub fn fields(&self) -> Vec<&Field> {
         match self {
             Self::Struct { fields, .. } => fields.iter().collect(),
@@ -171,42 +221,5 @@ impl Definition {
                 variants.iter().flat_map(|variant| &variant.fields).collect()
             }
         }
-    }
-}
-
-/// The short form of messages. For integers and scalars it is also their name in a file.
-impl fmt::Display for Shape {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = match self {
-            Self::Scalar(scalar) => {
-                return formatter.write_str(
-                    Scalar::NAMES.iter().find(|it| it.0 == *scalar).map_or("", |it| it.1),
-                );
-            }
-            Self::Integer(Integer { bits, signed, fixed, nonzero }) => {
-                let word = |is_set: &bool, word| if *is_set { word } else { "" };
-                let sign = if *signed { 'i' } else { 'u' };
-                return write!(
-                    formatter,
-                    "{}{}{sign}{bits}",
-                    word(fixed, "fixed_"),
-                    word(nonzero, "nonzero_")
-                );
-            }
-            Self::Named(name) => return formatter.write_str(name),
-            Self::Opaque(name) => return write!(formatter, "opaque `{name}`"),
-            Self::Array(element, len) => return write!(formatter, "[{element}; {len}]"),
-            Self::Bounded(inner, max) => return write!(formatter, "{inner} of at most {max}"),
-            Self::Seq(_) => "seq",
-            Self::Tuple(_) => "tuple",
-            Self::Option(_) => "option",
-            Self::Result(_) => "result",
-            Self::Keyed(keys, _, value) => keys.name(value.is_some()),
-        };
-        write!(formatter, "{kind}<")?;
-        for (index, part) in self.parts().into_iter().enumerate() {
-            write!(formatter, "{}{part}", if index == 0 { "" } else { ", " })?;
-        }
-        formatter.write_str(">")
     }
 }

@@ -1,5 +1,6 @@
 //! The `Describe` impl.
 
+use super::serialize::write_default;
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::{TokenStream, TokenTree};
@@ -7,7 +8,11 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 
 pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
-    let generics = bounds::describable(model);
+    let mut generics = bounds::describable(model);
+    let recorded = model.versioning.as_ref().filter(|versioning| versioning.describes_defaults);
+    if recorded.is_some() {
+        require_defaults(&mut generics, model);
+    }
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let (ident, type_generics) = (model.ident, model.generics.split_for_impl().1);
     let name = ident.unraw().to_string();
@@ -15,13 +20,14 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
         Body::Struct(all) => {
             let version = optional(model.versioning.as_ref().map(|versioning| versioning.version));
             let keeps_unknown = all.iter().any(|field| matches!(field.codec, Codec::Unknown(_)));
-            let fields = fields(all);
-            quote!(Struct { version: #version, keeps_unknown: #keeps_unknown, fields: #fields.into() })
+            let fields = fields(all, recorded.is_some());
+            let has_upgrade = optional(recorded.map(|versioning| versioning.upgrade.is_some()));
+            quote!(Struct { version: #version, keeps_unknown: #keeps_unknown, has_upgrade: #has_upgrade, fields: #fields.into() })
         }
         Body::Enum(variants) => {
             let (open, keeps_unknown) = (model.open, model.other.is_some());
             let each = variants.iter().map(|Variant { ident, tag, fields: all }| {
-                let (name, fields) = (ident.unraw().to_string(), fields(all));
+                let (name, fields) = (ident.unraw().to_string(), fields(all, false));
                 quote!(__packline::__derive::Variant::new(#tag, #name, #fields))
             });
             quote!(Enum { open: #open, keeps_unknown: #keeps_unknown, variants: [#(#each),*].into() })
@@ -38,7 +44,18 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
     })
 }
 
-fn fields(fields: &[Field<'_>]) -> TokenStream {
+/// Adds what it takes to make and encode the defaults.
+fn require_defaults(generics: &mut syn::Generics, model: &Type<'_>) {
+    let own = |it: &Field<'_>| it.history.may_default() && bounds::uses_own_impls(it);
+    let by_trait = |it: &Field<'_>| it.history.may_default() && it.default.is_none();
+    let through_serde = |it: &Field<'_>| it.history.may_default() && it.through_serde;
+    bounds::require_of_fields(generics, model, &quote!(__packline::Serialize), own);
+    bounds::require_of_fields(generics, model, &quote!(::core::default::Default), by_trait);
+    let serde = quote!(__packline::__derive::serde::Serialize);
+    bounds::require_of_fields(generics, model, &serde, through_serde);
+}
+
+fn fields(fields: &[Field<'_>], with_defaults: bool) -> TokenStream {
     let each = fields.iter().filter(|field| field.has_bytes()).map(|field @ Field { ty, label, history, .. }| {
         let name = label.rsplit('.').next();
         let shape = match &field.codec {
@@ -53,14 +70,18 @@ fn fields(fields: &[Field<'_>]) -> TokenStream {
             }
         };
         let (since, retired, removed) = (history.since, optional(history.retired), optional(history.removed));
-        quote!(__packline::__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed))
+        let default = (with_defaults && history.may_default()).then(|| {
+            let write = write_default(field);
+            quote!(.with_default(|__encoder| #write))
+        });
+        quote!(__packline::__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed) #default)
     });
     quote!([#(#each),*])
 }
 
-fn optional(version: Option<u32>) -> TokenStream {
-    match version {
-        Some(version) => quote!(::core::option::Option::Some(#version)),
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
         None => quote!(::core::option::Option::None),
     }
 }

@@ -158,7 +158,7 @@ fn struct_bodies(model: &Type<'_>, fields: &[Field<'_>]) -> Bodies {
     let overwrite_whole = if_raw(quote!(if __decoder.read_raw_in_place(self) { return #ok(()); }));
     let skip_whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));
     let upgrade = |value: TokenStream| {
-        let Versioning { version, upgrade } = model.versioning.as_ref()?;
+        let Versioning { version, upgrade, .. } = model.versioning.as_ref()?;
         let upgrade = upgrade.as_ref()?;
         Some(quote! {
             let __upgrade: fn(&mut Self, ::core::primitive::u32) = #upgrade;

@@ -107,7 +107,7 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
 }
 
 fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> TokenStream {
-    let open = model.versioning.as_ref().map(|Versioning { version, upgrade }| {
+    let open = model.versioning.as_ref().map(|Versioning { version, upgrade, .. }| {
         let refuse_older = upgrade.as_ref().map(|_| {
             quote! {
                 if __header.version < #version {

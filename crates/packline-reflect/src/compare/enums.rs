@@ -1,14 +1,15 @@
 //! Comparing enums, `Option` and `Result` among them.
 
 use super::members::Member;
-use super::{Comparison, Hurt, MEMBER_WORK, Place};
-use crate::schema::Schema;
-use packline_codec::__backend::{Definition, Shape};
+use super::queue::{Comparison, MEMBER_WORK, Place};
+use super::report::Readers;
+use crate::plan::{Enum, Kind, Type};
 use std::collections::{BTreeMap, BTreeSet};
 
 const ORDER: &str =
     "keep each variant's tag: append new variants, or pin tags with `#[packline(index = N)]`";
 
+/// An enum, an `Option` or a `Result`, with each variant's name and fields by its tag.
 struct Choice<'a> {
     open: bool,
     keeps_unknown: bool,
@@ -16,26 +17,22 @@ struct Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    fn of(schema: &'a Schema, shape: &'a Shape) -> Option<Self> {
-        let holding = |shape| vec![Member::unnamed(shape)];
+    fn of(ty: Type<'a>) -> Option<Self> {
+        let holding = |id| vec![Member::unnamed(ty.part(id))];
         let closed = |first, second| Self {
             open: false,
             keeps_unknown: false,
             variants: [(0, first), (1, second)].into(),
         };
-        match (shape, schema.definition(shape)) {
-            (Shape::Option(inner), _) => {
-                Some(closed(("None", Vec::new()), ("Some", holding(inner))))
-            }
-            (Shape::Result(both), _) => {
-                Some(closed(("Ok", holding(&both[0])), ("Err", holding(&both[1]))))
-            }
-            (_, Some(Definition::Enum { open, keeps_unknown, variants })) => Some(Self {
-                open: *open,
-                keeps_unknown: *open && *keeps_unknown,
+        match *ty.kind() {
+            Kind::Option(inner) => Some(closed(("None", Vec::new()), ("Some", holding(inner)))),
+            Kind::Result([ok, err]) => Some(closed(("Ok", holding(ok)), ("Err", holding(err)))),
+            Kind::Enum(Enum { is_open, keeps_unknown, ref variants }) => Some(Self {
+                open: is_open,
+                keeps_unknown,
                 variants: variants
                     .iter()
-                    .map(|it| (it.tag, (it.name.as_str(), Member::list(&it.fields))))
+                    .map(|it| (it.tag, (it.name.as_str(), Member::list(ty, &it.record.fields))))
                     .collect(),
             }),
             _ => None,
@@ -49,9 +46,8 @@ impl<'a> Choice<'a> {
 
 impl<'a> Comparison<'a> {
     /// False unless both are enums.
-    pub(super) fn enums(&mut self, old: &'a Shape, new: &'a Shape, place: &Place) -> bool {
-        let (Some(old), Some(mut new)) = (Choice::of(self.old, old), Choice::of(self.new, new))
-        else {
+    pub(super) fn enums(&mut self, old: Type<'a>, new: Type<'a>, place: &Place) -> bool {
+        let (Some(old), Some(mut new)) = (Choice::of(old), Choice::of(new)) else {
             return false;
         };
         let variants = old.variants.values().chain(new.variants.values());
@@ -59,13 +55,13 @@ impl<'a> Comparison<'a> {
         if old.open != new.open {
             let change =
                 if new.open { "the enum becomes open" } else { "the enum is no longer open" };
-            self.note(place, Hurt::BOTH, change, "`open` adds a length to every variant; keep the enum, and append a variant that holds an open one");
+            self.note(place, Readers::BOTH, change, "`open` adds a length to every variant; keep the enum, and append a variant that holds an open one");
             return true;
         }
         if old.keeps_unknown && !new.keeps_unknown {
             self.note(
                 place,
-                Hurt::NOBODY,
+                Readers::NONE,
                 "unknown variants are no longer kept",
                 "this type now refuses what newer writers add",
             );
@@ -77,7 +73,7 @@ impl<'a> Comparison<'a> {
                 Some((now, _)) if now != name && (has_moved || old_names.contains(now)) => {
                     self.note(
                         &at,
-                        Hurt::BOTH,
+                        Readers::BOTH,
                         format!("the variants are reordered: tag {tag} is now that of `{now}`"),
                         ORDER,
                     );
@@ -87,7 +83,7 @@ impl<'a> Comparison<'a> {
                         let advice = super::members::RENAME;
                         self.note(
                             &at,
-                            Hurt::NOBODY,
+                            Readers::NONE,
                             format!("the variant is renamed to `{now}`"),
                             advice,
                         );
@@ -96,21 +92,21 @@ impl<'a> Comparison<'a> {
                 }
                 None if has_moved => self.note(
                     &at,
-                    Hurt::BOTH,
+                    Readers::BOTH,
                     format!("the variant no longer has tag {tag}"),
                     ORDER,
                 ),
                 None if new.keeps_unknown => {
                     self.note(
                         &at,
-                        Hurt::NOBODY,
+                        Readers::NONE,
                         "the variant is deleted",
                         "old data gives the `other` variant; never use its tag again",
                     );
                 }
                 None => self.note(
                     &at,
-                    Hurt::NEW,
+                    Readers::NEW,
                     "the variant is deleted",
                     "keep it while any stored data or old writer has it",
                 ),
@@ -119,15 +115,15 @@ impl<'a> Comparison<'a> {
         for (name, _) in new.variants.into_values().filter(|(name, _)| !old_names.contains(name)) {
             let (hurt, change, advice) = match (old.open, old.keeps_unknown) {
                 (_, true) => {
-                    (Hurt::NOBODY, "the variant is added", "old readers see their `other` variant")
+                    (Readers::NONE, "the variant is added", "old readers see their `other` variant")
                 }
                 (true, _) => (
-                    Hurt::OLD,
+                    Readers::OLD,
                     "the variant is added to an enum without `other`",
                     "first give every reader an `#[packline(other)]` variant",
                 ),
                 _ => (
-                    Hurt::OLD,
+                    Readers::OLD,
                     "the variant is added to an enum that is not open",
                     "upgrade every reader before any writer uses it",
                 ),

@@ -1,12 +1,12 @@
 //! Comparing lists of fields.
 
-use super::{Comparison, Hurt, MEMBER_WORK, Place};
-use crate::schema::Schema;
-use packline_codec::__backend::{Definition, Field, Shape};
+use super::queue::{Comparison, MEMBER_WORK, Place};
+use super::report::Readers;
+use crate::plan::{Field, Kind, Type};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Beyond this many parts, a regrouping is not looked for.
-pub(super) const MOST_PARTS: usize = 1024;
+pub(super) const MAX_PARTS: usize = 1024;
 
 pub(super) const ORDER: &str = "keep the order of the fields; their names are not in the bytes";
 const APPEND: &str =
@@ -20,31 +20,31 @@ pub(super) const RENAME: &str =
 pub(super) struct Member<'a> {
     /// `None` where only the position tells.
     pub(super) name: Option<&'a str>,
-    pub(super) shape: &'a Shape,
+    pub(super) ty: Type<'a>,
 }
 
 impl<'a> Member<'a> {
-    pub(super) fn unnamed(shape: &'a Shape) -> Self {
-        Self { name: None, shape }
+    pub(super) fn unnamed(ty: Type<'a>) -> Self {
+        Self { name: None, ty }
     }
 
-    pub(super) fn named(name: &'a str, shape: &'a Shape) -> Self {
-        Self { name: Some(name), shape }
+    pub(super) fn named(name: &'a str, ty: Type<'a>) -> Self {
+        Self { name: Some(name), ty }
     }
 
-    pub(super) fn list(fields: impl IntoIterator<Item = &'a Field>) -> Vec<Self> {
+    pub(super) fn list(owner: Type<'a>, fields: impl IntoIterator<Item = &'a Field>) -> Vec<Self> {
         fields
             .into_iter()
             .map(|field| Self {
                 name: (!field.is_numbered()).then_some(&field.name),
-                shape: &field.shape,
+                ty: owner.part(field.node),
             })
             .collect()
     }
 
     /// The name of its type, without the number that tells namesakes apart.
     fn type_name(&self) -> Option<&'a str> {
-        if let Shape::Named(name) = self.shape { name.split('#').next() } else { None }
+        self.ty.name()?.split('#').next()
     }
 
     fn label(&self, index: usize) -> String {
@@ -53,13 +53,12 @@ impl<'a> Member<'a> {
 }
 
 /// The members of a type that is nothing but its members.
-pub(super) fn members_of<'a>(schema: &'a Schema, shape: &'a Shape) -> Option<Vec<Member<'a>>> {
-    match (shape, schema.definition(shape)) {
-        (Shape::Tuple(members), _) => Some(members.iter().map(Member::unnamed).collect()),
-        (Shape::Array(element, len), _) if *len <= MOST_PARTS as u64 => {
-            Some((0..*len).map(|_| Member::unnamed(element)).collect())
+pub(super) fn members_of(ty: Type<'_>) -> Option<Vec<Member<'_>>> {
+    match *ty.kind() {
+        Kind::Record(ref record) => Some(Member::list(ty, &record.fields)),
+        Kind::Array { element, len } if len <= MAX_PARTS as u64 => {
+            Some(vec![Member::unnamed(ty.part(element)); len as usize])
         }
-        (_, Some(Definition::Struct { version: None, fields, .. })) => Some(Member::list(fields)),
         _ => None,
     }
 }
@@ -110,11 +109,11 @@ impl<'a> Comparison<'a> {
         }
         // `()` and `PhantomData` may come, go and move.
         if old.len() != new.len() || old.iter().zip(&new).any(|(was, is)| was.name != is.name) {
-            old.retain(|member| self.has_bytes(self.old, member.shape));
-            new.retain(|member| self.has_bytes(self.new, member.shape));
+            old.retain(|member| member.ty.has_bytes);
+            new.retain(|member| member.ty.has_bytes);
         }
         if old.len() == new.len() {
-            return self.in_step(&old, &new, names, place);
+            return self.by_position(&old, &new, names, place);
         }
         if self.regrouped(&old, &new, place) {
             return;
@@ -131,10 +130,10 @@ impl<'a> Comparison<'a> {
         for (index, member) in new.iter().enumerate() {
             let place = place.field(&member.label(index));
             match partner(member, index, &was, old.len()) {
-                Some(partner) => self.later(old[partner].shape, member.shape, place),
+                Some(partner) => self.enqueue(old[partner].ty, member.ty, place),
                 None => self.note(
                     &place,
-                    Hurt::BOTH,
+                    Readers::BOTH,
                     "the field is added without a new version",
                     APPEND,
                 ),
@@ -147,7 +146,7 @@ impl<'a> Comparison<'a> {
         {
             self.note(
                 &place.field(&member.label(index)),
-                Hurt::BOTH,
+                Readers::BOTH,
                 "the field is deleted",
                 RETIRE,
             );
@@ -155,7 +154,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Compares lists of one length by position, and tells a move from a rename by the names.
-    pub(super) fn in_step(
+    pub(super) fn by_position(
         &mut self,
         old: &[Member<'a>],
         new: &[Member<'a>],
@@ -174,7 +173,7 @@ impl<'a> Comparison<'a> {
                 let change = format!(
                     "the fields are reordered: the bytes of a `{old_type}` are now those of a `{new_type}`"
                 );
-                self.note(&place.field(&was.label(index)), Hurt::BOTH, change, ORDER);
+                self.note(&place.field(&was.label(index)), Readers::BOTH, change, ORDER);
                 continue;
             }
             if let (Some(old_name), Some(new_name)) = (was.name, is.name)
@@ -183,7 +182,7 @@ impl<'a> Comparison<'a> {
                 if names.new.contains(old_name) || names.old.contains(new_name) {
                     self.note(
                         &place.field(old_name),
-                        Hurt::BOTH,
+                        Readers::BOTH,
                         format!(
                             "the fields are reordered: its bytes are now those of `{new_name}`"
                         ),
@@ -193,15 +192,15 @@ impl<'a> Comparison<'a> {
                 }
                 self.note(
                     &place.field(old_name),
-                    Hurt::NOBODY,
+                    Readers::NONE,
                     format!("the field is renamed to `{new_name}`"),
                     RENAME,
                 );
             }
             let is_newtype = new.len() == 1 && is.name.is_none();
-            self.later(
-                was.shape,
-                is.shape,
+            self.enqueue(
+                was.ty,
+                is.ty,
                 if is_newtype { place.clone() } else { place.field(&is.label(index)) },
             );
         }

@@ -1,9 +1,8 @@
 //! Fields that move into or out of a plain struct, tuple or array, none of which adds bytes.
 
-use super::members::{MOST_PARTS, Member, Names, ORDER, members_of};
-use super::{Comparison, Hurt, MEMBER_WORK, Place};
-use crate::schema::Schema;
-use packline_codec::__backend::Shape;
+use super::members::{MAX_PARTS, Member, Names, ORDER, members_of};
+use super::queue::{Comparison, MEMBER_WORK, Place};
+use super::report::Readers;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Members with their groups taken apart.
@@ -23,8 +22,7 @@ impl<'a> Comparison<'a> {
         new: &[Member<'a>],
         place: &Place,
     ) -> bool {
-        let (Some(old), Some(new)) = (self.flatten(self.old, old), self.flatten(self.new, new))
-        else {
+        let (Some(old), Some(new)) = (self.flatten(old), self.flatten(new)) else {
             return false;
         };
         if old.parts.len() != new.parts.len() {
@@ -36,29 +34,25 @@ impl<'a> Comparison<'a> {
         for (name, was) in &old.starts {
             if new.starts.get(name).is_some_and(|is| is.is_disjoint(was)) {
                 let change = "the fields are reordered: it starts at another place";
-                self.note(&place.field(name), Hurt::BOTH, change, ORDER);
+                self.note(&place.field(name), Readers::BOTH, change, ORDER);
                 has_moved = true;
             }
         }
         if !has_moved {
-            self.in_step(&old.parts, &new.parts, &Names::of(&old.parts, &new.parts), place);
+            self.by_position(&old.parts, &new.parts, &Names::of(&old.parts, &new.parts), place);
         }
         true
     }
 
-    pub(super) fn has_bytes(&mut self, schema: &'a Schema, shape: &'a Shape) -> bool {
-        self.flatten(schema, &[Member::unnamed(shape)]).is_none_or(|flat| !flat.parts.is_empty())
-    }
-
-    fn flatten(&mut self, schema: &'a Schema, members: &[Member<'a>]) -> Option<Flat<'a>> {
+    fn flatten(&mut self, members: &[Member<'a>]) -> Option<Flat<'a>> {
         // Each member, with the name that it has itself.
         let mut waiting: Vec<_> = members.iter().rev().map(|it| (it.clone(), it.name)).collect();
         let (mut flat, mut met) = (Flat::default(), waiting.len());
         while let Some((member, own_name)) = waiting.pop() {
-            let inner = members_of(schema, member.shape);
+            let inner = members_of(member.ty);
             let count = inner.as_ref().map_or(0, Vec::len);
             met += count;
-            if !self.spend(1 + count) || met > 4 * MOST_PARTS {
+            if !self.spend(1 + count) || met > 4 * MAX_PARTS {
                 return None;
             }
             let start = flat.parts.len();

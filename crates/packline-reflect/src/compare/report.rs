@@ -2,31 +2,25 @@
 
 use std::fmt;
 
-/// Whose reading an edit breaks.
+/// A set of readers: those with the new type, those with the old, both or neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Hurt {
-    pub(super) new_readers: bool,
-    pub(super) old_readers: bool,
+pub(super) struct Readers {
+    pub(super) new: bool,
+    pub(super) old: bool,
 }
 
-impl Hurt {
-    pub(super) const NOBODY: Self = Self { new_readers: false, old_readers: false };
-    pub(super) const NEW: Self = Self { new_readers: true, ..Self::NOBODY };
-    pub(super) const OLD: Self = Self { old_readers: true, ..Self::NOBODY };
-    pub(super) const BOTH: Self = Self { new_readers: true, old_readers: true };
+impl Readers {
+    pub(super) const NONE: Self = Self { new: false, old: false };
+    pub(super) const NEW: Self = Self { new: true, ..Self::NONE };
+    pub(super) const OLD: Self = Self { old: true, ..Self::NONE };
+    pub(super) const BOTH: Self = Self { new: true, old: true };
 
     pub(super) fn and(self, other: Self) -> Self {
-        Self {
-            new_readers: self.new_readers && other.new_readers,
-            old_readers: self.old_readers && other.old_readers,
-        }
+        Self { new: self.new && other.new, old: self.old && other.old }
     }
 
     pub(super) fn or(self, other: Self) -> Self {
-        Self {
-            new_readers: self.new_readers || other.new_readers,
-            old_readers: self.old_readers || other.old_readers,
-        }
+        Self { new: self.new || other.new, old: self.old || other.old }
     }
 }
 
@@ -36,7 +30,7 @@ pub struct Finding {
     pub(super) path: String,
     pub(super) change: String,
     pub(super) advice: &'static str,
-    pub(super) hurt: Hurt,
+    pub(super) hurt: Readers,
 }
 
 impl Finding {
@@ -57,24 +51,24 @@ impl Finding {
 
     /// Whether the new type fails on, or misreads, some data of the old.
     pub fn hurts_new_readers(&self) -> bool {
-        self.hurt.new_readers
+        self.hurt.new
     }
 
     /// Whether the old type fails on, or misreads, some data of the new.
     pub fn hurts_old_readers(&self) -> bool {
-        self.hurt.old_readers
+        self.hurt.old
     }
 
     /// Whether it hurts anybody.
     pub fn is_break(&self) -> bool {
-        self.hurt != Hurt::NOBODY
+        self.hurt != Readers::NONE
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { path, change, advice, hurt } = self;
-        let who = match (hurt.new_readers, hurt.old_readers) {
+        let who = match (hurt.new, hurt.old) {
             (false, false) => return write!(formatter, "notice: {path}: {change}\n    {advice}"),
             (true, false) => "new readers of old data",
             (false, true) => "old readers of new data",
@@ -84,7 +78,7 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The result of [`compare`](super::compare). Its `Display` lists each finding.
+/// The result of [`compare`](crate::compare()). Its `Display` lists each finding.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report(pub(super) Vec<Finding>);
 

@@ -1,54 +1,54 @@
 //! Comparing two versioned structs.
 
 use super::members::{Member, Names};
-use super::{Comparison, Hurt, Place};
-use crate::schema::Schema;
-use packline_codec::__backend::{Definition, Field};
+use super::queue::{Comparison, Place};
+use super::report::Readers;
+use crate::plan::{Field, Type, Versioned};
 use std::collections::{BTreeMap, BTreeSet};
 
 const ANNOUNCE: &str = "use `retired` and append new fields; or first give every reader the attribute with the next version, and raise `version` later";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn versioned(&mut self, old: &'a Definition, new: &'a Definition, place: &Place) {
-        let (
-            &Definition::Struct { version: Some(was), keeps_unknown: kept, fields: ref old },
-            &Definition::Struct { version: Some(is), keeps_unknown: keeps, fields: ref new },
-        ) = (old, new)
-        else {
-            return;
-        };
-        let names = Names::of(&Member::list(old), &Member::list(new));
+    pub(super) fn versioned(
+        &mut self,
+        (old_type, old): (Type<'a>, &'a Versioned),
+        (new_type, new): (Type<'a>, &'a Versioned),
+        place: &Place,
+    ) {
+        let (was, is) = (old.version, new.version);
+        let names =
+            Names::of(&Member::list(old_type, &old.fields), &Member::list(new_type, &new.fields));
         if is < was {
             let change = format!("the version goes down from {was} to {is}");
             let advice =
                 "never lower a version; to undo a field, raise the version and mark it `retired`";
-            self.note(place, Hurt::NEW, change, advice);
+            self.note(place, Readers::NEW, change, advice);
         }
-        if kept && !keeps {
+        if old.keeps_unknown && !new.keeps_unknown {
             self.note(
                 place,
-                Hurt::NOBODY,
+                Readers::NONE,
                 "unknown fields are no longer kept",
                 "this type now drops what newer writers add",
             );
         }
+        self.defaults(old, new, place);
 
         // Stored data may have any version so far. The slots change only where a field comes or goes.
         let shared = was.min(is);
-        let turns =
-            old.iter().chain(new).flat_map(|field| [Some(field.since), field.removed]).flatten();
-        let turns: BTreeSet<_> = turns.filter(|&turn| turn < shared).chain([shared]).collect();
-        for version in turns.into_iter().rev() {
-            if !self.spend(old.len() + new.len()) {
+        let changes = old.slot_changes().chain(new.slot_changes());
+        let versions: BTreeSet<_> = changes.filter(|&it| it < shared).chain([shared]).collect();
+        for version in versions.into_iter().rev() {
+            if !self.spend(old.fields.len() + new.fields.len()) {
                 return;
             }
-            let (written, read) =
-                (self.slots(self.old, old, version), self.slots(self.new, new, version));
-            let at_risk = |is_written| place.only(if is_written { Hurt::BOTH } else { Hurt::NEW });
+            let (written, read) = (slots(old_type, old, version), slots(new_type, new, version));
+            let at_risk =
+                |is_written| place.only(if is_written { Readers::BOTH } else { Readers::NEW });
             self.histories(&written, &read, was, &at_risk(version == shared));
             self.members_among(
-                Member::list(written),
-                Member::list(read),
+                Member::list(old_type, written),
+                Member::list(new_type, read),
                 &names,
                 &at_risk(version == is),
             );
@@ -58,57 +58,69 @@ impl<'a> Comparison<'a> {
         }
 
         // An old reader takes its own slots from the start of a new payload.
-        let (expected, given) = (self.slots(self.old, old, is), self.slots(self.new, new, is));
-        let known = by_name(old);
+        let (expected, given) = (slots(old_type, old, is), slots(new_type, new, is));
+        let known = by_name(&old.fields);
         let tail = by_name(given.iter().skip(expected.len()).copied());
         let is_announced = |field: &Field| {
             known.get(&*field.name).is_some_and(|known| known.has_slot(is) == field.has_slot(is))
         };
         let mut shifts = false;
-        for field in new.iter().filter(|field| field.has_slot(was) != field.has_slot(is)) {
-            if !self.has_bytes(self.new, &field.shape) {
+        for field in new.fields.iter().filter(|field| field.has_slot(was) != field.has_slot(is)) {
+            if !new_type.part(field.node).has_bytes {
                 continue;
             }
             let place = place.field(&field.name);
             let is_appended = tail.contains_key(&*field.name);
             let (hurt, change, advice) = match field.has_slot(is) {
                 true if is_appended || is_announced(field) => {
-                    (Hurt::NOBODY, "the field is added", "old data gives its default")
+                    (Readers::NONE, "the field is added", "old data gives its default")
                 }
                 false if is_announced(field) => (
-                    Hurt::NOBODY,
+                    Readers::NONE,
                     "the field is removed, as announced",
                     "readers from before that announcement must be gone",
                 ),
                 true => (
-                    Hurt::OLD,
+                    Readers::OLD,
                     "the field is inserted before ones that old readers expect",
                     ANNOUNCE,
                 ),
-                false => {
-                    (Hurt::OLD, "the field is removed, but old readers expect its slot", ANNOUNCE)
-                }
+                false => (
+                    Readers::OLD,
+                    "the field is removed, but old readers expect its slot",
+                    ANNOUNCE,
+                ),
             };
-            shifts |= hurt != Hurt::NOBODY;
+            shifts |= hurt != Readers::NONE;
             self.note(&place, hurt, change, advice);
         }
         if !shifts {
             let start = given.into_iter().take(expected.len());
             self.members_among(
-                Member::list(expected),
-                Member::list(start),
+                Member::list(old_type, expected),
+                Member::list(new_type, start),
                 &names,
-                &place.only(Hurt::OLD),
+                &place.only(Readers::OLD),
             );
         }
     }
 
-    /// The fields that have bytes at `version`.
-    fn slots(&mut self, schema: &'a Schema, fields: &'a [Field], version: u32) -> Vec<&'a Field> {
-        fields
-            .iter()
-            .filter(|field| field.has_slot(version) && self.has_bytes(schema, &field.shape))
-            .collect()
+    /// Compares what the two schemas record of their defaults and `upgrade`.
+    fn defaults(&mut self, old: &Versioned, new: &Versioned, place: &Place) {
+        if let (Some(had), Some(has)) = (old.has_upgrade, new.has_upgrade)
+            && had != has
+        {
+            let change = if has { "`upgrade` is added" } else { "`upgrade` is taken away" };
+            self.note(place, Readers::NONE, change, "older data may now give other values");
+        }
+        let known = by_name(&old.fields);
+        for field in &new.fields {
+            let before = known.get(&*field.name).and_then(|known| known.default.as_ref());
+            if before.zip(field.default.as_ref()).is_some_and(|(before, now)| before != now) {
+                let advice = "data without a value for it now gives the new default";
+                self.note(&place.field(&field.name), Readers::NONE, "the default changes", advice);
+            }
+        }
     }
 
     /// Pairs the slots of one version by position or, if they were regrouped, by name.
@@ -134,7 +146,7 @@ impl<'a> Comparison<'a> {
                 );
                 self.note(
                     place,
-                    Hurt::NEW,
+                    Readers::NEW,
                     change,
                     "raise `version`, and retire the field at the new one",
                 );
@@ -142,7 +154,7 @@ impl<'a> Comparison<'a> {
             (None, Some(_)) => {
                 self.note(
                     place,
-                    Hurt::NOBODY,
+                    Readers::NONE,
                     "the field is retired",
                     "old readers see its default, so retire it only once none needs it",
                 );
@@ -150,7 +162,7 @@ impl<'a> Comparison<'a> {
             (Some(before), now) if now != Some(before) => {
                 self.note(
                     place,
-                    Hurt::OLD,
+                    Readers::OLD,
                     "the field's retirement is undone, but old readers still drop its value",
                     "leave it retired, and append a new field with `since`",
                 );
@@ -162,12 +174,17 @@ impl<'a> Comparison<'a> {
         {
             self.note(
                 place,
-                Hurt::NOBODY,
+                Readers::NONE,
                 "the field is marked `removed`",
                 "every reader must know this before a writer has that version",
             );
         }
     }
+}
+
+/// The slots of `version` that take any bytes.
+fn slots<'a>(owner: Type<'a>, versioned: &'a Versioned, version: u32) -> Vec<&'a Field> {
+    versioned.slots(version).filter(|field| owner.part(field.node).has_bytes).collect()
 }
 
 fn by_name<'f>(fields: impl IntoIterator<Item = &'f Field>) -> BTreeMap<&'f str, &'f Field> {

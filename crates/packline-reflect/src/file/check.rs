@@ -1,21 +1,34 @@
 //! What a well-formed file can still get wrong.
 
-use super::SchemaError;
-use crate::schema::Schema;
+use super::format::format_of;
+use super::{FORMAT_KEY, SchemaError};
+use crate::plan::{Kind, Plan, Versioned};
+use crate::walk::walk;
 use packline_codec::__backend::{Definition, Field, Shape};
+use packline_codec::{Config, ErrorKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Result = std::result::Result<(), SchemaError>;
 
-pub(super) fn check(schema: &Schema) -> Result {
-    references_exist(schema, &schema.root, "root")?;
-    for (name, definition) in &schema.definitions {
+type Definitions = BTreeMap<String, Definition>;
+
+pub(super) fn check_definitions(root: &Shape, definitions: &Definitions) -> Result {
+    references_exist(definitions, root, "root")?;
+    for (name, definition) in definitions {
+        let records_defaults =
+            matches!(definition, Definition::Struct { has_upgrade: Some(_), .. });
         for field in definition.fields() {
-            references_exist(schema, &field.shape, &format!("{name}.{}", field.name))?;
+            if field.default.is_some() && !records_defaults {
+                return Err(SchemaError::new(name, "`default` needs a struct with `upgrade`"));
+            }
+            references_exist(definitions, &field.shape, &format!("{name}.{}", field.name))?;
         }
         match definition {
             Definition::Struct { version: Some(0), .. } => {
                 return Err(SchemaError::new(name, "versions start at 1"));
+            }
+            Definition::Struct { version: None, has_upgrade: Some(_), .. } => {
+                return Err(SchemaError::new(name, "`upgrade` needs a struct with a `version`"));
             }
             Definition::Struct { version, fields, .. } => check_fields(fields, *version, name)?,
             Definition::Enum { variants, .. } => {
@@ -27,16 +40,19 @@ pub(super) fn check(schema: &Schema) -> Result {
             }
         }
     }
-    has_no_cycle(schema)
+    Ok(())
 }
 
-fn references_exist(schema: &Schema, shape: &Shape, place: &str) -> Result {
+fn references_exist(definitions: &Definitions, shape: &Shape, place: &str) -> Result {
     match shape {
-        Shape::Named(name) if !schema.definitions.contains_key(name) => Err(SchemaError::new(
+        Shape::Named(name) if !definitions.contains_key(name) => Err(SchemaError::new(
             place,
             format!("dangling reference: `{name}` is not among the types"),
         )),
-        _ => shape.parts().into_iter().try_for_each(|part| references_exist(schema, part, place)),
+        _ => shape
+            .parts()
+            .into_iter()
+            .try_for_each(|part| references_exist(definitions, part, place)),
     }
 }
 
@@ -76,51 +92,38 @@ fn check_fields(fields: &[Field], version: Option<u32>, place: &str) -> Result {
     Ok(())
 }
 
-/// A struct may hold itself only behind a choice or a count, or no value of it would end. This peels
-/// off structs that hold no others, without recursion, since a file may have very many.
-fn has_no_cycle(schema: &Schema) -> Result {
-    let mut holds: BTreeMap<&String, BTreeSet<&String>> = BTreeMap::new();
-    let mut held_by: BTreeMap<&String, Vec<&String>> = BTreeMap::new();
-    for (name, definition) in &schema.definitions {
-        let mut inner = BTreeSet::new();
-        if let Definition::Struct { fields, .. } = definition {
-            let always = fields.iter().filter(|field| field.since == 1 && field.removed.is_none());
-            always.for_each(|field| unconditional(&field.shape, &mut inner));
-        }
-        inner.iter().for_each(|inner| held_by.entry(inner).or_default().push(name));
-        holds.insert(name, inner);
+/// The checks that need the references resolved. `format` is the one that the file declares.
+pub(super) fn check_plan(plan: &Plan, format: u64) -> Result {
+    if let Some(name) = plan.endless_struct() {
+        let cause = "cyclic definition: the struct always contains itself, so no value of it ends";
+        return Err(SchemaError::new(name, cause));
     }
-    let mut finite: Vec<_> =
-        holds.iter().filter(|(_, inner)| inner.is_empty()).map(|(name, _)| *name).collect();
-    while let Some(name) = finite.pop() {
-        holds.remove(name);
-        for outer in held_by.remove(name).unwrap_or_default() {
-            if holds.get_mut(outer).is_some_and(|inner| inner.remove(name) && inner.is_empty()) {
-                finite.push(outer);
-            }
-        }
+    let needed = format_of(plan);
+    if format != needed {
+        let cause = format!(
+            "the file has format {format}, but its contents are those of format {needed}; \
+             set `{FORMAT_KEY}` to {needed}"
+        );
+        return Err(SchemaError::new("", cause));
     }
-    // Each that is left holds another that is left, so following them comes round.
-    let (mut seen, mut next) = (BTreeSet::new(), holds.keys().next().copied());
-    while let Some(name) = next {
-        if !seen.insert(name) {
-            return Err(SchemaError::new(
-                name,
-                "cyclic definition: the struct always contains itself, so no value of it ends",
-            ));
-        }
-        next = holds.get(name).and_then(|inner| inner.first().copied());
-    }
-    Ok(())
+    plan.nodes.iter().try_for_each(|node| match (&node.name, &node.kind) {
+        (Some(name), Kind::Versioned(versioned)) => check_defaults(plan, versioned, name),
+        _ => Ok(()),
+    })
 }
 
-fn unconditional<'a>(shape: &'a Shape, names: &mut BTreeSet<&'a String>) {
-    let mut shapes = vec![shape];
-    while let Some(shape) = shapes.pop() {
-        match shape {
-            Shape::Named(name) => names.extend([name]),
-            Shape::Tuple(_) | Shape::Array(_, 1..) => shapes.extend(shape.parts()),
-            _ => {}
+/// Each default must be one value of its field's type, as far as that can be read.
+fn check_defaults(plan: &Plan, versioned: &Versioned, name: &str) -> Result {
+    // A file may have very many defaults, so each gets little work.
+    let config = Config::new().with_max_empty_elements(0);
+    for field in &versioned.fields {
+        let Some(mut bytes) = field.default.as_deref() else { continue };
+        if let Err(error) = walk(plan, field.node, &mut bytes, &config, ())
+            && !matches!(error.kind(), ErrorKind::LimitExceeded | ErrorKind::Unsupported)
+        {
+            let cause = format!("the default is not a value of the field's type: {error}");
+            return Err(SchemaError::new(&format!("{name}.{}", field.name), cause));
         }
     }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Finding a key that one object has twice, as after a bad merge. serde_json would keep the last.
 
 use super::SchemaError;
-use crate::dynamic::Quoted;
+use crate::text::quoted;
 use std::collections::BTreeSet;
 
 /// `json` is known to be well formed.
@@ -21,7 +21,7 @@ pub(super) fn none_repeats(json: &str) -> Result<(), SchemaError> {
             _ if objects.last_mut().is_none_or(|keys| keys.insert(last_string.clone())) => {}
             _ => {
                 let line = json[..json.len() - rest.len()].matches('\n').count() + 1;
-                let cause = format!("the key {} is there twice", Quoted(&last_string));
+                let cause = format!("the key {} is there twice", quoted(&last_string));
                 return Err(SchemaError::new(&format!("line {line}"), cause));
             }
         }

@@ -1,16 +1,14 @@
 //! Schema files.
 
 mod check;
+mod format;
 mod keys;
 mod read;
-mod snapshot;
 mod write;
-
-pub use snapshot::assert_compatible;
 
 /// The key that marks a schema file, and gives the version of its format.
 const FORMAT_KEY: &str = "packline_schema";
-const FORMAT: u64 = 1;
+const NEWEST_FORMAT: u64 = 2;
 
 /// Why a file is not a schema.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

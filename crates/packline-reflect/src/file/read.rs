@@ -1,8 +1,9 @@
 //! A schema from JSON.
 
-use super::{FORMAT, FORMAT_KEY, SchemaError};
-use crate::dynamic::{Quoted, needs_escape};
+use super::check::{check_definitions, check_plan};
+use super::{FORMAT_KEY, NEWEST_FORMAT, SchemaError};
 use crate::schema::Schema;
+use crate::text::{needs_escape, quoted};
 use packline_codec::__backend::{Definition, Field, Integer, Keys, Scalar, Shape, Variant};
 use serde_json::Value;
 use std::borrow::Cow;
@@ -17,25 +18,7 @@ impl Schema {
         let value = value.map_err(|error| SchemaError::new("", format!("not JSON: {error}")))?;
         super::keys::none_repeats(&text)?;
         let mut file = Object::new(value, "")?;
-        match file.optional(FORMAT_KEY, |value, _| Ok(value))? {
-            Some(format) if format == FORMAT => {}
-            Some(format) => {
-                let format = format.to_string();
-                return Err(SchemaError::new(
-                    "",
-                    format!(
-                        "the file has format {}, and this release reads {FORMAT}",
-                        format.replace(needs_escape, "?")
-                    ),
-                ));
-            }
-            None => {
-                return Err(SchemaError::new(
-                    "",
-                    format!("`{FORMAT_KEY}` is missing, so this is not a schema file"),
-                ));
-            }
-        }
+        let format = format(file.optional(FORMAT_KEY, |value, _| Ok(value))?)?;
         let root = file.required("root", shape)?;
         let types =
             file.optional("types", Object::new)?.map(|types| types.members).unwrap_or_default();
@@ -44,11 +27,24 @@ impl Schema {
             let key = name(Value::String(key), "types")?;
             definition(value, &key).map(|definition| (key, definition))
         };
-        let schema =
-            Self { root, definitions: types.into_iter().map(each).collect::<Result<_>>()? };
-        super::check::check(&schema)?;
+        let definitions = types.into_iter().map(each).collect::<Result<_>>()?;
+        check_definitions(&root, &definitions)?;
+        let schema = Self::new(root, definitions);
+        check_plan(&schema.plan, format)?;
         Ok(schema)
     }
+}
+
+fn format(value: Option<Value>) -> Result<u64> {
+    let cause = match value.as_ref().map(|value| (value, value.as_u64())) {
+        Some((_, Some(format @ 1..=NEWEST_FORMAT))) => return Ok(format),
+        Some((value, _)) => {
+            let format = value.to_string().replace(needs_escape, "?");
+            format!("the file has format {format}, and this release reads 1 to {NEWEST_FORMAT}")
+        }
+        None => format!("`{FORMAT_KEY}` is missing, so this is not a schema file"),
+    };
+    Err(SchemaError::new("", cause))
 }
 
 fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -67,7 +63,7 @@ fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     text.ok_or_else(|| SchemaError::new("", "the file is not UTF-8 text"))
 }
 
-/// Gives up its members one by one, so that a misspelt key is noticed.
+/// A JSON object whose members are taken out as they are read, so that a misspelt key is left over.
 struct Object {
     members: serde_json::Map<String, Value>,
     place: String,
@@ -99,7 +95,7 @@ impl Object {
     fn finish(self) -> Result<()> {
         match self.members.keys().next() {
             Some(key) => {
-                Err(SchemaError::new(&self.place, format!("unexpected key {}", Quoted(key))))
+                Err(SchemaError::new(&self.place, format!("unexpected key {}", quoted(key))))
             }
             None => Ok(()),
         }
@@ -122,6 +118,16 @@ fn number<T: TryFrom<u64>>(value: Value, place: &str) -> Result<T> {
     number.ok_or_else(|| {
         SchemaError::new(place, format!("expected an unsigned {}-bit integer", 8 * size_of::<T>()))
     })
+}
+
+fn bytes(value: Value, place: &str) -> Result<Vec<u8>> {
+    let digit = |digit: &u8| char::from(*digit).to_digit(16);
+    let byte = |[high, low]: &[u8; 2]| Some((digit(high)? << 4 | digit(low)?) as u8);
+    let bytes = match value.as_str().map(|text| text.as_bytes().as_chunks()) {
+        Some((pairs, [])) => pairs.iter().map(byte).collect(),
+        _ => None,
+    };
+    bytes.ok_or_else(|| SchemaError::new(place, "expected hex, two digits for each byte"))
 }
 
 fn flag(value: Value, place: &str) -> Result<bool> {
@@ -156,7 +162,9 @@ fn definition(value: Value, place: &str) -> Result<Definition> {
     let mut object = Object::new(value, place)?;
     let keeps_unknown = object.optional("keeps_unknown", flag)?.unwrap_or(false);
     let definition = if let Some(fields) = object.optional("struct", fields)? {
-        Definition::Struct { version: object.optional("version", number)?, keeps_unknown, fields }
+        let (version, has_upgrade) =
+            (object.optional("version", number)?, object.optional("upgrade", flag)?);
+        Definition::Struct { version, keeps_unknown, has_upgrade, fields }
     } else if let Some(variants) =
         object.optional("enum", |value, place| list(value, place, variant))?
     {
@@ -190,6 +198,7 @@ fn fields(value: Value, place: &str) -> Result<Vec<Field>> {
             since: object.optional("since", number)?.unwrap_or(1),
             retired: object.optional("retired", number)?,
             removed: object.optional("removed", number)?,
+            default: object.optional("default", bytes)?,
         };
         object.finish().map(|()| field)
     })
@@ -203,7 +212,7 @@ fn pair(value: Value, place: &str) -> Result<[Shape; 2]> {
 fn shape(value: Value, place: &str) -> Result<Shape> {
     if let Value::String(word) = &value {
         return primitive(word)
-            .ok_or_else(|| SchemaError::new(place, format!("unknown type {}", Quoted(word))));
+            .ok_or_else(|| SchemaError::new(place, format!("unknown type {}", quoted(word))));
     }
     let mut object = Object::new(value, place)?;
     let kind = object
@@ -235,7 +244,7 @@ fn shape(value: Value, place: &str) -> Result<Shape> {
         ("ref", _) => Shape::Named(object.required(&kind, name)?),
         ("opaque", _) => Shape::Opaque(object.required(&kind, name)?),
         _ => {
-            return Err(SchemaError::new(place, format!("unknown kind of type {}", Quoted(&kind))));
+            return Err(SchemaError::new(place, format!("unknown kind of type {}", quoted(&kind))));
         }
     };
     object.finish().map(|()| shape)

@@ -1,8 +1,9 @@
 //! A schema as JSON, with a line for each field so that an edit is a small diff.
 
-use super::{FORMAT, FORMAT_KEY};
-use crate::dynamic::Quoted;
+use super::FORMAT_KEY;
+use super::format::format_of;
 use crate::schema::Schema;
+use crate::text::{hex, quoted};
 use packline_codec::__backend::{Definition, Field, Shape, Variant};
 
 impl Schema {
@@ -11,9 +12,9 @@ impl Schema {
         let types = self
             .definitions
             .iter()
-            .map(|(name, it)| format!("{}: {}", Quoted(name), definition(it)));
+            .map(|(name, it)| format!("{}: {}", quoted(name), definition(it)));
         let members = [
-            format!("\"{FORMAT_KEY}\": {FORMAT}"),
+            format!("\"{FORMAT_KEY}\": {}", format_of(&self.plan)),
             format!("\"root\": {}", shape(&self.root)),
             format!("\"types\": {}", block("{}", types)),
         ];
@@ -33,25 +34,28 @@ fn block(brackets: &str, items: impl IntoIterator<Item = String>) -> String {
 
 fn definition(definition: &Definition) -> String {
     let (header, keeps_unknown, body) = match definition {
-        Definition::Struct { version, keeps_unknown, fields } => (
-            version.map(|version| format!("\"version\": {version}")),
+        Definition::Struct { version, keeps_unknown, has_upgrade, fields } => (
+            [
+                version.map(|version| format!("\"version\": {version}")),
+                has_upgrade.map(|has_upgrade| format!("\"upgrade\": {has_upgrade}")),
+            ],
             keeps_unknown,
             format!("\"struct\": {}", block("[]", fields.iter().map(field))),
         ),
         Definition::Enum { open, keeps_unknown, variants } => (
-            open.then(|| "\"open\": true".to_string()),
+            [open.then(|| "\"open\": true".to_string()), None],
             keeps_unknown,
             format!("\"enum\": {}", block("[]", variants.iter().map(variant))),
         ),
     };
     let keeps_unknown = keeps_unknown.then(|| "\"keeps_unknown\": true".to_string());
-    block("{}", [header, keeps_unknown, Some(body)].into_iter().flatten())
+    block("{}", header.into_iter().chain([keeps_unknown, Some(body)]).flatten())
 }
 
 fn variant(Variant { tag, name, fields }: &Variant) -> String {
     let fields = (!fields.is_empty())
         .then(|| format!(", \"fields\": {}", block("[]", fields.iter().map(field))));
-    format!("{{ \"tag\": {tag}, \"name\": {}{} }}", Quoted(name), fields.unwrap_or_default())
+    format!("{{ \"tag\": {tag}, \"name\": {}{} }}", quoted(name), fields.unwrap_or_default())
 }
 
 fn field(field: &Field) -> String {
@@ -60,17 +64,19 @@ fn field(field: &Field) -> String {
         ("retired", field.retired),
         ("removed", field.removed),
     ];
-    let history: String = history
+    let mut history: String = history
         .iter()
         .filter_map(|(key, version)| Some(format!(", \"{key}\": {}", (*version)?)))
         .collect();
-    format!("{{ \"name\": {}, \"type\": {}{history} }}", Quoted(&field.name), shape(&field.shape))
+    history.extend(field.default.iter().map(|bytes| format!(", \"default\": \"{}\"", hex(bytes))));
+    format!("{{ \"name\": {}, \"type\": {}{history} }}", quoted(&field.name), shape(&field.shape))
 }
 
 fn shape(of: &Shape) -> String {
     let list = || format!("[{}]", of.parts().into_iter().map(shape).collect::<Vec<_>>().join(", "));
     let (key, value) = match of {
-        Shape::Scalar(_) | Shape::Integer(_) => return format!("\"{of}\""),
+        Shape::Scalar(scalar) => return quoted(scalar.name()),
+        Shape::Integer(integer) => return quoted(&integer.to_string()),
         Shape::Seq(inner) => ("seq", shape(inner)),
         Shape::Option(inner) => ("option", shape(inner)),
         Shape::Array(inner, len) => ("array", format!("{}, \"len\": {len}", shape(inner))),
@@ -79,8 +85,8 @@ fn shape(of: &Shape) -> String {
         Shape::Result(_) => ("result", list()),
         Shape::Keyed(keys, _, Some(_)) => (keys.name(true), list()),
         Shape::Keyed(keys, key, None) => (keys.name(false), shape(key)),
-        Shape::Named(name) => ("ref", Quoted(name).to_string()),
-        Shape::Opaque(name) => ("opaque", Quoted(name).to_string()),
+        Shape::Named(name) => ("ref", quoted(name)),
+        Shape::Opaque(name) => ("opaque", quoted(name)),
     };
     format!("{{ \"{key}\": {value} }}")
 }

@@ -70,6 +70,16 @@ pub fn case(row: &Row, section: &str, case: &Value) -> Outcome {
     expect("JSON", &json::parse(&by_schema?), &case["value"])
 }
 
+/// For a type that only its schema reads.
+pub fn by_schema(schema: &Schema, section: &str, case: &Value) -> Outcome {
+    let json = json_of(schema, &from_hex(&case["bytes"]));
+    match (section, case["error"].as_str()) {
+        ("reject", None) => expect("refused", json.is_err(), true),
+        ("reject", wanted) => expect("error", class(&json), wanted),
+        _ => expect("JSON", &json::parse(&json?), &case["value"]),
+    }
+}
+
 fn recovery(bytes: &[u8], case: &Value) -> Outcome {
     let found = recover(bytes)?;
     let rest = match found.tail {

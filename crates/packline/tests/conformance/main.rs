@@ -26,18 +26,24 @@ fn check_groups(source: &str, groups: &[Value]) {
     let (mut counts, mut failures) = (BTreeMap::<&str, usize>::new(), Vec::new());
     for group in groups {
         let name = &group["name"];
-        let mut typed = Vec::new();
-        if let Some(schema) = group.get("schema") {
-            let schema = Schema::from_json(schema.to_string()).unwrap();
-            let frame = group["frame"].as_str();
-            typed.extend(rows.iter().filter(|row| row.schema == schema && row.frame == frame));
-        }
+        let schema = group.get("schema").map(|it| Schema::from_json(it.to_string()).unwrap());
+        let is_of_group = |row: &&Row| {
+            Some(&row.schema) == schema.as_ref() && row.frame == group["frame"].as_str()
+        };
+        let typed: Vec<_> = rows.iter().filter(is_of_group).collect();
+        // A date, a decimal and the like have a wider range than any Rust type.
+        let root = &group["schema"]["root"];
+        let is_meaning = group["schema"]["packline_schema"] == 2
+            && (root.is_string() || root["option"].is_string());
         for (section, cases) in group.as_object().unwrap() {
             for case in cases.as_array().into_iter().flatten() {
                 *counts.entry(section).or_default() += 1;
                 let mut outcomes = Vec::new();
                 if section == "files" {
                     outcomes.push(("Schema", check::schema_file(case)));
+                }
+                if let Some(schema) = schema.as_ref().filter(|_| is_meaning) {
+                    outcomes.push(("Schema", check::by_schema(schema, section, case)));
                 }
                 for row in &typed {
                     unused.remove(&(row.name, row.frame));

@@ -97,7 +97,7 @@ pub fn rows() -> Vec<Row> {
         BTreeSet<u8>, BTreeSet<u16>, HashSet<u16>, BTreeSet<i32>, IndexSet<u16>, BinaryHeap<u16>,
         BTreeMap<u8, u8>, BTreeMap<String, u16>, HashMap<String, u16>, IndexMap<u8, u8>,
         Record, Empty, Pair, Option<Maybe>, Tree, Plain, Sparse,
-        Two, Keeper, Outer, Retired, Life, Announced, Open, Catching,
+        Two, Keeper, Outer, Retired, Life, Announced, Open, Catching, Limits,
     };
     rows.extend([Row::framed::<String, false>(), Row::framed::<String, true>()]);
     rows.extend([Row::framed::<(), false>(), Row::framed::<(), true>()]);

@@ -45,6 +45,19 @@ structs! {
     Outer { inner: Two, text: String }
     #[packline(version = 2)]
     Retired { #[packline(retired = 2)] a: u8 }
+    #[packline(version = 2, describe_defaults)]
+    Limits {
+        #[packline(retired = 2, default = "seven")] old: u8,
+        #[packline(since = 2, default = "three_hundred")] size: u16
+    }
+}
+
+fn seven() -> u8 {
+    7
+}
+
+fn three_hundred() -> u16 {
+    300
 }
 
 derive! {

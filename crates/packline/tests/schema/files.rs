@@ -99,7 +99,7 @@ fn other_files_are_refused() {
     assert_refused("[".repeat(100_000), "not JSON");
     assert_refused("[]", "expected an object");
     assert_refused("{}", "not a schema file");
-    assert_refused(r#"{"packline_schema":2,"new":0}"#, "has format 2");
+    assert_refused(r#"{"packline_schema":3,"new":0}"#, "has format 3");
     assert_refused(r#"{"packline_schema":1}"#, "`root` is missing");
     assert_refused(b"{\xff}", "not UTF-8");
     assert_refused(b"\xff\xfe{", "not UTF-8");

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod defaults;
 mod files;
 mod findings;
 mod limits;
@@ -10,6 +11,7 @@ mod snapshots;
 mod types;
 mod values;
 mod verdicts;
+mod widenings;
 
 use packline::Config;
 use packline::schema::Schema;

@@ -1,14 +1,15 @@
-//! A test that holds a type against its recorded schema.
+//! A test that checks a type against its recorded schema.
 
-use crate::{Schema, compare};
+use crate::compare::compare;
+use crate::schema::Schema;
 use packline_codec::Describe;
 use std::{env, fs, io, path::Path};
 
 const VARIABLE: &str = "PACKLINE_SCHEMA";
 
-/// What the user has allowed, from least to most.
+/// What the user allows a test to write, from least to most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Leave {
+enum Mode {
     CheckOnly,
     Record,
     RecordBreak,
@@ -35,46 +36,43 @@ enum Leave {
 #[track_caller]
 pub fn assert_compatible<T: Describe + ?Sized>(path: impl AsRef<Path>) {
     let path = path.as_ref();
-    if let Err(problem) = leave().and_then(|leave| hold_against(&Schema::of::<T>(), path, leave)) {
+    if let Err(problem) = mode().and_then(|mode| check_snapshot(&Schema::of::<T>(), path, mode)) {
         panic!("{}: {problem}", path.display());
     }
 }
 
-fn leave() -> Result<Leave, String> {
+fn mode() -> Result<Mode, String> {
     match &*env::var_os(VARIABLE).unwrap_or_default().to_string_lossy().replace(' ', "") {
-        "" => Ok(Leave::CheckOnly),
-        "record" => Ok(Leave::Record),
-        "record,break" => Ok(Leave::RecordBreak),
+        "" => Ok(Mode::CheckOnly),
+        "record" => Ok(Mode::Record),
+        "record,break" => Ok(Mode::RecordBreak),
         other => Err(format!("{VARIABLE} is {other:?}; it may be `record` or `record,break`")),
     }
 }
 
-fn hold_against(current: &Schema, path: &Path, leave: Leave) -> Result<(), String> {
+fn check_snapshot(current: &Schema, path: &Path, mode: Mode) -> Result<(), String> {
     let (problem, needed) = match fs::read(path).map(Schema::from_json) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            ("there is no snapshot of the schema".into(), Leave::Record)
+            ("there is no snapshot of the schema".into(), Mode::Record)
         }
         Err(error) => return Err(format!("cannot read the snapshot: {error}")),
         Ok(Err(error)) => {
-            (format!("{error}\nWithout it, no change can be judged."), Leave::RecordBreak)
+            (format!("{error}\nWithout it, no change can be checked."), Mode::RecordBreak)
         }
         Ok(Ok(recorded)) if recorded == *current => return Ok(()),
         Ok(Ok(recorded)) => match compare(&recorded, current) {
-            report if report.is_compatible() => (
-                format!("the snapshot is outdated by a compatible change\n{report}"),
-                Leave::Record,
-            ),
-            report => {
-                (format!("the type breaks its recorded schema\n{report}"), Leave::RecordBreak)
+            report if report.is_compatible() => {
+                (format!("the snapshot is outdated by a compatible change\n{report}"), Mode::Record)
             }
+            report => (format!("the type breaks its recorded schema\n{report}"), Mode::RecordBreak),
         },
     };
-    if leave >= needed {
+    if mode >= needed {
         return record(current, path)
             .map_err(|error| format!("cannot write the snapshot: {error}"));
     }
     let (purpose, words) = match needed {
-        Leave::RecordBreak => {
+        Mode::RecordBreak => {
             ("If no stored data and no running program needs the old schema", "record,break")
         }
         _ => ("To record it", "record"),
@@ -82,7 +80,7 @@ fn hold_against(current: &Schema, path: &Path, leave: Leave) -> Result<(), Strin
     Err(format!("{problem}\n{purpose}, run this test with {VARIABLE}={words} and commit the file."))
 }
 
-/// By way of another file, so that a crash leaves the old snapshot.
+/// Writes another file and renames it, so that a crash leaves the old snapshot.
 fn record(schema: &Schema, path: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
     let draft = path.with_added_extension(format!(

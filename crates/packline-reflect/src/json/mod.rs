@@ -1,0 +1,115 @@
+//! The visitor that writes JSON.
+
+mod value;
+
+pub use value::write_value;
+
+use crate::plan::Style;
+use crate::text::{write_hex, write_quoted};
+use crate::walk::{Event, Group, Path, Visitor};
+use packline_codec::Result;
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+
+pub struct Json<'w> {
+    /// Gathers the many small pieces, so that few calls go through the `dyn`.
+    output: BufWriter<&'w mut dyn Write>,
+    /// What must come before the next value.
+    separator: Option<u8>,
+}
+
+impl<'w> Json<'w> {
+    pub fn new(output: &'w mut dyn Write) -> Self {
+        Self { output: BufWriter::with_capacity(1000, output), separator: None }
+    }
+
+    /// Passes on the text that it holds, without flushing the output.
+    pub fn finish(self) -> io::Result<()> {
+        self.output.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
+    }
+
+    /// Starts the next value or key, which `following` will separate from the one after.
+    #[inline]
+    fn separate(&mut self, following: Option<u8>) -> io::Result<()> {
+        match std::mem::replace(&mut self.separator, following) {
+            Some(separator) => self.output.write_all(&[separator]),
+            None => Ok(()),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin(&mut self, group: Group<'_>) -> io::Result<()> {
+        self.separate(None)?;
+        self.output.write_all(brackets(group)[0].as_bytes())?;
+        match group {
+            Group::Versioned { version, .. } => self.number_member("$version", version),
+            Group::UnknownVariant { tag } => self.number_member("$tag", tag),
+            Group::Variant(variant) if variant.record.fields.is_empty() => {
+                write_quoted(&mut self.output, &variant.name)
+            }
+            Group::Variant(variant) => self.key(&variant.name),
+            Group::Result(name) => self.key(name),
+            _ => Ok(()),
+        }
+    }
+
+    fn key(&mut self, name: &str) -> io::Result<()> {
+        self.separate(Some(b':'))?;
+        write_quoted(&mut self.output, name)
+    }
+
+    fn number_member(&mut self, name: &str, number: u32) -> io::Result<()> {
+        self.key(name)?;
+        self.separate(Some(b','))?;
+        self.output.write_all(itoa::Buffer::new().format(number).as_bytes())
+    }
+}
+
+impl Visitor for &mut Json<'_> {
+    // Inlined, the match is decided where each event is made.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit(&mut self, event: Event<'_>, _: Range<usize>, _: Path<'_>) -> Result<()> {
+        match event {
+            Event::Value(value) => {
+                self.separate(Some(b','))?;
+                write_value(&mut self.output, value)?;
+            }
+            Event::None => {
+                self.separate(Some(b','))?;
+                self.output.write_all(b"null")?;
+            }
+            Event::Begin(group) => self.begin(group)?,
+            Event::End(group) => {
+                self.separator = Some(b',');
+                self.output.write_all(brackets(group)[1].as_bytes())?;
+            }
+            Event::Field(name) => self.key(name)?,
+            Event::EntryValue { is_object: true } => self.separator = Some(b':'),
+            Event::EntryValue { is_object: false } => {}
+            Event::Bytes(bytes) => write_hex(&mut self.output, bytes)?,
+        }
+        Ok(())
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn brackets(group: Group<'_>) -> [&'static str; 2] {
+    match group {
+        Group::Bytes { .. } => ["\"", "\""],
+        Group::Variant(variant) if variant.record.fields.is_empty() => ["", ""],
+        Group::Record(Style::Newtype)
+        | Group::Entry { is_object: true }
+        | Group::Some { is_nullable: false } => ["", ""],
+        Group::List { .. }
+        | Group::Record(Style::Tuple | Style::Numbered)
+        | Group::Map { is_object: false, .. }
+        | Group::Entry { is_object: false }
+        | Group::Some { is_nullable: true } => ["[", "]"],
+        Group::Record(Style::Named)
+        | Group::Map { is_object: true, .. }
+        | Group::Versioned { .. }
+        | Group::Result(_)
+        | Group::Variant(_)
+        | Group::UnknownVariant { .. } => ["{", "}"],
+    }
+}

@@ -1,0 +1,9 @@
+//! Following a plan through a payload: checking it as the decoder would, and emitting events.
+
+mod event;
+mod groups;
+mod scalars;
+mod walker;
+
+pub use event::{Event, Group, Path, Value, Visitor};
+pub use groups::walk;
