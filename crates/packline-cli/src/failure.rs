@@ -2,6 +2,7 @@
 
 use crate::args::name_flags;
 use crate::output::{Safe, WriteFailed};
+use packline::schema::Coverage;
 use packline::{Error, ErrorKind};
 use std::error::Error as _;
 use std::fmt::Display;
@@ -21,6 +22,14 @@ impl Status {
     /// For several bad payloads: one that is surely bad settles it.
     pub fn and(self, later: Self) -> Self {
         if self == Self::Bad || later == Self::Fine { self } else { later }
+    }
+}
+
+/// Makes an opaque field an error, wherever it lies.
+pub fn require_whole(coverage: Coverage) -> packline::Result<()> {
+    match coverage {
+        Coverage::Whole => Ok(()),
+        Coverage::Opaque(error) => Err(error),
     }
 }
 

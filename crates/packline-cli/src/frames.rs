@@ -6,6 +6,7 @@ use crate::input::Input;
 use crate::output::Output;
 use packline::ErrorKind;
 use packline::frame::{self, Damage, FrameReader, Scanned, Scanner};
+use packline::schema::Coverage;
 use std::cell::RefCell;
 use std::io::{self, Read, Write};
 
@@ -24,13 +25,20 @@ pub fn print_each(
     framing: Framing,
     values: &Values,
     output: &mut Output,
-    print: impl FnMut(&Frame<'_>, &mut Output) -> packline::Result<()>,
+    print: impl FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>,
 ) -> Result<Status, Failure> {
     let (name, config) = (input.name.clone(), values.limits.config());
     let pipe = Pipe { input: RefCell::new(input), output: RefCell::new(output) };
     let keep_going = values.keep_going;
-    let mut printer =
-        Printer { pipe: &pipe, name, print, keep_going, number: 1, status: Status::Fine };
+    let mut printer = Printer {
+        pipe: &pipe,
+        name,
+        print,
+        keep_going,
+        number: 1,
+        status: Status::Fine,
+        has_met_opaque: false,
+    };
     match framing {
         Framing::Plain => printer.read(FrameReader::new(&pipe).with_config(config)),
         Framing::Checked if keep_going => printer.scan(Scanner::new(&pipe).with_config(config)),
@@ -60,9 +68,10 @@ struct Printer<'a, 'o, P> {
     /// That of the next frame.
     number: u64,
     status: Status,
+    has_met_opaque: bool,
 }
 
-impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<()>> Printer<'_, '_, P> {
+impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_, '_, P> {
     fn read(&mut self, mut reader: FrameReader<impl Read>) -> Result<(), Failure> {
         while let Some(frame) = reader.read_frame().map_err(|error| self.failure(&error))? {
             self.frame(&frame)?;
@@ -101,7 +110,13 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<()>> Printer<'_, '_, 
         let printed = (self.print)(&shown, &mut self.pipe.output.borrow_mut());
         match printed.map_err(|error| self.failure(&frame.locate(error))) {
             Err(failure) if self.keep_going && failure.is_of_data() => self.go_on_after(failure)?,
-            other => other?,
+            Err(failure) => return Err(failure),
+            // The frame is printed in full. Most frames will have that field, so it is named once.
+            Ok(Coverage::Opaque(error)) if !self.has_met_opaque => {
+                self.has_met_opaque = true;
+                self.go_on_after(self.failure(&frame.locate(error)))?;
+            }
+            Ok(_) => {}
         }
         self.number += 1;
         Ok(())

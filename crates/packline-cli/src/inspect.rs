@@ -1,39 +1,39 @@
 //! `packline inspect`.
 
 use crate::args::Values;
-use crate::failure::{Failure, Status};
+use crate::failure::{Failure, Status, require_whole};
 use crate::frames::{Frame, print_each};
 use crate::input::{Input, read_schema};
 use crate::output::Output;
-use packline::Config;
-use packline::schema::Schema;
+use packline::schema::{Coverage, Reader};
 use std::io::{BufRead, Write};
 
 pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
-    let (schema, config) = (read_schema(&values.schema, &values.file)?, values.limits.config());
+    let schema = read_schema(&values.schema, &values.file)?;
+    let reader = Reader::new(&schema, &values.limits.config());
     let mut input = Input::open(&values.file)?.with_progress_unless_output_shows();
     match values.frames {
-        None => print_spans(&schema, input.buffered(), 0, &config, output)
+        None => print_spans(&reader, input.buffered(), 0, output)
+            .and_then(require_whole)
             .map(|()| Status::Fine)
             .map_err(|error| Failure::at(&input.name, &error)),
         Some(framing) => print_each(input, framing, values, output, |frame, output| {
             let Frame { number, start, end, payload_start, payload } = *frame;
             writeln!(output, "frame {number}, bytes {start}..{end}")?;
-            print_spans(&schema, payload, payload_start, &config, output)
+            print_spans(&reader, payload, payload_start, output)
         }),
     }
 }
 
 /// Prints the spans of a value that starts at `base` in the file.
 fn print_spans(
-    schema: &Schema,
+    reader: &Reader<'_>,
     value: impl BufRead,
     base: u64,
-    config: &Config,
     output: &mut Output,
-) -> packline::Result<()> {
+) -> packline::Result<Coverage> {
     let shift = |offset: usize| usize::try_from(base + offset as u64).unwrap_or(usize::MAX);
-    schema.inspect_each(value, config, |mut span| {
+    reader.inspect_each(value, |mut span| {
         span.range = shift(span.range.start)..shift(span.range.end);
         Ok(writeln!(output, "{span}")?)
     })

@@ -1,48 +1,53 @@
 //! `packline json`.
 
 use crate::args::Values;
-use crate::failure::{Failure, Status};
+use crate::failure::{Failure, Status, require_whole};
 use crate::frames::print_each;
 use crate::input::{Input, read_schema};
 use crate::output::Output;
-use packline::Config;
-use packline::schema::Schema;
+use packline::schema::{Coverage, Reader};
 use std::io::{self, BufWriter, Write};
 
 /// The most text that is held back until its value proves whole.
 const HELD_TEXT: usize = 1 << 20;
 
 pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
-    let (schema, config) = (read_schema(&values.schema, &values.file)?, values.limits.config());
+    let schema = read_schema(&values.schema, &values.file)?;
+    let reader = Reader::new(&schema, &values.limits.config());
     let mut input = Input::open(&values.file)?.with_progress_unless_output_shows();
     let Some(framing) = values.frames else {
-        return print_value(&schema, &mut input, &config, output)
+        return print_value(&reader, &mut input, output)
+            .and_then(require_whole)
             .map(|()| Status::Fine)
             .map_err(|error| Failure::at(&input.name, &error));
     };
     let mut line = Line::default();
     print_each(input, framing, values, output, |frame, output| {
         line.clear();
-        schema.write_json(frame.payload, &mut line, &config)?;
+        let coverage = reader.write_json(frame.payload, &mut line)?;
         match line.whole() {
             Some(text) => output.write_all(text)?,
             // The payload has proved valid, so a second pass can stream it.
-            None => schema.write_json(frame.payload, &mut *output, &config)?,
+            None => drop(reader.write_json(frame.payload, &mut *output)?),
         }
-        Ok(output.write_all(b"\n")?)
+        output.write_all(b"\n")?;
+        Ok(coverage)
     })
 }
 
 /// A value without a frame can be read only once, so a long one streams before it proves whole.
 fn print_value(
-    schema: &Schema,
+    reader: &Reader<'_>,
     input: &mut Input,
-    config: &Config,
     output: &mut Output,
-) -> packline::Result<()> {
+) -> packline::Result<Coverage> {
     let mut held = BufWriter::with_capacity(HELD_TEXT, output);
-    let outcome = schema.write_json(input.buffered(), &mut held, config);
-    let outcome = outcome.and_then(|()| Ok(held.write_all(b"\n").and_then(|()| held.flush())?));
+    let outcome = reader.write_json(input.buffered(), &mut held);
+    let outcome = outcome.and_then(|coverage| {
+        held.write_all(b"\n")?;
+        held.flush()?;
+        Ok(coverage)
+    });
     // Dropping it whole would print what it holds of a bad value.
     drop(held.into_parts());
     outcome

@@ -1,12 +1,12 @@
 //! `packline verify`.
 
 use crate::args::Log;
-use crate::failure::{Failure, Status};
+use crate::failure::{Failure, Status, require_whole};
 use crate::frames::may_be_embedded;
 use crate::input::{Input, read_schema};
 use crate::output::Output;
 use packline::frame::{Damage, Frame, Scanned, Scanner};
-use packline::schema::Schema;
+use packline::schema::{Reader, Schema};
 use packline::{Config, ErrorKind};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -185,7 +185,9 @@ impl Payloads {
     }
 
     fn check(&mut self, frame: &Frame<'_>, number: u64, config: &Config) {
-        if let Err(error) = self.schema.write_json(frame.payload, io::sink(), config) {
+        if let Err(error) =
+            Reader::new(&self.schema, config).validate(frame.payload).and_then(require_whole)
+        {
             let failure = Failure::at(format_args!("frame {number}"), &frame.locate(error));
             self.failures += 1;
             self.status = self.status.and(failure.status);

@@ -106,3 +106,46 @@ fn each_limit_names_its_flag_and_can_be_raised() {
     let deeper_than_the_main_stack = [vec![1; 30_000], vec![0]].concat();
     check(Folder::new::<Chain>(&deeper_than_the_main_stack), "data", "--max-depth", "128", "40000");
 }
+
+struct Bitmap;
+packline::schema::describe_as!(Bitmap => opaque "bitmap");
+
+#[test]
+#[allow(dead_code, reason = "these types are only described")]
+fn an_opaque_field_gives_exit_code_4_wherever_it_lies() {
+    #[derive(packline::Describe)]
+    #[packline(version = 1)]
+    struct Versioned<T>(u8, T, u8);
+    #[derive(packline::Describe)]
+    #[packline(open)]
+    enum Open {
+        Image(u8, Bitmap),
+    }
+
+    #[track_caller]
+    fn check<T: packline::Describe>(payload: &[u8], line: &str) {
+        let folder = Folder::new::<T>(payload);
+        folder.write("log", checked(&[payload, payload]));
+        for (args, lines) in [("data", 1), ("-f checked log", 2), ("-k -f checked log", 2)] {
+            let json = folder.run(&format!("json -s schema {args}"));
+            json.fails(4, "opaque field \"bitmap\"");
+            assert_eq!(json.out, line.repeat(lines));
+            folder.run(&format!("inspect -s schema {args}")).fails(4, "opaque field \"bitmap\"");
+        }
+        folder.run("verify -s schema log").says(4, "opaque field \"bitmap\"");
+    }
+
+    check::<(u8, Bitmap)>(&[7, 0xaa], "");
+    check::<Open>(&[0, 2, 7, 0xaa], "");
+    check::<Versioned<Option<Bitmap>>>(&[1, 4, 7, 1, 0xaa, 8], "");
+    let line = "{\"$version\":1,\"0\":7,\"$unknown\":\"aa08\"}\n";
+    check::<Versioned<Bitmap>>(&[1, 3, 7, 0xaa, 8], line);
+    check::<Versioned<Bitmap>>(&[1, 1, 7], "{\"$version\":1,\"0\":7}\n");
+
+    // A payload that does not reach the field is read whole, and bad data is still bad.
+    let absent = Folder::new::<Versioned<Option<Bitmap>>>(&[1, 3, 7, 0, 8]);
+    absent.run("json -s schema data").says(0, "null");
+    Folder::new::<(Versioned<Bitmap>, bool)>(&[1, 1, 7, 2])
+        .run("json -s schema data")
+        .fails(1, "bool");
+}
