@@ -1,8 +1,6 @@
 //! Integers at their full width.
 
-use crate::layout::Layout;
-use crate::raw::Raw;
-use crate::{Decoder, Deserialize, Encoder, Result, Sealed, Serialize, Sink, Source};
+use crate::Sealed;
 
 /// Writes an integer, or an array or sequence of them, at full width instead of as varints.
 ///
@@ -62,42 +60,5 @@ impl<T> core::ops::Deref for Fixed<T> {
 impl<T> core::ops::DerefMut for Fixed<T> {
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
-    }
-}
-
-const fn wrap<T>(inner: Layout<T>) -> Layout<Fixed<T>> {
-    Layout { size: inner.size, raw: Raw::fixed(inner.raw) }
-}
-
-impl<T: Serialize + FixedWidth> Serialize for Fixed<T> {
-    const WIRE_LAYOUT: Layout<Self> = wrap(T::FIXED_LAYOUT);
-
-    #[inline(always)]
-    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.write_as::<T, true>(&self.0)
-    }
-
-    #[inline]
-    fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
-        self.0.estimate_len::<true>(samples)
-    }
-}
-
-impl<'de, T: Deserialize<'de> + FixedWidth> Deserialize<'de> for Fixed<T> {
-    const WIRE_LAYOUT: Layout<Self> = wrap(T::FIXED_LAYOUT);
-
-    #[inline(always)]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.read_as::<T, true>().map(Self)
-    }
-
-    #[inline(always)]
-    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.read_in_place_as::<T, true>(&mut self.0)
-    }
-
-    #[inline(always)]
-    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_as::<T, true>()
     }
 }

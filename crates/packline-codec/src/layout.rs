@@ -4,6 +4,7 @@
 //! compile. Sizes only choose between paths and refuse input early; no memory access trusts them.
 
 use crate::raw::Raw;
+use crate::stack::Copies;
 use packline_wire::varint;
 
 /// Bounds on the length of a type's encoding.
@@ -116,6 +117,11 @@ impl Size {
         Self { min: 1, ..Self::varint(capacity as u128).then(self.times(capacity)) }
     }
 
+    /// Whether the type may contain itself. That takes a pointer or a collection, and so no `max`.
+    pub(crate) const fn may_recurse(self) -> bool {
+        self.max.is_none()
+    }
+
     /// Whether inlining should be left to the compiler's judgement. Forcing it at every level
     /// would multiply the code of nested types.
     pub(crate) const fn is_heavy(self) -> bool {
@@ -128,18 +134,55 @@ impl Size {
     }
 }
 
-/// The size of a type's encoding, and whether its memory already is that encoding.
+/// How a type is encoded, as far as that is the same for all its values.
 pub struct Layout<T: ?Sized> {
     /// Bounds on the length.
     pub size: Size,
-    /// Present if one copy encodes or decodes it.
+    /// Present if its memory is its encoding, so that one copy encodes or decodes it.
     pub raw: Option<Raw<T>>,
+    /// The same two under `fixed`.
+    fixed: (Size, Option<Raw<T>>),
+    /// What decoding it takes from the stack, if it is large.
+    pub(crate) copies: Copies,
+    /// Whether values that are not equal are known to have different bytes.
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
+    pub(crate) is_injective: bool,
 }
 
 impl<T: ?Sized> Layout<T> {
-    /// The layout of a type that is not copied whole.
+    /// The layout of a type of which only the size is known.
     pub const fn of(size: Size) -> Self {
-        Self { size, raw: None }
+        Self { size, raw: None, fixed: (size, None), copies: Copies::RETURNED, is_injective: false }
+    }
+
+    /// The layout of a type that is written as the one `inner` value that it holds.
+    pub const fn around<U: ?Sized>(inner: Layout<U>) -> Self {
+        Self::of(inner.size).with_fixed(inner.fixed.0, None).with_copies(Copies::STAGED)
+    }
+
+    /// Sets `raw`, under `fixed` too.
+    pub const fn with_raw(self, raw: Option<Raw<T>>) -> Self {
+        Self { raw, fixed: (self.fixed.0, raw), ..self }
+    }
+
+    /// Sets what holds under `fixed`.
+    pub const fn with_fixed(self, size: Size, raw: Option<Raw<T>>) -> Self {
+        Self { fixed: (size, raw), ..self }
+    }
+
+    /// For a type that overrides `Deserialize::deserialize_into`.
+    pub const fn with_copies(self, copies: Copies) -> Self {
+        Self { copies, ..self }
+    }
+
+    /// For a type whose unequal values never have the same bytes.
+    pub(crate) const fn injective(self) -> Self {
+        Self { is_injective: true, ..self }
+    }
+
+    /// The layout under `fixed`, or else this one.
+    pub const fn at(self, fixed: bool) -> Self {
+        if fixed { Self { size: self.fixed.0, raw: self.fixed.1, ..self } } else { self }
     }
 }
 

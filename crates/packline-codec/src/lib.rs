@@ -22,14 +22,18 @@ pub mod field;
 mod fixed;
 #[macro_use]
 mod impls;
+#[cfg(feature = "alloc")]
+mod keys;
 mod layout;
 mod limits;
 #[allow(unsafe_code)]
 mod raw;
 mod sealed;
 mod seq;
+mod stack;
 #[cfg(feature = "std")]
 mod stream;
+mod tuples;
 
 pub use config::Config;
 pub use decode::{Decoder, Deserialize, DeserializeOwned, Source};
@@ -55,16 +59,18 @@ pub mod __backend {
     };
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkProvider, ChunkSource, read_chunked};
+    pub use crate::decode::{ReadField, ReadVariant};
     #[cfg(feature = "describe")]
     pub use crate::describe::{Definition, Field, Integer, Keys, Registry, Scalar, Shape, Variant};
-    pub use crate::encode::estimate;
+    pub use crate::encode::{WriteField, estimate, opaque_len};
     pub use crate::error::{Fault, pad};
     pub use crate::field::traits::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;
-    pub use crate::raw::{Packing, Raw};
+    pub use crate::raw::{Filled, Packing, Parts, Raw};
     pub use crate::sealed::Sealed;
+    pub use crate::stack::{Copies, own_frame, variant_frame};
     #[cfg(feature = "std")]
     pub use crate::stream::read_some;
 }

@@ -2,8 +2,8 @@
 
 use crate::{Config, Error, Result};
 
-/// A debug build keeps about 13 copies of each level on the stack. With this much, what encoding
-/// lets through also passes the decoder's watch on its real stack.
+/// Bounds the sizes of the values that lie inside one another. Decoding may keep 18 copies of each on
+/// the stack and still stay within its allowance.
 const NESTED_BYTES_PER_LEVEL: usize = 640;
 
 /// What is left of those limits for the value at hand.
@@ -15,10 +15,10 @@ pub(crate) struct Limits {
     empty_elements: usize,
 }
 
-/// The levels that the budgets of stack are sized for.
+/// The levels that the stack must have room for. A low `max_depth` does not shrink that room.
 #[inline(always)]
-pub(crate) fn stack_levels(config: &Config) -> usize {
-    config.max_depth().max(Config::DEFAULT_DEPTH)
+pub(crate) fn stack_levels(max_depth: usize) -> usize {
+    max_depth.max(Config::DEFAULT_DEPTH)
 }
 
 /// What a level of a type of `size` bytes takes from `nested_bytes`. The cap lets a few levels of
@@ -33,7 +33,7 @@ impl Limits {
     pub(crate) fn new(config: &Config) -> Self {
         Self {
             levels: config.max_depth(),
-            nested_bytes: stack_levels(config).saturating_mul(NESTED_BYTES_PER_LEVEL),
+            nested_bytes: stack_levels(config.max_depth()).saturating_mul(NESTED_BYTES_PER_LEVEL),
             // On a small target `usize::MAX` also stands for every longer count; see `to_len`.
             empty_elements: config
                 .max_empty_elements()
@@ -42,7 +42,7 @@ impl Limits {
     }
 
     /// Goes into a pointer or a collection whose items take `size` bytes of memory.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn enter(&mut self, size: usize) -> Result<()> {
         if self.levels == 0 {
             return Err(too_deep());
@@ -53,7 +53,7 @@ impl Limits {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn leave(&mut self, size: usize) {
         self.levels += 1;
         self.nested_bytes += level_cost(size);

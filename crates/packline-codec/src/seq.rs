@@ -66,8 +66,13 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
     /// ```
     #[inline]
     pub fn get(&self, index: usize) -> Result<T> {
-        const { assert!(T::FIXED_LAYOUT.size.exact, "these elements differ in size, so use `iter`") };
-        let size = if self.fixed { T::FIXED_LAYOUT.size } else { T::WIRE_LAYOUT.size };
+        const {
+            assert!(
+                T::WIRE_LAYOUT.at(true).size.exact,
+                "these elements differ in size, so use `iter`"
+            )
+        };
+        let size = if self.fixed { T::WIRE_LAYOUT.at(true).size } else { T::WIRE_LAYOUT.size };
         if !size.exact {
             return Err(fault!(Unsupported, "varints cannot be indexed"; "use `iter`, or `fixed`"));
         }
@@ -205,37 +210,34 @@ fixed_width!([T: FixedWidth] Seq<'_, T>);
 impl<'a, T: Serialize + Deserialize<'a>> Serialize for Seq<'a, T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    serialize_at_either_width!();
-
-    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+    serialize_at_either_width!(|this, encoder| {
         encoder.nested(size_of::<T>(), |encoder| {
-            encoder.write_len(self.len);
-            self.iter().enumerate().try_for_each(|(index, item)| {
+            encoder.write_len(this.len);
+            this.iter().enumerate().try_for_each(|(index, item)| {
                 let (item, size) = (item?, <T as Serialize>::WIRE_LAYOUT.size);
                 let written =
                     encoder.write_element(size, |encoder| encoder.write_as::<T, FIXED>(&item));
                 written.map_err(|error| error.in_element(index))
             })
         })
-    }
+    });
 }
 
 impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Seq<'a, T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    deserialize_at_either_width!(rebuilding);
+    in_place_at_either_width!();
 
-    #[inline(always)]
-    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.counted::<T, FIXED, Self>(
-            usize::MAX,
-            #[inline(always)]
-            |decoder, len| Self::read::<FIXED, S>(decoder, len),
-        )
-    }
+    deserialize_at_either_width!(
+        #[inline(always)]
+        |decoder| {
+            decoder.counted::<T, FIXED, Self>(
+                usize::MAX,
+                #[inline(always)]
+                |decoder, len| Self::read::<FIXED, S>(decoder, len),
+            )
+        }
+    );
 
-    #[inline(always)]
-    fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_sequence::<T, FIXED>()
-    }
+    skip_at_either_width!(|decoder| decoder.skip_sequence::<T, FIXED>());
 }

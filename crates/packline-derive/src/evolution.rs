@@ -3,6 +3,7 @@
 use crate::attributes::{Attributes, Given};
 use crate::mistakes::Mistakes;
 use proc_macro2::TokenStream;
+use std::ops::RangeInclusive;
 use syn::Ident;
 
 /// The attributes of a field that only a versioned struct may have.
@@ -121,7 +122,8 @@ impl History {
         self.since > 1 || self.retired.is_some() || self.removed.is_some()
     }
 
-    pub fn has_slot(&self, version: u32) -> bool {
-        self.since <= version && self.removed.is_none_or(|removed| version < removed)
+    /// The versions at which the field has a slot.
+    pub fn slot_versions(&self) -> RangeInclusive<u32> {
+        self.since..=self.removed.map_or(u32::MAX, |removed| removed.saturating_sub(1))
     }
 }

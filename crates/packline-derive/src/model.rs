@@ -12,6 +12,10 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Data, DeriveInput, GenericParam, Generics, Ident, Member, Token, WherePredicate};
 
+/// A type with more fields than this, over all its variants, is wide. Code that inlines each of them
+/// takes too long to compile.
+const MOST_INLINED_FIELDS: usize = 32;
+
 pub struct Type<'a> {
     pub ident: &'a Ident,
     pub visibility: &'a syn::Visibility,
@@ -52,6 +56,8 @@ pub struct Field<'a> {
     pub codec: Codec,
     /// Whether that is `With` the serde bridge, which needs bounds of its own.
     pub through_serde: bool,
+    /// Whether its type is wide.
+    pub in_wide_type: bool,
     pub history: History,
     /// The function that gives its value when the bytes have none.
     pub default: Option<TokenStream>,
@@ -97,6 +103,7 @@ impl<'a> Type<'a> {
             fixed: attributes.get("fixed").is_some(),
             version: versioning.as_ref().map(|versioning| versioning.version),
             variant: None,
+            in_wide_type: field_count(&input.data) > MOST_INLINED_FIELDS,
         };
         let (reprs, mut other) = (reprs(input), None);
         let body = match &input.data {
@@ -146,6 +153,16 @@ impl<'a> Type<'a> {
         std::mem::take(mistakes).or(model)
     }
 
+    /// Its name in errors.
+    pub fn name(&self) -> String {
+        self.ident.unraw().to_string()
+    }
+
+    /// Whether it has too many fields to inline them.
+    pub fn is_wide(&self) -> bool {
+        self.fields().first().is_some_and(|field| field.in_wide_type)
+    }
+
     /// The variants of the enum, without the `other` one. A struct has none.
     pub fn variants(&self) -> &[Variant<'a>] {
         match &self.body {
@@ -176,6 +193,14 @@ impl Field<'_> {
     /// Whether decoding may give it its default.
     pub fn may_default(&self) -> bool {
         matches!(self.codec, Codec::Skipped) || self.history.may_default()
+    }
+}
+
+fn field_count(data: &Data) -> usize {
+    match data {
+        Data::Struct(data) => data.fields.len(),
+        Data::Enum(data) => data.variants.iter().map(|variant| variant.fields.len()).sum(),
+        Data::Union(_) => 0,
     }
 }
 
@@ -217,6 +242,7 @@ struct FieldContext<'a> {
     fixed: bool,
     version: Option<u32>,
     variant: Option<&'a Ident>,
+    in_wide_type: bool,
 }
 
 fn fields<'a>(
@@ -237,6 +263,7 @@ fn fields<'a>(
                 .map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
             codec: codec(&attributes, context.fixed, mistakes),
             through_serde: attributes.get("serde").is_some(),
+            in_wide_type: context.in_wide_type,
             history: History::new(
                 &attributes,
                 context.version,

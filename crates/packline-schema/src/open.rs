@@ -16,25 +16,27 @@ pub fn close_variant<'de, S: Source<'de>>(
     }
 }
 
-/// Enters the body of a variant that the reader does not know, and whose tag is at `start`.
+/// Enters the body of a variant that the enum `name` does not know, and whose tag is at `start`.
 pub(crate) fn open_unknown_variant<'de, S: Source<'de>>(
     decoder: &mut Decoder<S>,
+    name: &'static str,
     tag: u32,
     start: usize,
 ) -> Result<Body> {
     if decoder.is_canonical() {
         return Err(fault!(NonCanonical, "unknown variant {tag}", tag = tag).at(start));
     }
-    Body::open(decoder)
+    Body::open(decoder, name)
 }
 
 /// Skips the body of such a variant.
 pub fn skip_unknown_variant<'de, S: Source<'de>>(
     decoder: &mut Decoder<S>,
+    name: &'static str,
     tag: u32,
     start: usize,
 ) -> Result<()> {
-    open_unknown_variant(decoder, tag, start)?.close(decoder)
+    open_unknown_variant(decoder, name, tag, start)?.close(decoder)
 }
 
 #[cold]

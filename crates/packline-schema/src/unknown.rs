@@ -75,11 +75,7 @@ impl Unknown {
     ) -> Result<()> {
         self.clear();
         if header.is_newer() {
-            decoder.read_bytes_into(
-                &mut self.bytes,
-                header.body.left(decoder),
-                decoder.position(),
-            )?;
+            header.body.read_rest(decoder, &mut self.bytes, decoder.position())?;
             (self.version, self.read_by) = (header.version, header.own_version);
         }
         Ok(())
@@ -148,23 +144,25 @@ impl UnknownVariant {
 impl UnknownVariant {
     pub fn read<'de, S: Source<'de>>(
         decoder: &mut Decoder<S>,
+        name: &'static str,
         tag: u32,
         start: usize,
     ) -> Result<Self> {
         let mut variant = Self { tag, bytes: Vec::new() };
-        variant.read_in_place(decoder, tag, start)?;
+        variant.read_in_place(decoder, name, tag, start)?;
         Ok(variant)
     }
 
     pub fn read_in_place<'de, S: Source<'de>>(
         &mut self,
         decoder: &mut Decoder<S>,
+        name: &'static str,
         tag: u32,
         start: usize,
     ) -> Result<()> {
-        let body = open_unknown_variant(decoder, tag, start)?;
+        let body = open_unknown_variant(decoder, name, tag, start)?;
         self.tag = tag;
-        decoder.read_bytes_into(&mut self.bytes, body.left(decoder), body.header)?;
+        body.read_rest(decoder, &mut self.bytes, body.header)?;
         body.close(decoder)
     }
 

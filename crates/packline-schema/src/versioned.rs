@@ -36,14 +36,18 @@ pub struct Versioned {
 }
 
 impl Versioned {
-    /// Reads the header, for a reader at `own_version`.
+    /// Reads the header, for the struct `name` at `own_version`.
     #[inline(always)]
-    pub fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>, own_version: u32) -> Result<Self> {
+    pub fn open<'de, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        name: &'static str,
+        own_version: u32,
+    ) -> Result<Self> {
         let (start, version) = (decoder.position(), read_version(decoder)?);
         if version != own_version && decoder.is_canonical() {
             return Err(other_version(version, own_version, start));
         }
-        Ok(Self { version, body: Body::open(decoder)?, own_version })
+        Ok(Self { version, body: Body::open(decoder, name)?, own_version })
     }
 
     /// Whether the payload may end with fields that the reader does not know.

@@ -45,7 +45,7 @@ pub(crate) trait Dialect {
     #[inline]
     fn read_char<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<char> {
         let (start, mut bytes) = (decoder.position(), [0u8; 4]);
-        bytes[0] = decoder.read()?;
+        bytes[0] = decoder.read_as::<_, false>()?;
         let len =
             if (0xc2..=0xf4).contains(&bytes[0]) { bytes[0].leading_ones() as usize } else { 1 };
         for byte in &mut bytes[1..len] {
@@ -64,7 +64,7 @@ impl Dialect for Native {
 
     #[inline(always)]
     fn write_integer<T: Integer, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.write(&value)
+        encoder.write_as::<_, false>(&value)
     }
 
     #[inline(always)]
@@ -96,12 +96,12 @@ impl Dialect for Native {
 
     #[inline]
     fn write_char<S: Sink>(value: char, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.write(&value)
+        encoder.write_as::<_, false>(&value)
     }
 
     #[inline]
     fn read_char<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<char> {
-        decoder.read()
+        decoder.read_as::<_, false>()
     }
 }
 

@@ -82,7 +82,7 @@ pub fn serialize_pod_into<T: Pod>(items: &[T], output: &mut Vec<u8>) -> Result<(
     }
 
     output.clear();
-    let Some(raw) = <T as Serialize>::FIXED_LAYOUT.raw else {
+    let Some(raw) = <T as Serialize>::WIRE_LAYOUT.at(true).raw else {
         return packline_codec::encode_append(&Converted(items), output);
     };
     heap::append(output, &(items.len() as u64).to_le_bytes(), raw.bytes(items))

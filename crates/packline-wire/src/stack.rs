@@ -50,6 +50,43 @@ pub fn with_local<T, R>(place: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     work(guard.local)
 }
 
+/// Runs `work` inside `object`, unless this thread is already inside it in an outer call.
+#[cfg(feature = "std")]
+pub fn unless_entered<T: ?Sized, R>(object: &T, work: impl FnOnce() -> R) -> Option<R> {
+    /// One call's entry in a list that lies on the stack.
+    struct Entry {
+        /// The address and the size, since a field may start where its owner does.
+        object: (usize, usize),
+        outer: *const Entry,
+    }
+
+    /// Takes the innermost entry off the list, on unwinding too.
+    struct Leave(*const Entry);
+
+    impl Drop for Leave {
+        fn drop(&mut self) {
+            INNERMOST.set(self.0);
+        }
+    }
+
+    std::thread_local! {
+        static INNERMOST: core::cell::Cell<*const Entry> = const { core::cell::Cell::new(core::ptr::null()) };
+    }
+
+    let object = (core::ptr::from_ref(object).addr(), size_of_val(object));
+    let entry = Entry { object, outer: INNERMOST.get() };
+    let mut outer = entry.outer;
+    // SAFETY: an entry is on the list only while the call that holds it runs, further out on this stack.
+    while let Some(entered) = unsafe { outer.as_ref() } {
+        if entered.object == object {
+            return None;
+        }
+        outer = entered.outer;
+    }
+    let _leave = Leave(INNERMOST.replace(&raw const entry));
+    Some(work())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -211,9 +211,10 @@ pub mod schema {
 #[doc(hidden)]
 pub mod __derive {
     pub use packline_codec::__backend::{
-        Body, Custom, CustomCodec, DeserializeBorrowed, Layout, Mark, Member, Own, Packing, Sealed,
-        Seek, Size, Slot, UnlessOwned, default_of, needs_upgrade, read_borrowed,
-        require_fixed_width, unknown_tag, variant_at,
+        Body, Copies, Custom, CustomCodec, DeserializeBorrowed, Filled, Layout, Mark, Member, Own,
+        Packing, Parts, ReadField, ReadVariant, Sealed, Seek, Size, Slot, UnlessOwned, WriteField,
+        default_of, needs_upgrade, opaque_len, own_frame, read_borrowed, require_fixed_width,
+        unknown_tag, variant_at, variant_frame,
     };
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};

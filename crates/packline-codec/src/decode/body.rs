@@ -23,23 +23,29 @@ pub struct Body {
     /// Where it ends.
     pub end: usize,
     outer_end: usize,
+    /// The name of the type that it belongs to, for errors; empty if that is not known.
+    owner: &'static str,
 }
 
 impl Body {
-    /// Reads a length and enters the body.
+    /// Reads a length and enters the body of the type called `owner`.
     #[inline(always)]
-    pub fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+    pub fn open<'de, S: Source<'de>>(
+        decoder: &mut Decoder<S>,
+        owner: &'static str,
+    ) -> Result<Self> {
         let (header, len) = (decoder.position(), decoder.read_len()?);
         let (start, outer_end) = (decoder.position(), decoder.body_end);
         let end = start.saturating_add(len);
         if end > outer_end {
             return Err(overruns_parent(len, header));
         }
-        if S::WHOLE && len > decoder.source.window().rest().len() {
-            return Err(Error::truncated(header));
+        let at_hand = decoder.source.window().rest().len();
+        if S::WHOLE && len > at_hand {
+            return Err(cut_short(len, at_hand, header, owner));
         }
         decoder.body_end = end;
-        Ok(Self { header, start, end, outer_end })
+        Ok(Self { header, start, end, outer_end, owner })
     }
 
     /// Runs `read`, which reads the field `name` and puts that in the path of its errors.
@@ -57,14 +63,36 @@ impl Body {
             Err(error) => Some(error),
         };
         decoder.body_end = self.outer_end;
-        Err(blame(
-            failure,
-            S::WHOLE || decoder.position() >= self.end,
-            decoder.position(),
-            self.end,
-            start,
-            name,
-        ))
+        let position = decoder.position();
+        Err(match failure {
+            Some(error)
+                if !S::WHOLE && position < self.end && error.kind() == ErrorKind::Truncated =>
+            {
+                self.explain_cut(error, position)
+            }
+            _ => field_error(failure, position, self.end, start, name),
+        })
+    }
+
+    /// Makes `target` a copy of the bytes of the body that are unread.
+    #[cfg(feature = "alloc")]
+    pub fn read_rest<'de, S: Source<'de>>(
+        self,
+        decoder: &mut Decoder<S>,
+        target: &mut alloc::vec::Vec<u8>,
+        start: usize,
+    ) -> Result<()> {
+        let outcome = decoder.read_bytes_into(target, self.left(decoder), start);
+        outcome.map_err(|error| self.explain_cut(error, decoder.position()))
+    }
+
+    /// Gives a stream that ended at `position` the error that `open` gives a slice.
+    #[inline(always)]
+    fn explain_cut(self, error: Error, position: usize) -> Error {
+        if error.kind() != ErrorKind::Truncated {
+            return error;
+        }
+        cut_short(self.end - self.start, position - self.start, self.header, self.owner)
     }
 
     /// The bytes of the body that are unread.
@@ -77,35 +105,51 @@ impl Body {
     #[inline(always)]
     pub fn close<'de, S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<()> {
         while decoder.position() < self.end {
-            decoder.read_piece(self.left(decoder), self.header)?;
+            if let Err(error) = decoder.read_piece(self.left(decoder), self.header) {
+                return Err(self.explain_cut(error, decoder.position()));
+            }
         }
         decoder.body_end = self.outer_end;
         Ok(())
     }
 }
 
-/// Whatever went wrong beyond the `end` of the body, the cause is that the body is too short. So
-/// it is if the input ran out although the body is `complete`.
+/// The error for the field `name`, which began at `start` and was read up to `position`. It is the
+/// field's own `failure` if that lies before the `end` of the body. Otherwise the body is too short.
 #[cold]
 #[inline(never)]
-fn blame(
+fn field_error(
     failure: Option<Error>,
-    complete: bool,
     position: usize,
     end: usize,
     start: usize,
     name: &'static str,
 ) -> Error {
-    let is_its_own = |error: &Error| match error.kind() {
-        ErrorKind::Truncated => !complete,
+    let is_inside = |error: &Error| match error.kind() {
+        // The whole body is there, so the field asked for more than that.
+        ErrorKind::Truncated => false,
         ErrorKind::Io => true,
         // An inner body lies within this one, however far its field ran.
         _ if error.is(&SHORT_BODY) => true,
         _ => position <= end && error.offset().is_none_or(|offset| offset < end),
     };
     failure
-        .filter(is_its_own)
+        .filter(is_inside)
         .unwrap_or_else(|| Error::new(&SHORT_BODY, (0, 0)).at(start).in_field(name))
+}
+
+/// The error for a body of `len` bytes, of which the input has only `present`.
+#[cold]
+#[inline(never)]
+fn cut_short(len: usize, present: usize, header: usize, owner: &str) -> Error {
+    let error = fault!(
+        Truncated,
+        "truncated input: {missing} of {len} byte(s) are missing from the body",
+        missing = len - present,
+        len = len,
+    );
+    if owner.is_empty() { error } else { error.with_text(&format_args!(" of `{owner}`")) }
+        .at(header)
 }
 
 #[cold]

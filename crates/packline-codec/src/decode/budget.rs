@@ -1,7 +1,7 @@
 use super::Decoder;
 use crate::Config;
 use crate::limits::Limits;
-use packline_wire::stack;
+use crate::stack::{self, StackGuard};
 
 /// What is left of a decoder's limits at some place in a value, to start again from there.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ impl Budget {
             limits: Limits::new(config),
             #[cfg(feature = "alloc")]
             memory: super::memory::Memory::new(config),
-            stack: super::depth::stack_budget(config),
+            stack: stack::allowance(config.max_depth()),
         }
     }
 
@@ -31,7 +31,7 @@ impl Budget {
             limits: self.limits,
             #[cfg(feature = "alloc")]
             memory: self.memory,
-            stack_floor: stack::position().saturating_sub(self.stack),
+            stack: StackGuard::new(self.stack, self.limits.levels),
             body_end: usize::MAX,
             canonical: false,
             is_seeking: false,
@@ -46,7 +46,7 @@ impl<S> Decoder<S> {
             limits: self.limits,
             #[cfg(feature = "alloc")]
             memory: self.memory,
-            stack: stack::position().saturating_sub(self.stack_floor),
+            stack: self.stack.left(),
         }
     }
 }

@@ -6,14 +6,14 @@ use crate::{Config, Error, Result};
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a value with one copy, if its memory is its wire form and it is all there and valid.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<T> {
         const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
     }
 
     /// After `read_raw` gave nothing: fails if reading field by field would fail too, so that the code
     /// for that is left out. Skipping locates the fault.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn refuse_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
         if const {
             S::WHOLE && matches!(read_layout::<T, FIXED>().bulk(), Some(raw) if raw.is_readable())
@@ -27,7 +27,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// As `read_raw`, but into `items`. Says whether it could.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn overwrite_raw<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         items: &mut [T],
@@ -58,7 +58,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// As `read_raw`, but only says whether it could.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> bool {
         let Some(raw) = (const { read_layout::<T, FIXED>().bulk() }) else { return false };
         raw.take_run(self.source.window(), count).is_some()

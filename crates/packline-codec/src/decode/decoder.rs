@@ -1,5 +1,6 @@
 use super::{Budget, Deserialize, SliceSource, Source};
 use crate::limits::Limits;
+use crate::stack::{StackGuard, is_large};
 use crate::{Config, Error, Result};
 
 /// What [`Deserialize`] impls read from. It keeps the position and the limits.
@@ -9,7 +10,7 @@ pub struct Decoder<S> {
     pub(crate) limits: Limits,
     #[cfg(feature = "alloc")]
     pub(super) memory: super::memory::Memory,
-    pub(super) stack_floor: usize,
+    pub(super) stack: StackGuard<1>,
     /// Where the innermost open body ends.
     pub(crate) body_end: usize,
     pub(super) canonical: bool,
@@ -21,21 +22,22 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a value.
     #[inline]
     pub fn read<T: Deserialize<'de>>(&mut self) -> Result<T> {
-        self.guard_recursion::<T>()?;
+        // A hand-written impl can recurse without reading a pointer or a collection.
+        self.check_stack(0)?;
         self.read_as::<T, false>()
     }
 
     /// Reads a value into `value`, reusing its allocations.
     #[inline]
     pub fn read_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> Result<()> {
-        self.guard_recursion::<T>()?;
+        self.check_stack(0)?;
         self.read_in_place_as::<T, false>(value)
     }
 
     /// Checks a value and moves past it, without building it where its type allows.
     #[inline]
     pub fn skip<T: Deserialize<'de>>(&mut self) -> Result<()> {
-        self.guard_recursion::<T>()?;
+        self.check_stack(0)?;
         self.skip_as::<T, false>()
     }
 
@@ -51,45 +53,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub fn is_canonical(&self) -> bool {
         self.canonical
     }
-
-    /// A hand-written impl can recurse without reading a pointer or a collection.
-    #[inline(always)]
-    fn guard_recursion<T: Deserialize<'de>>(&self) -> Result<()> {
-        if const { T::WIRE_LAYOUT.size.max.is_none() } { self.check_stack(0) } else { Ok(()) }
-    }
-}
-
-/// Defines a way to reach a part of a value. Impls force inlining
-/// and go through these, which stop it where it would hurt: in debug builds, whose frames would be
-/// huge, and at heavy types.
-macro_rules! part_methods {
-    ($part:ident, $heavy:ident, $method:ident($($value:ident)?) -> $output:ty) => {
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        pub fn $part<T, const FIXED: bool>(&mut self $(, $value: &mut T)?) -> Result<$output>
-        where
-            T: Deserialize<'de>,
-        {
-            let start = self.position();
-            let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
-                self.$heavy::<T, FIXED>($($value)?)
-            } else {
-                T::$method::<FIXED, S>($($value,)? self)
-            };
-            // Hand-written impls, which claim no size, leave the offset to us.
-            if const { T::WIRE_LAYOUT.size.min == 0 } {
-                return outcome.map_err(|error| error.at(start));
-            }
-            outcome
-        }
-
-        #[inline]
-        fn $heavy<T, const FIXED: bool>(&mut self $(, $value: &mut T)?) -> Result<$output>
-        where
-            T: Deserialize<'de>,
-        {
-            T::$method::<FIXED, S>($($value,)? self)
-        }
-    };
 }
 
 impl<S> core::fmt::Debug for Decoder<S> {
@@ -105,13 +68,109 @@ impl<'de, S: Source<'de>> Decoder<S> {
         Self { canonical: config.is_canonical(), ..Budget::of(config).decoder(source) }
     }
 
-    part_methods!(read_as, read_heavy, deserialize_as() -> T);
-    part_methods!(skip_as, skip_heavy, skip_as() -> ());
-    part_methods!(
-        read_in_place_as,
-        read_heavy_in_place,
-        deserialize_in_place_as(value) -> ()
-    );
+    /// Reads a part of a value, with integers at full width if `FIXED`.
+    ///
+    /// Impls force inlining and reach their parts through here, which stops it where it would hurt:
+    /// in debug builds, whose frames would be huge, and at heavy types.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_as<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
+        if const { is_large(size_of::<T>()) } {
+            self.read_large::<T, FIXED>()
+        } else {
+            self.read_small::<T, FIXED>()
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn read_small<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
+        let start = self.position();
+        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            self.read_heavy::<T, FIXED>()
+        } else {
+            self.read_inline::<T, FIXED>()
+        };
+        if const { lacks_offset::<T>() } {
+            outcome.map_err(|error| error.at(start))
+        } else {
+            outcome
+        }
+    }
+
+    /// As `read_as`, into `value`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_in_place_as<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
+    where
+        T: Deserialize<'de>,
+    {
+        let start = self.position();
+        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            self.read_heavy_in_place::<T, FIXED>(value)
+        } else {
+            self.read_inline_in_place::<T, FIXED>(value)
+        };
+        if const { lacks_offset::<T>() } {
+            outcome.map_err(|error| error.at(start))
+        } else {
+            outcome
+        }
+    }
+
+    /// As `read_as`, but only checks the value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn skip_as<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
+        let start = self.position();
+        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            self.skip_heavy::<T, FIXED>()
+        } else {
+            self.skip_inline::<T, FIXED>()
+        };
+        if const { lacks_offset::<T>() } {
+            outcome.map_err(|error| error.at(start))
+        } else {
+            outcome
+        }
+    }
+
+    /// Calls the impl.
+    #[inline(always)]
+    pub(super) fn read_inline<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
+        if FIXED { T::deserialize_fixed(self) } else { T::deserialize(self) }
+    }
+
+    #[inline(always)]
+    pub(super) fn read_inline_in_place<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
+    where
+        T: Deserialize<'de>,
+    {
+        if FIXED {
+            value.deserialize_fixed_in_place(self)
+        } else {
+            value.deserialize_in_place(self)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_inline<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
+        if FIXED { T::skip_fixed(self) } else { T::skip(self) }
+    }
+
+    #[inline]
+    fn read_heavy<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
+        self.read_inline::<T, FIXED>()
+    }
+
+    #[inline]
+    fn read_heavy_in_place<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
+    where
+        T: Deserialize<'de>,
+    {
+        self.read_inline_in_place::<T, FIXED>(value)
+    }
+
+    #[inline]
+    fn skip_heavy<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
+        self.skip_inline::<T, FIXED>()
+    }
 
     /// Reads a field with a function of the user's.
     #[inline]
@@ -127,7 +186,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a value that takes up all the bytes at hand.
     #[inline(always)]
     pub fn read_all<T: Deserialize<'de>>(&mut self) -> Result<T> {
-        let value = self.read_as::<T, false>()?;
+        if const { is_large(size_of::<T>()) } {
+            self.read_large_then::<T, false, T>(|decoder, value| {
+                decoder.expect_end()?;
+                Ok(value.take())
+            })
+        } else {
+            self.read_all_small()
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_all_small<T: Deserialize<'de>>(&mut self) -> Result<T> {
+        let value = self.read_small::<T, false>()?;
         self.expect_end()?;
         Ok(value)
     }
@@ -148,6 +219,11 @@ impl<'de> Decoder<SliceSource<'de>> {
     pub fn over(input: &'de [u8], config: &Config) -> Self {
         Self::new(SliceSource::new(input, config), config)
     }
+}
+
+/// Whether `T` may be a hand-written impl, which leaves the offset of its errors to the caller.
+const fn lacks_offset<'de, T: Deserialize<'de>>() -> bool {
+    T::WIRE_LAYOUT.size.min == 0
 }
 
 #[cold]

@@ -1,8 +1,10 @@
 use super::{Decoder, Mark, Source};
 use crate::Result;
 use crate::layout::{Layout, Size};
+use crate::raw::Filled;
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
+use core::mem::MaybeUninit;
 
 /// A type that can be decoded from input that lives for `'de`. Derive it, or read the parts with
 /// [`Decoder::read`].
@@ -39,14 +41,13 @@ pub trait Deserialize<'de>: Sized {
     /// Makes `self` what [`deserialize`](Self::deserialize) gives. Override it to reuse allocations.
     #[inline(always)]
     fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        *self = decoder.read_as::<Self, false>()?;
-        Ok(())
+        decoder.replace::<Self, false>(self)
     }
 
     /// Checks a value and moves past it. Override it if that can be done without building one.
     #[inline(always)]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.read_as::<Self, false>().map(drop)
+        decoder.discard::<Self, false>()
     }
 
     /// Appends exactly `count` values to `output`, which has room for them. A long sequence may
@@ -61,27 +62,21 @@ pub trait Deserialize<'de>: Sized {
         decoder.read_each::<Self, false>(count, output)
     }
 
+    /// What is known of the encoding at compile time.
     #[doc(hidden)]
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
 
-    #[doc(hidden)]
-    const FIXED_LAYOUT: Layout<Self> = Self::WIRE_LAYOUT;
-
-    /// Whether skipping and reading in place need no large value on the stack.
-    #[doc(hidden)]
-    const STAYS_OFF_STACK: bool = false;
-
-    // As for `Serialize::serialize_as`. A type overrides all three or none.
-
+    /// `deserialize` with integers at full width. Only `FixedWidth` types override it, and then also
+    /// the next two.
     #[doc(hidden)]
     #[inline(always)]
-    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+    fn deserialize_fixed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         Self::deserialize(decoder)
     }
 
     #[doc(hidden)]
     #[inline(always)]
-    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
+    fn deserialize_fixed_in_place<S: Source<'de>>(
         &mut self,
         decoder: &mut Decoder<S>,
     ) -> Result<()> {
@@ -90,38 +85,20 @@ pub trait Deserialize<'de>: Sized {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+    fn skip_fixed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         Self::skip(decoder)
     }
 
-    // As for `Serialize::write_field`.
-
+    /// Builds a large value in `place`. A type that overrides it says in its layout how many copies
+    /// it makes on the stack.
     #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field<const FIXED: bool, S: Source<'de>>(
+    fn deserialize_into<'p, const FIXED: bool, S: Source<'de>>(
         decoder: &mut Decoder<S>,
-        name: &'static str,
-    ) -> Result<Self> {
-        decoder.read_as::<Self, FIXED>().map_err(|error| error.in_field(name))
-    }
-
-    #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field_in_place<const FIXED: bool, S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-        name: &'static str,
-        value: &mut Self,
-    ) -> Result<()> {
-        decoder.read_in_place_as::<Self, FIXED>(value).map_err(|error| error.in_field(name))
-    }
-
-    #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skip_field<const FIXED: bool, S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-        name: &'static str,
-    ) -> Result<()> {
-        decoder.skip_as::<Self, FIXED>().map_err(|error| error.in_field(name))
+        place: &'p mut MaybeUninit<Self>,
+    ) -> Result<Filled<'p, Self>> {
+        let outcome =
+            if FIXED { Self::deserialize_fixed(decoder) } else { Self::deserialize(decoder) };
+        outcome.map(|value| Filled::new(place, value))
     }
 
     /// `skip`, which tells `marks` where the fields of a struct are.
@@ -134,7 +111,8 @@ pub trait Deserialize<'de>: Sized {
         decoder.skip_as::<Self, false>()
     }
 
-    /// Reads a value into a new box, one level deeper. Arrays override it to stay off the stack.
+    /// Reads a value into a new box, one level deeper. Arrays override it to allocate only as their
+    /// elements arrive.
     #[cfg(feature = "alloc")]
     #[doc(hidden)]
     #[inline]
@@ -171,7 +149,7 @@ pub const fn may_be_empty<'de, T: Deserialize<'de>>() -> bool {
 
 /// The layout of `T` when it is read.
 pub const fn read_layout<'de, T: Deserialize<'de>, const FIXED: bool>() -> Layout<T> {
-    if FIXED { T::FIXED_LAYOUT } else { T::WIRE_LAYOUT }
+    T::WIRE_LAYOUT.at(FIXED)
 }
 
 /// `Default`, under a name whose absence tells the user what to write.

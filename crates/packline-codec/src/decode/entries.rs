@@ -1,9 +1,11 @@
 //! Reading maps and sets.
 
 use super::source::Captured;
-use super::{Decoder, Deserialize, Source};
-use crate::impls::Keys;
+use super::{Decoder, Deserialize, ReadField, Source};
+use crate::keys::Keys;
+use crate::raw::Filled;
 use crate::{Error, Result};
+use core::mem::MaybeUninit;
 
 /// A collection that entries are read into. A set has `()` for values.
 pub(crate) trait Table<K, V> {
@@ -13,7 +15,7 @@ pub(crate) trait Table<K, V> {
     /// The heap that the finished collection holds.
     fn heap_size(count: usize) -> Option<usize>;
     fn make_room(&mut self, more: usize) -> Option<()>;
-    fn add(&mut self, key: K, value: V);
+    fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>);
     /// Called once all entries are added. Gives how many the collection kept.
     fn finish(&mut self) -> usize;
 }
@@ -30,32 +32,64 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let (start, count) = (self.position(), self.read_len()?);
         self.charge(1, T::heap_size(count).unwrap_or(usize::MAX), start)?;
         self.expect_elements(count, size, start)?;
-        self.behind_pointer::<(K, V), ()>(count > 0, |decoder| {
-            let (mut done, mut last_key) = (0, None);
-            while done < count {
-                let batch = decoder.batch_len(count - done, T::RESERVE_COST, done);
-                table.make_room(batch).ok_or_else(Error::out_of_memory)?;
-                decoder.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
-                    (done..done + batch).try_for_each(|index| {
-                        decoder.element(size, index, |decoder| {
-                            let key = decoder.read_key(keys, &mut last_key)?;
-                            table.add(key, V::read_field::<false, S>(decoder, "value")?);
-                            Ok(())
-                        })
-                    })
-                })?;
-                done += batch;
-            }
-            Ok(())
+        let kept = self.behind_pointer::<(K, V), usize>(|decoder| match count {
+            0 => Ok(0),
+            _ => decoder.copying::<(K, V), usize>(keys.copies.and_one_more(), |decoder| {
+                decoder.fill_table(keys, count, table)?;
+                Ok(table.finish())
+            }),
         })?;
-        if table.finish() != count && self.is_canonical() {
+        if kept != count && self.is_canonical() {
             return Err(fault!(NonCanonical, "two keys are equal").at(start));
         }
         Ok(())
     }
 
+    fn fill_table<K, V, T>(&mut self, keys: Keys, count: usize, table: &mut T) -> Result<()>
+    where
+        K: Deserialize<'de>,
+        V: Deserialize<'de>,
+        T: Table<K, V>,
+    {
+        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        let (mut done, mut last_key) = (0, None);
+        while done < count {
+            let batch = self.batch_len(count - done, T::RESERVE_COST, done);
+            table.make_room(batch).ok_or_else(Error::out_of_memory)?;
+            self.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
+                for index in done..done + batch {
+                    decoder.element(size, index, |decoder| {
+                        decoder.read_entry(keys, &mut last_key, table)
+                    })?;
+                }
+                Ok::<_, Error>(())
+            })?;
+            done += batch;
+        }
+        Ok(())
+    }
+
     #[inline]
-    fn read_key<K>(&mut self, keys: Keys, last: &mut Option<Captured<'de>>) -> Result<K>
+    fn read_entry<K: Deserialize<'de>, V: Deserialize<'de>>(
+        &mut self,
+        keys: Keys,
+        last_key: &mut Option<Captured<'de>>,
+        table: &mut impl Table<K, V>,
+    ) -> Result<()> {
+        let mut key_stage = MaybeUninit::uninit();
+        let mut value_stage = MaybeUninit::uninit();
+        let key = self.read_key(keys, last_key, &mut key_stage)?;
+        table.add(key, <V as ReadField>::read_field_into(self, "value", &mut value_stage)?);
+        Ok(())
+    }
+
+    #[inline]
+    fn read_key<'p, K>(
+        &mut self,
+        keys: Keys,
+        last: &mut Option<Captured<'de>>,
+        place: &'p mut MaybeUninit<K>,
+    ) -> Result<Filled<'p, K>>
     where
         K: Deserialize<'de>,
     {
@@ -63,12 +97,12 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if checks_order {
             self.source.start_capture();
         }
-        let key = self.read_as::<K, false>();
+        let key = self.read_into::<K, false>(place);
         let bytes = checks_order.then(|| self.source.end_capture(start));
-        let key = key.map_err(|error| keys.locate(error))?;
+        let key = key.map_err(|error| keys.in_key(error))?;
         if checks_order {
             if bytes < *last {
-                return Err(keys.locate(fault!(NonCanonical, "keys are not sorted").at(start)));
+                return Err(keys.in_key(fault!(NonCanonical, "keys are not sorted").at(start)));
             }
             *last = bytes;
         }
@@ -89,11 +123,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
         let (start, count) = (self.position(), self.read_len()?);
         self.expect_elements(count, size, start)?;
-        self.behind_pointer::<(K, V), ()>(false, |decoder| {
+        self.behind_pointer::<(K, V), ()>(|decoder| {
             (0..count).try_for_each(|index| {
                 decoder.element(size, index, |decoder| {
-                    decoder.skip_as::<K, false>().map_err(|error| keys.locate(error))?;
-                    V::skip_field::<false, S>(decoder, "value")
+                    decoder.skip_as::<K, false>().map_err(|error| keys.in_key(error))?;
+                    <V as ReadField>::skip_field(decoder, "value")
                 })
             })
         })

@@ -1,4 +1,7 @@
-//! The heap that a value may hold, and how much of it is reserved on the word of a length.
+//! The heap that a value may hold, and how much is allocated before the data for it has been read.
+//!
+//! A length in the input may be false. So a collection is allocated whole only if that is little, or
+//! little beside the input; otherwise it grows in batches as its elements arrive.
 
 use super::{Decoder, Source};
 use crate::layout::Size;
@@ -7,12 +10,13 @@ use crate::{Config, Result};
 
 /// What may be reserved ahead of decoded data, over all levels: this, and `PER_INPUT_BYTE` for each
 /// byte received.
-const FREE_RESERVE: usize = 60 << 10;
+pub(super) const FREE_RESERVE: usize = 60 << 10;
 const PER_INPUT_BYTE: usize = 32 - INNERMOST_PER_BYTE;
-/// The share of the innermost level, which it takes without keeping accounts.
+/// The part of those 32 bytes that is set aside for a sequence of elements of bounded size. Only one
+/// is open at a time, so it need not be counted in `reserved`.
 const INNERMOST_PER_BYTE: usize = 8;
 
-/// Whether room for any count of `T` that fits the unread input is within that share.
+/// Whether a `Vec<T>` may be allocated whole, once its count is known to fit the unread input.
 pub(super) const fn is_backed_by_input<T>(size: Size) -> bool {
     size.max.is_some() && size_of::<T>() <= size.min.saturating_mul(INNERMOST_PER_BYTE)
 }
@@ -62,7 +66,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// How many of `wanted` more items of `size` bytes to make room for, with `done` decoded.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn batch_len(&mut self, wanted: usize, size: usize, done: usize) -> usize {
         if wanted <= FREE_RESERVE.saturating_sub(self.memory.reserved) / size.max(1) {
             return wanted;

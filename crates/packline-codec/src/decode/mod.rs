@@ -10,6 +10,8 @@ mod depth;
 mod deserialize;
 #[cfg(feature = "alloc")]
 mod entries;
+mod field;
+mod large;
 mod marks;
 #[cfg(feature = "alloc")]
 mod memory;
@@ -31,6 +33,7 @@ pub use deserialize::{
 };
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
+pub use field::{ReadField, ReadVariant};
 pub use marks::Mark;
 pub(crate) use marks::Marks;
 pub use owned::{DeserializeOwned, UnlessOwned};

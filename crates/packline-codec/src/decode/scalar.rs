@@ -10,7 +10,7 @@ use packline_wire::varint::{self, Decoded, Malformed};
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads what `convert` makes of `N` bytes. An array in a `Result` would be loaded in pieces.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_array<const N: usize, T>(
         &mut self,
         convert: impl FnOnce([u8; N]) -> T,
@@ -53,7 +53,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Reads a byte that must be 0 or 1.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_flag(&mut self, what: &'static &'static str) -> Result<bool> {
         match self.read_array(u8::from_le_bytes)? {
             byte @ (0 | 1) => Ok(byte == 1),
@@ -62,7 +62,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Reads a varint of a type of 16, 32 or 64 bits.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_varint<const BITS: u32>(&mut self) -> Result<u64> {
         match self.source.window().varint::<BITS>() {
             Some(value) => Ok(value),
@@ -119,7 +119,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_tag(&mut self) -> Result<u32> {
         match self.source.window().byte_below(0x80) {
             Some(tag) => Ok(tag.into()),
@@ -127,7 +127,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_len(&mut self) -> Result<usize> {
         if let Some(len) = self.source.window().small_varint() {
             return Ok(len);

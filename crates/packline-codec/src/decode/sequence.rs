@@ -8,7 +8,7 @@ use packline_wire::stack::with_local;
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Refuses at once a `count` of elements that the input or the limits cannot hold.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect_elements(&mut self, count: usize, size: Size, start: usize) -> Result<()> {
         if size.max == Some(0) {
             return self.limits.expect_empty(count).map_err(|error| error.at(start));
@@ -37,7 +37,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Counts the element that began at `start`, if it took no bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count_if_empty(&mut self, start: usize) -> Result<()> {
         if self.position() == start {
             self.limits.count_empty(1).map_err(|error| error.at(start))
@@ -61,8 +61,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 |local| run(local),
             )
         }
-        // Only types of unbounded size can recurse.
-        if const { T::WIRE_LAYOUT.size.max.is_none() } {
+        if const { T::WIRE_LAYOUT.size.may_recurse() } {
             self.check_stack(0)?;
         }
         if const { T::WIRE_LAYOUT.size.is_light() } { run(self) } else { on_local(self, run) }
@@ -93,7 +92,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                         T::WIRE_LAYOUT.size,
                         index,
                         #[inline(always)]
-                        |decoder| item.deserialize_in_place_as::<FIXED, S>(decoder),
+                        |decoder| decoder.read_inline_in_place::<T, FIXED>(item),
                     )?;
                 }
                 Ok(())
@@ -107,11 +106,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub(crate) fn push_each<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         indices: core::ops::Range<usize>,
-        mut push: impl FnMut(T),
+        mut push: impl FnMut(crate::raw::Filled<'_, T>),
     ) -> Result<()> {
+        use {crate::stack::Copies, core::mem::MaybeUninit};
+
         self.element_loop::<T>(|decoder| {
             for index in indices {
-                push(decoder.element(T::WIRE_LAYOUT.size, index, Self::read_as::<T, FIXED>)?);
+                decoder.element(T::WIRE_LAYOUT.size, index, |decoder| {
+                    decoder.copying::<T, ()>(Copies::INSERTED, |decoder| {
+                        let mut stage = MaybeUninit::uninit();
+                        push(decoder.read_into::<T, FIXED>(&mut stage)?);
+                        Ok(())
+                    })
+                })?;
             }
             Ok(())
         })
@@ -134,7 +141,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                         T::WIRE_LAYOUT.size,
                         index,
                         #[inline(always)]
-                        |decoder| T::skip_as::<FIXED, S>(decoder),
+                        |decoder| decoder.skip_inline::<T, FIXED>(),
                     )?;
                 }
                 Ok(())

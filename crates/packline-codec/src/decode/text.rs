@@ -12,7 +12,7 @@ use packline_wire::heap;
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Borrows a string from the input.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn borrow_str(&mut self) -> Result<&'de str> {
         let (canonical, start) = (self.is_canonical(), self.position());
         take_str(
@@ -23,7 +23,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn skip_str(&mut self) -> Result<()> {
         if !(S::WHOLE && self.is_seeking) {
             return self.inspect_str(|_| ());
@@ -72,7 +72,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_string(&mut self) -> Result<String> {
         let start = self.position();
         let text = if S::WHOLE {
@@ -87,7 +87,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         heap::string(text).ok_or_else(Error::out_of_memory)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_string_in_place(&mut self, target: &mut String) -> Result<()> {
         let start = self.position();
         if let Some(len) = self.source.window().short_ascii_into(target) {
@@ -138,7 +138,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         start: usize,
     ) -> Result<()> {
         target.clear();
-        self.claim::<u8, false>(len, start)?;
+        self.check_count::<u8, false>(len, start)?;
         self.extend_vec::<u8, false>(target, len, start)
     }
 }

@@ -1,8 +1,9 @@
 //! Reading elements into vectors and boxes.
 
 use super::copied::explain;
-use super::memory::is_backed_by_input;
+use super::memory::{FREE_RESERVE, is_backed_by_input};
 use super::{Decoder, Deserialize, Source, read_layout};
+use crate::stack::{is_large, own_frame};
 use crate::{Error, Result, raw};
 use alloc::{boxed::Box, vec::Vec};
 use core::hint::cold_path;
@@ -19,7 +20,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         T: Deserialize<'de>,
     {
         let (start, count) = (self.position(), self.read_len()?);
-        self.claim::<T, FIXED>(count, start)?;
+        self.check_count::<T, FIXED>(count, start)?;
         self.nested(
             size_of::<T>(),
             start,
@@ -68,7 +69,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         start: usize,
         level_size: usize,
     ) -> Result<Vec<T>> {
-        self.claim::<T, FIXED>(count, start)?;
+        self.check_count::<T, FIXED>(count, start)?;
         let mut items = Vec::new();
         self.nested(
             level_size,
@@ -79,9 +80,13 @@ impl<'de, S: Source<'de>> Decoder<S> {
         Ok(items)
     }
 
-    /// Checks a count against the limits and the input, in the same order for every source.
-    #[inline(always)]
-    pub(crate) fn claim<T, const FIXED: bool>(&mut self, count: usize, start: usize) -> Result<()>
+    /// Charges a count to `max_alloc` and compares it with the input, in the same order for every source.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_count<T, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        start: usize,
+    ) -> Result<()>
     where
         T: Deserialize<'de>,
     {
@@ -89,7 +94,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.expect_elements(count, const { read_layout::<T, FIXED>().size }, start)
     }
 
-    /// Appends elements until `target` has `count`, which was claimed.
+    /// Appends elements until `target` has `count`, which `check_count` has accepted.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn extend_vec<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
@@ -116,9 +121,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 });
             }
         }
-        if const { size_of::<T>() > 256 } && count > 0 {
-            self.check_stack(size_of::<T>())?;
-        }
         if const { S::WHOLE && is_backed_by_input::<T>(read_layout::<T, FIXED>().size) } {
             let missing = count - target.len();
             reserve(target, missing)?;
@@ -139,19 +141,17 @@ impl<'de, S: Source<'de>> Decoder<S> {
         count: usize,
         target: &mut Vec<T>,
     ) -> Result<()> {
-        self.apart_if_large::<T, _>(
-            #[inline(always)]
-            |decoder| {
-                if FIXED {
-                    decoder.read_each::<T, true>(count, target)
-                } else {
-                    T::deserialize_many(decoder, count, target)
-                }
-            },
-        )
+        if FIXED {
+            self.read_each::<T, true>(count, target)
+        } else if const { is_large(size_of::<T>()) } {
+            self.check_stack(0)?;
+            own_frame(|| T::deserialize_many(self, count, target))
+        } else {
+            T::deserialize_many(self, count, target)
+        }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn explain_run<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,
@@ -166,7 +166,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         })
     }
 
-    /// Grows `target` to `count` in batches as large as may be reserved on trust. `read` appends one.
+    /// Grows `target` to `count` in batches, so that a false count allocates little. `read` appends one.
     #[inline(always)]
     pub(crate) fn fill_batches<T>(
         &mut self,
@@ -196,7 +196,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Makes room for the next batch on the way to `count`, and gives its length.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_batch<T>(&mut self, target: &mut Vec<T>, count: usize) -> Result<usize> {
         let mut batch = count.saturating_sub(target.len());
         if count > target.capacity() {
@@ -206,9 +206,23 @@ impl<'de, S: Source<'de>> Decoder<S> {
         Ok(batch)
     }
 
-    /// What the bulk hook does unless it is overridden.
+    /// What `deserialize_many` does unless it is overridden.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_each<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        if const { !is_large(size_of::<T>()) } {
+            return self.read_each_small::<T, FIXED>(count, target);
+        }
+        raw::Spare::new(target, count).fill_places(|index, place| {
+            self.element(T::WIRE_LAYOUT.size, index, |decoder| decoder.read_into::<T, FIXED>(place))
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_each_small<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,
         target: &mut Vec<T>,
@@ -223,7 +237,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                             T::WIRE_LAYOUT.size,
                             index,
                             #[inline(always)]
-                            |decoder| T::deserialize_as::<FIXED, S>(decoder),
+                            |decoder| decoder.read_inline::<T, FIXED>(),
                         )
                     },
                 )
@@ -269,25 +283,38 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub(super) fn read_boxed<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<Box<T>> {
         let start = self.position();
         self.charge(1, size_of::<T>(), start)?;
-        let mut slot = Vec::new();
-        if const { size_of::<T>() > 4096 && read_layout::<T, FIXED>().raw.is_some() } {
-            self.nested(size_of::<T>(), start, |decoder| {
-                decoder.extend_vec::<T, FIXED>(&mut slot, 1, start)
-            })?;
-        } else {
-            self.behind_pointer::<T, ()>(true, |decoder| {
-                let value = decoder.read_as::<T, FIXED>()?;
-                reserve(&mut slot, 1)?;
-                slot.push(value);
-                Ok(())
-            })?;
-        }
-        raw::unwrap_single(slot).ok_or_else(miscounted)
+        let mut single = Vec::new();
+        self.behind_pointer::<T, ()>(|decoder| {
+            if const { !is_large(size_of::<T>()) } {
+                decoder.push_small::<T, FIXED>(&mut single)
+            } else if const { read_layout::<T, FIXED>().raw.is_some() } {
+                decoder.extend_vec::<T, FIXED>(&mut single, 1, start)
+            } else {
+                if size_of::<T>() > FREE_RESERVE {
+                    decoder.expect_elements(1, const { read_layout::<T, FIXED>().size }, start)?;
+                }
+                reserve(&mut single, 1)?;
+                let spare = raw::Spare::new(&mut single, 1);
+                spare.fill_places(|_, place| decoder.read_into::<T, FIXED>(place))
+            }
+        })?;
+        raw::unwrap_single(single).ok_or_else(miscounted)
+    }
+
+    #[inline]
+    fn push_small<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        let value = self.read_small::<T, FIXED>()?;
+        reserve(target, 1)?;
+        target.push(value);
+        Ok(())
     }
 }
 
 /// Makes room for exactly `more` elements, if there is less.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn reserve<T>(target: &mut Vec<T>, more: usize) -> Result<()> {
     /// Takes the vector by value, so that the caller's can stay in registers.
     #[cold]

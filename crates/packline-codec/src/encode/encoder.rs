@@ -1,18 +1,26 @@
 use super::{Serialize, Sink, write_layout};
 use crate::limits::Limits;
+use crate::stack::{self, Copies, DEBUG, StackGuard, is_large, own_frame};
 use crate::{Config, Result};
+
+/// Decoding takes up to this many times the stack that encoding the same value does. Encoding stops
+/// that much earlier, so that what it writes can be read.
+const DECODING_STACK: usize = 3;
 
 /// What [`Serialize`] impls write to. It keeps the limits.
 pub struct Encoder<S> {
     #[doc(hidden)]
     pub sink: S,
     pub(crate) limits: Limits,
+    stack: StackGuard<DECODING_STACK>,
 }
 
 impl<S: Sink> Encoder<S> {
     /// Writes `value`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        // A hand-written impl can recurse without writing a pointer or a collection.
+        self.check_stack()?;
         self.write_as::<T, false>(value)
     }
 }
@@ -27,37 +35,120 @@ impl<S> core::fmt::Debug for Encoder<S> {
 impl<S: Sink> Encoder<S> {
     #[inline(always)]
     pub fn new(sink: S, config: &Config) -> Self {
-        Self { sink, limits: Limits::new(config) }
+        Self::with_limits(sink, Limits::new(config))
     }
 
-    // Impls force inlining and reach their parts through here, which stops it where it would hurt:
-    // in debug builds, whose frames would be huge, and at heavy types.
+    #[inline(always)]
+    pub(crate) fn with_limits(sink: S, limits: Limits) -> Self {
+        Self {
+            sink,
+            limits,
+            stack: StackGuard::new(stack::allowance(limits.levels), limits.levels),
+        }
+    }
+
+    /// Writes a part of a value, with integers at full width if `FIXED`.
+    ///
+    /// Impls force inlining and reach their parts through here, which stops it where it would hurt:
+    /// in debug builds, whose frames would be huge, and at heavy types.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_as<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
-        if const { T::WIRE_LAYOUT.size.is_heavy() } {
+        if is_large_and_sized(value) {
+            self.write_large::<T, FIXED>(value)
+        } else if const { DEBUG && T::WIRE_LAYOUT.size.may_recurse() && is_sized::<T>() } {
+            self.write_charging_copies::<T, FIXED>(value)
+        } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
             self.write_heavy::<T, FIXED>(value)
         } else {
-            value.serialize_as::<FIXED, S>(self)
+            self.write_inline::<T, FIXED>(value)
         }
+    }
+
+    /// Calls the impl.
+    #[inline(always)]
+    pub(super) fn write_inline<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
+    where
+        T: Serialize + ?Sized,
+    {
+        if FIXED { value.serialize_fixed(self) } else { value.serialize(self) }
     }
 
     #[inline]
     fn write_heavy<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
-        value.serialize_as::<FIXED, S>(self)
+        self.write_inline::<T, FIXED>(value)
+    }
+
+    /// A debug build decodes a small value with copies of it on the stack, which add up when it nests.
+    fn write_charging_copies<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
+    where
+        T: Serialize + ?Sized,
+    {
+        let outer = self.stack;
+        self.stack = outer.charge(size_of_val(value) * Copies::RETURNED.held);
+        let outcome = self.write_inline::<T, FIXED>(value);
+        self.stack = outer;
+        outcome
+    }
+
+    #[inline]
+    fn write_large<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
+        let layout = const { write_layout::<T, FIXED>() };
+        let copies = if layout.raw.is_some() { Copies::NONE } else { layout.copies };
+        self.with_room_for(size_of_val(value), copies, |encoder| {
+            encoder.write_heavy::<T, FIXED>(value)
+        })
+    }
+
+    /// Runs `write` for a value of `size` bytes, unless that is large and a decoder's stack would have
+    /// no room for its `copies`.
+    #[inline]
+    pub(crate) fn with_room_for(
+        &mut self,
+        size: usize,
+        copies: Copies,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if !is_large(size) {
+            return write(self);
+        }
+        let outer = self.stack;
+        let inner = outer.inside(size, copies.and_one_more().peak, self.limits.levels)?;
+        self.stack = inner.charge(size.saturating_mul(copies.held));
+        let outcome = own_frame(|| write(self));
+        self.stack = outer;
+        outcome
+    }
+
+    /// Fails once the stack is used up.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn check_stack(&self) -> Result<()> {
+        self.stack.check(0)
+    }
+
+    /// Writes `value`, and puts `name` in the path of its errors.
+    #[inline(always)]
+    pub fn write_named<T, const FIXED: bool>(&mut self, name: &'static str, value: &T) -> Result<()>
+    where
+        T: Serialize + ?Sized,
+    {
+        self.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     /// Writes a field with a function of the user's.
     #[inline]
-    pub fn write_field_with(
+    pub fn write_field_with<T: ?Sized>(
         &mut self,
         name: &'static str,
-        write: impl FnOnce(&mut Self) -> Result<()>,
+        value: &T,
+        write: impl FnOnce(&T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        write(self).map_err(|error| error.in_field(name))
+        let size = if is_large_and_sized(value) { size_of_val(value) } else { 0 };
+        self.with_room_for(size, Copies::RETURNED, |encoder| write(value, encoder))
+            .map_err(|error| error.in_field(name))
     }
 
     /// Writes `value` with one copy if its memory is its wire form, and says whether it did.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_raw<T: Serialize, const FIXED: bool>(&mut self, value: &T) -> bool {
         let Some(raw) = (const { write_layout::<T, FIXED>().bulk() }) else { return false };
         self.sink.put_block(raw.bytes_of(value));
@@ -103,7 +194,7 @@ impl<S: Sink> Encoder<S> {
     /// An encoder for another output, with what is left of this one's limits.
     #[cfg(feature = "alloc")]
     pub(crate) fn with_sink<O: Sink>(&self, sink: O) -> Encoder<O> {
-        Encoder { sink, limits: self.limits }
+        Encoder { sink, limits: self.limits, stack: self.stack }
     }
 
     /// Runs `write` one level deeper, for items that take `size` bytes of memory.
@@ -134,6 +225,17 @@ impl<S: Sink> Encoder<S> {
 
     #[inline]
     fn write_nested<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
+        self.check_stack()?;
         self.nested(size_of_val(value), |encoder| encoder.write_as::<T, FIXED>(value))
     }
+}
+
+/// A value behind a wide pointer, such as a slice, is never on a stack.
+const fn is_sized<T: ?Sized>() -> bool {
+    size_of::<&T>() == size_of::<usize>()
+}
+
+#[inline(always)]
+fn is_large_and_sized<T: ?Sized>(value: &T) -> bool {
+    is_large(size_of_val(value)) && const { is_sized::<T>() }
 }

@@ -6,8 +6,8 @@ use super::{Serialize, write_layout};
 /// The elements looked at in an outermost sequence. Each level below looks at fewer, which bounds
 /// the work and the recursion.
 const SAMPLES: usize = 16;
-/// A sample counts for no more than this when it stands for others, in case it is an outlier.
-const LARGEST_TYPICAL: usize = 4 << 10;
+/// Up to this many bytes an entry, the first entries of a collection may stand for all.
+const SMALL_ENTRY: usize = 32;
 /// Beyond this a guess is not worth its risk: the buffer grows instead.
 const LARGEST_GUESS: usize = 256 << 20;
 
@@ -51,33 +51,78 @@ pub fn slice<T: Serialize, const FIXED: bool>(items: &[T], samples: usize) -> us
     } else if items.len() <= samples {
         items.iter().map(each).fold(0, usize::wrapping_add)
     } else {
-        let spread = items.iter().step_by(items.len() / samples.max(1));
-        extrapolate(spread.take(samples).map(each), items.len())
+        let mut sample = Sample::default();
+        spread(items.len(), samples).for_each(|index| sample.add(each(&items[index])));
+        sample.extrapolate(items.len())
     };
     counted(items.len()).wrapping_sub(items.len()).wrapping_add(elements)
 }
 
 /// For a count and `entries`, of which only the first can be reached cheaply.
 pub fn entries<'a, K: Serialize + 'a, V: Serialize + 'a, const FIXED: bool>(
-    entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    mut entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     samples: usize,
 ) -> usize {
-    let count = entries.len();
     let each = |(key, value): (&K, &V)| {
         key.estimate_len::<FIXED>(samples / 4)
             .wrapping_add(value.estimate_len::<false>(samples / 4))
     };
-    extrapolate(entries.take(samples).map(each), count).wrapping_add(2)
+    let mut first = Sample::default();
+    entries.by_ref().take(samples).for_each(|entry| first.add(each(entry)));
+    let (left, count) = (entries.len(), first.count + entries.len());
+    if left <= samples || first.sum() <= SMALL_ENTRY * first.count {
+        return first.extrapolate(count).wrapping_add(2);
+    }
+    let (mut later, mut passed) = (Sample::default(), 0);
+    for index in spread(left, samples) {
+        later.add(entries.nth(index - passed).map_or(0, each));
+        passed = index + 1;
+    }
+    first.sum().wrapping_add(later.extrapolate(left)).wrapping_add(2)
 }
 
-fn extrapolate(samples: impl Iterator<Item = usize>, count: usize) -> usize {
-    let (mut seen, mut sum, mut typical) = (0, 0usize, 0);
-    for len in samples {
-        seen += 1;
-        sum = sum.wrapping_add(len);
-        typical += len.min(LARGEST_TYPICAL);
+/// An index from each of `samples` equal stretches of `0..len`. Its place in the stretch varies, so
+/// that a pattern which repeats is not met at the same point each time.
+#[inline]
+fn spread(len: usize, samples: usize) -> impl Iterator<Item = usize> {
+    let stretch = len / samples.max(1);
+    (0..samples).map(move |nth| {
+        // The fractions of the golden ratio's multiples, in 32 bits.
+        let fraction = (nth as u32 + 1).wrapping_mul(0x9e37_79b9);
+        nth * stretch + ((stretch as u64).wrapping_mul(fraction.into()) >> 32) as usize
+    })
+}
+
+/// The lengths of some elements.
+#[derive(Default)]
+struct Sample {
+    lens: [usize; SAMPLES],
+    count: usize,
+}
+
+impl Sample {
+    #[inline]
+    fn add(&mut self, len: usize) {
+        if let Some(next) = self.lens.get_mut(self.count) {
+            *next = len;
+            self.count += 1;
+        }
     }
-    // A quarter more, since growing costs a copy and spare room costs nothing.
-    let mean = (typical + typical / 4).checked_div(seen).unwrap_or(4) + 1;
-    sum.wrapping_add((count - seen).saturating_mul(mean).min(LARGEST_GUESS))
+
+    fn sum(&self) -> usize {
+        self.lens[..self.count].iter().copied().fold(0, usize::wrapping_add)
+    }
+
+    /// A guess at the length of `total` elements, these among them.
+    fn extrapolate(&mut self, total: usize) -> usize {
+        let (sum, lens) = (self.sum(), &mut self.lens[..self.count]);
+        lens.sort_unstable();
+        // An outlier stands for others only as far as it is near the median.
+        let median = lens.get(lens.len().saturating_sub(1) / 2).copied().unwrap_or(0);
+        let cap = median.min(LARGEST_GUESS / SAMPLES) * 4;
+        let typical: usize = lens.iter().map(|&len| len.min(cap)).sum();
+        // An eighth more, since growing costs a copy.
+        let mean = if lens.is_empty() { 4 } else { (typical + typical / 8).div_ceil(lens.len()) };
+        sum.wrapping_add((total - lens.len()).saturating_mul(mean).min(LARGEST_GUESS))
+    }
 }

@@ -2,6 +2,7 @@
 
 mod encoder;
 pub mod estimate;
+mod field;
 mod sequence;
 mod serialize;
 mod sink;
@@ -9,7 +10,8 @@ mod sink;
 mod sorted;
 
 pub use encoder::Encoder;
-pub use serialize::{Serialize, write_layout};
+pub use field::WriteField;
+pub use serialize::{Serialize, opaque_len, write_layout};
 pub use sink::{Counter, Sink};
 
 use crate::{Config, Error, Result};
@@ -18,7 +20,7 @@ use alloc::vec::Vec;
 #[cfg(feature = "alloc")]
 use packline_wire::{Store, Writer};
 
-/// Encodes `value` into a new vector.
+/// Encodes `value` into a new vector, whose capacity is at most 1.25 times its length plus 4 KiB.
 ///
 /// ```
 /// assert_eq!(packline::encode(&(300u16, "hi"))?, [0xac, 0x02, 2, b'h', b'i']);
@@ -101,7 +103,10 @@ impl Config {
             None => Vec::new(),
         };
         self.encode_append(value, &mut output)?;
-        if output.capacity() / 2 > output.len() + 128 {
+        // Spare room is kept only if it is a small share, or too little to be worth a call.
+        let (len, spare) = (output.len(), output.capacity() - output.len());
+        if const { estimate::small_bound::<T>().is_none() } && spare > len / 4 + len.min(3840) + 256
+        {
             output.shrink_to_fit();
         }
         Ok(output)
@@ -157,7 +162,7 @@ impl Config {
     #[inline(always)]
     pub fn encode_to_sink<T: Serialize + ?Sized, S: Sink>(&self, value: &T, sink: S) -> Result<S> {
         let mut encoder = Encoder::new(sink, self);
-        encoder.write(value)?;
+        encoder.write_as::<T, false>(value)?;
         Ok(encoder.sink)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Encoder, Serialize, Sink, write_layout};
 use crate::Result;
 use crate::layout::Size;
+use crate::stack::{DEBUG, is_large};
 use packline_wire::stack::with_local;
 
 impl<S: Sink> Encoder<S> {
@@ -26,25 +27,28 @@ impl<S: Sink> Encoder<S> {
         )
     }
 
-    /// Writes a count and then `items`, which are not in one slice.
+    /// Writes a count and then `items`, which are not in one slice. Adding one to the collection makes
+    /// `copies` of it.
     #[cfg(feature = "alloc")]
     pub(crate) fn write_sequence<'a, T: Serialize + 'a, const FIXED: bool>(
         &mut self,
         items: impl ExactSizeIterator<Item = &'a T>,
+        copies: crate::stack::Copies,
     ) -> Result<()> {
         self.nested(size_of::<T>(), |encoder| {
             encoder.write_len(items.len());
-            encoder.write_loop::<T, FIXED>(items)
+            let size = if items.len() == 0 { 0 } else { size_of::<T>() };
+            encoder.with_room_for(size, copies, |encoder| encoder.write_loop::<T, FIXED>(items))
         })
     }
 
-    /// Writes `items` without a count, through their type's bulk hook.
+    /// Writes `items` without a count, through their type's `serialize_slice`.
     #[inline(always)]
     pub(crate) fn write_run<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
         if FIXED { self.write_each::<T, true>(items) } else { T::serialize_slice(items, self) }
     }
 
-    /// What the bulk hook does unless it is overridden.
+    /// What `serialize_slice` does unless it is overridden.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[doc(hidden)]
     pub fn write_each<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
@@ -54,7 +58,7 @@ impl<S: Sink> Encoder<S> {
         } else if const { T::WIRE_LAYOUT.size.is_light() } {
             self.write_loop::<T, FIXED>(items.iter())
         } else {
-            self.write_large_loop::<T, FIXED>(items)
+            self.write_heavy_loop::<T, FIXED>(items)
         }
     }
 
@@ -77,12 +81,12 @@ impl<S: Sink> Encoder<S> {
                 rest.iter().for_each(|&item| sink.put_u64(convert(item)));
             });
         }
-        // Lending a copy keeps the caller's cursor out of memory.
+        // Passing a copy lets the caller's cursor stay in registers.
         with_local(&mut self.sink, |sink| run::<T, BITS>(sink, items, convert));
     }
 
     #[inline]
-    fn write_large_loop<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
+    fn write_heavy_loop<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
         with_local(
             self,
             #[inline(always)]
@@ -95,12 +99,21 @@ impl<S: Sink> Encoder<S> {
         &mut self,
         mut items: impl ExactSizeIterator<Item = &'a T>,
     ) -> Result<()> {
+        if const { T::WIRE_LAYOUT.size.may_recurse() } {
+            self.check_stack()?;
+        }
         let count = items.len();
         while let Some(item) = items.next() {
             self.write_element(
                 T::WIRE_LAYOUT.size,
                 #[inline(always)]
-                |encoder| item.serialize_as::<FIXED, S>(encoder),
+                |encoder| {
+                    if const { DEBUG || is_large(size_of::<T>()) } {
+                        encoder.write_as::<T, FIXED>(item)
+                    } else {
+                        encoder.write_inline::<T, FIXED>(item)
+                    }
+                },
             )
             // Working the index out here spares the loop a counter.
             .map_err(|error| error.in_element(count - items.len() - 1))?;
@@ -122,7 +135,7 @@ impl<S: Sink> Encoder<S> {
 
     /// Counts elements that took no bytes.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count_empty(&mut self, count: usize) -> Result<()> {
         self.limits.count_empty(count)
     }

@@ -39,46 +39,39 @@ pub trait Serialize {
         encoder.write_each::<Self, false>(items)
     }
 
+    /// What is known of the encoding at compile time.
     #[doc(hidden)]
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
-
-    /// The layout under `fixed`.
-    #[doc(hidden)]
-    const FIXED_LAYOUT: Layout<Self> = Self::WIRE_LAYOUT;
 
     /// Whether a pointer to this is a level of nesting. Strings are none, and slices count their own.
     #[doc(hidden)]
     const NESTS_BEHIND_POINTER: bool = true;
 
-    /// `serialize`, with integers at full width if `FIXED`. Only `FixedWidth` types override it,
-    /// which is how `fixed` on a type finds its fields without knowing their types.
+    /// `serialize` with integers at full width. Only `FixedWidth` types override it, which is how
+    /// `fixed` on a struct finds its integers without knowing the types of its fields.
     #[doc(hidden)]
     #[inline(always)]
-    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+    fn serialize_fixed<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         self.serialize(encoder)
-    }
-
-    /// Writes `value` as the field `name`. Derived code reaches a field only through this trait's own
-    /// items, so that a missing impl gives one error and not one for each helper.
-    #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_field<const FIXED: bool, S: Sink>(
-        encoder: &mut Encoder<S>,
-        name: &'static str,
-        value: &Self,
-    ) -> Result<()> {
-        encoder.write_as::<Self, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     /// A guess at the encoded length that looks at no more than `samples` elements of a sequence.
     #[doc(hidden)]
     #[inline]
     fn estimate_len<const FIXED: bool>(&self, _samples: usize) -> usize {
-        write_layout::<Self, FIXED>().size.max.unwrap_or(size_of_val(self))
+        let size = const { write_layout::<Self, FIXED>().size };
+        opaque_len(self).min(size.max.unwrap_or(usize::MAX)).max(size.min)
     }
 }
 
 /// The layout of `T` when it is written.
 pub const fn write_layout<T: Serialize + ?Sized, const FIXED: bool>() -> Layout<T> {
-    if FIXED { T::FIXED_LAYOUT } else { T::WIRE_LAYOUT }
+    T::WIRE_LAYOUT.at(FIXED)
+}
+
+/// A guess at the encoded length of a value that we cannot look into. It is low, since a large value
+/// may take few bytes.
+#[inline]
+pub fn opaque_len<T: ?Sized>(value: &T) -> usize {
+    size_of_val(value).saturating_mul(2).min(32)
 }

@@ -109,71 +109,72 @@ pub trait Sink {
     }
 }
 
+// A debug build that inlined these would keep their variables in the frame of each level of a value.
 impl Sink for Writer<'_> {
     const SEALED: Sealed = Sealed;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position(&self) -> usize {
         Writer::position(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_body(&mut self) -> usize {
         Writer::open_body(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close_body(&mut self, start: usize) {
         let len = self.position().wrapping_sub(start);
         Writer::close_body(self, len, len);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_array<const N: usize>(&mut self, bytes: [u8; N]) {
         self.array(bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_bytes(&mut self, bytes: &[u8]) {
         self.bytes(bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_block(&mut self, bytes: &[u8]) {
         self.block(bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_headed<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) {
         self.headed(head, bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_counted(&mut self, count: usize, bytes: &[u8]) {
         self.counted(count, bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_u16(&mut self, value: u16) {
         self.varint_u16(value);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_u32(&mut self, value: u32) {
         self.varint::<32>(value.into());
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_u64(&mut self, value: u64) {
         self.varint::<64>(value);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_len(&mut self, len: usize) {
         self.varint_len(len);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_group<const BITS: u32>(&mut self, values: [u64; 4]) {
         self.varint_group::<BITS>(values);
     }

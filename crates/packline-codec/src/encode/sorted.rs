@@ -1,7 +1,7 @@
 //! Writing maps and sets.
 
 use super::{Encoder, Serialize, Sink};
-use crate::impls::Keys;
+use crate::keys::Keys;
 use crate::{Error, Result};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -21,27 +21,55 @@ impl<S: Sink> Encoder<S> {
         keys: Keys,
         entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     ) -> Result<()> {
-        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        self.check_stack()?;
         self.nested(size_of::<(K, V)>(), |encoder| {
             encoder.write_len(entries.len());
-            if S::ONLY_COUNTS || !keys.sorted || entries.len() < 2 {
-                return entries.enumerate().try_for_each(|(index, (key, value))| {
-                    let written = encoder.write_element(size, |encoder| {
-                        encoder.write(key).map_err(|error| keys.locate(error))?;
-                        V::write_field::<false, S>(encoder, "value", value)
-                    });
-                    written.map_err(|error| error.in_element(index))
-                });
-            }
-            let (key_bytes, entries) = encoder.sort_entries(keys, entries)?;
-            entries.into_iter().enumerate().try_for_each(|(index, entry)| {
-                let written = encoder.write_element(size, |encoder| {
-                    encoder.sink.put_bytes(&key_bytes[entry.key]);
-                    V::write_field::<false, S>(encoder, "value", entry.value)
-                });
-                written.map_err(|error| error.in_element(index))
+            let size = if entries.len() == 0 { 0 } else { size_of::<(K, V)>() };
+            encoder.with_room_for(size, keys.copies, |encoder| {
+                let must_compare = keys.sorted || !K::WIRE_LAYOUT.is_injective;
+                if S::ONLY_COUNTS || !must_compare || entries.len() < 2 {
+                    encoder.write_as_they_come(keys, entries)
+                } else {
+                    encoder.write_compared(keys, entries)
+                }
             })
         })
+    }
+
+    fn write_as_they_come<'a, K: Serialize + 'a, V: Serialize + 'a>(
+        &mut self,
+        keys: Keys,
+        entries: impl Iterator<Item = (&'a K, &'a V)>,
+    ) -> Result<()> {
+        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        for (index, (key, value)) in entries.enumerate() {
+            let written = self.write_element(size, |encoder| {
+                encoder.write_as::<K, false>(key).map_err(|error| keys.in_key(error))?;
+                encoder.write_named::<V, false>("value", value)
+            });
+            written.map_err(|error| error.in_element(index))?;
+        }
+        Ok(())
+    }
+
+    fn write_compared<'a, K: Serialize + 'a, V: Serialize + 'a>(
+        &mut self,
+        keys: Keys,
+        entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    ) -> Result<()> {
+        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        let (key_bytes, mut entries) = self.sort_entries(keys, entries)?;
+        if !keys.sorted {
+            entries.sort_unstable_by_key(|entry| (entry.key.start, entry.key.end));
+        }
+        for (index, entry) in entries.into_iter().enumerate() {
+            let written = self.write_element(size, |encoder| {
+                encoder.sink.put_bytes(&key_bytes[entry.key]);
+                encoder.write_named::<V, false>("value", entry.value)
+            });
+            written.map_err(|error| error.in_element(index))?;
+        }
+        Ok(())
     }
 
     /// Encodes each key once, into the buffer that it gives back with the sorted entries.
@@ -56,7 +84,9 @@ impl<S: Sink> Encoder<S> {
         let mut scratch = self.with_sink(Writer::new(&mut store));
         for (index, (key, value)) in entries.enumerate() {
             let start = scratch.sink.position();
-            scratch.write(key).map_err(|error| keys.locate(error).in_element(index))?;
+            scratch
+                .write_as::<K, false>(key)
+                .map_err(|error| keys.in_key(error).in_element(index))?;
             sorted.push(Entry { prefix: 0, key: start..scratch.sink.position(), value });
         }
         self.limits = scratch.limits;

@@ -3,8 +3,7 @@
 use super::prelude::*;
 use crate::FixedWidth;
 use crate::encode::estimate;
-use crate::raw::Raw;
-use crate::raw::try_array;
+use crate::raw::{Raw, fill_array, try_array};
 #[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 
@@ -14,12 +13,10 @@ impl<T: Serialize> Serialize for [T] {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
     const NESTS_BEHIND_POINTER: bool = false;
 
-    serialize_at_either_width!();
-
-    #[inline(always)]
-    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.write_slice::<T, FIXED>(self)
-    }
+    serialize_at_either_width!(
+        #[inline(always)]
+        |this, encoder| encoder.write_slice::<T, FIXED>(this)
+    );
 
     #[inline]
     fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
@@ -43,22 +40,25 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
 }
 
 const fn array_layout<T, const N: usize>(element: Layout<T>) -> Layout<[T; N]> {
-    Layout { size: element.size.times(N), raw: Raw::array(element.bulk()) }
+    let fixed = element.at(true);
+    Layout::of(element.size.times(N))
+        .with_raw(Raw::array(element.bulk()))
+        .with_fixed(fixed.size.times(N), Raw::array(fixed.bulk()))
+        .with_copies(Copies::NONE)
 }
 
 impl<T: Serialize, const N: usize> Serialize for [T; N] {
     const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
-    const FIXED_LAYOUT: Layout<Self> = array_layout(T::FIXED_LAYOUT);
 
-    serialize_at_either_width!();
-
-    #[inline(always)]
-    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        if encoder.write_raw::<Self, FIXED>(self) {
-            return Ok(());
+    serialize_at_either_width!(
+        #[inline(always)]
+        |this, encoder| {
+            if encoder.write_raw::<Self, FIXED>(this) {
+                return Ok(());
+            }
+            encoder.write_run::<T, FIXED>(this)
         }
-        encoder.write_run::<T, FIXED>(self)
-    }
+    );
 
     #[inline]
     fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
@@ -68,42 +68,41 @@ impl<T: Serialize, const N: usize> Serialize for [T; N] {
 
 impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
     const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
-    const FIXED_LAYOUT: Layout<Self> = array_layout(T::FIXED_LAYOUT);
-    const STAYS_OFF_STACK: bool = size_of::<T>() <= 4096 || T::STAYS_OFF_STACK;
 
-    deserialize_at_either_width!();
-
-    #[inline(always)]
-    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        if let Some(array) = decoder.read_raw::<Self, FIXED>() {
-            return Ok(array);
+    deserialize_at_either_width!(
+        #[inline(always)]
+        |decoder| {
+            if let Some(array) = decoder.read_raw::<Self, FIXED>() {
+                return Ok(array);
+            }
+            decoder.refuse_raw::<Self, FIXED>()?;
+            try_array(
+                #[inline(always)]
+                |index| {
+                    decoder.element(
+                        T::WIRE_LAYOUT.size,
+                        index,
+                        #[inline(always)]
+                        |decoder| decoder.read_as::<T, FIXED>(),
+                    )
+                },
+            )
         }
-        decoder.refuse_raw::<Self, FIXED>()?;
-        try_array(
-            #[inline(always)]
-            |index| {
-                decoder.element(
-                    T::WIRE_LAYOUT.size,
-                    index,
-                    #[inline(always)]
-                    |decoder| decoder.read_as::<T, FIXED>(),
-                )
-            },
-        )
-    }
+    );
 
-    #[inline(always)]
-    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-        &mut self,
-        decoder: &mut Decoder<S>,
-    ) -> Result<()> {
-        decoder.overwrite_each::<T, FIXED>(self)
-    }
+    in_place_at_either_width!(
+        #[inline(always)]
+        |this, decoder| decoder.overwrite_each::<T, FIXED>(this)
+    );
 
-    #[inline(always)]
-    fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_each::<T, FIXED>(N)
-    }
+    skip_at_either_width!(|decoder| decoder.skip_each::<T, FIXED>(N));
+
+    deserialize_into!(|decoder, place| {
+        fill_array(place, |index, place| {
+            decoder
+                .element(T::WIRE_LAYOUT.size, index, |decoder| decoder.read_into::<T, FIXED>(place))
+        })
+    });
 
     #[cfg(feature = "alloc")]
     fn deserialize_boxed<const FIXED: bool, S: Source<'de>>(

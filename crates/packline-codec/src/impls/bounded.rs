@@ -3,39 +3,41 @@
 use super::prelude::*;
 use crate::{Error, FixedWidth};
 
+/// The layout of up to `capacity` of `element`.
+const fn bounded_layout<T, V>(element: Layout<T>, capacity: usize) -> Layout<V> {
+    Layout::of(element.size.up_to(capacity))
+        .with_fixed(element.at(true).size.up_to(capacity), None)
+        .with_copies(Copies::INSERTED)
+}
+
 macro_rules! bounded_vec {
     ([$($generics:tt)*] $vec:ty, $push:ident) => {
         fixed_width!([T: FixedWidth, $($generics)*] $vec);
         serialize_through!(
             [T: Serialize, $($generics)*] $vec => [T],
-            T::WIRE_LAYOUT.size.up_to(N),
-            T::FIXED_LAYOUT.size.up_to(N),
+            bounded_layout(T::WIRE_LAYOUT, N),
             |this| this
         );
 
         impl<'de, T: Deserialize<'de>, $($generics)*> Deserialize<'de> for $vec {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(T::WIRE_LAYOUT.size.up_to(N));
-            const FIXED_LAYOUT: Layout<Self> = Layout::of(T::FIXED_LAYOUT.size.up_to(N));
+            const WIRE_LAYOUT: Layout<Self> = bounded_layout(T::WIRE_LAYOUT, N);
 
-            deserialize_at_either_width!(refilling);
+            deserialize_by_filling!();
 
-            #[inline]
-            fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-                &mut self,
-                decoder: &mut Decoder<S>,
-            ) -> Result<()> {
+            in_place_at_either_width!(#[inline] |this, decoder| {
                 decoder.counted::<T, FIXED, ()>(N, |decoder, count| {
-                    self.truncate(count);
-                    decoder.overwrite_each::<T, FIXED>(self)?;
+                    this.truncate(count);
+                    decoder.overwrite_each::<T, FIXED>(this)?;
                     // No push can fail: `count` is within the capacity.
-                    decoder.push_each::<T, FIXED>(self.len()..count, |item| drop(self.$push(item)))
+                    decoder.push_each::<T, FIXED>(this.len()..count, |item| {
+                        drop(this.$push(item.take()));
+                    })
                 })
-            }
+            });
 
-            #[inline]
-            fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+            skip_at_either_width!(|decoder| {
                 decoder.counted::<T, FIXED, ()>(N, Decoder::skip_each::<T, FIXED>)
-            }
+            });
         }
     };
 }
@@ -44,8 +46,7 @@ macro_rules! bounded_string {
     ([$($generics:tt)*] $string:ty) => {
         serialize_through!(
             [$($generics)*] $string => str,
-            Size::exactly(1).up_to(N),
-            Size::exactly(1).up_to(N),
+            Layout::of(Size::exactly(1).up_to(N)),
             |this| this
         );
 

@@ -30,7 +30,7 @@ impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
         let (start, len) = (decoder.position(), decoder.read_len()?);
         // Shared bytes are charged too, so that a limit means the same for every source.
-        decoder.claim::<u8, false>(len, start)?;
+        decoder.check_count::<u8, false>(len, start)?;
         decoder.nested(1, start, |decoder| {
             if let Some(shared) = decoder.source.share(len) {
                 return Ok(shared);

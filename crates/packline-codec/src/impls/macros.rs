@@ -1,89 +1,121 @@
 //! Shapes that many impls share.
 
-/// Inside an impl that defines `serialize_as`: the public method, which calls it.
+// A type that `fixed` applies to has each method twice: as it is, and at full width. These macros make
+// both from one body, in which the constant `FIXED` says which it is.
+
+/// Defines `serialize` and `serialize_fixed`.
 macro_rules! serialize_at_either_width {
-    () => {
-        #[inline(always)]
-        fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-            self.serialize_as::<false, S>(encoder)
+    ($(#[$inline:meta])? |$this:ident, $encoder:ident| $body:expr) => {
+        serialize_at_either_width!(@one serialize false $(#[$inline])? $this $encoder $body);
+        serialize_at_either_width!(@one serialize_fixed true $(#[$inline])? $this $encoder $body);
+    };
+    (@one $name:ident $fixed:literal $(#[$inline:meta])? $this:ident $encoder:ident $body:expr) => {
+        $(#[$inline])?
+        fn $name<S: Sink>(&self, $encoder: &mut Encoder<S>) -> Result<()> {
+            const FIXED: bool = $fixed;
+            let $this = self;
+            $body
         }
     };
 }
 
-/// Inside an impl that defines the three `_as` methods: the public ones, which call them. With
-/// `rebuilding` it defines the in-place one too, for a type with nothing to reuse; with `refilling`, the
-/// one that builds, by reading into an empty value.
+/// Defines `deserialize` and `deserialize_fixed`.
 macro_rules! deserialize_at_either_width {
+    ($(#[$inline:meta])? |$decoder:ident| $body:expr) => {
+        deserialize_at_either_width!(@one deserialize false $(#[$inline])? $decoder Self, $body);
+        deserialize_at_either_width!(@one deserialize_fixed true $(#[$inline])? $decoder Self, $body);
+    };
+    (@one $name:ident $fixed:literal $(#[$inline:meta])? $decoder:ident $output:ty, $body:expr) => {
+        $(#[$inline])?
+        fn $name<S: Source<'de>>($decoder: &mut Decoder<S>) -> Result<$output> {
+            const FIXED: bool = $fixed;
+            $body
+        }
+    };
+}
+
+/// Defines `deserialize_in_place` and `deserialize_fixed_in_place`. Without a body they replace the
+/// value with a new one.
+macro_rules! in_place_at_either_width {
     () => {
-        #[inline(always)]
-        fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-            Self::deserialize_as::<false, S>(decoder)
-        }
-
-        #[inline(always)]
-        fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-            self.deserialize_in_place_as::<false, S>(decoder)
-        }
-
-        #[inline(always)]
-        fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-            Self::skip_as::<false, S>(decoder)
+        in_place_at_either_width!(#[inline(always)] |this, decoder| decoder.replace::<Self, FIXED>(this));
+    };
+    ($(#[$inline:meta])? |$this:ident, $decoder:ident| $body:expr) => {
+        in_place_at_either_width!(@one deserialize_in_place false $(#[$inline])? $this $decoder $body);
+        in_place_at_either_width!(
+            @one deserialize_fixed_in_place true $(#[$inline])? $this $decoder $body
+        );
+    };
+    (@one $name:ident $fixed:literal $(#[$inline:meta])? $this:ident $decoder:ident $body:expr) => {
+        $(#[$inline])?
+        fn $name<S: Source<'de>>(&mut self, $decoder: &mut Decoder<S>) -> Result<()> {
+            const FIXED: bool = $fixed;
+            let $this = self;
+            $body
         }
     };
-    (rebuilding) => {
-        deserialize_at_either_width!();
+}
 
-        #[inline(always)]
-        fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-            &mut self,
-            decoder: &mut Decoder<S>,
-        ) -> Result<()> {
-            *self = decoder.read_as::<Self, FIXED>()?;
-            Ok(())
+/// Defines `skip` and `skip_fixed`. Without a body they build a value and drop it.
+macro_rules! skip_at_either_width {
+    () => {
+        skip_at_either_width!(|decoder| decoder.discard::<Self, FIXED>());
+    };
+    (|$decoder:ident| $body:expr) => {
+        deserialize_at_either_width!(@one skip false #[inline(always)] $decoder (), $body);
+        deserialize_at_either_width!(@one skip_fixed true #[inline(always)] $decoder (), $body);
+    };
+}
+
+/// Defines `deserialize_into`.
+macro_rules! deserialize_into {
+    (|$decoder:ident, $place:ident| $body:expr) => {
+        fn deserialize_into<'p, const FIXED: bool, S: Source<'de>>(
+            $decoder: &mut Decoder<S>,
+            $place: &'p mut core::mem::MaybeUninit<Self>,
+        ) -> Result<$crate::raw::Filled<'p, Self>> {
+            $body
         }
     };
-    (rebuilding, skipping by reading) => {
-        deserialize_at_either_width!(rebuilding);
+}
 
-        #[inline(always)]
-        fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-            decoder.read_as::<Self, FIXED>().map(drop)
-        }
-    };
-    (refilling $(, skipping as $same_bytes:ty)?) => {
-        deserialize_at_either_width!($(skipping as $same_bytes)?);
+/// Defines the methods that build a collection, by reading in place over `Self::new()`.
+#[cfg(any(feature = "alloc", feature = "arrayvec", feature = "heapless"))]
+macro_rules! deserialize_by_filling {
+    () => {
+        deserialize_at_either_width!(
+            #[inline]
+            |decoder| {
+                let mut items = Self::new();
+                decoder.read_in_place_as::<Self, FIXED>(&mut items)?;
+                Ok(items)
+            }
+        );
 
-        #[inline]
-        fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-            let mut items = Self::new();
-            items.deserialize_in_place_as::<FIXED, S>(decoder)?;
+        deserialize_into!(|decoder, place| {
+            let mut items = Filled::build(place, Self::new);
+            decoder.read_in_place_as::<Self, FIXED>(items.get_mut())?;
             Ok(items)
-        }
-    };
-    (skipping as $same_bytes:ty) => {
-        deserialize_at_either_width!();
-
-        #[inline(always)]
-        fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-            decoder.skip_as::<$same_bytes, FIXED>()
-        }
+        });
     };
 }
 
 /// Implements `Serialize` by writing a reference to another type, which `$get` gives.
 macro_rules! serialize_through {
-    ([$($generics:tt)*] $type:ty => $inner:ty, $size:expr, $fixed_size:expr, |$this:ident| $get:expr) => {
+    ([$($generics:tt)*] $type:ty => $inner:ty, |$this:ident| $get:expr) => {
+        serialize_through!(
+            [$($generics)*] $type => $inner,
+            Layout::around(<$inner as Serialize>::WIRE_LAYOUT),
+            |$this| $get
+        );
+    };
+    ([$($generics:tt)*] $type:ty => $inner:ty, $layout:expr, |$this:ident| $get:expr) => {
         impl<$($generics)*> Serialize for $type {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of($size);
-            const FIXED_LAYOUT: Layout<Self> = Layout::of($fixed_size);
+            const WIRE_LAYOUT: Layout<Self> = $layout;
 
-            serialize_at_either_width!();
-
-            #[inline(always)]
-            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                let $this = self;
-                encoder.write_as::<$inner, FIXED>($get)
-            }
+            serialize_at_either_width!(
+                #[inline(always)] |$this, encoder| encoder.write_as::<$inner, FIXED>($get)
+            );
 
             #[inline]
             fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
@@ -91,14 +123,6 @@ macro_rules! serialize_through {
                 <$inner>::estimate_len::<FIXED>($get, samples)
             }
         }
-    };
-    ([$($generics:tt)*] $type:ty => $inner:ty, |$this:ident| $get:expr) => {
-        serialize_through!(
-            [$($generics)*] $type => $inner,
-            <$inner as Serialize>::WIRE_LAYOUT.size,
-            <$inner as Serialize>::FIXED_LAYOUT.size,
-            |$this| $get
-        );
     };
 }
 
@@ -113,7 +137,7 @@ macro_rules! converted {
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 let $this = self;
                 let form: Result<$form> = $to_form;
-                encoder.write(&form?)
+                encoder.write_as::<$form, false>(&form?)
             }
         }
 

@@ -1,31 +1,11 @@
 //! Maps, sets and `BinaryHeap`.
 
 use super::prelude::*;
-use crate::Error;
 use crate::decode::Table;
 use crate::encode::estimate;
+use crate::keys::Keys;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use alloc::vec::Vec;
-
-/// The rules for a collection's keys.
-#[derive(Clone, Copy)]
-pub(crate) struct Keys {
-    /// Written in the order of their bytes.
-    pub(crate) sorted: bool,
-    pub(crate) distinct: bool,
-    have_values: bool,
-}
-
-impl Keys {
-    const SET: Self = Self { sorted: true, distinct: true, have_values: false };
-    const MAP: Self = Self { have_values: true, ..Self::SET };
-    /// A heap's own order depends on its history, so it is sorted to give one value one encoding.
-    const HEAP: Self = Self { distinct: false, ..Self::SET };
-
-    pub(crate) fn locate(self, error: Error) -> Error {
-        if self.have_values { error.in_field("key") } else { error }
-    }
-}
 
 /// Implements both traits. `$fill` reads the entries into `$target`, dropping those it had.
 macro_rules! keyed {
@@ -95,8 +75,8 @@ impl<K, V, F: FnMut(Vec<(K, V)>) -> usize> Table<K, V> for Gathered<K, V, F> {
         self.entries.try_reserve_exact(more).ok()
     }
 
-    fn add(&mut self, key: K, value: V) {
-        self.entries.push((key, value));
+    fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>) {
+        self.entries.push((key.take(), value.take()));
     }
 
     fn finish(&mut self) -> usize {
@@ -105,7 +85,7 @@ impl<K, V, F: FnMut(Vec<(K, V)>) -> usize> Table<K, V> for Gathered<K, V, F> {
 }
 
 keyed!(
-    BTreeMap<K, V>, V, Keys::MAP,
+    BTreeMap<K, V>, V, Keys { copies: Copies::TREE_MAP, ..Keys::MAP },
     write [V: Serialize] |entry| entry,
     read [K: Deserialize<'de> + Ord, V: Deserialize<'de>] |map, decoder| &mut Gathered::new(|entries| {
         *map = entries.into_iter().collect();
@@ -114,7 +94,7 @@ keyed!(
 );
 
 keyed!(
-    BTreeSet<K>, (), Keys::SET,
+    BTreeSet<K>, (), Keys { copies: Copies::TREE_SET, ..Keys::SET },
     write [] |key| (key, &()),
     read [K: Deserialize<'de> + Ord] |set, decoder| &mut Gathered::new(|entries| {
         *set = entries.into_iter().map(|(key, ())| key).collect();
@@ -139,7 +119,7 @@ macro_rules! table {
                 self.$reserve(more).ok()
             }
 
-            fn add(&mut self, $key: K, $item: $value) {
+            fn add(&mut self, $key: Filled<'_, K>, $item: Filled<'_, $value>) {
                 let $this = self;
                 $add;
             }
@@ -153,7 +133,7 @@ macro_rules! table {
 
 table!(
     [K: Ord] BinaryHeap<K>, (), size_of::<K>(), usize::checked_mul, try_reserve_exact,
-    |heap, key, ()| heap.push(key)
+    |heap, key, _| heap.push(key.take())
 );
 keyed!(
     BinaryHeap<K>, (), Keys::HEAP,
@@ -183,12 +163,12 @@ mod hashed {
             table!(
                 [K: Eq + Hash, V, H: BuildHasher] $map<K, V, H>, V,
                 3 * (size_of::<(K, V)>() + $extra), $heap_size, try_reserve,
-                |map, key, value| map.insert(key, value)
+                |map, key, value| map.insert(key.take(), value.take())
             );
             table!(
                 [K: Eq + Hash, H: BuildHasher] $set<K, H>, (),
                 3 * (size_of::<K>() + $extra), $heap_size, try_reserve,
-                |set, key, ()| set.insert(key)
+                |set, key, _| set.insert(key.take())
             );
             keyed!(
                 $map<K, V, H>, V, Keys { sorted: $sorted, ..Keys::MAP },

@@ -9,6 +9,7 @@ mod bounded;
 #[cfg(feature = "bytes")]
 mod bytes;
 mod choice;
+mod fixed;
 #[cfg(feature = "alloc")]
 mod map;
 mod net;
@@ -24,13 +25,11 @@ mod tuple;
 mod uuid;
 mod wrapper;
 
-#[cfg(feature = "alloc")]
-pub(crate) use map::Keys;
-pub(crate) use tuple::for_each_tuple;
-
 /// What every file here needs.
 mod prelude {
     pub(super) use crate::fixed::fixed_width;
     pub(super) use crate::layout::{Layout, Size};
+    pub(super) use crate::raw::Filled;
+    pub(super) use crate::stack::Copies;
     pub(super) use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 }

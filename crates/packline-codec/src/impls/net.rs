@@ -37,8 +37,8 @@ macro_rules! either_version {
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 encoder.write_tag(self.is_ipv6().into());
                 match self {
-                    Self::V4(address) => encoder.write(address),
-                    Self::V6(address) => encoder.write(address),
+                    Self::V4(address) => encoder.write_as::<_, false>(address),
+                    Self::V6(address) => encoder.write_as::<_, false>(address),
                 }
             }
         }
@@ -49,8 +49,8 @@ macro_rules! either_version {
             #[inline]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
                 match (decoder.position(), decoder.read_tag()?) {
-                    (_, 0) => decoder.read().map(Self::V4),
-                    (_, 1) => decoder.read().map(Self::V6),
+                    (_, 0) => decoder.read_as::<_, false>().map(Self::V4),
+                    (_, 1) => decoder.read_as::<_, false>().map(Self::V6),
                     (start, tag) => Err(unknown_tag(tag, stringify!($address), start)),
                 }
             }

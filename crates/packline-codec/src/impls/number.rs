@@ -10,7 +10,7 @@ macro_rules! full_width {
     ($($number:ty)*) => {$(
         impl Serialize for $number {
             const WIRE_LAYOUT: Layout<Self> =
-                Layout { size: Size::exactly(size_of::<Self>()), raw: Raw::<Self>::NUMBER };
+                Layout::of(Size::exactly(size_of::<Self>())).with_raw(Raw::<Self>::NUMBER);
 
             #[inline(always)]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
@@ -45,24 +45,22 @@ const fn block_bits(bits: u32) -> u32 {
 macro_rules! varint_integers {
     ($($integer:ty: $wide:ty, $unsigned:ty, $put:ident;)*) => {$(
         impl Serialize for $integer {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::varint(<$unsigned>::MAX as u128));
-            const FIXED_LAYOUT: Layout<Self> = Layout {
-                size: Size::exactly(size_of::<$wide>()),
-                raw: if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
-            };
+            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::varint(<$unsigned>::MAX as u128))
+                .with_fixed(
+                    Size::exactly(size_of::<$wide>()),
+                    if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
+                )
+                .injective();
 
-            serialize_at_either_width!();
-
-            #[inline(always)]
-            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                let value = *self as $wide;
+            serialize_at_either_width!(#[inline(always)] |this, encoder| {
+                let value = *this as $wide;
                 if FIXED {
                     encoder.sink.put_array(value.to_le_bytes());
                 } else {
                     encoder.sink.$put(value.zigzag() as $unsigned);
                 }
                 Ok(())
-            }
+            });
 
             #[inline(always)]
             fn serialize_slice<S: Sink>(items: &[Self], encoder: &mut Encoder<S>) -> Result<()> {
@@ -87,12 +85,11 @@ macro_rules! varint_integers {
 
         impl<'de> Deserialize<'de> for $integer {
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
-            const FIXED_LAYOUT: Layout<Self> = <Self as Serialize>::FIXED_LAYOUT;
 
-            deserialize_at_either_width!(rebuilding, skipping by reading);
+            in_place_at_either_width!();
+            skip_at_either_width!();
 
-            #[inline(always)]
-            fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+            deserialize_at_either_width!(#[inline(always)] |decoder| {
                 let start = decoder.position();
                 let value = if FIXED {
                     decoder.read_array(<$wide>::from_le_bytes)?
@@ -102,7 +99,7 @@ macro_rules! varint_integers {
                     <$wide>::unzigzag(decoder.read_varint::<{ block_bits(<$wide>::BITS) }>()?.into())
                 };
                 Self::try_from(value).map_err(|_| wider_than_pointer(start))
-            }
+            });
 
             #[cfg(feature = "alloc")]
             #[inline(always)]
@@ -148,15 +145,14 @@ macro_rules! non_zero {
 
         impl<'de> Deserialize<'de> for NonZero<$integer> {
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
-            const FIXED_LAYOUT: Layout<Self> = <Self as Serialize>::FIXED_LAYOUT;
 
-            deserialize_at_either_width!(rebuilding, skipping by reading);
+            in_place_at_either_width!();
+            skip_at_either_width!();
 
-            #[inline(always)]
-            fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+            deserialize_at_either_width!(#[inline(always)] |decoder| {
                 let start = decoder.position();
                 Self::new(decoder.read_as::<$integer, FIXED>()?).ok_or_else(|| crate::Error::zero(start))
-            }
+            });
         }
     )*};
 }
@@ -164,7 +160,7 @@ macro_rules! non_zero {
 non_zero!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 impl Serialize for bool {
-    const WIRE_LAYOUT: Layout<Self> = Layout { size: Size::exactly(1), raw: Some(Raw::BOOL) };
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::exactly(1)).with_raw(Some(Raw::BOOL));
 
     #[inline(always)]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {

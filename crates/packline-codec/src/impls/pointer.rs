@@ -12,12 +12,9 @@ macro_rules! serialize_pointer {
             const WIRE_LAYOUT: Layout<Self> =
                 Layout::of(if T::NESTS_BEHIND_POINTER { Size::UNKNOWN } else { Size::COUNTED });
 
-            serialize_at_either_width!();
-
-            #[inline(always)]
-            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                encoder.write_pointee::<T, FIXED>(self)
-            }
+            serialize_at_either_width!(#[inline(always)] |this, encoder| {
+                encoder.write_pointee::<T, FIXED>(this)
+            });
 
             #[inline]
             fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
@@ -48,46 +45,39 @@ mod owned {
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
 
-                deserialize_at_either_width!();
-
-                #[inline]
-                fn deserialize_as<const FIXED: bool, S: Source<'de>>(
-                    decoder: &mut Decoder<S>,
-                ) -> Result<Self> {
-                    let start = decoder.position();
-                    decoder.charge(1, $header, start)?;
-                    // Going through a box costs a second allocation, but spares the stack.
-                    if const { $header == 0 || size_of::<T>() > 256 } {
-                        return T::deserialize_boxed::<FIXED, S>(decoder).map(Self::from);
+                deserialize_at_either_width!(
+                    #[inline]
+                    |decoder| {
+                        let start = decoder.position();
+                        decoder.charge(1, $header, start)?;
+                        // Going through a box costs a second allocation, but spares the stack.
+                        if const { $header == 0 || size_of::<T>() > 256 } {
+                            return T::deserialize_boxed::<FIXED, S>(decoder).map(Self::from);
+                        }
+                        decoder.charge(1, size_of::<T>(), start)?;
+                        decoder.behind_pointer::<T, Self>(|decoder| {
+                            decoder.read_as::<T, FIXED>().map(Self::new)
+                        })
                     }
-                    decoder.charge(1, size_of::<T>(), start)?;
-                    decoder.behind_pointer::<T, Self>(true, |decoder| {
-                        decoder.read_as::<T, FIXED>().map(Self::new)
-                    })
-                }
+                );
 
-                #[inline]
-                fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-                    &mut self,
-                    decoder: &mut Decoder<S>,
-                ) -> Result<()> {
-                    let $this = &mut *self;
-                    let Some(value) = $unique else {
-                        return decoder.read_as::<Self, FIXED>().map(|value| *self = value);
-                    };
-                    decoder.charge(1, $header + size_of::<T>(), decoder.position())?;
-                    decoder.behind_pointer::<T, ()>(!T::STAYS_OFF_STACK, |decoder| {
-                        decoder.read_in_place_as::<T, FIXED>(value)
-                    })
-                }
+                in_place_at_either_width!(
+                    #[inline]
+                    |this, decoder| {
+                        let $this = &mut *this;
+                        let Some(value) = $unique else {
+                            return decoder.replace::<Self, FIXED>(this);
+                        };
+                        decoder.charge(1, $header + size_of::<T>(), decoder.position())?;
+                        decoder.behind_pointer::<T, ()>(|decoder| {
+                            decoder.read_in_place_as::<T, FIXED>(value)
+                        })
+                    }
+                );
 
-                #[inline]
-                fn skip_as<const FIXED: bool, S: Source<'de>>(
-                    decoder: &mut Decoder<S>,
-                ) -> Result<()> {
-                    decoder
-                        .behind_pointer::<T, ()>(!T::STAYS_OFF_STACK, Decoder::skip_as::<T, FIXED>)
-                }
+                skip_at_either_width!(|decoder| {
+                    decoder.behind_pointer::<T, ()>(Decoder::skip_as::<T, FIXED>)
+                });
             }
         };
     }
@@ -98,23 +88,18 @@ mod owned {
             impl<'de, $($generics)*> Deserialize<'de> for $pointer {
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-                deserialize_at_either_width!(skipping as $owned);
+                skip_at_either_width!(|decoder| decoder.skip_as::<$owned, FIXED>());
 
-                #[inline]
-                fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+                deserialize_at_either_width!(#[inline] |decoder| {
                     decoder.charge(1, $header, decoder.position())?;
                     decoder.read_as::<$owned, FIXED>().map(Self::from)
-                }
+                });
 
-                #[inline]
-                fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-                    &mut self,
-                    $decoder: &mut Decoder<S>,
-                ) -> Result<()> {
-                    let $this = &mut *self;
-                    *self = $reuse;
+                in_place_at_either_width!(#[inline] |target, $decoder| {
+                    let $this = &mut *target;
+                    *target = $reuse;
                     Ok(())
-                }
+                });
             }
         };
     }
@@ -166,8 +151,9 @@ mod owned {
     fixed_width!([T: FixedWidth + ToOwned + ?Sized] Cow<'_, T>);
     serialize_through!(
         [T: Serialize + ToOwned + ?Sized] Cow<'_, T> => T,
-        Size { max: None, exact: false, ..T::WIRE_LAYOUT.size },
-        Size { max: None, exact: false, ..T::FIXED_LAYOUT.size },
+        Layout::of(Size { max: None, exact: false, ..T::WIRE_LAYOUT.size })
+            .with_fixed(Size { max: None, exact: false, ..T::WIRE_LAYOUT.at(true).size }, None)
+            .with_copies(Copies::STAGED),
         |this| this
     );
     deserialize_wrapped!(

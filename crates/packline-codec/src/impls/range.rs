@@ -1,6 +1,7 @@
 //! Ranges and `Bound`.
 
 use super::prelude::*;
+use crate::decode::ReadField;
 use crate::decode::unknown_tag;
 use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull};
 use core::ops::{RangeInclusive, RangeTo, RangeToInclusive};
@@ -14,7 +15,7 @@ macro_rules! range {
             #[inline]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 let $this = self;
-                $(T::write_field::<false, S>(encoder, stringify!($end), $get)?;)*
+                $(encoder.write_named::<T, false>(stringify!($end), $get)?;)*
                 Ok(())
             }
         }
@@ -25,13 +26,13 @@ macro_rules! range {
 
             #[inline]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                $(let $end = T::read_field::<false, S>(decoder, stringify!($end))?;)*
+                $(let $end = <T as ReadField>::read_field(decoder, stringify!($end))?;)*
                 Ok($new)
             }
 
             #[inline]
             fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-                $(T::skip_field::<false, S>(decoder, stringify!($end))?;)*
+                $(<T as ReadField>::skip_field(decoder, stringify!($end))?;)*
                 Ok(())
             }
         }
@@ -68,7 +69,7 @@ impl<T: Serialize> Serialize for Bound<T> {
             Self::Excluded(value) => (2, Some(value)),
         };
         encoder.write_tag(tag);
-        value.map_or(Ok(()), |value| encoder.write(value))
+        value.map_or(Ok(()), |value| encoder.write_as::<_, false>(value))
     }
 }
 

@@ -13,25 +13,17 @@ serialize_through!([T: Serialize] Vec<T> => [T], |this| this);
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    deserialize_at_either_width!();
+    deserialize_at_either_width!(
+        #[inline(always)]
+        |decoder| decoder.read_vec::<T, FIXED>()
+    );
 
-    #[inline(always)]
-    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.read_vec::<T, FIXED>()
-    }
+    in_place_at_either_width!(
+        #[inline(always)]
+        |this, decoder| decoder.read_vec_in_place::<T, FIXED>(this)
+    );
 
-    #[inline(always)]
-    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-        &mut self,
-        decoder: &mut Decoder<S>,
-    ) -> Result<()> {
-        decoder.read_vec_in_place::<T, FIXED>(self)
-    }
-
-    #[inline(always)]
-    fn skip_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_sequence::<T, FIXED>()
-    }
+    skip_at_either_width!(|decoder| decoder.skip_sequence::<T, FIXED>());
 }
 
 impl<'de, T: DeserializeBorrowed<'de>> DeserializeBorrowed<'de> for Vec<T> {
@@ -51,17 +43,15 @@ impl<'de, T: DeserializeBorrowed<'de>> DeserializeBorrowed<'de> for Vec<T> {
 }
 
 macro_rules! serialize_scattered {
-    ($($list:ident)*) => {$(
+    ($($list:ident: $copies:expr),*) => {$(
         fixed_width!([T: FixedWidth] $list<T>);
 
         impl<T: Serialize> Serialize for $list<T> {
             const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-            serialize_at_either_width!();
-
-            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                encoder.write_sequence::<T, FIXED>(self.iter())
-            }
+            serialize_at_either_width!(|this, encoder| {
+                encoder.write_sequence::<T, FIXED>(this.iter(), $copies)
+            });
 
             fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
                 estimate::entries::<T, (), FIXED>(self.iter().map(|item| (item, &())), samples)
@@ -70,46 +60,39 @@ macro_rules! serialize_scattered {
     )*};
 }
 
-serialize_scattered!(VecDeque LinkedList);
+serialize_scattered!(VecDeque: Copies::NONE, LinkedList: Copies::INSERTED);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    deserialize_at_either_width!(skipping as Vec<T>);
+    skip_at_either_width!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
 
-    fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.read_vec::<T, FIXED>().map(Self::from)
-    }
+    deserialize_at_either_width!(|decoder| decoder.read_vec::<T, FIXED>().map(Self::from));
 
-    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-        &mut self,
-        decoder: &mut Decoder<S>,
-    ) -> Result<()> {
-        let mut items = core::mem::take(self).into();
+    in_place_at_either_width!(|this, decoder| {
+        let mut items = core::mem::take(this).into();
         decoder.read_vec_in_place::<T, FIXED>(&mut items)?;
-        *self = items.into();
+        *this = items.into();
         Ok(())
-    }
+    });
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    deserialize_at_either_width!(refilling, skipping as Vec<T>);
+    deserialize_by_filling!();
+    skip_at_either_width!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
 
-    fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-        &mut self,
-        decoder: &mut Decoder<S>,
-    ) -> Result<()> {
+    in_place_at_either_width!(|this, decoder| {
         let (start, count) = (decoder.position(), decoder.read_len()?);
         decoder.charge(count, size_of::<(T, [usize; 2])>(), start)?;
         decoder.expect_elements(count, T::WIRE_LAYOUT.size, start)?;
-        self.split_off(count.min(self.len()));
-        decoder.behind_pointer::<T, ()>(count > 0, |decoder| {
-            decoder.overwrite_all::<T, FIXED>(self.iter_mut())?;
-            decoder.push_each::<T, FIXED>(self.len()..count, |item| self.push_back(item))
+        this.split_off(count.min(this.len()));
+        decoder.behind_pointer::<T, ()>(|decoder| {
+            decoder.overwrite_all::<T, FIXED>(this.iter_mut())?;
+            decoder.push_each::<T, FIXED>(this.len()..count, |item| this.push_back(item.take()))
         })
-    }
+    });
 }
 
 #[cfg(feature = "smallvec")]
@@ -118,35 +101,40 @@ mod small {
     use smallvec::{Array, SmallVec};
 
     fixed_width!([A: Array<Item: FixedWidth>] SmallVec<A>);
-    serialize_through!([A: Array<Item: Serialize>] SmallVec<A> => [A::Item], |this| this);
+    serialize_through!(
+        [A: Array<Item: Serialize>] SmallVec<A> => [A::Item],
+        Layout::of(Size::COUNTED).with_copies(Copies::INSERTED),
+        |this| this
+    );
 
     impl<'de, A: Array<Item: Deserialize<'de>>> Deserialize<'de> for SmallVec<A> {
-        const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+        const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED).with_copies(Copies::INSERTED);
 
-        deserialize_at_either_width!(refilling, skipping as Vec<A::Item>);
+        deserialize_by_filling!();
+        skip_at_either_width!(|decoder| decoder.skip_as::<Vec<A::Item>, FIXED>());
 
-        #[inline]
-        fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-            &mut self,
-            decoder: &mut Decoder<S>,
-        ) -> Result<()> {
-            let (start, count) = (decoder.position(), decoder.read_len()?);
-            if count > self.inline_size() {
-                decoder.charge(count, size_of::<A::Item>(), start)?;
-            }
-            decoder.expect_elements(count, A::Item::WIRE_LAYOUT.size, start)?;
-            self.truncate(count);
-            decoder.nested(size_of::<A::Item>(), start, |decoder| {
-                if count <= self.capacity() {
-                    decoder.overwrite_each::<A::Item, FIXED>(self)?;
-                    return decoder
-                        .push_each::<A::Item, FIXED>(self.len()..count, |item| self.push(item));
+        in_place_at_either_width!(
+            #[inline]
+            |this, decoder| {
+                let (start, count) = (decoder.position(), decoder.read_len()?);
+                if count > this.inline_size() {
+                    decoder.charge(count, size_of::<A::Item>(), start)?;
                 }
-                let mut items = Vec::new();
-                decoder.extend_vec::<A::Item, FIXED>(&mut items, count, start)?;
-                *self = items.into();
-                Ok(())
-            })
-        }
+                decoder.expect_elements(count, A::Item::WIRE_LAYOUT.size, start)?;
+                this.truncate(count);
+                decoder.nested(size_of::<A::Item>(), start, |decoder| {
+                    if count <= this.capacity() {
+                        decoder.overwrite_each::<A::Item, FIXED>(this)?;
+                        return decoder.push_each::<A::Item, FIXED>(this.len()..count, |item| {
+                            this.push(item.take())
+                        });
+                    }
+                    let mut items = Vec::new();
+                    decoder.extend_vec::<A::Item, FIXED>(&mut items, count, start)?;
+                    *this = items.into();
+                    Ok(())
+                })
+            }
+        );
     }
 }

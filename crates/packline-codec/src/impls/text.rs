@@ -44,7 +44,7 @@ macro_rules! serialize_as_text {
             #[inline]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 let $this = self;
-                encoder.write($text)
+                encoder.write_as::<_, false>($text)
             }
 
             #[inline]
@@ -63,7 +63,7 @@ mod owned {
     use super::*;
     use alloc::{ffi::CString, string::String, vec::Vec};
 
-    serialize_through!([] String => str, |this| this);
+    serialize_through!([] String => str, Layout::of(Size::COUNTED).injective(), |this| this);
     serialize_through!([] CString => CStr, |this| this);
 
     impl<'de> Deserialize<'de> for String {
@@ -91,7 +91,7 @@ mod owned {
         fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
             let start = decoder.position();
             decoder.charge(1, 1, start)?;
-            Self::new(decoder.read::<Vec<u8>>()?).map_err(|_| inner_nul(start))
+            Self::new(decoder.read_as::<Vec<u8>, false>()?).map_err(|_| inner_nul(start))
         }
 
         fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
@@ -216,12 +216,12 @@ mod os {
 
         fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
             read_own_tag(decoder)?;
-            decoder.read().map(from_units)
+            decoder.read_as::<_, false>().map(from_units)
         }
 
         fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
             read_own_tag(decoder)?;
-            decoder.skip::<Vec<Unit>>()
+            decoder.skip_as::<Vec<Unit>, false>()
         }
     }
 }

@@ -1,40 +1,25 @@
 //! Tuples, `()` and `PhantomData`.
 
 use super::prelude::*;
+use crate::decode::ReadField;
 use crate::raw::Raw;
+use crate::tuples::for_each_tuple;
 use core::marker::PhantomData;
-
-/// Calls a macro with the type names and indices of each tuple of up to 16 members.
-macro_rules! for_each_tuple {
-    ($each:ident) => {
-        $each!();
-        $crate::impls::for_each_tuple!(
-            $each [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11 M 12 N 13 O 14 P 15
-        );
-    };
-    ($each:ident [$($done:tt)*]) => {};
-    ($each:ident [$($done:tt)*] $member:ident $index:tt $($rest:tt)*) => {
-        $each!($($done)* $member $index);
-        $crate::impls::for_each_tuple!($each [$($done)* $member $index] $($rest)*);
-    };
-}
-pub(crate) use for_each_tuple;
 
 macro_rules! tuple {
     ($($member:ident $index:tt)*) => {
         #[allow(unused_variables, reason = "`()` has no member to use them")]
         impl<$($member: Serialize),*> Serialize for ($($member,)*) {
-            const WIRE_LAYOUT: Layout<Self> = Layout {
-                size: Size::EMPTY$(.then($member::WIRE_LAYOUT.size))*,
-                raw: Raw::<Self>::tuple(($($member::WIRE_LAYOUT.raw,)*)),
-            };
+            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::all_of(&[$($member::WIRE_LAYOUT.size),*]))
+                .with_raw(Raw::<Self>::tuple(($($member::WIRE_LAYOUT.raw,)*)))
+                .with_copies(Copies::STAGED);
 
             #[inline(always)]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 if encoder.write_raw::<Self, false>(self) {
                     return Ok(());
                 }
-                $($member::write_field::<false, S>(encoder, stringify!($index), &self.$index)?;)*
+                $(encoder.write_named::<$member, false>(stringify!($index), &self.$index)?;)*
                 Ok(())
             }
 
@@ -46,10 +31,9 @@ macro_rules! tuple {
 
         #[allow(unused_variables, reason = "`()` has no member to use them")]
         impl<'de, $($member: Deserialize<'de>),*> Deserialize<'de> for ($($member,)*) {
-            const WIRE_LAYOUT: Layout<Self> = Layout {
-                size: Size::EMPTY$(.then($member::WIRE_LAYOUT.size))*,
-                raw: Raw::<Self>::tuple(($($member::WIRE_LAYOUT.raw,)*)),
-            };
+            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::all_of(&[$($member::WIRE_LAYOUT.size),*]))
+                .with_raw(Raw::<Self>::tuple(($($member::WIRE_LAYOUT.raw,)*)))
+                .with_copies(Copies::STAGED);
 
             #[inline(always)]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
@@ -57,7 +41,7 @@ macro_rules! tuple {
                     return Ok(tuple);
                 }
                 decoder.refuse_raw::<Self, false>()?;
-                Ok(($($member::read_field::<false, S>(decoder, stringify!($index))?,)*))
+                Ok(($(<$member as ReadField>::read_field(decoder, stringify!($index))?,)*))
             }
 
             #[inline(always)]
@@ -65,16 +49,27 @@ macro_rules! tuple {
                 if decoder.read_raw_in_place(self) {
                     return Ok(());
                 }
-                $($member::read_field_in_place::<false, S>(decoder, stringify!($index), &mut self.$index)?;)*
+                $(<$member as ReadField>::read_field_in_place(decoder, stringify!($index), &mut self.$index)?;)*
                 Ok(())
             }
+
+            deserialize_into!(|decoder, place| {
+                $(
+                    let mut stage = core::mem::MaybeUninit::<$member>::uninit();
+                    #[allow(non_snake_case, reason = "the macro has no other name for a member")]
+                    let $member =
+                        <$member as ReadField>::read_field_into(decoder, stringify!($index), &mut stage)?;
+                )*
+                #[allow(clippy::unused_unit, reason = "`()` is a tuple too")]
+                Ok(Filled::build(place, || ($($member.take(),)*)))
+            });
 
             #[inline(always)]
             fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
                 if decoder.skip_raw::<Self, false>(1) {
                     return Ok(());
                 }
-                $($member::skip_field::<false, S>(decoder, stringify!($index))?;)*
+                $(<$member as ReadField>::skip_field(decoder, stringify!($index))?;)*
                 Ok(())
             }
         }
@@ -84,7 +79,7 @@ macro_rules! tuple {
 for_each_tuple!(tuple);
 
 impl<T: ?Sized> Serialize for PhantomData<T> {
-    const WIRE_LAYOUT: Layout<Self> = Layout { size: Size::EMPTY, raw: Some(Raw::PHANTOM) };
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::EMPTY).with_raw(Some(Raw::PHANTOM));
 
     #[inline(always)]
     fn serialize<S: Sink>(&self, _: &mut Encoder<S>) -> Result<()> {

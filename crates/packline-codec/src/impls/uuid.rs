@@ -12,7 +12,7 @@ impl Serialize for Uuid {
     #[inline]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.write_len(LEN);
-        encoder.write(self.as_bytes())
+        encoder.write_as::<_, false>(self.as_bytes())
     }
 }
 

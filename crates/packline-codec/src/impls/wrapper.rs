@@ -10,27 +10,25 @@ use core::num::{Saturating, Wrapping};
 macro_rules! deserialize_wrapped {
     ([$($generics:tt)*] $type:ty => $inner:ty, $new:expr, |$this:ident| $reuse:expr) => {
         impl<'de, $($generics)*> Deserialize<'de> for $type {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(<$inner as Deserialize>::WIRE_LAYOUT.size);
-            const FIXED_LAYOUT: Layout<Self> = Layout::of(<$inner as Deserialize>::FIXED_LAYOUT.size);
+            const WIRE_LAYOUT: Layout<Self> = Layout::around(<$inner as Deserialize>::WIRE_LAYOUT);
 
-            deserialize_at_either_width!(skipping as $inner);
+            skip_at_either_width!(|decoder| decoder.skip_as::<$inner, FIXED>());
 
-            #[inline(always)]
-            fn deserialize_as<const FIXED: bool, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+            deserialize_at_either_width!(#[inline(always)] |decoder| {
                 decoder.read_as::<$inner, FIXED>().map($new)
-            }
+            });
 
-            #[inline(always)]
-            fn deserialize_in_place_as<const FIXED: bool, S: Source<'de>>(
-                &mut self,
-                decoder: &mut Decoder<S>,
-            ) -> Result<()> {
-                let $this = &mut *self;
+            in_place_at_either_width!(#[inline(always)] |this, decoder| {
+                let $this = &mut *this;
                 match $reuse {
                     Some(inner) => decoder.read_in_place_as::<$inner, FIXED>(inner),
-                    None => decoder.read_as::<Self, FIXED>().map(|value| *self = value),
+                    None => decoder.replace::<Self, FIXED>(this),
                 }
-            }
+            });
+
+            deserialize_into!(|decoder, place| {
+                decoder.read_staged::<$inner, FIXED, Self>(place, |inner| $new(inner.take()))
+            });
         }
     };
 }
@@ -53,34 +51,58 @@ deserialize_wrapped!([T: Deserialize<'de>] Cell<T> => T, Cell::new, |this| Some(
 
 /// Types whose value is behind a guard that may be refused.
 macro_rules! guarded {
-    ($cell:ident, $guard:ident, $refusal:literal, |$this:ident| $reuse:expr) => {
+    ($cell:ident, $enter:ident, $guard:ident, $refusal:literal, |$this:ident| $reuse:expr) => {
         fixed_width!([T: FixedWidth + ?Sized] $cell<T>);
         deserialize_wrapped!([T: Deserialize<'de>] $cell<T> => T, $cell::new, |$this| $reuse);
 
         impl<T: Serialize + ?Sized> Serialize for $cell<T> {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(T::WIRE_LAYOUT.size);
-            const FIXED_LAYOUT: Layout<Self> = Layout::of(T::FIXED_LAYOUT.size);
+            const WIRE_LAYOUT: Layout<Self> = Layout::around(T::WIRE_LAYOUT);
 
-            serialize_at_either_width!();
-
-            #[inline]
-            fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                let guard = self.$guard().map_err(|_| fault!(Unsupported, $refusal))?;
-                encoder.write_as::<T, FIXED>(&guard)
-            }
+            serialize_at_either_width!(#[inline] |this, encoder| {
+                $enter(this, || {
+                    let guard = this.$guard().map_err(|_| fault!(Unsupported, $refusal))?;
+                    encoder.write_as::<T, FIXED>(&guard)
+                })
+            });
         }
     };
 }
 
-guarded!(RefCell, try_borrow, "the RefCell is mutably borrowed", |this| Some(this.get_mut()));
+/// A `RefCell` may be borrowed again, so a cycle through it ends at `max_depth`.
+#[inline]
+fn reenter<C: ?Sized>(_: &C, write: impl FnOnce() -> Result<()>) -> Result<()> {
+    write()
+}
+
+guarded!(RefCell, reenter, try_borrow, "the RefCell is mutably borrowed", |this| Some(
+    this.get_mut()
+));
 
 #[cfg(feature = "std")]
 mod locks {
     use super::*;
     use std::sync::{Mutex, RwLock};
 
-    guarded!(Mutex, lock, "the Mutex is poisoned", |this| this.get_mut().ok());
-    guarded!(RwLock, read, "the RwLock is poisoned", |this| this.get_mut().ok());
+    /// Runs `write`, which takes `lock`. It fails if `lock` is being written further out, where taking
+    /// it again would wait for ever.
+    #[inline]
+    fn enter_once<L: Serialize + ?Sized>(
+        lock: &L,
+        write: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        if const { !L::WIRE_LAYOUT.size.may_recurse() } {
+            return write();
+        }
+        packline_wire::stack::unless_entered(lock, write).unwrap_or_else(|| {
+            Err(fault!(
+                LimitExceeded,
+                "a lock's value contains that lock, so it exceeds any max_depth"
+            ))
+        })
+    }
+
+    guarded!(Mutex, enter_once, lock, "the Mutex is poisoned", |this| this.get_mut().ok());
+    guarded!(RwLock, enter_once, read, "the RwLock is poisoned", |this| this.get_mut().ok());
 }
 
 macro_rules! atomics {

@@ -1,10 +1,12 @@
-//! Values that are copied as bytes. With its submodule, this is all of the crate's `unsafe`.
+//! Values that are copied as bytes. With its submodules, this is all of the crate's `unsafe`.
 
+mod place;
 mod spare;
 
-pub(crate) use spare::try_array;
+pub use place::{Filled, Parts};
 #[cfg(feature = "alloc")]
 pub(crate) use spare::{Spare, unwrap_single};
+pub(crate) use spare::{fill_array, try_array};
 
 use crate::Fixed;
 #[cfg(feature = "alloc")]
@@ -12,9 +14,7 @@ use crate::Result;
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-#[cfg(feature = "alloc")]
-use core::mem::MaybeUninit;
-use core::mem::offset_of;
+use core::mem::{MaybeUninit, offset_of};
 use packline_wire::Window;
 
 /// The bytes that a raw type accepts.
@@ -140,7 +140,7 @@ impl<T> Raw<T> {
     }
 
     /// Takes `count` values, if they are all there and valid.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_run<'a>(
         self,
         mut window: Window<'_, 'a>,
@@ -197,9 +197,19 @@ impl<T> Run<'_, T> {
         unsafe { packline_wire::copy::bytes(self.bytes, target[..self.count].as_mut_ptr().cast()) }
     }
 
+    /// Puts the only value in `place`. Panics unless there is exactly one.
+    pub(crate) fn fill(self, place: &mut MaybeUninit<T>) -> Filled<'_, T> {
+        assert_eq!(self.count, 1);
+        // SAFETY: `place` is as long as `bytes`, which `take_run` found to be a valid value.
+        unsafe {
+            packline_wire::copy::bytes(self.bytes, place.as_mut_ptr().cast());
+            Filled::assume(place)
+        }
+    }
+
     /// Panics unless `target` has room.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn append_to(self, target: &mut Vec<T>) {
         let spare = &mut target.spare_capacity_mut()[..self.count];
         // SAFETY: `spare` is as long as `bytes`, which `take_run` found to be valid values.
@@ -226,16 +236,13 @@ impl Packing {
     pub const WRITE_ONLY: Self = Self { readable: false, ..Self::START };
 
     /// Adds a field that lies at `offset`.
-    pub const fn field<F>(self, raw: Option<Raw<F>>, offset: usize) -> Self {
-        let refused = Self { end: None, ..self };
-        let (Some(end), Some(raw)) = (self.end, raw) else { return refused };
-        let readable = self.readable && raw.readable;
+    pub const fn add<F>(&mut self, raw: Option<Raw<F>>, offset: usize) {
+        let (Some(end), Some(raw)) = (self.end.take(), raw) else { return };
+        self.readable &= raw.readable;
         if size_of::<F>() == 0 {
-            Self { readable, ..self }
+            self.end = Some(end);
         } else if offset == end && (end == 0 || raw.valid as u8 == self.valid as u8) {
-            Self { end: Some(end + size_of::<F>()), valid: raw.valid, readable }
-        } else {
-            refused
+            (self.end, self.valid) = (Some(end + size_of::<F>()), raw.valid);
         }
     }
 
@@ -260,15 +267,16 @@ macro_rules! raw_tuple {
     ($($member:ident $index:tt)*) => {
         impl<$($member),*> Raw<($($member,)*)> {
             pub(crate) const fn tuple(_members: ($(Option<Raw<$member>>,)*)) -> Option<Self> {
-                let packing = raw_tuple!(@pack _members, ($($member,)*); $($index)*);
+                let packing = &mut { Packing::START };
+                raw_tuple!(@pack packing, _members, ($($member,)*); $($index)*);
                 // SAFETY: every member was added, with its own type and offset.
                 unsafe { packing.witness() }
             }
         }
     };
-    (@pack $members:ident, $whole:ty; $($index:tt)*) => {
-        Packing::START$(.field($members.$index, offset_of!($whole, $index)))*
+    (@pack $packing:ident, $members:ident, $whole:ty; $($index:tt)*) => {
+        $($packing.add($members.$index, offset_of!($whole, $index));)*
     };
 }
 
-crate::impls::for_each_tuple!(raw_tuple);
+crate::tuples::for_each_tuple!(raw_tuple);

@@ -1,5 +1,6 @@
 //! Elements that are built in memory that holds none yet.
 
+use super::Filled;
 use crate::Result;
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -46,6 +47,21 @@ impl<'a, T> Spare<'a, T> {
         }
         Ok(())
     }
+
+    /// As `fill`, for elements that are built in their place.
+    pub(crate) fn fill_places(
+        mut self,
+        mut next: impl FnMut(usize, &mut MaybeUninit<T>) -> Result<Filled<'_, T>>,
+    ) -> Result<()> {
+        while self.len < self.capacity {
+            // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
+            let slot = unsafe { &mut *self.start.add(self.len).cast::<MaybeUninit<T>>() };
+            let address = slot.as_ptr();
+            next(self.len, slot)?.leave_at(address);
+            self.len += 1;
+        }
+        Ok(())
+    }
 }
 
 #[cfg(feature = "alloc")]
@@ -57,25 +73,44 @@ impl<T> Drop for Spare<'_, T> {
     }
 }
 
+/// Drops the elements of an unfinished array after an error or a panic.
+struct Progress<'a, T, const N: usize> {
+    slots: &'a mut [MaybeUninit<T>; N],
+    len: usize,
+}
+
+impl<T, const N: usize> Drop for Progress<'_, T, N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `len` rises only past a slot that was written.
+        unsafe { self.slots[..self.len].assume_init_drop() }
+    }
+}
+
+/// Builds an array in `place`. `next` builds each element, given its index and its place.
+pub(crate) fn fill_array<T, const N: usize>(
+    place: &mut MaybeUninit<[T; N]>,
+    mut next: impl FnMut(usize, &mut MaybeUninit<T>) -> Result<Filled<'_, T>>,
+) -> Result<Filled<'_, [T; N]>> {
+    // SAFETY: an uninitialised array has the layout of an array of uninitialised elements.
+    let slots = unsafe { &mut *place.as_mut_ptr().cast::<[MaybeUninit<T>; N]>() };
+    let mut progress = Progress { slots, len: 0 };
+    while progress.len < N {
+        let slot = &mut progress.slots[progress.len];
+        let address = slot.as_ptr();
+        next(progress.len, slot)?.leave_at(address);
+        progress.len += 1;
+    }
+    core::mem::forget(progress);
+    // SAFETY: all `N` are initialised, and were left to us.
+    Ok(unsafe { Filled::assume(place) })
+}
+
 /// An array whose elements are each made from their index.
 #[inline(always)]
 pub(crate) fn try_array<T, const N: usize>(
     mut next: impl FnMut(usize) -> Result<T>,
 ) -> Result<[T; N]> {
-    /// Drops the elements so far after an error or a panic.
-    struct Progress<'a, T, const N: usize> {
-        slots: &'a mut [MaybeUninit<T>; N],
-        len: usize,
-    }
-
-    impl<T, const N: usize> Drop for Progress<'_, T, N> {
-        #[inline(always)]
-        fn drop(&mut self) {
-            // SAFETY: `len` rises only past a slot that was written.
-            unsafe { self.slots[..self.len].assume_init_drop() }
-        }
-    }
-
     let mut slots = [const { MaybeUninit::uninit() }; N];
     let mut progress = Progress { slots: &mut slots, len: 0 };
     while progress.len < N {

@@ -1,7 +1,7 @@
 //! The `FIELDS` constant, and the impls behind its handles.
 
 use super::deserialize::reader_generics;
-use super::read::{Way, statement};
+use super::read;
 use super::serialize::write_default;
 use super::{default, has_value};
 use crate::bounds;
@@ -107,6 +107,7 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
 }
 
 fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> TokenStream {
+    let name = model.name();
     let open = model.versioning.as_ref().map(|Versioning { version, upgrade, .. }| {
         let refuse_older = upgrade.as_ref().map(|_| {
             quote! {
@@ -117,7 +118,7 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
         });
         quote! {
             let __start = __decoder.position();
-            let __header = __packline::__derive::Versioned::open(__decoder, #version)?;
+            let __header = __packline::__derive::Versioned::open(__decoder, #name, #version)?;
             let __body = __header.body;
             #refuse_older
         }
@@ -130,7 +131,7 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
     let steps =
         fields.iter().enumerate().filter(|(_, field)| field.has_bytes()).map(|(index, field)| {
             let found = slot(has_value(&field.history));
-            let skip = statement(field, Way::Skip, open.is_some());
+            let skip = read::skip(field, open.is_some());
             quote!(if __index == #index { return #found; } #skip)
         });
     let past_all = slot(quote!(false));

@@ -1,5 +1,6 @@
 //! The `WIRE_LAYOUT` constant of an impl.
 
+use super::{as_read, as_written};
 use crate::evolution::Versioning;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
@@ -14,11 +15,11 @@ pub enum Side {
 
 impl Side {
     /// The layout of a field's type.
-    fn layout(self, ty: &syn::Type, fixed: bool) -> TokenStream {
-        let constant = if fixed { quote!(FIXED_LAYOUT) } else { quote!(WIRE_LAYOUT) };
+    fn layout(self, field: &Field<'_>) -> TokenStream {
+        let (written, read) = (as_written(field), as_read(field));
         match self {
-            Self::Writer => quote!(<#ty as __packline::Serialize>::#constant),
-            Self::Reader => quote!(<#ty as __packline::Deserialize<'_>>::#constant),
+            Self::Writer => quote!(#written::WRITE_LAYOUT),
+            Self::Reader => quote!(#read::READ_LAYOUT),
         }
     }
 }
@@ -27,10 +28,11 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
     let size = match (&model.body, &model.versioning) {
         (Body::Struct(fields), None) => size(fields.iter(), side),
         (Body::Struct(fields), Some(Versioning { version, .. })) => {
-            let counts =
-                |field: &&Field<'_>| side == Side::Reader || field.history.has_slot(*version);
+            let counts = |field: &&Field<'_>| {
+                side == Side::Reader || field.history.slot_versions().contains(version)
+            };
             let fields = size(fields.iter().filter(counts), side);
-            quote!(__packline::__derive::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
+            quote!(__derive::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
         }
         (Body::Enum(variants), _) => {
             let in_body = model.open.then(|| quote!(.in_body()));
@@ -38,28 +40,34 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
                 let fields = size(fields.iter(), side);
                 quote!((#tag, #fields #in_body),)
             });
-            let other =
-                model.other.as_ref().map(|_| quote!((0, __packline::__derive::Size::COUNTED)));
-            quote!(__packline::__derive::Size::one_of(&[#(#each)* #other]))
+            let other = model.other.as_ref().map(|_| quote!((0, __derive::Size::COUNTED)));
+            quote!(__derive::Size::one_of(&[#(#each)* #other]))
         }
     };
-    let raw = raw(model, side).unwrap_or_else(|| quote!(::core::option::Option::None));
-    quote! {
-        const WIRE_LAYOUT: __packline::__derive::Layout<Self> =
-            __packline::__derive::Layout { size: #size, raw: #raw };
-    }
+    let raw = raw(model, side).map(|raw| quote!(.with_raw(#raw)));
+    let copies = builds_in_place(model).then(|| match model.body {
+        Body::Struct(_) => quote!(.with_copies(__derive::Copies::NONE)),
+        Body::Enum(_) => quote!(.with_copies(__derive::Copies::STAGED)),
+    });
+    quote!(const WIRE_LAYOUT: __derive::Layout<Self> = __derive::Layout::of(#size) #raw #copies;)
+}
+
+/// Whether the type gets a `deserialize_into` of its own. The fields of a packed struct are not
+/// aligned, and a type without fields is never large.
+pub fn builds_in_place(model: &Type<'_>) -> bool {
+    !model.packed && !model.fields().is_empty()
 }
 
 fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStream {
-    let each = fields.filter_map(|Field { ty, codec, .. }| match codec {
-        Codec::Own { fixed, .. } => Some(side.layout(ty, *fixed)),
-        Codec::Borrowed => Some(side.layout(ty, false)),
-        Codec::With(_) | Codec::Unknown(_) => Some(quote!(__packline::__derive::Layout::<()>::of(
-            __packline::__derive::Size::UNKNOWN
-        ))),
+    let each = fields.filter_map(|field| match field.codec {
+        Codec::Own { .. } | Codec::Borrowed => {
+            let layout = side.layout(field);
+            Some(quote!(#layout.size))
+        }
+        Codec::With(_) | Codec::Unknown(_) => Some(quote!(__derive::Size::UNKNOWN)),
         Codec::Skipped => None,
     });
-    quote!(__packline::__derive::Size::all_of(&[#(#each.size),*]))
+    quote!(__derive::Size::all_of(&[#(#each),*]))
 }
 
 /// Whether the type could be copied whole, as far as its tokens tell.
@@ -72,10 +80,10 @@ fn raw(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     if model.versioning.is_some() || may_be_unsized(model, fields.last()?.ty) {
         return None;
     }
-    let each = fields.iter().map(|Field { ty, member, codec, .. }| match codec {
-        Codec::Own { fixed, .. } => {
-            let layout = side.layout(ty, *fixed);
-            Some(quote!(let __packing = __packing.field(#layout.raw, ::core::mem::offset_of!(Self, #member));))
+    let each = fields.iter().map(|field @ Field { member, .. }| match field.codec {
+        Codec::Own { .. } => {
+            let layout = side.layout(field);
+            Some(quote!(__packing.add(#layout.raw, ::core::mem::offset_of!(Self, #member));))
         }
         _ => None,
     });
@@ -84,7 +92,7 @@ fn raw(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
     // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
     Some(quote! {{
-        let __packing = __packline::__derive::Packing::#start;
+        let mut __packing = __derive::Packing::#start;
         #each
         unsafe { __packing.witness::<Self>() }
     }})

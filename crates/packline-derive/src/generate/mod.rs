@@ -14,7 +14,7 @@ pub use fields::fields;
 pub use serialize::serialize;
 
 use crate::evolution::History;
-use crate::model::{Field, Type};
+use crate::model::{Field, Type, Variant};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -33,6 +33,7 @@ pub fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
         #allow
         const _: () = {
             use #crate_path as __packline;
+            use __packline::__derive::{self, ReadField as __Read, WriteField as __Write};
             #(#tags)*
             #items
         };
@@ -45,33 +46,84 @@ fn pattern(path: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
     quote!(#path { #(#each),* })
 }
 
+/// The field's type as a `WriteField`.
+fn as_written(field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
+    match (field.codec.is_fixed(), field.in_wide_type) {
+        (false, false) => quote!(<#ty as __Write>),
+        (fixed, wide) => quote!(<#ty as __Write<#fixed, #wide>>),
+    }
+}
+
+/// The field's type as a `ReadField`.
+fn as_read(field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
+    match (field.codec.is_fixed(), field.in_wide_type) {
+        (false, false) => quote!(<#ty as __Read<'_>>),
+        (fixed, wide) => quote!(<#ty as __Read<'_, #fixed, #wide>>),
+    }
+}
+
+/// The attribute of a method that goes through all the fields.
+fn inlining(model: &Type<'_>) -> TokenStream {
+    if model.is_wide() { quote!(#[inline(never)]) } else { quote!(#[inline(always)]) }
+}
+
+/// Joins `statements`, which declare nothing for later ones. Many are split into functions, so that
+/// neither the stack nor the optimiser's time per field grows with their number.
+fn in_groups(statements: impl Iterator<Item = TokenStream>) -> TokenStream {
+    const GROUP: usize = 32;
+    let statements: Vec<_> = statements.collect();
+    if statements.len() <= GROUP {
+        return quote!(#(#statements)*);
+    }
+    let group = |group: &[TokenStream]| quote!(__derive::own_frame(|| { #(#group)* __packline::Result::<()>::Ok(()) })?;);
+    statements.chunks(GROUP / 2).map(group).collect()
+}
+
+/// Runs `body`, the code of one variant, with the `coder` and a further `argument` as `parameter`.
+/// It captures no variable, so that the function around it needs no stack for any variant.
+fn variant_frame(
+    coder: TokenStream,
+    (argument, parameter): (TokenStream, TokenStream),
+    body: TokenStream,
+) -> TokenStream {
+    quote!(__derive::variant_frame(#coder, #argument, #[inline(always)] |#coder, #parameter| { #body }))
+}
+
+/// Puts each field of `__this`, which is known to be `variant`, in its binding.
+fn bind_variant(model: &Type<'_>, Variant { ident, fields, .. }: &Variant<'_>) -> TokenStream {
+    let pattern = pattern(&quote!(Self::#ident), fields);
+    let otherwise = (model.variants().len() > 1 || model.other.is_some())
+        .then(|| quote!(else { return ::core::result::Result::Ok(()) }));
+    quote!(let #pattern = __this #otherwise;)
+}
+
 /// Statements that compile only if `fixed` applies to the fields that are marked so.
 fn fixed_checks(model: &Type<'_>) -> TokenStream {
     let each = model.fields().into_iter().filter(|field| field.must_take_fixed());
-    each.map(|Field { ty, .. }| quote!(__packline::__derive::require_fixed_width::<#ty>();))
-        .collect()
+    each.map(|Field { ty, .. }| quote!(__derive::require_fixed_width::<#ty>();)).collect()
 }
 
 /// The field's value when the bytes have none.
 fn default(Field { ty, default, .. }: &Field<'_>) -> TokenStream {
     match default {
         Some(function) => quote_spanned!(function.span()=> #function()),
-        None => quote!(__packline::__derive::default_of::<#ty>()),
+        None => quote!(__derive::default_of::<#ty>()),
     }
 }
 
 /// The condition that a field has a slot at `version`. `None` if it always has.
 fn has_slot(history: &History, version: &TokenStream) -> Option<TokenStream> {
-    match (history.since, history.removed) {
-        (..=1, None) => None,
-        (since, None) => Some(quote!(#version >= #since)),
-        (since, Some(removed)) => Some(quote!((#since..#removed).contains(&#version))),
+    match history.slot_versions().into_inner() {
+        (..=1, u32::MAX) => None,
+        (first, u32::MAX) => Some(quote!(#version >= #first)),
+        (first, last) => Some(quote!((#first..=#last).contains(&#version))),
     }
 }
 
 /// The condition that the payload behind `__header` has a value for a field.
 fn has_value(history: &History) -> TokenStream {
     let in_use = history.retired.map(|retired| quote!(__header.version < #retired));
-    let conditions = has_slot(history, &quote!(__header.version)).into_iter().chain(in_use);
-    quote!(true #(&& #conditions)*)
+    let conditions: Vec<_> =
+        has_slot(history, &quote!(__header.version)).into_iter().chain(in_use).collect();
+    if conditions.is_empty() { quote!(true) } else { quote!(#(#conditions)&&*) }
 }

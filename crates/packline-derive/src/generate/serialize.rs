@@ -1,10 +1,11 @@
 //! The `Serialize` impl.
 
-use super::{default, fixed_checks, has_slot, layout, pattern};
+use super::{as_written, bind_variant, default, fixed_checks, has_slot, in_groups, inlining};
+use super::{layout, pattern, variant_frame};
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let mut generics = bounds::requiring(model, &quote!(__packline::Serialize));
@@ -25,64 +26,22 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
     let layout = layout::constant(model, layout::Side::Writer);
     let checks = fixed_checks(model);
-    let whole = layout::may_be_raw(model).then(|| {
-        quote! {
-            if __encoder.write_raw::<Self, false>(self) {
-                return ::core::result::Result::Ok(());
-            }
-        }
-    });
-    let ok = quote!(::core::result::Result::Ok(()));
-    let known = model.variants().iter().map(|variant| &variant.tag);
-    let write_other =
-        quote!(__packline::schema::UnknownVariant::write(__other, __encoder, &[#(#known),*]));
-    // The tag has a `match` of its own, which compiles to a load and not to a jump.
-    let tag = matches!(&model.body, Body::Enum(variants) if !variants.is_empty()).then(|| {
-        let tag_of = |variant: Option<&Variant<'_>>, _: &[Field<'_>]| {
-            variant.map(|it| &it.tag).to_token_stream()
-        };
-        let other = quote!(return #write_other);
-        let tag = with_fields(model, tag_of, &other);
-        quote!(let __tag = #tag; __encoder.write_tag(__tag);)
-    });
-    let write_all = |_: Option<&Variant<'_>>, fields: &[Field<'_>]| {
-        let each = fields.iter().map(|field| write_slot(model, field));
-        let body = quote!(#(#each)* #ok);
-        if !model.open && model.versioning.is_none() {
-            return body;
-        }
-        let version =
-            model.versioning.as_ref().map(|versioning| write_version(versioning.version, fields));
-        quote!(#version __encoder.write_body(#[inline(always)] |__encoder| { #body }))
+    let (write, estimate) = match &model.body {
+        Body::Struct(fields) => (write_struct(model, fields), estimate_fields(model, fields)),
+        Body::Enum(variants) => (write_enum(model, variants), estimate_enum(model, variants)),
     };
-    let write = with_fields(model, write_all, &write_other);
-    let estimate_all = |variant: Option<&Variant<'_>>, fields: &[Field<'_>]| {
-        let header = if model.open || model.versioning.is_some() {
-            3
-        } else {
-            usize::from(variant.is_some())
-        };
-        let fields = fields.iter().map(estimate_field);
-        quote!(let __len = #header; #(#fields)* __len)
-    };
-    let estimate = with_fields(
-        model,
-        estimate_all,
-        &quote!(__packline::schema::UnknownVariant::as_bytes(__other).len()),
-    );
+    let inlining = inlining(model);
     Ok(quote! {
         #[automatically_derived]
         impl #impl_generics __packline::Serialize for #name #type_generics #where_clause {
             #layout
 
-            #[inline(always)]
+            #inlining
             fn serialize<__S: __packline::Sink>(
                 &self,
                 __encoder: &mut __packline::Encoder<__S>,
             ) -> __packline::Result<()> {
                 #checks
-                #whole
-                #tag
                 #write
             }
 
@@ -97,48 +56,76 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     })
 }
 
-/// Runs `body` with a reference to each field of `self` in its binding. For the variant that
-/// catches unknown ones it runs `other`, with `__other`.
-fn with_fields(
-    model: &Type<'_>,
-    body: impl Fn(Option<&Variant<'_>>, &[Field<'_>]) -> TokenStream,
-    other: &TokenStream,
-) -> TokenStream {
-    match &model.body {
-        Body::Struct(fields) => {
-            let bind = |Field { member, binding, .. }: &Field<'_>| match model.packed {
-                true => quote!(let #binding = &{ self.#member };),
-                false => quote!(let #binding = &self.#member;),
-            };
-            let bindings =
-                fields.iter().filter(|field| !matches!(field.codec, Codec::Skipped)).map(bind);
-            let body = body(None, fields);
-            quote!(#(#bindings)* #body)
-        }
-        Body::Enum(variants) if variants.is_empty() && model.other.is_none() => {
-            quote!(match *self {})
-        }
-        Body::Enum(variants) => {
-            let arms = variants.iter().map(|variant @ Variant { ident, fields, .. }| {
-                let pattern = pattern(&quote!(Self::#ident), fields);
-                let body = body(Some(variant), fields);
-                quote!(#pattern => { #body })
-            });
-            let other = model
-                .other
-                .as_ref()
-                .map(|(ident, member, _)| quote!(Self::#ident { #member: __other } => #other,));
-            quote!(match self { #(#arms)* #other })
-        }
+/// A reference to the field: in `self` for a struct, and in its binding for a variant.
+fn reference(model: &Type<'_>, Field { member, binding, .. }: &Field<'_>) -> TokenStream {
+    match model.body {
+        Body::Enum(_) => quote!(#binding),
+        Body::Struct(_) if model.packed => quote!(&{ self.#member }),
+        Body::Struct(_) => quote!(&self.#member),
+    }
+}
+
+fn write_struct(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
+    let whole = layout::may_be_raw(model).then(|| {
+        quote!(if __encoder.write_raw::<Self, false>(self) {
+            return ::core::result::Result::Ok(());
+        })
+    });
+    let version = model.versioning.as_ref().map(|it| write_version(it.version, fields));
+    let fields = write_fields(model, fields);
+    quote!(#whole #version #fields)
+}
+
+fn write_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
+    let (idents, tags): (Vec<_>, Vec<_>) = variants.iter().map(|it| (it.ident, &it.tag)).unzip();
+    let other = model.other.as_ref().map(|(ident, member, _)| {
+        let write =
+            quote!(__packline::schema::UnknownVariant::write(__other, __encoder, &[#(#tags),*]));
+        (quote!(Self::#ident { #member: ref __other }), write)
+    });
+    let (other, write_other) = (other.iter().map(|it| &it.0), other.iter().map(|it| &it.1));
+    if variants.is_empty() {
+        return quote!(match *self { #(#other => #write_other)* });
+    }
+    let with_bytes = variants.iter().filter(|variant| model.open || !variant.fields.is_empty());
+    let arms = with_bytes.map(|variant @ Variant { ident, fields, .. }| {
+        let (bind, write) = (bind_variant(model, variant), write_fields(model, fields));
+        let this = (quote!(self), quote!(__this));
+        let write = variant_frame(quote!(__encoder), this, quote!(#bind #write));
+        quote!(Self::#ident { .. } => #write,)
+    });
+    let arms: Vec<_> = arms.collect();
+    let ok = quote!(::core::result::Result::Ok(()));
+    let rest = (arms.len() < variants.len() || model.other.is_some()).then(|| quote!(_ => #ok));
+    let fields = if arms.is_empty() { ok } else { quote!(match self { #(#arms)* #rest }) };
+    // The tag has a `match` of its own, which compiles to a load and not to a jump.
+    quote! {
+        let __tag = match *self {
+            #(Self::#idents { .. } => #tags,)*
+            #(#other => return #write_other,)*
+        };
+        __encoder.write_tag(__tag);
+        #fields
+    }
+}
+
+/// Writes `fields`, in a body if the type has those.
+fn write_fields(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
+    let slots = in_groups(fields.iter().map(|field| write_slot(model, field)));
+    let slots = quote!(#slots ::core::result::Result::Ok(()));
+    if model.open || model.versioning.is_some() {
+        quote!(__encoder.write_body(#[inline(always)] |__encoder| { #slots }))
+    } else {
+        slots
     }
 }
 
 /// Sets `__version`, which a kept newer payload raises, and writes it.
 fn write_version(own: u32, fields: &[Field<'_>]) -> TokenStream {
     let version = match fields.last() {
-        Some(Field { codec: Codec::Unknown(_), binding, .. }) => {
+        Some(Field { codec: Codec::Unknown(_), member, .. }) => {
             let last_added = fields.iter().map(|field| field.history.since).max();
-            quote!(__packline::schema::Unknown::version_to_write(#binding, #own, #last_added)?)
+            quote!(__packline::schema::Unknown::version_to_write(&self.#member, #own, #last_added)?)
         }
         _ => quote!(#own),
     };
@@ -146,21 +133,15 @@ fn write_version(own: u32, fields: &[Field<'_>]) -> TokenStream {
 }
 
 /// Writes the field's slot, if it has one at `__version`.
-fn write_slot(model: &Type<'_>, field @ Field { binding, history, .. }: &Field<'_>) -> TokenStream {
-    match field.codec {
+fn write_slot(model: &Type<'_>, field @ Field { history, .. }: &Field<'_>) -> TokenStream {
+    let (value, own) = (reference(model, field), model.versioning.as_ref().map(|it| it.version));
+    let write = match field.codec {
         Codec::Skipped => return quote!(),
-        Codec::Unknown(_) => {
-            return quote!(__packline::schema::Unknown::write(#binding, __encoder););
-        }
-        _ => {}
-    }
-    let own = model.versioning.as_ref().map_or(1, |versioning| versioning.version);
-    if history.removed.is_some_and(|removed| removed <= own) {
-        return quote!();
-    }
-    let write = match history.retired {
-        Some(_) => write_default(field),
-        None => write_value(field, &quote!(#binding)),
+        Codec::Unknown(_) => return quote!(__packline::schema::Unknown::write(#value, __encoder);),
+        // `__version` is never below the struct's own.
+        _ if own > Some(*history.slot_versions().end()) => return quote!(),
+        _ if history.retired.is_some() => write_default(field),
+        _ => write_value(field, &value),
     };
     match has_slot(history, &quote!(__version)) {
         Some(has_slot) => quote!(if #has_slot { #write?; }),
@@ -175,27 +156,49 @@ pub fn write_default(field: &Field<'_>) -> TokenStream {
 }
 
 /// The call that writes `value`, a reference, to `__encoder` as the field would be.
-fn write_value(Field { ty, label, codec, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
-    let fixed = codec.is_fixed();
-    match codec {
+fn write_value(field @ Field { label, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
+    let written = as_written(field);
+    match &field.codec {
         Codec::With(module) => quote! {
-            __encoder.write_field_with(#label, |__encoder| #module::serialize(#value, __encoder))
+            __encoder.write_field_with(#label, #value, |__value, __encoder| #module::serialize(__value, __encoder))
         },
-        _ => {
-            quote!(<#ty as __packline::Serialize>::write_field::<#fixed, _>(__encoder, #label, #value))
-        }
+        _ => quote!(#written::write_field(__encoder, #label, #value)),
     }
 }
 
-fn estimate_field(Field { ty, binding, codec, .. }: &Field<'_>) -> TokenStream {
-    let own =
-        |fixed| quote!(<#ty as __packline::Serialize>::estimate_len::<#fixed>(#binding, __samples));
-    let len = match codec {
-        Codec::Own { fixed, .. } => own(*fixed),
-        Codec::Borrowed => own(false),
-        Codec::With(_) => quote!(::core::mem::size_of_val(#binding)),
-        Codec::Unknown(_) => quote!(__packline::schema::Unknown::as_bytes(#binding).len()),
-        Codec::Skipped => return quote!(),
+fn estimate_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
+    if model.fields().is_empty() && model.other.is_none() {
+        return estimate_fields(model, &[]);
+    }
+    let arms = variants.iter().map(|Variant { ident, fields, .. }| {
+        let (pattern, len) =
+            (pattern(&quote!(Self::#ident), fields), estimate_fields(model, fields));
+        quote!(#pattern => { #len })
+    });
+    let other = model.other.as_ref().map(|(ident, member, _)| {
+        quote!(Self::#ident { #member: __other } => __packline::schema::UnknownVariant::as_bytes(__other).len())
+    });
+    quote!(match self { #(#arms)* #other })
+}
+
+fn estimate_fields(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
+    let header = match model.body {
+        _ if model.open || model.versioning.is_some() => 3,
+        Body::Enum(_) => 1,
+        Body::Struct(_) => 0usize,
     };
-    quote!(let __len = __len.wrapping_add(#len);)
+    let each = fields.iter().filter_map(|field| {
+        let (written, value) = (as_written(field), reference(model, field));
+        let add = |len| quote!(__len = __len.wrapping_add(#len););
+        Some(match field.codec {
+            Codec::Own { .. } | Codec::Borrowed => {
+                quote!(#written::estimate_field(&mut __len, #value, __samples);)
+            }
+            Codec::With(_) => add(quote!(__derive::opaque_len(#value))),
+            Codec::Unknown(_) => add(quote!(__packline::schema::Unknown::as_bytes(#value).len())),
+            Codec::Skipped => return None,
+        })
+    });
+    let each: TokenStream = each.collect();
+    if each.is_empty() { quote!(#header) } else { quote!(let mut __len = #header; #each __len) }
 }

@@ -178,7 +178,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
     }
 
     fn versioned(&mut self, input: &mut Input<'_>, versioned: &'p Versioned) -> Result<()> {
-        let (start, header) = (input.position(), Header::open(input, versioned.version)?);
+        let (start, header) = (input.position(), Header::open(input, "", versioned.version)?);
         let Header { version, body, .. } = header;
         let group = Group::Versioned { version, body_len: body.end - body.start };
         self.group(input, start, group, |walker, input| {
@@ -229,11 +229,11 @@ impl<'p, V: Visitor> Walker<'p, V> {
             if !choice.keeps_unknown {
                 return Err(unknown_tag(tag, name.as_deref().unwrap_or_default(), start));
             }
-            let (body, group) = (Body::open(input)?, Group::UnknownVariant { tag });
+            let (body, group) = (Body::open(input, "")?, Group::UnknownVariant { tag });
             self.group(input, start, group, |walker, input| walker.unknown(input, body))?;
             return body.close(input);
         };
-        let body = choice.is_open.then(|| Body::open(input)).transpose()?;
+        let body = choice.is_open.then(|| Body::open(input, "")).transpose()?;
         self.group(input, start, Group::Variant(variant), |walker, input| {
             if variant.record.fields.is_empty() {
                 return Ok(());

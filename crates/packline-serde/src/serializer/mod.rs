@@ -83,7 +83,7 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
 
     scalars!(
         serialize_bool: bool, serialize_u8: u8, serialize_i8: i8, serialize_f32: f32, serialize_f64: f64;
-        |value, encoder| encoder.write(&value)
+        |value, encoder| encoder.write_as::<_, false>(&value)
     );
     scalars!(
         serialize_u16: u16, serialize_u32: u32, serialize_u64: u64, serialize_u128: u128,
@@ -101,7 +101,7 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
 
     #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(mut self, value: &T) -> Outcome<()> {
-        self.encoder.write(&true)?;
+        self.encoder.write_as::<_, false>(&true)?;
         self.nesting = self.nesting.in_option()?;
         value.serialize(self)
     }

@@ -6,4 +6,5 @@ mod common;
 mod counting;
 
 mod bad_input;
+mod encoding;
 mod reuse;

@@ -72,3 +72,22 @@ fn index_maps_keep_their_order() {
     let repeated = failure(CANONICAL.decode::<IndexSet<char>>(&hex("03 7a 61 7a")));
     assert_eq!(repeated.kind(), packline::ErrorKind::NonCanonical);
 }
+
+#[cfg(feature = "indexmap")]
+#[test]
+fn indexed_keys_keep_their_order_and_must_differ_in_their_bytes() {
+    use crate::common::{assert_encodes, assert_fails};
+    use packline::ErrorKind::Unsupported;
+    use std::hash::RandomState;
+
+    #[derive(packline::Serialize, PartialEq, Eq, Hash)]
+    struct Key(u8, #[packline(skip)] u8);
+
+    let set = indexmap::IndexSet::<_, RandomState>::from_iter;
+    assert_encodes(&set(vec![Key(9, 0), Key(1, 0), Key(5, 0)]), "03 09 01 05");
+    let alike = set(vec![Key(9, 0), Key(1, 0), Key(9, 1)]);
+    assert_fails(packline::encode(&alike), Unsupported, "the same encoding");
+    let map: indexmap::IndexMap<_, _, RandomState> = alike.into_iter().zip(0u8..).collect();
+    assert_fails(packline::encode_slice(&map, &mut [0; 9]), Unsupported, "the same encoding");
+    assert_eq!(packline::encoded_len(&map).unwrap(), 7);
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, LinkedList, VecDeque};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, RwLock};
 
 use packline::{Config, Deserialize, DeserializeOwned, ErrorKind, Serialize, decode, encode};
 
@@ -180,6 +180,41 @@ fn a_cycle_is_refused() {
     ring.0.replace(Some(ring.clone()));
     assert_limit(failure(encode(&ring)), "max_depth");
     ring.0.take();
+}
+
+#[test]
+fn a_cycle_through_a_lock_is_refused() {
+    #[derive(Serialize)]
+    struct Locked(Mutex<Option<Arc<Locked>>>);
+    #[derive(Serialize)]
+    struct Shared(RwLock<Vec<Arc<Shared>>>);
+
+    let (one, two) = (Arc::new(Locked(None.into())), Arc::new(Locked(None.into())));
+    *one.0.lock().unwrap() = Some(two.clone());
+    *two.0.lock().unwrap() = Some(one.clone());
+    assert_limit(failure(encode(&one)), "contains that lock");
+    assert_limit(failure(packline::encoded_len(&two)), "contains that lock");
+    two.0.lock().unwrap().take();
+    assert_eq!(encode(&(&one, &one, &two)).unwrap(), [1, 0, 1, 0, 0]);
+
+    let ring = Arc::new(Shared(Vec::new().into()));
+    ring.0.write().unwrap().push(ring.clone());
+    assert_limit(failure(encode(&ring)), "contains that lock");
+    ring.0.write().unwrap().clear();
+    assert_eq!(encode(&Mutex::new(Mutex::new(RwLock::new("")))).unwrap(), [0]);
+}
+
+#[test]
+fn a_lock_that_another_thread_holds_is_waited_for() {
+    let lock = Mutex::new(vec![1u8]);
+    let mut held = lock.lock().unwrap();
+    std::thread::scope(|scope| {
+        let encoding = scope.spawn(|| encode(&lock).unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        held.push(2);
+        drop(held);
+        assert_eq!(encoding.join().unwrap(), [2, 1, 2]);
+    });
 }
 
 #[test]

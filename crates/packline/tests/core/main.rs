@@ -19,4 +19,5 @@ mod limits;
 mod misbehaving;
 mod properties;
 mod scalars;
+mod stack;
 mod std_types;

@@ -82,6 +82,22 @@ fn a_reader_that_panics_or_fails_leaks_nothing_and_drops_nothing_twice() {
     assert_drops_each_once::<HashMap<u8, Tracked>>("02 01 77 02 77");
 }
 
+#[test]
+fn so_does_one_inside_a_value_that_is_built_in_place() {
+    #[derive(Deserialize)]
+    struct Large(Tracked, [u8; 5000], [Tracked; 2]);
+    #[derive(Deserialize)]
+    enum Choice {
+        Large(Tracked, Large, Tracked),
+    }
+
+    assert_drops_each_once::<Vec<Large>>("02 77 00*5000 77 77 77 00*5000 77 77");
+    assert_drops_each_once::<Box<(Option<[Large; 2]>, Tracked)>>(
+        "01 77 00*5000 77 77 77 00*5000 77 77 77",
+    );
+    assert_drops_each_once::<BTreeMap<u8, Choice>>("01 01 00 77 77 00*5000 77 77 77");
+}
+
 /// Writes as many `07` as `len` says at each call.
 struct Bytes<F>(F);
 

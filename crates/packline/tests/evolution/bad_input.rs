@@ -74,6 +74,46 @@ fn a_cut_payload_is_never_taken_for_an_older_one() {
     }
 }
 
+/// Asserts that each cut of `value` after its header of two bytes names the body of `name`.
+#[track_caller]
+fn assert_cut_is_named<T: packline::DeserializeOwned>(bytes: &[u8], name: &str) {
+    for cut in 2..bytes.len() {
+        let (missing, len, input) = (bytes.len() - cut, bytes.len() - 2, &bytes[..cut]);
+        let expected = format!(
+            "truncated input: {missing} of {len} byte(s) are missing from the body of `{name}` at byte 1"
+        );
+        let stream = std::io::BufReader::with_capacity(3, input);
+        for outcome in [packline::decode::<T>(input), packline::decode_from::<T>(stream)] {
+            crate::common::assert_fails(outcome, ErrorKind::Truncated, &expected);
+        }
+    }
+}
+
+#[test]
+fn a_cut_body_is_named_with_what_it_lacks() {
+    use packline::schema::{Unknown, UnknownVariant};
+
+    #[derive(packline::Deserialize)]
+    #[packline(version = 1)]
+    struct User(u8, String, Inner);
+    #[derive(packline::Deserialize)]
+    #[packline(version = 1)]
+    struct Proxy(u8, #[packline(unknown)] Unknown);
+    #[derive(packline::Deserialize)]
+    #[packline(open)]
+    enum Event {
+        Said(String),
+        #[packline(other)]
+        Other(UnknownVariant),
+    }
+
+    let newer = crate::common::hex("02 0b 07 04 61*4 01 01 01 ee ee");
+    assert_cut_is_named::<User>(&newer, "User");
+    assert_cut_is_named::<Proxy>(&newer, "Proxy");
+    assert_cut_is_named::<Event>(b"\x00\x04\x03abc", "Event");
+    assert_cut_is_named::<Event>(&newer, "Event");
+}
+
 #[test]
 fn a_huge_length_or_version_does_not_wrap() {
     assert_refused::<Inner>("81 80*3 10 01 01", ErrorKind::Invalid);

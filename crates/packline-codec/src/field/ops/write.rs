@@ -129,7 +129,7 @@ impl Old {
     where
         P: FieldPath<Codec: Writes<'de, P::Target, V>>,
     {
-        let mut encoder = Encoder { sink, limits: self.limits };
+        let mut encoder = Encoder::with_limits(sink, self.limits);
         P::Codec::write(value, &mut encoder, P::FIXED)?;
         let empty = self.limits.empty_left() - encoder.limits.empty_left();
         Ok((encoder.sink, empty.saturating_sub(self.empty)))

@@ -41,7 +41,7 @@ where
 {
     const {
         if items_are_fixed::<P>() {
-            Item::<P>::FIXED_LAYOUT.size
+            Item::<P>::WIRE_LAYOUT.at(true).size
         } else {
             Item::<P>::WIRE_LAYOUT.size
         }

@@ -84,7 +84,7 @@ impl<T: Serialize> StandsFor<T> for T {
 
     #[inline(always)]
     fn raw_bytes(&self, fixed: bool) -> Option<&[u8]> {
-        let raw = if fixed { T::FIXED_LAYOUT.raw } else { T::WIRE_LAYOUT.raw };
+        let raw = if fixed { T::WIRE_LAYOUT.at(true).raw } else { T::WIRE_LAYOUT.raw };
         Some(raw?.bytes(core::slice::from_ref(self)))
     }
 }

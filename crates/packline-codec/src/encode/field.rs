@@ -1,0 +1,52 @@
+//! Writing the fields of derived types.
+
+use super::{Encoder, Serialize, Sink};
+use crate::Result;
+use crate::layout::Layout;
+use crate::stack::own_frame;
+
+/// All that derived code asks of a field's type. As it is one trait, a missing impl gives one error.
+///
+/// `FIXED` is `#[packline(fixed)]`. In a `WIDE` type each field is a call, since inlining so many
+/// would take long to compile.
+pub trait WriteField<const FIXED: bool = false, const WIDE: bool = false> {
+    /// The layout at this width.
+    const WRITE_LAYOUT: Layout<Self>;
+
+    /// Writes `value` as the field `name`.
+    fn write_field<S: Sink>(
+        encoder: &mut Encoder<S>,
+        name: &'static str,
+        value: &Self,
+    ) -> Result<()>;
+
+    /// Adds a guess at the length of `value` to `len`.
+    fn estimate_field(len: &mut usize, value: &Self, samples: usize);
+}
+
+impl<T: Serialize + ?Sized, const FIXED: bool, const WIDE: bool> WriteField<FIXED, WIDE> for T {
+    const WRITE_LAYOUT: Layout<T> = T::WIRE_LAYOUT.at(FIXED);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_field<S: Sink>(encoder: &mut Encoder<S>, name: &'static str, value: &T) -> Result<()> {
+        if WIDE {
+            return write_outlined::<T, FIXED, S>(encoder, name, value);
+        }
+        encoder.write_named::<T, FIXED>(name, value)
+    }
+
+    #[inline]
+    fn estimate_field(len: &mut usize, value: &T, samples: usize) {
+        let estimate = || value.estimate_len::<FIXED>(samples);
+        *len = len.wrapping_add(if WIDE { own_frame(estimate) } else { estimate() });
+    }
+}
+
+#[inline(never)]
+fn write_outlined<T: Serialize + ?Sized, const FIXED: bool, S: Sink>(
+    encoder: &mut Encoder<S>,
+    name: &'static str,
+    value: &T,
+) -> Result<()> {
+    encoder.write_named::<T, FIXED>(name, value)
+}

@@ -1,0 +1,29 @@
+//! What differs between maps, sets and heaps.
+
+use crate::Error;
+use crate::stack::Copies;
+
+/// The rules for a collection's keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys {
+    /// They are written in the order of their bytes.
+    pub(crate) sorted: bool,
+    /// No two may have the same bytes.
+    pub(crate) distinct: bool,
+    pub(crate) have_values: bool,
+    /// What adding a large entry takes from the stack.
+    pub(crate) copies: Copies,
+}
+
+impl Keys {
+    pub(crate) const SET: Self =
+        Self { sorted: true, distinct: true, have_values: false, copies: Copies::INSERTED };
+    pub(crate) const MAP: Self = Self { have_values: true, ..Self::SET };
+    /// A heap's own order depends on its history, so it is sorted to give one value one encoding.
+    pub(crate) const HEAP: Self = Self { distinct: false, ..Self::SET };
+
+    /// Adds the step from an entry to its key to the path of `error`.
+    pub(crate) fn in_key(self, error: Error) -> Error {
+        if self.have_values { error.in_field("key") } else { error }
+    }
+}
