@@ -11,6 +11,8 @@ extern crate std;
 
 mod body;
 mod chunks;
+#[cfg(feature = "columns")]
+pub mod columns;
 pub mod copy;
 pub mod crc;
 #[cfg(feature = "std")]

@@ -1,0 +1,263 @@
+//! Writing numbers: choosing between raw, planes and deltas, and the totals of blocks.
+
+use super::lane::{Lane, with_lane};
+use super::run::{DELTAS, RAW, put_varint};
+use super::simd::vectorized;
+use super::{BLOCK, bits};
+use alloc::vec::Vec;
+
+/// How many values are looked at before all of them are. Noise shows at once.
+const SAMPLE: usize = 64;
+
+/// What to try on a column of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    /// Nothing.
+    Raw,
+    /// Planes of the bits as they are, which keeps the bytes of a float's exponent together.
+    Bits,
+    /// Planes above the minimum, or raw values if that saves nothing.
+    Integers {
+        /// Whether the minimum is that of two's complement.
+        signed: bool,
+        /// Whether to try deltas too.
+        deltas: bool,
+    },
+}
+
+/// Appends the body of a number column, whose `values` are raw and `width` bytes each.
+pub fn write_numbers(values: &[u8], width: usize, packing: Packing, output: &mut Vec<u8>) {
+    with_lane!(width, |L| {
+        let numbers = L::split(values);
+        match packing {
+            Packing::Raw => {}
+            Packing::Bits => return write_planes::<L>(numbers, 0, width, output),
+            Packing::Integers { signed, deltas } => {
+                let is_noise = |span: Span<L>| span.bits() > 8 * width as u32 - 3;
+                let span = Some(Span::<L>::of(sample(numbers), signed))
+                    .filter(|&span| !is_noise(span))
+                    .map(|_| Span::<L>::of(numbers, signed));
+                let bits = span.map_or(8 * width as u32, Span::bits);
+                if deltas && width > 1 && write_deltas::<L>(values, bits, signed, output) {
+                    return;
+                }
+                if let Some(span) = span.filter(|&span| !is_noise(span)) {
+                    return span.write(numbers, output);
+                }
+            }
+        }
+    });
+    output.push(RAW);
+    output.extend_from_slice(values);
+}
+
+/// Appends unsigned `values` as a run in planes, which is also a valid run of any greater width.
+pub fn write_run(values: &[u8], width: usize, output: &mut Vec<u8>) {
+    with_lane!(width, |L| Span::<L>::of(L::split(values), false).write(L::split(values), output));
+}
+
+/// The largest of the unsigned `values`.
+pub fn largest(values: &[u8], width: usize) -> u64 {
+    with_lane!(width, |L| vectorized(
+        #[inline(always)]
+        || L::split(values).iter().fold(0, |largest, &value| L::load(value).max(largest)).widen()
+    ))
+}
+
+fn sample<T>(values: &[T]) -> &[T] {
+    &values[..values.len().min(SAMPLE)]
+}
+
+/// The least of some numbers, and how far above it the others reach.
+#[derive(Clone, Copy)]
+struct Span<L> {
+    min: L,
+    reach: L,
+}
+
+impl<L: Lane> Span<L> {
+    fn of(numbers: &[L::Bytes], signed: bool) -> Self {
+        // Adding the sign bit gives signed numbers the order of unsigned ones.
+        let bias = L::narrow(u64::from(signed) << (8 * L::WIDTH - 1));
+        let (min, max) = vectorized(
+            #[inline(always)]
+            || {
+                let (mut min, mut max) = (L::narrow(u64::MAX), L::narrow(0));
+                for &number in numbers {
+                    let number = L::load(number).plus(bias);
+                    (min, max) = (min.min(number), max.max(number));
+                }
+                (min, max)
+            },
+        );
+        Self { min: min.minus(bias), reach: max.minus(min) }
+    }
+
+    fn bits(self) -> u32 {
+        u64::BITS - self.reach.widen().leading_zeros()
+    }
+
+    fn write(self, numbers: &[L::Bytes], output: &mut Vec<u8>) {
+        write_planes(numbers, self.min, self.bits().div_ceil(8) as usize, output);
+    }
+}
+
+fn write_planes<L: Lane>(numbers: &[L::Bytes], min: L, planes: usize, output: &mut Vec<u8>) {
+    // The planes' own minima are added to the base, so the header is made first from samples, and
+    // from whole planes only where a sample leaves hope.
+    let (mut base, mut shapes) = (min, [(0, 8); 8]);
+    for (place, shape) in shapes[..planes].iter_mut().enumerate() {
+        if plane_shape(sample(numbers), min, place).1 < 8 {
+            *shape = plane_shape(numbers, min, place);
+            base = base.plus(L::from_byte(shape.0, place));
+        }
+    }
+    output.push(planes as u8);
+    put_varint(output, base.widen());
+    output.extend(shapes[..planes].iter().map(|shape| shape.1));
+    for (place, &(least, bits)) in shapes[..planes].iter().enumerate().filter(|it| it.1.1 > 0) {
+        let start = output.len();
+        super::append::append_plane::<L>(output, numbers, min, place);
+        if bits < 8 {
+            bits::pack(&mut output[start..], least, bits);
+            output.truncate(start + bits::packed_len(numbers.len(), bits));
+        }
+    }
+}
+
+/// The least entry of a plane and the bits that the others need above it; 0 and 8 if it stays whole.
+fn plane_shape<L: Lane>(numbers: &[L::Bytes], min: L, place: usize) -> (u8, u8) {
+    let mask = L::from_byte(0xff, place);
+    let (least, most) = vectorized(
+        #[inline(always)]
+        || {
+            let (mut least, mut most) = (mask, L::narrow(0));
+            for &number in numbers {
+                let entry = L::narrow(L::load(number).minus(min).widen() & mask.widen());
+                (least, most) = (least.min(entry), most.max(entry));
+            }
+            (least.byte(place), most.byte(place))
+        },
+    );
+    match u8::BITS - most.saturating_sub(least).leading_zeros() {
+        bits @ ..=MOST_PACKED_BITS => (least, bits as u8),
+        _ => (0, 8),
+    }
+}
+
+/// Wider entries stay whole bytes: packing them saves little, and hides their skew from a compressor.
+const MOST_PACKED_BITS: u32 = 5;
+
+/// Writes restarts and steps, if the steps need clearly fewer than `bits` bits.
+fn write_deltas<L: Lane>(values: &[u8], bits: u32, signed: bool, output: &mut Vec<u8>) -> bool {
+    let steps_of = |numbers: &[L::Bytes]| {
+        let pairs = numbers.iter().skip(1).zip(numbers);
+        let steps = pairs.map(|(&next, &last)| L::load(next).minus(L::load(last)).store());
+        // A restart has no step, and a copy of its neighbour's does not widen the span.
+        let mut steps: Vec<_> = steps.clone().take(1).chain(steps).collect();
+        (BLOCK..steps.len()).step_by(BLOCK).for_each(|index| steps[index] = steps[index - 1]);
+        steps
+    };
+    let pays = |span: Span<L>| span.bits() + 3 <= bits;
+    let numbers = L::split(values);
+    let hints = || {
+        let sample = sample(numbers);
+        let is_rising = sample.is_sorted_by_key(|&number| L::load(number));
+        is_rising || Span::<L>::of(sample, signed).bits() + 2 <= bits
+    };
+    if numbers.len() < SAMPLE / 4 || !hints() || !pays(Span::of(&steps_of(sample(numbers)), true)) {
+        return false;
+    }
+    let steps = steps_of(numbers);
+    let span = Span::of(&steps, true);
+    if pays(span) {
+        let restarts: Vec<_> = numbers.iter().step_by(BLOCK).copied().collect();
+        output.push(DELTAS);
+        Span::<L>::of(&restarts, signed).write(&restarts, output);
+        span.write(&steps, output);
+    }
+    pays(span)
+}
+
+/// Makes `totals` the running sums of 32-bit `counts` after each block, and gives the last. `None`
+/// if that does not fit in 32 bits.
+pub fn sum_each_block(counts: &[u8], totals: &mut Vec<u8>) -> Option<usize> {
+    each_block::<u32>(counts, totals, u64::from)
+}
+
+/// The same, for how often `tag` occurs among `tags`.
+pub fn count_each_block(
+    tags: &[u8],
+    width: usize,
+    tag: u32,
+    totals: &mut Vec<u8>,
+) -> Option<usize> {
+    with_lane!(width, |L| {
+        let tag = L::narrow(tag.into());
+        each_block::<L>(tags, totals, |value| u64::from(value == tag))
+    })
+}
+
+#[inline(always)]
+fn each_block<L: Lane>(
+    values: &[u8],
+    totals: &mut Vec<u8>,
+    term: impl Fn(L) -> u64,
+) -> Option<usize> {
+    totals.clear();
+    let mut total = 0;
+    for block in L::split(values).chunks(BLOCK) {
+        let sum: u64 = vectorized(
+            #[inline(always)]
+            || block.iter().map(|&value| term(L::load(value))).sum(),
+        );
+        total = u32::try_from(u64::from(total) + sum).ok()?;
+        totals.extend(total.to_le_bytes());
+    }
+    Some(total as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Numbers;
+    use super::*;
+    use alloc::vec;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn numbers_read_back_one_by_one_and_in_bulk(
+            noise in proptest::collection::vec(any::<u64>(), 1..700),
+            (width, base, shift) in (0u32..4, any::<u64>(), 0u32..64),
+            (rising, signed, packing) in (any::<bool>(), any::<bool>(), 0..4),
+            start in 0usize..700,
+        ) {
+            let (width, mut last) = (1 << width, base);
+            let numbers = noise.iter().map(|noise| {
+                last = if rising { last } else { base }.wrapping_add(noise >> shift);
+                last & u64::MAX >> (64 - 8 * width)
+            });
+            let numbers: Vec<u64> = numbers.collect();
+            let raw: Vec<u8> =
+                numbers.iter().flat_map(|it| it.to_le_bytes().into_iter().take(width)).collect();
+            let packing = match packing {
+                0 => Packing::Bits,
+                1 => Packing::Integers { signed, deltas: false },
+                _ => Packing::Integers { signed, deltas: true },
+            };
+            let mut body = Vec::new();
+            write_numbers(&raw, width, packing, &mut body);
+
+            let mut input = &body[..];
+            let read = Numbers::take(&mut input, numbers.len() as u32, width as u8).unwrap();
+            prop_assert!(input.is_empty());
+            prop_assert!((0..numbers.len()).all(|index| read.get(index) == numbers[index]));
+            let start = start % numbers.len();
+            let mut unpacked = vec![0; raw.len() - start * width];
+            read.unpack(start, &mut unpacked);
+            prop_assert_eq!(&unpacked, &raw[start * width..]);
+        }
+    }
+}
