@@ -24,18 +24,28 @@ class Codec:
     schema: packline.Schema
     frame: str | None
 
+    @property
+    def is_serial(self) -> bool:
+        return self.frame in ("serial", "serial-without-crc")
+
+    @property
+    def has_crc(self) -> bool:
+        return self.frame in ("checked", "serial")
+
     def encode(self, value: Json) -> bytes:
         if self.frame is None:
             return packline.encode(self.schema, value)
         payloads = (packline.encode(self.schema, it) for it in value)
-        return b"".join(
-            packline.write_frame(it, checked=self.frame == "checked") for it in payloads
-        )
+        write = packline.write_serial_frame if self.is_serial else packline.write_frame
+        return b"".join(write(it, checked=self.has_crc) for it in payloads)
 
     def decode(self, data: bytes, canonical: bool = False) -> Json:
         if self.frame is None:
             return packline.decode(self.schema, data, canonical=canonical)
-        payloads = packline.read_frames(data, checked=self.frame == "checked", canonical=canonical)
+        if self.is_serial:
+            payloads = packline.read_serial_frames(data, checked=self.has_crc)
+        else:
+            payloads = packline.read_frames(data, checked=self.has_crc, canonical=canonical)
         return [
             packline.decode(self.schema, it, canonical=canonical, framed=True) for it in payloads
         ]
@@ -91,7 +101,7 @@ def check_case(codec: Codec, section: str, case: Json) -> None:
         kind = refusal(partial(codec.decode, data))
         expect("refused in both modes", bool(kind and strictly), True)
         return expect("error", kind, case.get("error", kind))
-    written = {"canonical": case["bytes"], "lenient": case.get("written")}[section]
+    written = case["bytes" if section == "canonical" else "written"]
     expect("decoded", codec.decode(data), case["value"])
     expect("encoded", codec.encode(case["value"]).hex(" "), written)
     expect("canonical mode", strictly, "non_canonical" if section == "lenient" else None)
@@ -124,8 +134,11 @@ def judge(codec: Codec, data: bytes) -> tuple[str, Json]:
         # Readers may differ in their limits, and in which of several faults they meet first.
         return "limit" if kind == "limit" else "reject", case
     value = codec.decode(data)
+    written = codec.encode(value)
     if refusal(partial(codec.decode, data, canonical=True)):
-        return "lenient", case | {"value": value, "written": codec.encode(value).hex(" ")}
+        return "lenient", case | {"value": value, "written": written.hex(" ")}
+    if codec.is_serial and written != data:
+        return "alternative", case | {"value": value, "written": written.hex(" ")}
     return "canonical", case | {"value": value}
 
 

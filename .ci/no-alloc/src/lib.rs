@@ -4,6 +4,8 @@
 
 use core::hint::black_box;
 
+use packline::frame::{SliceReader, SliceWriter};
+use packline::serial::{self, Receiver};
 use packline::{Config, Deserialize, ErrorKind, Fields, Seq, Serialize};
 
 #[derive(Serialize, Deserialize, Fields, PartialEq)]
@@ -86,8 +88,27 @@ pub extern "C" fn first_failed_check() -> u32 {
         packline::set(&mut bad, Reading::FIELDS.sensor, "long")
             .is_err_and(|error| error.kind() == ErrorKind::LengthMismatch),
         packline::get(black_box(&[1, 1, 5]), Settings::FIELDS.mode).is_ok_and(|m| m == Mode::Off),
+        frames_travel(&reading).is_ok_and(|as_expected| as_expected),
+        serial_frames_travel(&settings(0, Mode::Every(9))),
     ];
     checks.iter().position(|passed| !passed).map_or(0, |index| index as u32 + 1)
+}
+
+fn frames_travel(reading: &Reading) -> packline::Result<bool> {
+    let mut page = [0; BYTES.len() + 9];
+    SliceWriter::checked(&mut page).write(reading)?;
+    Ok(SliceReader::checked(black_box(&page)).read::<Reading>()?.as_ref() == Some(reading))
+}
+
+fn serial_frames_travel(settings: &Settings) -> bool {
+    const SIZE: usize = serial::max_size::<Settings>().unwrap();
+    let (mut buffer, mut receiver) = ([0; SIZE], Receiver::<SIZE>::new());
+    let mut arrives = |mut bytes: &[u8]| match receiver.feed::<Settings>(&mut bytes) {
+        Some(Ok(received)) if received == *settings => Ok(()),
+        _ => Err(()),
+    };
+    serial::encode(settings, &mut buffer).is_ok_and(|len| arrives(&buffer[..len]).is_ok())
+        && serial::encode_to(settings, arrives).is_ok()
 }
 
 fn fields_are_read(bytes: &[u8]) -> packline::Result<bool> {

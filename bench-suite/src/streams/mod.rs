@@ -5,13 +5,14 @@ mod checked;
 mod codec;
 mod repeating;
 pub mod replay;
+mod serial;
 mod shared;
 
 use crate::row::{Data, Row};
 use crate::scale::Scale;
 use crate::workloads::{log, record};
 
-/// `record` and `log` through each adapter, a message with a large `Bytes`, and the codec.
+/// `record` and `log` through each adapter, a message with a large `Bytes`, the codec, and frames.
 pub fn rows(scale: Scale) -> Vec<Row> {
     let record = &Data::new(move || record::generate(scale));
     let log = &Data::new(move || log::generate(scale));
@@ -19,5 +20,6 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     rows.extend(shared::rows(scale));
     rows.extend(codec::rows(record));
     rows.extend(checked::rows(record));
+    rows.extend(serial::rows());
     rows
 }

@@ -17,6 +17,7 @@ mod latency;
 mod pack_io1_workloads;
 mod rows;
 mod serde_forms;
+mod serial;
 mod std_types;
 mod versioned;
 mod workloads;

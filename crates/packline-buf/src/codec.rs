@@ -1,5 +1,6 @@
 //! Frames for `tokio_util::codec`.
 
+use crate::shrink::{LARGE_FRAME, WriteBuffer, move_to_small_buffer};
 use bytes::{Buf, Bytes, BytesMut};
 use core::{fmt, marker::PhantomData, ops::Range};
 use packline_codec::{Config, DeserializeOwned, Error, Result, Serialize};
@@ -12,8 +13,6 @@ use tokio_util::codec::{Decoder, Encoder};
 const SHARE_FROM: usize = 1 << 10;
 /// The most that is reserved for a frame of which next to nothing has come.
 const FIRST_RESERVE: usize = 16 << 10;
-/// A buffer that has grown for a frame above this length is replaced afterwards.
-const LARGE_FRAME: usize = 512 << 10;
 
 /// Receives `In` and sends `Out`, a frame each, for `tokio_util::codec::Framed`. Needs the `tokio` feature.
 ///
@@ -41,9 +40,9 @@ pub struct Codec<In, Out = In> {
     position: u64,
     /// Whether `decode` has been called. `UdpFramed` calls only `decode_eof`, for each datagram.
     is_stream: bool,
-    /// Whether the read buffer, and the write buffer, have grown for a large frame.
+    /// Whether the read buffer has grown for a large frame.
     received_large: bool,
-    sent_large: bool,
+    write_buffer: WriteBuffer,
     messages: PhantomData<fn(Out) -> In>,
 }
 
@@ -66,7 +65,7 @@ impl<In, Out> Codec<In, Out> {
             position: 0,
             is_stream: false,
             received_large: false,
-            sent_large: false,
+            write_buffer: WriteBuffer::default(),
             messages: PhantomData,
         }
     }
@@ -158,13 +157,6 @@ impl<In: DeserializeOwned, Out> Codec<In, Out> {
     }
 }
 
-#[cold]
-fn move_to_small_buffer(buffer: &mut BytesMut) {
-    let mut small = BytesMut::with_capacity(buffer.len().max(FIRST_RESERVE));
-    small.extend_from_slice(buffer);
-    *buffer = small;
-}
-
 #[inline(never)]
 fn decode_shared<T: DeserializeOwned>(
     payload: Bytes,
@@ -220,12 +212,7 @@ impl<In, Out: Serialize> Encoder<Out> for Codec<In, Out> {
     fn encode(&mut self, value: Out, output: &mut BytesMut) -> Result<()> {
         let start = output.len();
         self.header_len = self.format.append(&value, (output, &mut self.spill), self.header_len)?;
-        if output.len() - start > LARGE_FRAME {
-            self.sent_large = true;
-        } else if self.sent_large && output.len() <= LARGE_FRAME {
-            self.sent_large = false;
-            move_to_small_buffer(output);
-        }
+        self.write_buffer.note_frame(output.len() - start, output);
         Ok(())
     }
 }

@@ -14,6 +14,10 @@ mod chunks;
 mod codec;
 mod decode;
 mod encode;
+#[cfg(feature = "tokio")]
+pub mod serial;
+#[cfg(feature = "tokio")]
+mod shrink;
 
 /// The version of the `bytes` crate that these functions work with.
 pub use bytes;

@@ -63,7 +63,7 @@ pub struct Values {
     /// Read frames of this kind instead of one value
     #[arg(short, long, value_name = "KIND")]
     pub frames: Option<Framing>,
-    /// Report a payload that does not decode, or damage among checked frames, and go on
+    /// Report a payload that does not decode, or damage among checked or serial frames, and go on
     #[arg(short, long, requires = "frames")]
     pub keep_going: bool,
     /// The data; - is standard input
@@ -89,6 +89,8 @@ pub struct Log {
 pub enum Framing {
     Plain,
     Checked,
+    Serial,
+    SerialWithoutCrc,
 }
 
 #[derive(Args)]

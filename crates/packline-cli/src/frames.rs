@@ -4,9 +4,9 @@ use crate::args::{Framing, Values};
 use crate::failure::{Failure, Status};
 use crate::input::Input;
 use crate::output::Output;
-use packline::ErrorKind;
 use packline::frame::{self, Damage, FrameReader, Scanned, Scanner};
 use packline::schema::Coverage;
+use packline::{ErrorKind, serial};
 use std::cell::RefCell;
 use std::io::{self, Read, Write};
 
@@ -43,6 +43,10 @@ pub fn print_each(
         Framing::Plain => printer.read(FrameReader::new(&pipe).with_config(config)),
         Framing::Checked if keep_going => printer.scan(Scanner::new(&pipe).with_config(config)),
         Framing::Checked => printer.read(FrameReader::checked(&pipe).with_config(config)),
+        Framing::Serial => printer.receive(serial::Reader::new(&pipe).with_config(config)),
+        Framing::SerialWithoutCrc => {
+            printer.receive(serial::Reader::without_crc(&pipe).with_config(config))
+        }
     }?;
     Ok(printer.status)
 }
@@ -79,6 +83,16 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
         Ok(())
     }
 
+    fn receive(&mut self, mut reader: serial::Reader<impl Read>) -> Result<(), Failure> {
+        while let Some(frame) = reader.read_frame().transpose() {
+            match frame {
+                Ok(frame) => self.frame(&frame)?,
+                Err(error) => self.bad_frame(&error)?,
+            }
+        }
+        Ok(())
+    }
+
     fn scan(&mut self, mut scanner: Scanner<impl Read>) -> Result<(), Failure> {
         let mut follows_damage = false;
         while let Some(scanned) = scanner.read().map_err(|error| self.failure(&error))? {
@@ -108,9 +122,8 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
             payload,
         };
         let printed = (self.print)(&shown, &mut self.pipe.output.borrow_mut());
-        match printed.map_err(|error| self.failure(&frame.locate(error))) {
-            Err(failure) if self.keep_going && failure.is_of_data() => self.go_on_after(failure)?,
-            Err(failure) => return Err(failure),
+        match printed {
+            Err(error) => return self.bad_frame(&frame.locate(error)),
             // The frame is printed in full. Most frames will have that field, so it is named once.
             Ok(Coverage::Opaque(error)) if !self.has_met_opaque => {
                 self.has_met_opaque = true;
@@ -120,6 +133,16 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
         }
         self.number += 1;
         Ok(())
+    }
+
+    fn bad_frame(&mut self, error: &packline::Error) -> Result<(), Failure> {
+        let failure = self.failure(error);
+        self.number += 1;
+        if self.keep_going && failure.is_of_data() {
+            self.go_on_after(failure)
+        } else {
+            Err(failure)
+        }
     }
 
     fn damage(&mut self, damage: &Damage) -> Result<(), Failure> {

@@ -7,12 +7,13 @@
 #[cfg(feature = "std")]
 extern crate std;
 
-#[cfg(feature = "std")]
 mod format;
 #[cfg(feature = "std")]
 mod frame;
 #[cfg(feature = "std")]
 mod io;
+pub mod serial;
+mod slice;
 
 #[cfg(feature = "std")]
 pub use frame::Frame;
@@ -21,10 +22,12 @@ pub use io::{
     CutTail, Damage, FrameReader, FrameWriter, Recovery, Scanned, Scanner, Tail, recover,
     recover_with,
 };
+pub use slice::{SliceReader, SliceWriter};
 
 /// For packline's other crates. Any release may change it.
 #[doc(hidden)]
-#[cfg(feature = "std")]
 pub mod __backend {
     pub use crate::format::{Found, FrameFormat};
+    #[cfg(feature = "std")]
+    pub use crate::serial::HeapReceiver;
 }

@@ -11,6 +11,7 @@ extern crate std;
 
 mod body;
 mod chunks;
+pub mod cobs;
 #[cfg(feature = "columns")]
 pub mod columns;
 pub mod copy;

@@ -20,6 +20,7 @@
 //! | set limits or canonical mode | [`Config`] | |
 //! | read or change one field | [`field`], [`get`], [`set`], [`Seq`] | |
 //! | use files and sockets | [`frame`], [`encode_into`], [`decode_from`] | `std` |
+//! | use a serial link | [`serial`] | none; `embedded-io` and `embedded-io-async` (0.7) for drivers |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
 //! | change types safely | [`schema`] | `evolve`, `schema` |
 //! | use serde types, or replace bincode | [`serde`] | `serde` |
@@ -131,12 +132,37 @@ pub use packline_codec::{IoDecoder, IoEncoder, decode_from, encode_into};
 /// assert_eq!(reader.read::<(u8, &str)>()?, None);
 /// # Ok::<(), packline::Error>(())
 /// ```
-#[cfg(feature = "std")]
 pub mod frame {
+    #[cfg(feature = "std")]
     pub use packline_frame::{
         CutTail, Damage, Frame, FrameReader, FrameWriter, Recovery, Scanned, Scanner, Tail,
         recover, recover_with,
     };
+    pub use packline_frame::{SliceReader, SliceWriter};
+}
+
+/// Messages on a serial link, with no `std` and no allocator.
+///
+/// A frame is a payload and its CRC in COBS, and then a zero byte. After noise, a receiver is in step
+/// again at the next zero. `Reader`, `Writer` and `Codec` are the host's end.
+///
+/// ```
+/// use packline::serial::{self, Receiver};
+///
+/// const SIZE: usize = serial::max_size::<(u8, f32)>().unwrap();
+/// let (mut buffer, mut receiver) = ([0; SIZE], Receiver::<SIZE>::new());
+/// let len = serial::encode(&(7u8, 21.5f32), &mut buffer)?;
+/// assert_eq!(receiver.feed(&mut &buffer[..len]).transpose()?, Some((7u8, 21.5f32)));
+/// # Ok::<(), packline::Error>(())
+/// ```
+pub mod serial {
+    #[cfg(feature = "tokio")]
+    pub use packline_buf::serial::Codec;
+    pub use packline_frame::serial::{
+        LinkError, Receiver, Sender, encode, encode_to, frame_size, max_size,
+    };
+    #[cfg(feature = "std")]
+    pub use packline_frame::serial::{Reader, Writer};
 }
 
 /// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.

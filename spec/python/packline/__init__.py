@@ -5,6 +5,7 @@ from .encoder import encode
 from .frames import read_frames, recover, write_frame
 from .meanings import Number
 from .schema import Schema, parse_schema
+from .serial import read_serial_frames, write_serial_frame
 from .wire import Error
 
 __all__ = [
@@ -15,6 +16,8 @@ __all__ = [
     "encode",
     "parse_schema",
     "read_frames",
+    "read_serial_frames",
     "recover",
     "write_frame",
+    "write_serial_frame",
 ]

@@ -167,11 +167,29 @@ impl<S: Sink> Encoder<S> {
 
     /// Writes the length of what `write` writes, and then that.
     #[inline(always)]
-    pub fn write_body(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn write_body(&mut self, mut write: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if const { S::REPEATS_BODIES } {
+            return self.write_body_twice(&mut write);
+        }
         let start = self.sink.open_body();
         let outcome = write(self);
         self.sink.close_body(start);
         outcome
+    }
+
+    fn write_body_twice(&mut self, write: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let (limits, start) = (self.limits, self.sink.open_body());
+        let outcome = write(self);
+        self.sink.close_body(start);
+        outcome?;
+        let Some(len) = self.sink.body_to_repeat() else { return Ok(()) };
+        let end = self.sink.position().saturating_add(len);
+        self.limits = limits;
+        write(self)?;
+        if self.sink.position() != end {
+            return Err(fault!(Unsupported, "the value changed while it was sent"; "use a buffer"));
+        }
+        Ok(())
     }
 
     /// The levels of `max_depth` that are left.

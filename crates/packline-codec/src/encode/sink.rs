@@ -15,6 +15,10 @@ pub trait Sink {
     #[doc(hidden)]
     const ONLY_COUNTS: bool = false;
 
+    /// Whether it cannot go back, and so only measures a body when that is first written.
+    #[doc(hidden)]
+    const REPEATS_BODIES: bool = false;
+
     #[doc(hidden)]
     fn position(&self) -> usize;
 
@@ -29,6 +33,12 @@ pub trait Sink {
     /// Fills in the length of the innermost body, which began at `start`.
     #[doc(hidden)]
     fn close_body(&mut self, start: usize);
+
+    /// The length of the body just closed, if it was only measured and must now be written again.
+    #[doc(hidden)]
+    fn body_to_repeat(&mut self) -> Option<usize> {
+        None
+    }
 
     #[doc(hidden)]
     #[inline(always)]

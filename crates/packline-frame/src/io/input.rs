@@ -18,8 +18,8 @@ const READ_AHEAD: usize = LARGE_CAPACITY / 8;
 /// Where a payload lies in its frame, and the frame's length.
 type Extent = (Range<usize>, usize);
 
-pub(super) struct Input<R> {
-    pub(super) reader: R,
+pub(crate) struct Input<R> {
+    pub(crate) reader: R,
     buffer: Vec<u8>,
     unread: Range<usize>,
     /// The offset in the stream of the first unread byte.
@@ -29,7 +29,7 @@ pub(super) struct Input<R> {
 }
 
 impl<R> Input<R> {
-    pub(super) fn new(reader: R) -> Self {
+    pub(crate) fn new(reader: R) -> Self {
         Self { reader, buffer: Vec::new(), unread: 0..0, position: 0, is_bad: false }
     }
 
@@ -39,13 +39,13 @@ impl<R> Input<R> {
     }
 
     #[inline]
-    pub(super) fn unread(&self) -> &[u8] {
+    pub(crate) fn unread(&self) -> &[u8] {
         &self.buffer[self.unread.clone()]
     }
 
     /// Gives the range in the buffer of the bytes that it consumes.
     #[inline]
-    pub(super) fn consume(&mut self, len: usize) -> Range<usize> {
+    pub(crate) fn consume(&mut self, len: usize) -> Range<usize> {
         self.unread.start += len;
         self.position += len as u64;
         self.unread.start - len..self.unread.start
@@ -147,7 +147,7 @@ impl<R: Read> Input<R> {
 
     /// Reads once, towards `needed` unread bytes, which is more than there are. False at the end.
     /// A full buffer grows, up to `room`.
-    pub(super) fn read_more(&mut self, needed: usize, room: usize) -> Result<bool> {
+    pub(crate) fn read_more(&mut self, needed: usize, room: usize) -> Result<bool> {
         let is_full = self.unread.end == self.buffer.len();
         if is_full || self.unread.len() <= self.unread.start {
             self.move_to_front();

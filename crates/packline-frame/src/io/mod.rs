@@ -12,6 +12,7 @@ mod tail;
 mod window;
 mod writer;
 
+pub(crate) use input::Input;
 pub use reader::FrameReader;
 pub use recover::{Recovery, Tail, recover, recover_with};
 pub use scan::{Damage, Scanned, Scanner};

@@ -50,6 +50,10 @@ pub fn case(row: &Row, section: &str, case: &Value) -> Outcome {
             expect("rewritten", leniently?, from_hex(&case["written"]))?;
             expect("canonical mode", class(&strictly), Some("non_canonical"))?;
         }
+        "alternative" => {
+            expect("rewritten", leniently?, from_hex(&case["written"]))?;
+            expect("rewritten in canonical mode", strictly?, from_hex(&case["written"]))?;
+        }
         "reject" => {
             if let Some(wanted) = case["error"].as_str() {
                 expect("error", class(&leniently), Some(wanted))?;

@@ -5,6 +5,7 @@
 //! - `CONFORMANCE_SEED`, `CONFORMANCE_COUNT`: their seed, and their number for each type
 
 mod check;
+mod frames;
 mod json;
 mod sample;
 mod table;

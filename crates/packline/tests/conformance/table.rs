@@ -8,11 +8,11 @@ use std::time::{Duration, SystemTime};
 
 use arrayvec::{ArrayString, ArrayVec};
 use indexmap::{IndexMap, IndexSet};
-use packline::frame::{FrameReader, FrameWriter};
 use packline::schema::Schema;
 use packline::{Config, Describe, DeserializeOwned, Fixed, Result, Serialize};
 use serde_json::Value;
 
+use crate::frames::{self, KINDS};
 use crate::sample::{Random, Sample};
 use crate::types::*;
 
@@ -40,27 +40,25 @@ impl Row {
         }
     }
 
-    fn framed<T: Sample + Serialize + DeserializeOwned + Describe, const CHECKED: bool>() -> Self {
+    fn framed<T: Sample + Serialize + DeserializeOwned + Describe, const KIND: usize>() -> Self {
         Self {
-            frame: Some(if CHECKED { "checked" } else { "plain" }),
-            encode: |json| write_frames::<T>(CHECKED, Vec::from_json(json)),
+            frame: Some(KINDS[KIND]),
+            encode: |json| frames::write::<T>(KINDS[KIND], Vec::from_json(json)),
             rewrite: |config, bytes| {
-                let mut frames = reader(CHECKED, bytes).with_config(*config);
-                let values = std::iter::from_fn(|| frames.read::<T>().transpose());
-                write_frames(CHECKED, values.collect::<Result<_>>()?)
+                let values = frames::read(KINDS[KIND], config, bytes, |frame| frame.decode::<T>())?;
+                frames::write(KINDS[KIND], values)
             },
-            random: |random| write_frames::<T>(CHECKED, Vec::random(random)),
+            random: |random| frames::write::<T>(KINDS[KIND], Vec::random(random)),
             ..Self::of::<T>()
         }
     }
 
     /// What the schema alone makes of the bytes.
     pub fn json(&self, bytes: &[u8]) -> Result<String> {
-        let Some(frame) = self.frame else { return json_of(&self.schema, bytes) };
-        let (mut frames, mut values) = (reader(frame == "checked", bytes), Vec::new());
-        while let Some(payload) = frames.read_payload()? {
-            values.push(json_of(&self.schema, payload)?);
-        }
+        let Some(kind) = self.frame else { return json_of(&self.schema, bytes) };
+        let values = frames::read(kind, &Config::new(), bytes, |frame| {
+            json_of(&self.schema, frame.payload)
+        })?;
         Ok(format!("[{}]", values.join(",")))
     }
 }
@@ -69,16 +67,6 @@ pub fn json_of(schema: &Schema, bytes: &[u8]) -> Result<String> {
     let mut json = Vec::new();
     schema.write_json(bytes, &mut json, &Config::new())?;
     Ok(String::from_utf8(json).unwrap())
-}
-
-fn reader(checked: bool, bytes: &[u8]) -> FrameReader<&[u8]> {
-    if checked { FrameReader::checked(bytes) } else { FrameReader::new(bytes) }
-}
-
-fn write_frames<T: Serialize>(checked: bool, values: Vec<T>) -> Result<Vec<u8>> {
-    let mut writer = if checked { FrameWriter::checked(vec![]) } else { FrameWriter::new(vec![]) };
-    values.iter().try_for_each(|value| writer.write(value))?;
-    Ok(writer.into_inner())
 }
 
 /// A group of vectors runs on every row that has its schema and frame.
@@ -99,7 +87,9 @@ pub fn rows() -> Vec<Row> {
         Record, Empty, Pair, Option<Maybe>, Tree, Plain, Sparse,
         Two, Keeper, Outer, Retired, Life, Announced, Open, Catching, Limits,
     };
-    rows.extend([Row::framed::<String, false>(), Row::framed::<String, true>()]);
-    rows.extend([Row::framed::<(), false>(), Row::framed::<(), true>()]);
+    rows.extend([Row::framed::<String, 0>(), Row::framed::<(), 0>()]);
+    rows.extend([Row::framed::<String, 1>(), Row::framed::<(), 1>()]);
+    rows.extend([Row::framed::<String, 2>(), Row::framed::<(), 2>()]);
+    rows.extend([Row::framed::<String, 3>(), Row::framed::<(), 3>()]);
     rows
 }

@@ -15,6 +15,9 @@ mod memory;
 mod mocks;
 mod routes;
 mod scan;
+mod serial;
+mod serial_ends;
+mod slices;
 mod unframed;
 
 use packline::{Error, ErrorKind};
@@ -49,6 +52,22 @@ fn checked_frame(payload: &[u8]) -> Vec<u8> {
 fn checked_header(len: u64) -> Vec<u8> {
     let len = common::varint(len.into());
     [&len[..], &crc(&len)].concat()
+}
+
+/// A serial frame of `data`, which holds the CRC if there is one.
+fn cobs_frame(data: &[u8]) -> Vec<u8> {
+    let mut frame = Vec::new();
+    for run in data.split(|&byte| byte == 0) {
+        for start in (0..=run.len()).step_by(254) {
+            let block = &run[start..run.len().min(start + 254)];
+            frame.extend([&[block.len() as u8 + 1], block].concat());
+        }
+    }
+    [frame, vec![0]].concat()
+}
+
+fn serial_frame(payload: &[u8]) -> Vec<u8> {
+    cobs_frame(&[payload, &crc(payload)].concat())
 }
 
 fn crc(bytes: &[u8]) -> [u8; 4] {
