@@ -11,6 +11,8 @@ mod evolution;
 mod generate;
 mod mistakes;
 mod model;
+#[cfg(test)]
+mod snapshots;
 mod tags;
 mod tokens;
 
@@ -76,9 +78,6 @@ fn expand(
     input: TokenStream,
     generate: fn(&model::Type<'_>) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let expansion = syn::parse(input).and_then(|input| {
-        let model = model::Type::new(&input)?;
-        Ok(generate::scoped(&model, generate(&model)?))
-    });
+    let expansion = syn::parse(input).and_then(|input| generate::impls(&input, generate));
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }

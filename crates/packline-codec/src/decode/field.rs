@@ -12,6 +12,15 @@ use core::mem::MaybeUninit;
 ///
 /// `FIXED` is `#[packline(fixed)]`. In a `WIDE` type each field is a call, since inlining so many
 /// would take long to compile.
+#[diagnostic::on_unimplemented(
+    message = "packline cannot decode `{Self}`",
+    label = "does not implement `packline::Deserialize`",
+    note = "for a type of your own, add `#[derive(packline::Deserialize)]`",
+    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives",
+    note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`",
+    note = "of references, `&str` and `&[u8]` borrow from the input; for other slices use `packline::Seq<T>` or `Vec<T>`"
+)]
 pub trait ReadField<'de, const FIXED: bool = false, const WIDE: bool = false>: Sized {
     /// The layout at this width.
     const READ_LAYOUT: Layout<Self>;

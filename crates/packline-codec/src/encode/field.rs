@@ -9,6 +9,14 @@ use crate::stack::own_frame;
 ///
 /// `FIXED` is `#[packline(fixed)]`. In a `WIDE` type each field is a call, since inlining so many
 /// would take long to compile.
+#[diagnostic::on_unimplemented(
+    message = "packline cannot encode `{Self}`",
+    label = "does not implement `packline::Serialize`",
+    note = "for a type of your own, add `#[derive(packline::Serialize)]`",
+    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives",
+    note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`"
+)]
 pub trait WriteField<const FIXED: bool = false, const WIDE: bool = false> {
     /// The layout at this width.
     const WRITE_LAYOUT: Layout<Self>;

@@ -179,7 +179,8 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
             let read = read::expression(field, Way::Fill, &quote!(#binding), in_body);
             quote! {
                 let #binding = unsafe { __parts.place(&raw mut (*__this).#member) };
-                __parts.keep(#read);
+                let #binding = #read;
+                __parts.keep(#binding);
             }
         }));
         let (count, each) = (fields.len(), in_struct(model, each));

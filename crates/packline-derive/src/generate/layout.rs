@@ -44,12 +44,21 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
             quote!(__derive::Size::one_of(&[#(#each)* #other]))
         }
     };
-    let raw = raw(model, side).map(|raw| quote!(.with_raw(#raw)));
+    let packing = packing(model, side);
+    // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
+    // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
+    let raw = packing.as_ref().map(|_| quote!(.with_raw(unsafe { __raw.witness::<Self>() })));
     let copies = builds_in_place(model).then(|| match model.body {
         Body::Struct(_) => quote!(.with_copies(__derive::Copies::NONE)),
         Body::Enum(_) => quote!(.with_copies(__derive::Copies::STAGED)),
     });
-    quote!(const WIRE_LAYOUT: __derive::Layout<Self> = __derive::Layout::of(#size) #raw #copies;)
+    quote! {
+        const WIRE_LAYOUT: __derive::Layout<Self> = {
+            let __size = #size;
+            #packing
+            __derive::Layout::of(__size) #raw #copies
+        };
+    }
 }
 
 /// Whether the type gets a `deserialize_into` of its own. The fields of a packed struct are not
@@ -72,10 +81,11 @@ fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStr
 
 /// Whether the type could be copied whole, as far as its tokens tell.
 pub fn may_be_raw(model: &Type<'_>) -> bool {
-    raw(model, Side::Reader).is_some()
+    packing(model, Side::Reader).is_some()
 }
 
-fn raw(model: &Type<'_>, side: Side) -> Option<TokenStream> {
+/// Declares `__raw` and adds each field to it, unless the tokens tell that the type is not raw.
+fn packing(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     let Body::Struct(fields) = &model.body else { return None };
     if model.versioning.is_some() || may_be_unsized(model, fields.last()?.ty) {
         return None;
@@ -83,19 +93,17 @@ fn raw(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     let each = fields.iter().map(|field @ Field { member, .. }| match field.codec {
         Codec::Own { .. } => {
             let layout = side.layout(field);
-            Some(quote!(__packing.add(#layout.raw, ::core::mem::offset_of!(Self, #member));))
+            Some(quote!(__raw.add(#layout.raw, __offset!(Self, #member));))
         }
         _ => None,
     });
     let each = each.collect::<Option<TokenStream>>()?;
     let start = if side == Side::Reader { quote!(START) } else { quote!(WRITE_ONLY) };
-    // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
-    // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
-    Some(quote! {{
-        let mut __packing = __derive::Packing::#start;
+    Some(quote! {
+        use ::core::mem::offset_of as __offset;
+        let mut __raw = __derive::Packing::#start;
         #each
-        unsafe { __packing.witness::<Self>() }
-    }})
+    })
 }
 
 fn may_be_unsized(model: &Type<'_>, last: &syn::Type) -> bool {

@@ -20,8 +20,17 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
+/// What one derive, which `generate` stands for, makes of `input`.
+pub fn impls(
+    input: &syn::DeriveInput,
+    generate: fn(&Type<'_>) -> syn::Result<TokenStream>,
+) -> syn::Result<TokenStream> {
+    let model = Type::new(input)?;
+    Ok(scoped(&model, generate(&model)?))
+}
+
 /// Puts `items` in a scope of their own, with the names that they share.
-pub fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
+fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
     let crate_path = &model.crate_path;
     let tags = model.variants().iter().filter_map(|variant| match &variant.tag {
         Tag::Known(_) => None,
@@ -57,8 +66,8 @@ fn as_written(field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
 /// The field's type as a `ReadField`.
 fn as_read(field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
     match (field.codec.is_fixed(), field.in_wide_type) {
-        (false, false) => quote!(<#ty as __Read<'_>>),
-        (fixed, wide) => quote!(<#ty as __Read<'_, #fixed, #wide>>),
+        (false, false) => quote!(<#ty as __Read>),
+        (fixed, wide) => quote!(<#ty as __Read<#fixed, #wide>>),
     }
 }
 

@@ -1,0 +1,266 @@
+#[packline(version = 2)]
+struct Order {
+    id: u64,
+    #[packline(since = 2)]
+    note: String,
+}
+const _: () = {
+    use ::packline as __packline;
+    use __packline::__derive::{self, ReadField as __Read, WriteField as __Write};
+    #[automatically_derived]
+    impl __packline::Serialize for Order {
+        const WIRE_LAYOUT: __derive::Layout<Self> = {
+            let __size = __derive::Size::varint(2u32 as ::core::primitive::u128)
+                .then(
+                    __derive::Size::all_of(
+                            &[
+                                <u64 as __Write>::WRITE_LAYOUT.size,
+                                <String as __Write>::WRITE_LAYOUT.size,
+                            ],
+                        )
+                        .in_body(),
+                );
+            __derive::Layout::of(__size).with_copies(__derive::Copies::NONE)
+        };
+        #[inline(always)]
+        fn serialize<__S: __packline::Sink>(
+            &self,
+            __encoder: &mut __packline::Encoder<__S>,
+        ) -> __packline::Result<()> {
+            let __version = 2u32;
+            __encoder.write_tag(__version);
+            __encoder
+                .write_body(
+                    #[inline(always)]
+                    |__encoder| {
+                        <u64 as __Write>::write_field(__encoder, "id", &self.id)?;
+                        if __version >= 2u32 {
+                            <String as __Write>::write_field(
+                                __encoder,
+                                "note",
+                                &self.note,
+                            )?;
+                        }
+                        ::core::result::Result::Ok(())
+                    },
+                )
+        }
+        #[inline]
+        fn estimate_len<const __FIXED: ::core::primitive::bool>(
+            &self,
+            __samples: ::core::primitive::usize,
+        ) -> ::core::primitive::usize {
+            let mut __len = 3usize;
+            <u64 as __Write>::estimate_field(&mut __len, &self.id, __samples);
+            <String as __Write>::estimate_field(&mut __len, &self.note, __samples);
+            __len
+        }
+    }
+};
+const _: () = {
+    use ::packline as __packline;
+    use __packline::__derive::{self, ReadField as __Read, WriteField as __Write};
+    #[automatically_derived]
+    impl<'de> __packline::Deserialize<'de> for Order {
+        const WIRE_LAYOUT: __derive::Layout<Self> = {
+            let __size = __derive::Size::varint(2u32 as ::core::primitive::u128)
+                .then(
+                    __derive::Size::all_of(
+                            &[
+                                <u64 as __Read>::READ_LAYOUT.size,
+                                <String as __Read>::READ_LAYOUT.size,
+                            ],
+                        )
+                        .in_body(),
+                );
+            __derive::Layout::of(__size).with_copies(__derive::Copies::NONE)
+        };
+        #[inline(always)]
+        fn deserialize<__S: __packline::Source<'de>>(
+            __decoder: &mut __packline::Decoder<__S>,
+        ) -> __packline::Result<Self> {
+            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
+            let __body = __header.body;
+            let __field0 = __body
+                .field(
+                    __decoder,
+                    "id",
+                    #[inline(always)]
+                    |__decoder| <u64 as __Read>::read_field(__decoder, "id"),
+                )?;
+            let __field1 = if __header.version >= 2u32 {
+                __body
+                    .field(
+                        __decoder,
+                        "note",
+                        #[inline(always)]
+                        |__decoder| <String as __Read>::read_field(__decoder, "note"),
+                    )?
+            } else {
+                __derive::default_of::<String>()
+            };
+            __header.close(__decoder)?;
+            ::core::result::Result::Ok(Self {
+                id: __field0,
+                note: __field1,
+            })
+        }
+        fn deserialize_into<
+            '__p,
+            const __FIXED: ::core::primitive::bool,
+            __S: __packline::Source<'de>,
+        >(
+            __decoder: &mut __packline::Decoder<__S>,
+            __place: &'__p mut ::core::mem::MaybeUninit<Self>,
+        ) -> __packline::Result<__derive::Filled<'__p, Self>> {
+            let (mut __parts, __this) = __derive::Parts::<Self, 2usize>::new(__place);
+            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
+            let __body = __header.body;
+            let __field0 = unsafe { __parts.place(&raw mut (*__this).id) };
+            let __field0 = __body
+                .field(
+                    __decoder,
+                    "id",
+                    #[inline(always)]
+                    |__decoder| <u64 as __Read>::read_field_into(
+                        __decoder,
+                        "id",
+                        __field0,
+                    ),
+                )?;
+            __parts.keep(__field0);
+            let __field1 = unsafe { __parts.place(&raw mut (*__this).note) };
+            let __field1 = if __header.version >= 2u32 {
+                __body
+                    .field(
+                        __decoder,
+                        "note",
+                        #[inline(always)]
+                        |__decoder| <String as __Read>::read_field_into(
+                            __decoder,
+                            "note",
+                            __field1,
+                        ),
+                    )?
+            } else {
+                __decoder
+                    .copying::<
+                        String,
+                        _,
+                    >(
+                        __derive::Copies::RETURNED,
+                        |__decoder| {
+                            __packline::Result::<_>::Ok(__derive::default_of::<String>())
+                                .map(|__value| __derive::Filled::new(__field1, __value))
+                        },
+                    )?
+            };
+            __parts.keep(__field1);
+            __header.close(__decoder)?;
+            ::core::result::Result::Ok(unsafe { __parts.finish() })
+        }
+        #[inline(always)]
+        fn deserialize_in_place<__S: __packline::Source<'de>>(
+            &mut self,
+            __decoder: &mut __packline::Decoder<__S>,
+        ) -> __packline::Result<()> {
+            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
+            let __body = __header.body;
+            __body
+                .field(
+                    __decoder,
+                    "id",
+                    #[inline(always)]
+                    |__decoder| <u64 as __Read>::read_field_in_place(
+                        __decoder,
+                        "id",
+                        &mut self.id,
+                    ),
+                )?;
+            if __header.version >= 2u32 {
+                __body
+                    .field(
+                        __decoder,
+                        "note",
+                        #[inline(always)]
+                        |__decoder| <String as __Read>::read_field_in_place(
+                            __decoder,
+                            "note",
+                            &mut self.note,
+                        ),
+                    )?
+            } else {
+                __decoder
+                    .copying::<
+                        String,
+                        _,
+                    >(
+                        __derive::Copies::RETURNED,
+                        |__decoder| {
+                            __packline::Result::<_>::Ok(__derive::default_of::<String>())
+                                .map(|__value| *&mut self.note = __value)
+                        },
+                    )?
+            };
+            __header.close(__decoder)?;
+            ::core::result::Result::Ok(())
+        }
+        #[inline(always)]
+        fn skip<__S: __packline::Source<'de>>(
+            __decoder: &mut __packline::Decoder<__S>,
+        ) -> __packline::Result<()> {
+            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
+            let __body = __header.body;
+            __body
+                .field(
+                    __decoder,
+                    "id",
+                    #[inline(always)]
+                    |__decoder| <u64 as __Read>::skip_field(__decoder, "id"),
+                )?;
+            if __header.version >= 2u32 {
+                __body
+                    .field(
+                        __decoder,
+                        "note",
+                        #[inline(always)]
+                        |__decoder| <String as __Read>::skip_field(__decoder, "note"),
+                    )?
+            } else {};
+            __header.close(__decoder)?;
+            ::core::result::Result::Ok(())
+        }
+        #[inline(always)]
+        fn skip_marking<__S: __packline::Source<'de>>(
+            __decoder: &mut __packline::Decoder<__S>,
+            __marks: &mut impl __derive::Mark,
+        ) -> __packline::Result<()> {
+            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
+            let __body = __header.body;
+            if true {
+                __derive::Mark::mark(__marks, 0usize, __decoder.position());
+            }
+            __body
+                .field(
+                    __decoder,
+                    "id",
+                    #[inline(always)]
+                    |__decoder| <u64 as __Read>::skip_field(__decoder, "id"),
+                )?;
+            if __header.version >= 2u32 {
+                __derive::Mark::mark(__marks, 1usize, __decoder.position());
+            }
+            if __header.version >= 2u32 {
+                __body
+                    .field(
+                        __decoder,
+                        "note",
+                        #[inline(always)]
+                        |__decoder| <String as __Read>::skip_field(__decoder, "note"),
+                    )?
+            } else {};
+            __header.close(__decoder)?;
+            ::core::result::Result::Ok(())
+        }
+    }
+};
