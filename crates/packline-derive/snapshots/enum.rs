@@ -117,7 +117,7 @@ const _: () = {
                             let Self::Line { length: __field0 } = __this else {
                                 return ::core::result::Result::Ok(())
                             };
-                            <u16 as __Read>::read_field_in_place(
+                            <u16 as __Read>::overwrite_field(
                                 __decoder,
                                 "Line.length",
                                 __field0,
@@ -219,7 +219,7 @@ const _: () = {
                         #[inline(always)]
                         |__decoder, __place| {
                             let __field0 = &mut ::core::mem::MaybeUninit::uninit();
-                            let __field0 = <u16 as __Read>::read_field_into(
+                            let __field0 = <u16 as __Read>::fill_field(
                                 __decoder,
                                 "Line.length",
                                 __field0,

@@ -93,14 +93,10 @@ const _: () = {
         ) -> __packline::Result<__derive::Filled<'__p, Self>> {
             let (mut __parts, __this) = __derive::Parts::<Self, 2usize>::new(__place);
             let __field0 = unsafe { __parts.place(&raw mut (*__this).id) };
-            let __field0 = <u32 as __Read>::read_field_into(__decoder, "id", __field0)?;
+            let __field0 = <u32 as __Read>::fill_field(__decoder, "id", __field0)?;
             __parts.keep(__field0);
             let __field1 = unsafe { __parts.place(&raw mut (*__this).text) };
-            let __field1 = <String as __Read>::read_field_into(
-                __decoder,
-                "text",
-                __field1,
-            )?;
+            let __field1 = <String as __Read>::fill_field(__decoder, "text", __field1)?;
             __parts.keep(__field1);
             ::core::result::Result::Ok(unsafe { __parts.finish() })
         }
@@ -112,8 +108,8 @@ const _: () = {
             if __decoder.read_raw_in_place(self) {
                 return ::core::result::Result::Ok(());
             }
-            <u32 as __Read>::read_field_in_place(__decoder, "id", &mut self.id)?;
-            <String as __Read>::read_field_in_place(__decoder, "text", &mut self.text)?;
+            <u32 as __Read>::overwrite_field(__decoder, "id", &mut self.id)?;
+            <String as __Read>::overwrite_field(__decoder, "text", &mut self.text)?;
             ::core::result::Result::Ok(())
         }
         #[inline(always)]

@@ -122,11 +122,7 @@ const _: () = {
                     __decoder,
                     "id",
                     #[inline(always)]
-                    |__decoder| <u64 as __Read>::read_field_into(
-                        __decoder,
-                        "id",
-                        __field0,
-                    ),
+                    |__decoder| <u64 as __Read>::fill_field(__decoder, "id", __field0),
                 )?;
             __parts.keep(__field0);
             let __field1 = unsafe { __parts.place(&raw mut (*__this).note) };
@@ -136,7 +132,7 @@ const _: () = {
                         __decoder,
                         "note",
                         #[inline(always)]
-                        |__decoder| <String as __Read>::read_field_into(
+                        |__decoder| <String as __Read>::fill_field(
                             __decoder,
                             "note",
                             __field1,
@@ -171,7 +167,7 @@ const _: () = {
                     __decoder,
                     "id",
                     #[inline(always)]
-                    |__decoder| <u64 as __Read>::read_field_in_place(
+                    |__decoder| <u64 as __Read>::overwrite_field(
                         __decoder,
                         "id",
                         &mut self.id,
@@ -183,7 +179,7 @@ const _: () = {
                         __decoder,
                         "note",
                         #[inline(always)]
-                        |__decoder| <String as __Read>::read_field_in_place(
+                        |__decoder| <String as __Read>::overwrite_field(
                             __decoder,
                             "note",
                             &mut self.note,

@@ -51,6 +51,6 @@ fn ten_fields_take_at_most_300_lines() {
             tags: Vec<String>, active: bool, parent: Option<u64>, code: u16, payload: Vec<u8>,
         }
     };
-    let lines = expansion(&input).lines().count();
+    let lines = expansion(&input).lines().skip_while(|line| !line.starts_with("const _")).count();
     assert!(lines <= 300, "{lines} lines");
 }

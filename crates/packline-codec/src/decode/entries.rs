@@ -79,7 +79,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let mut key_stage = MaybeUninit::uninit();
         let mut value_stage = MaybeUninit::uninit();
         let key = self.read_key(keys, last_key, &mut key_stage)?;
-        table.add(key, <V as ReadField>::read_field_into(self, "value", &mut value_stage)?);
+        table.add(key, <V as ReadField>::fill_field(self, "value", &mut value_stage)?);
         Ok(())
     }
 

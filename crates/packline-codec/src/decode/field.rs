@@ -29,14 +29,14 @@ pub trait ReadField<'de, const FIXED: bool = false, const WIDE: bool = false>: S
     fn read_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<Self>;
 
     /// Builds the field in `place`.
-    fn read_field_into<'p, S: Source<'de>>(
+    fn fill_field<'p, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         name: &'static str,
         place: &'p mut MaybeUninit<Self>,
     ) -> Result<Filled<'p, Self>>;
 
     /// Reads the field over `value`.
-    fn read_field_in_place<S: Source<'de>>(
+    fn overwrite_field<S: Source<'de>>(
         decoder: &mut Decoder<S>,
         name: &'static str,
         value: &mut Self,
@@ -55,7 +55,7 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, false> f
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field_into<'p, S: Source<'de>>(
+    fn fill_field<'p, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         name: &'static str,
         place: &'p mut MaybeUninit<T>,
@@ -64,7 +64,7 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, false> f
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field_in_place<S: Source<'de>>(
+    fn overwrite_field<S: Source<'de>>(
         decoder: &mut Decoder<S>,
         name: &'static str,
         value: &mut T,
@@ -87,21 +87,21 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, true> fo
     }
 
     #[inline(never)]
-    fn read_field_into<'p, S: Source<'de>>(
+    fn fill_field<'p, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         name: &'static str,
         place: &'p mut MaybeUninit<T>,
     ) -> Result<Filled<'p, T>> {
-        <T as ReadField<FIXED>>::read_field_into(decoder, name, place)
+        <T as ReadField<FIXED>>::fill_field(decoder, name, place)
     }
 
     #[inline(never)]
-    fn read_field_in_place<S: Source<'de>>(
+    fn overwrite_field<S: Source<'de>>(
         decoder: &mut Decoder<S>,
         name: &'static str,
         value: &mut T,
     ) -> Result<()> {
-        <T as ReadField<FIXED>>::read_field_in_place(decoder, name, value)
+        <T as ReadField<FIXED>>::overwrite_field(decoder, name, value)
     }
 
     #[inline(never)]

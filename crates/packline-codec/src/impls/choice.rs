@@ -118,8 +118,8 @@ impl<'de, T: Deserialize<'de>, E: Deserialize<'de>> Deserialize<'de> for Result<
     #[inline]
     fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
         match (decoder.read_flag(&"Result tag")?, self) {
-            (false, Ok(value)) => <T as ReadField>::read_field_in_place(decoder, "Ok", value),
-            (true, Err(error)) => <E as ReadField>::read_field_in_place(decoder, "Err", error),
+            (false, Ok(value)) => <T as ReadField>::overwrite_field(decoder, "Ok", value),
+            (true, Err(error)) => <E as ReadField>::overwrite_field(decoder, "Err", error),
             (is_err, this) => decoder.replace_variant(this, is_err.into(), 0),
         }
     }

@@ -49,7 +49,7 @@ macro_rules! tuple {
                 if decoder.read_raw_in_place(self) {
                     return Ok(());
                 }
-                $(<$member as ReadField>::read_field_in_place(decoder, stringify!($index), &mut self.$index)?;)*
+                $(<$member as ReadField>::overwrite_field(decoder, stringify!($index), &mut self.$index)?;)*
                 Ok(())
             }
 
@@ -58,7 +58,7 @@ macro_rules! tuple {
                     let mut stage = core::mem::MaybeUninit::<$member>::uninit();
                     #[allow(non_snake_case, reason = "the macro has no other name for a member")]
                     let $member =
-                        <$member as ReadField>::read_field_into(decoder, stringify!($index), &mut stage)?;
+                        <$member as ReadField>::fill_field(decoder, stringify!($index), &mut stage)?;
                 )*
                 #[allow(clippy::unused_unit, reason = "`()` is a tuple too")]
                 Ok(Filled::build(place, || ($($member.take(),)*)))

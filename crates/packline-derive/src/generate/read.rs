@@ -84,8 +84,8 @@ fn call(
         (_, Way::Skip) => return quote!(#own::skip_field(__decoder, #label)),
         (Codec::Borrowed, _) => quote!(__derive::read_borrowed::<#ty, _>),
         (_, Way::Build) => return quote!(#own::read_field(__decoder, #label)),
-        (_, Way::Fill) => return quote!(#own::read_field_into(__decoder, #label, #target)),
-        (_, Way::Overwrite) => return quote!(#own::read_field_in_place(__decoder, #label, #target)),
+        (_, Way::Fill) => return quote!(#own::fill_field(__decoder, #label, #target)),
+        (_, Way::Overwrite) => return quote!(#own::overwrite_field(__decoder, #label, #target)),
     };
     by_value(field, way, target, quote!(__decoder.read_field_with::<#ty>(#label, #function)))
 }
