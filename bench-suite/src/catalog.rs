@@ -153,6 +153,13 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         ),
         (
             plain(
+                "hand-written",
+                "A collection on `write_seq` and `read_seq`, over a `Vec` of the same elements. `decode` collects, and `decode-loop` pushes.",
+            ),
+            crate::hand_written::rows(scale),
+        ),
+        (
+            plain(
                 "evolution",
                 "`log` with versioned lines, over the `plain` one; and 100 nested versioned structs of 1 kB each, over the same side by side (`flat`).",
             ),

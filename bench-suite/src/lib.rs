@@ -11,6 +11,7 @@ mod evolution;
 mod fields;
 pub mod formats;
 pub mod growth;
+mod hand_written;
 pub mod heap;
 pub mod latency;
 pub mod measure;

@@ -27,3 +27,14 @@ impl Keys {
         if self.have_values { error.in_field("key") } else { error }
     }
 }
+
+/// The heap of a hash table of `count` entries of `slot` bytes.
+/// It has a power of two of slots, an eighth of them free, each with a control byte.
+pub(crate) fn hash_table_size(count: usize, slot: usize) -> Option<usize> {
+    if count == 0 {
+        return Some(0);
+    }
+    let slots =
+        (count.checked_mul(8)? / 7 + usize::from(count < 8)).max(4).checked_next_power_of_two()?;
+    slots.checked_mul(slot + 1)?.checked_add(16)
+}

@@ -141,18 +141,27 @@ pub struct Layout<T: ?Sized> {
     /// Present if its memory is its encoding, so that one copy encodes or decodes it.
     pub raw: Option<Raw<T>>,
     /// The same two under `fixed`.
-    fixed: (Size, Option<Raw<T>>),
+    pub(crate) fixed: (Size, Option<Raw<T>>),
     /// What decoding it takes from the stack, if it is large.
     pub(crate) copies: Copies,
     /// Whether values that are not equal are known to have different bytes.
     #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
     pub(crate) is_injective: bool,
+    /// Whether it is a reference that counts as a level of nesting.
+    pub(crate) is_reference: bool,
 }
 
 impl<T: ?Sized> Layout<T> {
     /// The layout of a type of which only the size is known.
     pub const fn of(size: Size) -> Self {
-        Self { size, raw: None, fixed: (size, None), copies: Copies::RETURNED, is_injective: false }
+        Self {
+            size,
+            raw: None,
+            fixed: (size, None),
+            copies: Copies::RETURNED,
+            is_injective: false,
+            is_reference: false,
+        }
     }
 
     /// The layout of a type that is written as the one `inner` value that it holds.

@@ -12,6 +12,8 @@ extern crate std;
 #[macro_use]
 mod error;
 
+#[cfg(any(feature = "chrono", feature = "jiff02", feature = "time"))]
+mod calendar;
 mod config;
 mod decode;
 #[cfg(feature = "describe")]
@@ -20,8 +22,11 @@ mod describe;
 mod encode;
 pub mod field;
 mod fixed;
+mod hooks;
 #[macro_use]
 mod impls;
+// After the modules whose macros it uses.
+mod ext;
 #[cfg(feature = "alloc")]
 mod keys;
 mod layout;
@@ -36,7 +41,7 @@ mod stream;
 mod tuples;
 
 pub use config::Config;
-pub use decode::{Decoder, Deserialize, DeserializeOwned, Source};
+pub use decode::{Decoder, Deserialize, DeserializeOwned, Elements, Source};
 pub use decode::{decode, decode_in_place, decode_prefix, decode_view};
 #[cfg(feature = "describe")]
 pub use describe::Describe;
@@ -45,6 +50,9 @@ pub use encode::{Encoder, Serialize, Sink, encode_slice, encoded_len, max_size};
 pub use encode::{encode, encode_append};
 pub use error::{Error, ErrorKind, ErrorPath, Result};
 pub use fixed::{Fixed, FixedWidth};
+#[cfg(feature = "alloc")]
+pub use hooks::Map;
+pub use hooks::Vector;
 use sealed::Sealed;
 pub use seq::{Seq, SeqIter};
 #[cfg(feature = "std")]
@@ -66,6 +74,9 @@ pub mod __backend {
     pub use crate::error::{Fault, pad};
     pub use crate::field::traits::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
+    #[cfg(feature = "describe")]
+    pub use crate::hooks::map::describe_map;
+    pub use crate::hooks::{string::string_layout, vector::check_len, vector::vector_layout};
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;
     pub use crate::raw::{Filled, Packing, Parts, Raw};
@@ -73,4 +84,6 @@ pub mod __backend {
     pub use crate::stack::{Copies, own_frame, variant_frame};
     #[cfg(feature = "std")]
     pub use crate::stream::read_some;
+    #[cfg(feature = "bitflags")]
+    pub use bitflags::Flags;
 }

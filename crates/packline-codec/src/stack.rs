@@ -43,7 +43,6 @@ impl Copies {
     pub const RETURNED: Self =
         Self { held: if DEBUG { 6 } else { 1 }, peak: if DEBUG { 10 } else { 3 } };
     /// It is read to the stack and then passed to a collection.
-    #[cfg(any(feature = "alloc", feature = "arrayvec", feature = "heapless"))]
     pub(crate) const INSERTED: Self = Self { held: 1, ..Self::RETURNED };
     /// The standard library builds a B-tree of them. Measured with Rust 1.95.
     #[cfg(feature = "alloc")]

@@ -17,6 +17,10 @@ pub enum Place {
 }
 
 impl Place {
+    pub fn of(input: &syn::DeriveInput) -> Self {
+        if matches!(input.data, syn::Data::Enum(_)) { Self::Enum } else { Self::Struct }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Struct => "a struct",
@@ -34,6 +38,9 @@ use Place::{Enum, Field, Struct, Variant};
 const KNOWN: &[(&str, &str, &[Place])] = &[
     ("crate", "\"path::to::packline\"", &[Struct, Enum]),
     ("bound", "\"T: Trait\"", &[Struct, Enum]),
+    ("into", "\"Wire\"", &[Struct, Enum]),
+    ("from", "\"Wire\"", &[Struct, Enum]),
+    ("try_from", "\"Wire\"", &[Struct, Enum]),
     ("fixed", "", &[Struct, Enum, Field]),
     ("tag", "\"position\"", &[Enum]),
     ("index", "3", &[Variant]),
@@ -42,9 +49,12 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("default", "\"path::to::function\"", &[Field]),
     ("with", "\"path::to::module\"", &[Field]),
     ("serde", "", &[Field]),
+    ("describe", "\"Wire\"", &[Field]),
     ("version", "1", &[Struct]),
     ("upgrade", "\"path::to::function\"", &[Struct]),
     ("describe_defaults", "", &[Struct]),
+    ("try_upgrade", "\"path::to::function\"", &[Struct]),
+    ("untouched", "", &[Field]),
     ("since", "2", &[Field]),
     ("inserted", "", &[Field]),
     ("retired", "2", &[Field]),

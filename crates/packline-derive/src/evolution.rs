@@ -12,17 +12,22 @@ pub const ATTRIBUTES: [&str; 5] = ["since", "inserted", "retired", "removed", "u
 /// What `version` and `upgrade` say of a struct.
 pub struct Versioning {
     pub version: u32,
+    /// The function of `upgrade` or of `try_upgrade`.
     pub upgrade: Option<TokenStream>,
+    pub upgrade_can_fail: bool,
     pub describes_defaults: bool,
 }
 
 impl Versioning {
     pub fn new(attributes: &Attributes, mistakes: &mut Mistakes) -> Option<Self> {
-        if let Some(upgrade) =
-            attributes.get("upgrade").filter(|_| attributes.get("version").is_none())
+        attributes.exclude("upgrade", &["try_upgrade"], mistakes);
+        let upgrade_can_fail = attributes.get("try_upgrade").is_some();
+        let name = if upgrade_can_fail { "try_upgrade" } else { "upgrade" };
+        if let Some(upgrade) = attributes.get(name).filter(|_| attributes.get("version").is_none())
         {
-            mistakes
-                .add(upgrade, "`upgrade` runs after an older version is read; add `version = N`");
+            let message =
+                format!("`{name}` runs after an older version is read; add `version = N`");
+            mistakes.add(upgrade, message);
         }
         let describe_defaults = attributes.get("describe_defaults");
         if let Some(name) = describe_defaults.filter(|_| attributes.get("version").is_none()) {
@@ -33,13 +38,16 @@ impl Versioning {
         if version.value == 0 {
             mistakes.add(&version.name, "versions start at 1; write `version = 1`");
         }
-        if let Some(upgrade) = attributes.get("upgrade").filter(|_| version.value == 1) {
-            let message = "no version is older than 1, so `upgrade` would never run; raise `version`, or remove it";
+        if let Some(upgrade) = attributes.get(name).filter(|_| version.value == 1) {
+            let message = format!(
+                "no version is older than 1, so `{name}` would never run; raise `version`, or remove it"
+            );
             mistakes.add(upgrade, message);
         }
         Some(Self {
             version: version.value.max(1),
-            upgrade: attributes.path("upgrade", mistakes),
+            upgrade: attributes.path(name, mistakes),
+            upgrade_can_fail,
             describes_defaults: describe_defaults.is_some(),
         })
     }

@@ -7,6 +7,7 @@
 
 mod attributes;
 mod bounds;
+mod conversion;
 mod evolution;
 mod generate;
 mod mistakes;
@@ -16,6 +17,9 @@ mod snapshots;
 mod tags;
 mod tokens;
 
+use conversion::{Conversion, Direction};
+use generate::converted;
+use model::Type;
 use proc_macro::TokenStream;
 
 /// Derives `Serialize`. The attributes are listed in the docs of the `packline` crate.
@@ -29,7 +33,10 @@ use proc_macro::TokenStream;
 /// ```
 #[proc_macro_derive(Serialize, attributes(packline))]
 pub fn derive_serialize(input: TokenStream) -> TokenStream {
-    expand(input, generate::serialize)
+    expand(input, Direction::Write, |model| match model.conversion {
+        Some(_) => Ok(converted::serialize(model)),
+        None => generate::serialize(model),
+    })
 }
 
 /// Derives `Deserialize`. The attributes are listed in the docs of the `packline` crate.
@@ -44,7 +51,12 @@ pub fn derive_serialize(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_derive(Deserialize, attributes(packline))]
 pub fn derive_deserialize(input: TokenStream) -> TokenStream {
-    expand(input, generate::deserialize)
+    expand(input, Direction::Read, |model| match model.conversion {
+        Some(Conversion { reading: Some(reading), .. }) => {
+            Ok(converted::deserialize(model, reading))
+        }
+        _ => generate::deserialize(model),
+    })
 }
 
 /// Gives a struct the constant `FIELDS`, with a handle for each field, as visible as that field.
@@ -58,7 +70,7 @@ pub fn derive_deserialize(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_derive(Fields, attributes(packline))]
 pub fn derive_fields(input: TokenStream) -> TokenStream {
-    expand(input, generate::fields)
+    expand(input, Direction::Either, generate::fields)
 }
 
 /// Derives `Describe`, from the same attributes as the other derives. Needs the `schema` and `std` features.
@@ -71,13 +83,18 @@ pub fn derive_fields(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_derive(Describe, attributes(packline))]
 pub fn derive_describe(input: TokenStream) -> TokenStream {
-    expand(input, generate::describe)
+    expand(input, Direction::Either, |model| match model.conversion {
+        Some(_) => Ok(converted::describe(model)),
+        None => generate::describe(model),
+    })
 }
 
 fn expand(
     input: TokenStream,
-    generate: fn(&model::Type<'_>) -> syn::Result<proc_macro2::TokenStream>,
+    direction: Direction,
+    generate: fn(&Type<'_>) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let expansion = syn::parse(input).and_then(|input| generate::impls(&input, generate));
+    let expansion =
+        syn::parse(input).and_then(|input| generate::impls(&input, direction, generate));
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -1,6 +1,7 @@
 //! What the derives know of a type. Building it finds the type's mistakes.
 
 use crate::attributes::{Attributes, Place};
+use crate::conversion::Conversion;
 use crate::evolution::{self, History, Versioning};
 use crate::mistakes::Mistakes;
 use crate::tags::{self, Tag};
@@ -26,6 +27,8 @@ pub struct Type<'a> {
     /// No field of a packed struct may be borrowed.
     pub packed: bool,
     pub meets_deprecated: bool,
+    /// If present, the only field is the wire type.
+    pub conversion: Option<Conversion>,
     pub versioning: Option<Versioning>,
     /// Each variant of an open enum has a body.
     pub open: bool,
@@ -58,6 +61,10 @@ pub struct Field<'a> {
     pub through_serde: bool,
     /// Whether its type is wide.
     pub in_wide_type: bool,
+    /// The type that the schema has in the place of its own.
+    pub described_as: Option<syn::Type>,
+    /// Whether the struct's `upgrade` neither reads nor changes it.
+    pub untouched: bool,
     pub history: History,
     /// The function that gives its value when the bytes have none.
     pub default: Option<TokenStream>,
@@ -86,8 +93,20 @@ impl Codec {
 
 impl<'a> Type<'a> {
     pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
+        Self::build(input, Place::of(input))
+    }
+
+    /// The model of the `stand_in` for `input`, which has a `conversion`.
+    pub fn converted(
+        input: &DeriveInput,
+        stand_in: &'a DeriveInput,
+        conversion: Conversion,
+    ) -> syn::Result<Self> {
+        Ok(Self { conversion: Some(conversion), ..Self::build(stand_in, Place::of(input))? })
+    }
+
+    fn build(input: &'a DeriveInput, place: Place) -> syn::Result<Self> {
         let mistakes = &mut Mistakes::default();
-        let place = if matches!(input.data, Data::Enum(_)) { Place::Enum } else { Place::Struct };
         let attributes = Attributes::new(&input.attrs, place, mistakes);
         for parameter in &input.generics.params {
             let on_parameter = match parameter {
@@ -102,6 +121,9 @@ impl<'a> Type<'a> {
         let context = FieldContext {
             fixed: attributes.get("fixed").is_some(),
             version: versioning.as_ref().map(|versioning| versioning.version),
+            has_upgrade: ["upgrade", "try_upgrade"]
+                .iter()
+                .any(|name| attributes.get(name).is_some()),
             variant: None,
             in_wide_type: field_count(&input.data) > MOST_INLINED_FIELDS,
         };
@@ -145,6 +167,7 @@ impl<'a> Type<'a> {
             bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
             packed: reprs.iter().any(|repr| repr == "packed"),
             meets_deprecated: meets_deprecated(input),
+            conversion: None,
             versioning,
             open,
             other,
@@ -241,6 +264,7 @@ fn reprs(input: &DeriveInput) -> Vec<Ident> {
 struct FieldContext<'a> {
     fixed: bool,
     version: Option<u32>,
+    has_upgrade: bool,
     variant: Option<&'a Ident>,
     in_wide_type: bool,
 }
@@ -264,6 +288,8 @@ fn fields<'a>(
             codec: codec(&attributes, context.fixed, mistakes),
             through_serde: attributes.get("serde").is_some(),
             in_wide_type: context.in_wide_type,
+            described_as: attributes.code("describe", syn::parse::Parse::parse, mistakes),
+            untouched: attributes.get("untouched").is_some(),
             history: History::new(
                 &attributes,
                 context.version,
@@ -272,6 +298,12 @@ fn fields<'a>(
             ),
             default: attributes.path("default", mistakes),
         };
+        if let Some(token) = attributes.get("untouched").filter(|_| !context.has_upgrade) {
+            mistakes.add(
+                token,
+                "`untouched` is for a struct with `upgrade` or `try_upgrade`; remove it",
+            );
+        }
         // `since = 1` is allowed to say what is so anyway, and then so is its default.
         let is_used = field.may_default()
             || evolution::ATTRIBUTES.iter().any(|name| attributes.get(name).is_some());
@@ -290,10 +322,10 @@ fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) 
     if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.get(name).is_some()) {
         attributes.exclude(EXCLUSIVE[first], &EXCLUSIVE[first + 1..], mistakes);
     }
-    attributes.exclude("skip", &["since", "inserted", "retired", "removed"], mistakes);
+    attributes.exclude("skip", &["since", "inserted", "retired", "removed", "describe"], mistakes);
     attributes.exclude(
         "unknown",
-        &["since", "inserted", "retired", "removed", "default"],
+        &["since", "inserted", "retired", "removed", "default", "describe"],
         mistakes,
     );
     if let Some(token) = attributes.get("unknown") {

@@ -1,6 +1,7 @@
 //! Keeps the files in `snapshots/` equal to what `Serialize` and `Deserialize` generate. Refresh them
 //! with `SNAPSHOTS=overwrite cargo test -p packline-derive --lib`.
 
+use crate::conversion::Direction;
 use crate::generate;
 use quote::quote;
 use std::{env, fs, path::Path};
@@ -9,7 +10,7 @@ use syn::{DeriveInput, parse_quote};
 /// The type and then its impls, as source text.
 fn expansion(input: &DeriveInput) -> String {
     let impls = [generate::serialize, generate::deserialize]
-        .map(|derive| generate::impls(input, derive).unwrap());
+        .map(|derive| generate::impls(input, Direction::Either, derive).unwrap());
     prettyplease::unparse(&syn::parse2(quote!(#input #(#impls)*)).unwrap())
 }
 

@@ -33,6 +33,8 @@ pub struct Versioned {
     /// Holds the fields.
     pub body: Body,
     pub(crate) own_version: u32,
+    /// Where the version is.
+    start: usize,
 }
 
 impl Versioned {
@@ -47,13 +49,26 @@ impl Versioned {
         if version != own_version && decoder.is_canonical() {
             return Err(other_version(version, own_version, start));
         }
-        Ok(Self { version, body: Body::open(decoder, name)?, own_version })
+        Ok(Self { version, body: Body::open(decoder, name)?, own_version, start })
     }
 
     /// Whether the payload may end with fields that the reader does not know.
     #[inline(always)]
     pub fn is_newer(self) -> bool {
         self.version > self.own_version
+    }
+
+    /// Calls the function of `try_upgrade` on `value`, if the payload is older than the reader.
+    #[inline]
+    pub fn try_upgrade<T, E: core::fmt::Display>(
+        self,
+        value: &mut T,
+        upgrade: fn(&mut T, u32) -> Result<(), E>,
+    ) -> Result<()> {
+        if self.version >= self.own_version {
+            return Ok(());
+        }
+        upgrade(value, self.version).map_err(|error| Error::custom(error).at(self.start))
     }
 
     /// Skips a newer payload's tail, and refuses one in any other.

@@ -117,6 +117,18 @@ impl<'de, T: serde::Deserialize<'de>> Deserialize<'de> for Serde<T> {
     }
 }
 
+packline_codec::if_describe! {
+    /// `T` must be described as its serde impls write it, which a derive of both does.
+    impl<T: packline_codec::Describe> packline_codec::Describe for Serde<T> {
+        fn describe(
+            registry: &mut packline_codec::__backend::Registry,
+            _: bool,
+        ) -> packline_codec::__backend::Shape {
+            registry.through_serde::<T>()
+        }
+    }
+}
+
 /// The `with` module behind `#[packline(serde)]`.
 pub mod through_serde {
     use super::*;

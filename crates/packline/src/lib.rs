@@ -23,41 +23,18 @@
 //! | use a serial link | [`serial`] | none; `embedded-io` and `embedded-io-async` (0.7) for drivers |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
 //! | change types safely | [`schema`] | `evolve`, `schema` |
+//! | add a container type | [`ext`] | |
 //! | use serde types, or replace bincode | [`serde`] | `serde` |
 //!
-//! `std` and `derive` are on by default. `uuid`, `smallvec`, `arrayvec`, `heapless` and `indexmap` add
-//! impls for those crates. A feature never changes bytes. The features name these versions, and a later
-//! major version would get a feature of its own: arrayvec 0.7, bytes 1, heapless 0.9, indexmap 2, serde 1,
-//! smallvec 1, tokio-util 0.7 and uuid 1.
+//! `std` and `derive` are on by default. These features add impls for the crate of their name, at this
+//! version: `arrayvec` 0.7, `bitflags` 2, `bytes` 1, `chrono` 0.4, `compact_str` 0.9, `hashbrown` 0.17,
+//! `heapless` 0.9, `heapless08`, `indexmap` 2, `jiff02`, `ordered-float` 5, `rust_decimal` 1, `serde_json` 1,
+//! `smallvec` 1, `smol_str` 0.3, `time` 0.3, `url` 2 and `uuid` 1. `serde` is for serde 1, and `tokio` for
+//! tokio-util 0.7. A later major version would get a feature of its own. A feature never changes bytes.
 //!
 //! Import names one by one: `use packline::*` brings in a module called `serde`, which hides that crate.
 //!
-//! # Attributes
-//!
-//! All go under `#[packline(...)]`, and serve every derive.
-//!
-//! | On | Attribute | Meaning |
-//! | --- | --- | --- |
-//! | type | `fixed` | as on each field that could take it |
-//! | type | `crate = "path"` | where generated code finds this crate |
-//! | type | `bound = "T: Trait"` | replaces the inferred bounds |
-//! | struct | `version = N` | lets it gain fields (`evolve`) |
-//! | struct | `upgrade = "path"` | a `fn(&mut Self, u32)`, called after an older payload is read |
-//! | struct | `describe_defaults` | records the defaults of a versioned struct in its schema |
-//! | enum | `open` | lets it gain variants (`evolve`) |
-//! | enum | `tag = "position"` or `"discriminant"` | what its tags are; required if it has discriminants |
-//! | variant | `index = N` | its tag; later variants count on from it |
-//! | variant | `other` | catches the unknown variants of an open enum |
-//! | field | `fixed` | integers at full width, in arrays and sequences too |
-//! | field | `borrow` | a `Cow` points into the input |
-//! | field | `skip` | not in the bytes; read as its default |
-//! | field | `default = "path"` | the function that gives that default |
-//! | field | `with = "module"` | encoded by that module's `serialize` and `deserialize` |
-//! | field | `serde` | encoded by its serde impls (`serde`) |
-//! | field | `since = N` | has a slot from that version on |
-//! | field | `retired = N` | its slot holds the default from that version on |
-//! | field | `removed = N`, `inserted` | shift later fields; for data that already does so |
-//! | field | `unknown` | keeps the fields of a newer payload |
+#![doc = include_str!("attributes.md")]
 //!
 //! A `with` module has two functions, shaped like the traits' methods:
 //!
@@ -163,6 +140,22 @@ pub mod serial {
     };
     #[cfg(feature = "std")]
     pub use packline_frame::serial::{Reader, Writer};
+}
+
+/// Giving packline's traits to a container, or to flags, in a few lines.
+///
+/// | The type is like | Implement | Then write |
+/// | --- | --- | --- |
+/// | `Vec` | [`Vector`](ext::Vector) | [`impl_vector!`](ext::impl_vector) |
+/// | `String` | `AsRef<str>`, `From<&str>` | [`impl_string!`](ext::impl_string) |
+/// | `HashMap`, `HashSet` | [`Map`](ext::Map) | [`impl_map!`](ext::impl_map), [`impl_set!`](ext::impl_set) |
+/// | any other sequence | `Serialize` and `Deserialize`, on [`Encoder::write_seq`] and [`Decoder::read_seq`] | |
+pub mod ext {
+    #[cfg(feature = "bitflags")]
+    pub use packline_codec::impl_bitflags;
+    pub use packline_codec::{Elements, Vector, impl_string, impl_vector};
+    #[cfg(feature = "alloc")]
+    pub use packline_codec::{Map, impl_map, impl_set};
 }
 
 /// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.

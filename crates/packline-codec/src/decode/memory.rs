@@ -56,6 +56,12 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.memory.charge(count, size, start)
     }
 
+    /// What is left of `max_alloc`.
+    #[inline(always)]
+    pub(crate) fn alloc_left(&self) -> usize {
+        self.memory.left
+    }
+
     /// Runs `read` for a value that is dropped again, and so need only fit what is left by itself.
     #[inline]
     pub fn without_charge<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {

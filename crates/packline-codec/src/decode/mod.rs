@@ -8,6 +8,7 @@ mod copied;
 mod decoder;
 mod depth;
 mod deserialize;
+mod elements;
 #[cfg(feature = "alloc")]
 mod entries;
 mod field;
@@ -31,6 +32,7 @@ pub use decoder::Decoder;
 pub use deserialize::{
     Deserialize, DeserializeBorrowed, default_of, may_be_empty, read_borrowed, read_layout,
 };
+pub use elements::Elements;
 #[cfg(feature = "alloc")]
 pub(crate) use entries::Table;
 pub use field::{ReadField, ReadVariant};

@@ -101,7 +101,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Gives `push` an element for each of `indices`.
-    #[cfg(any(feature = "alloc", feature = "arrayvec", feature = "heapless"))]
     #[inline]
     pub(crate) fn push_each<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,

@@ -157,27 +157,3 @@ std_enum!([] OsString { 0 Unix([u8]), 1 Windows([u16]) });
 describe_as!(OsStr => OsString);
 describe_as!(Ipv4Addr => [u8; 4]);
 describe_as!(Ipv6Addr => [u8; 16]);
-
-#[cfg(feature = "uuid")]
-describe!([] uuid::Uuid => |_, _| Shape::Scalar(Scalar::Uuid));
-#[cfg(feature = "bytes")]
-describe!([] bytes::Bytes, [] bytes::BytesMut => |registry, _| <[u8]>::describe(registry, false));
-#[cfg(feature = "smallvec")]
-describe!([A: smallvec::Array<Item: Describe>] smallvec::SmallVec<A> => |registry, fixed| <[A::Item]>::describe(registry, fixed));
-#[cfg(feature = "indexmap")]
-describe!([K: Describe, V: Describe, H] indexmap::IndexMap<K, V, H> => |registry, _| map::<K, V>(registry, Keys::Ordered));
-#[cfg(feature = "indexmap")]
-describe!([K: Describe, H] indexmap::IndexSet<K, H> => |registry, _| Shape::Keyed(Keys::Ordered, plain::<K>(registry), None));
-
-#[cfg(any(feature = "arrayvec", feature = "heapless"))]
-macro_rules! bounded {
-    ([$($generics:tt)*] $list:ty, $text:ty) => {
-        describe!([T: Describe, $($generics)*] $list => |registry, fixed| Shape::Bounded(<[T]>::describe(registry, fixed).into(), N as u64));
-        describe!([$($generics)*] $text => |registry, _| Shape::Bounded(plain::<str>(registry), N as u64));
-    };
-}
-
-#[cfg(feature = "arrayvec")]
-bounded!([const N: usize] arrayvec::ArrayVec<T, N>, arrayvec::ArrayString<N>);
-#[cfg(feature = "heapless")]
-bounded!([const N: usize, L: heapless::LenType] heapless::Vec<T, N, L>, heapless::String<N, L>);

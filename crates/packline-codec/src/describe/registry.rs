@@ -8,7 +8,9 @@ use alloc::{borrow::ToOwned, collections::BTreeMap, format, string::String, vec,
 #[diagnostic::on_unimplemented(
     message = "packline cannot describe `{Self}`",
     label = "does not implement `packline::Describe`",
-    note = "add `#[derive(packline::Describe)]`, or for hand-written impls `packline::schema::describe_as!(Type => Form)`"
+    note = "for a type of your own, add `#[derive(packline::Describe)]`, or for hand-written impls `packline::schema::describe_as!(Type => Form)`",
+    note = "for another crate's, mark the field `#[packline(describe = \"Form\")]`, where `Form` is a type with the same bytes",
+    note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives"
 )]
 pub trait Describe {
     /// Its shape, with integers at full width if `fixed`.
@@ -59,9 +61,11 @@ pub struct Registry {
     /// By where a type is defined and by its full name, neither of which goes into the schema.
     names: BTreeMap<(&'static str, &'static str), String>,
     uses: BTreeMap<&'static str, usize>,
-    definitions: BTreeMap<String, Definition>,
+    pub(super) definitions: BTreeMap<String, Definition>,
     /// The aliases that were entered since the last named type.
     open_aliases: Vec<&'static str>,
+    /// Whether a type was met whose serde impls write other bytes.
+    pub(crate) differs_from_serde: bool,
 }
 
 impl Registry {

@@ -187,6 +187,14 @@ impl Variant {
 }
 
 impl Shape {
+    /// This string or sequence, with a greatest length if there is one.
+    pub fn up_to(self, max: Option<usize>) -> Self {
+        match max {
+            Some(max) => Self::Bounded(self.into(), max as u64),
+            None => self,
+        }
+    }
+
     /// A field that only its own functions can read.
     pub fn opaque(name: &str) -> Self {
         Self::Opaque(name.to_owned())

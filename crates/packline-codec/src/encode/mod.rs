@@ -1,5 +1,6 @@
 //! The entry points that encode to memory.
 
+mod elements;
 mod encoder;
 pub mod estimate;
 mod field;

@@ -40,6 +40,11 @@ impl<T: Copy + Default, const N: usize> Bounded<T, N> {
         }
     }
 
+    #[cfg(feature = "alloc")]
+    pub(super) fn last_mut(&mut self) -> Option<&mut T> {
+        self.items.last_mut()
+    }
+
     pub(super) fn dropped_some(&self) -> bool {
         self.dropped_some
     }

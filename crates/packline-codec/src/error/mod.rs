@@ -136,6 +136,17 @@ impl Error {
         self
     }
 
+    /// Raises the outermost index, for a run of elements that had `count` others before it.
+    #[cfg(feature = "alloc")]
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn after_elements(mut self, count: usize) -> Self {
+        if let Some(Segment::Index(index)) = self.0.path.last_mut() {
+            *index += count;
+        }
+        self
+    }
+
     /// Moves the offset, for input that began at `base` of a longer stream.
     #[cold]
     #[inline(never)]

@@ -80,7 +80,7 @@ macro_rules! deserialize_into {
 }
 
 /// Defines the methods that build a collection, by reading in place over `Self::new()`.
-#[cfg(any(feature = "alloc", feature = "arrayvec", feature = "heapless"))]
+#[cfg(feature = "alloc")]
 macro_rules! deserialize_by_filling {
     () => {
         deserialize_at_either_width!(

@@ -141,64 +141,32 @@ keyed!(
     read [K: Deserialize<'de> + Ord] |heap, decoder| heap
 );
 
-#[cfg(any(feature = "std", feature = "indexmap"))]
+#[cfg(feature = "std")]
 mod hashed {
     use super::*;
+    use crate::keys::hash_table_size;
     use core::hash::{BuildHasher, Hash};
+    use std::collections::{HashMap, HashSet};
 
-    /// A hash table has a power of two of slots, an eighth of them free, each with a control byte.
-    fn table_size(count: usize, slot: usize) -> Option<usize> {
-        if count == 0 {
-            return Some(0);
-        }
-        let slots = (count.checked_mul(8)? / 7 + usize::from(count < 8))
-            .max(4)
-            .checked_next_power_of_two()?;
-        slots.checked_mul(slot + 1)?.checked_add(16)
-    }
-
-    /// `$extra` is the most that the collection adds to each entry.
-    macro_rules! hashed {
-        ($map:ident, $set:ident, $sorted:literal, $extra:expr, $heap_size:expr) => {
-            table!(
-                [K: Eq + Hash, V, H: BuildHasher] $map<K, V, H>, V,
-                3 * (size_of::<(K, V)>() + $extra), $heap_size, try_reserve,
-                |map, key, value| map.insert(key.take(), value.take())
-            );
-            table!(
-                [K: Eq + Hash, H: BuildHasher] $set<K, H>, (),
-                3 * (size_of::<K>() + $extra), $heap_size, try_reserve,
-                |set, key, _| set.insert(key.take())
-            );
-            keyed!(
-                $map<K, V, H>, V, Keys { sorted: $sorted, ..Keys::MAP },
-                write [V: Serialize, H] |entry| entry,
-                read [K: Deserialize<'de> + Eq + Hash, V: Deserialize<'de>, H: BuildHasher + Default]
-                    |map, decoder| map
-            );
-            keyed!(
-                $set<K, H>, (), Keys { sorted: $sorted, ..Keys::SET },
-                write [H] |key| (key, &()),
-                read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| set
-            );
-        };
-    }
-
-    #[cfg(feature = "std")]
-    const _: () = {
-        use std::collections::{HashMap, HashSet};
-        hashed!(HashMap, HashSet, true, 1, table_size);
-    };
-
-    #[cfg(feature = "indexmap")]
-    const _: () = {
-        use indexmap::{IndexMap, IndexSet};
-
-        /// A table of indices, and as many entries, each with its hash.
-        fn indexed_size(count: usize, entry: usize) -> Option<usize> {
-            let word = size_of::<usize>();
-            table_size(count, word + (entry + word).next_multiple_of(word))
-        }
-        hashed!(IndexMap, IndexSet, false, 3 * size_of::<usize>(), indexed_size);
-    };
+    table!(
+        [K: Eq + Hash, V, H: BuildHasher] HashMap<K, V, H>, V,
+        3 * (size_of::<(K, V)>() + 1), hash_table_size, try_reserve,
+        |map, key, value| map.insert(key.take(), value.take())
+    );
+    table!(
+        [K: Eq + Hash, H: BuildHasher] HashSet<K, H>, (),
+        3 * (size_of::<K>() + 1), hash_table_size, try_reserve,
+        |set, key, _| set.insert(key.take())
+    );
+    keyed!(
+        HashMap<K, V, H>, V, Keys::MAP,
+        write [V: Serialize, H] |entry| entry,
+        read [K: Deserialize<'de> + Eq + Hash, V: Deserialize<'de>, H: BuildHasher + Default]
+            |map, decoder| map
+    );
+    keyed!(
+        HashSet<K, H>, (), Keys::SET,
+        write [H] |key| (key, &()),
+        read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| set
+    );
 }

@@ -1,13 +1,9 @@
-//! The impls for other crates' types, which the orphan rule keeps here.
+//! The impls for the types of the standard library.
 
 #[macro_use]
 mod macros;
 
 mod array;
-#[cfg(any(feature = "arrayvec", feature = "heapless"))]
-mod bounded;
-#[cfg(feature = "bytes")]
-mod bytes;
 mod choice;
 mod fixed;
 #[cfg(feature = "alloc")]
@@ -21,15 +17,13 @@ mod sequence;
 mod text;
 mod time;
 mod tuple;
-#[cfg(feature = "uuid")]
-mod uuid;
 mod wrapper;
 
 /// What every file here needs.
-mod prelude {
-    pub(super) use crate::fixed::fixed_width;
-    pub(super) use crate::layout::{Layout, Size};
-    pub(super) use crate::raw::Filled;
-    pub(super) use crate::stack::Copies;
-    pub(super) use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
+pub(crate) mod prelude {
+    pub(crate) use crate::fixed::fixed_width;
+    pub(crate) use crate::layout::{Layout, Size};
+    pub(crate) use crate::raw::Filled;
+    pub(crate) use crate::stack::Copies;
+    pub(crate) use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 }

@@ -5,12 +5,14 @@ use crate::FixedWidth;
 use crate::encode::estimate;
 
 macro_rules! serialize_pointer {
-    ($($pointer:ty),*) => {$(
+    ($is_reference:literal: $($pointer:ty),*) => {$(
         fixed_width!([T: FixedWidth + ?Sized] $pointer);
 
         impl<T: Serialize + ?Sized> Serialize for $pointer {
-            const WIRE_LAYOUT: Layout<Self> =
-                Layout::of(if T::NESTS_BEHIND_POINTER { Size::UNKNOWN } else { Size::COUNTED });
+            const WIRE_LAYOUT: Layout<Self> = match T::NESTS_BEHIND_POINTER {
+                true => Layout { is_reference: $is_reference, ..Layout::of(Size::UNKNOWN) },
+                false => Layout::of(Size::COUNTED),
+            };
 
             serialize_at_either_width!(#[inline(always)] |this, encoder| {
                 encoder.write_pointee::<T, FIXED>(this)
@@ -24,7 +26,7 @@ macro_rules! serialize_pointer {
     )*};
 }
 
-serialize_pointer!(&T, &mut T);
+serialize_pointer!(true: &T, &mut T);
 
 #[cfg(feature = "alloc")]
 mod owned {
@@ -40,7 +42,7 @@ mod owned {
     /// `$header` is what the pointer allocates beside its value.
     macro_rules! smart_pointer {
         ($pointer:ident, $header:expr, |$this:ident| $unique:expr) => {
-            serialize_pointer!($pointer<T>);
+            serialize_pointer!(false: $pointer<T>);
 
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);

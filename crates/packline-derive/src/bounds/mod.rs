@@ -8,6 +8,7 @@ use mentions::{Mentions, declared_bounds, mentions_parameter};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::punctuated::Punctuated;
+use syn::visit::Visit;
 use syn::{Generics, Lifetime, TypeParamBound, WherePredicate, parse_quote};
 
 pub fn uses_own_impls(field: &Field<'_>) -> bool {
@@ -16,6 +17,10 @@ pub fn uses_own_impls(field: &Field<'_>) -> bool {
 
 /// The type's generics for an impl that needs `required` of its fields.
 pub fn requiring(model: &Type<'_>, required: &TokenStream) -> Generics {
+    requiring_of(model, required, Mentions::of(model, uses_own_impls))
+}
+
+fn requiring_of(model: &Type<'_>, required: &TokenStream, mentions: Mentions<'_>) -> Generics {
     let mut generics = model.generics.clone();
     if let Some(written) = &model.bound {
         let predicates = written.iter().filter_map(|predicate| match required {
@@ -26,21 +31,20 @@ pub fn requiring(model: &Type<'_>, required: &TokenStream) -> Generics {
         generics.make_where_clause().predicates.extend(predicates);
         return generics;
     }
-    require(&mut generics, model, required, uses_own_impls);
+    require(&mut generics, model, required, mentions);
     for ty in Mentions::of(model, |field| field.must_take_fixed()).types {
         generics.make_where_clause().predicates.push(parse_quote!(#ty: __packline::FixedWidth));
     }
     generics
 }
 
-/// Adds `required` of what `fields` mention.
+/// Adds `required` of what is mentioned.
 fn require(
     generics: &mut Generics,
     model: &Type<'_>,
     required: &TokenStream,
-    fields: impl Fn(&Field<'_>) -> bool,
+    Mentions { types, of_keys, .. }: Mentions<'_>,
 ) {
-    let Mentions { types, of_keys, .. } = Mentions::of(model, fields);
     let predicates = &mut generics.make_where_clause().predicates;
     if is_for_reading(required) {
         predicates.extend(types.iter().map(|ty| readable(model, ty, required)).chain(of_keys));
@@ -84,7 +88,11 @@ fn readable(model: &Type<'_>, ty: &syn::Type, required: &TokenStream) -> WherePr
 /// The type's generics for `Describe`. A `bound` names the other derives' traits, so this one is asked
 /// of the types that it asks those of.
 pub fn describable(model: &Type<'_>) -> Generics {
-    let mut generics = requiring(model, &quote!(__packline::Describe));
+    let mut mentions =
+        Mentions::of(model, |field| uses_own_impls(field) && field.described_as.is_none());
+    let stated = model.fields().into_iter().filter_map(|field| field.described_as.as_ref());
+    stated.for_each(|ty| mentions.visit_type(ty));
+    let mut generics = requiring_of(model, &quote!(__packline::Describe), mentions);
     for predicate in model.bound.iter().flatten() {
         if let WherePredicate::Type(syn::PredicateType { bounded_ty, bounds, .. }) = predicate
             && ["Serialize", "Deserialize", "DeserializeOwned"]
@@ -118,7 +126,8 @@ pub fn require_of_fields(
 
 /// Adds `required` of the parameters that fields under `#[packline(serde)]` mention.
 pub fn require_of_serde_fields(generics: &mut Generics, model: &Type<'_>, required: &TokenStream) {
-    require(generics, model, required, |field| field.through_serde && model.bound.is_none());
+    let mentions = Mentions::of(model, |field| field.through_serde && model.bound.is_none());
+    require(generics, model, required, mentions);
 }
 
 /// One `bound` serves all derives, and only `Deserialize` has a `'de`.

@@ -59,6 +59,10 @@ fn fields(fields: &[Field<'_>], with_defaults: bool) -> TokenStream {
     let each = fields.iter().filter(|field| field.has_bytes()).map(|field @ Field { ty, label, history, .. }| {
         let name = label.rsplit('.').next();
         let shape = match &field.codec {
+            codec if let Some(wire) = &field.described_as => {
+                let fixed = codec.is_fixed();
+                quote!(<#wire as __packline::Describe>::describe(__registry, #fixed))
+            }
             Codec::With(module) => {
                 let by = if field.through_serde { "serde".to_owned() } else { spelling(module.clone()) };
                 let name = format!("{} by {by}", spelling(ty.to_token_stream()));

@@ -135,13 +135,20 @@ fn mark(model: &Type<'_>, index: usize, field: &Field<'_>) -> TokenStream {
     let Some(Versioning { version, upgrade, .. }) = &model.versioning else { return mark };
     let has_value = has_value(&field.history);
     let mark = quote!(if #has_value { #mark });
-    if upgrade.is_some() { quote!(if __header.version >= #version { #mark }) } else { mark }
+    if upgrade.is_some() && !field.untouched {
+        quote!(if __header.version >= #version { #mark })
+    } else {
+        mark
+    }
 }
 
 /// Calls the struct's `upgrade` on `value` after an older payload.
 fn upgrade(model: &Type<'_>, value: TokenStream) -> Option<TokenStream> {
-    let Versioning { version, upgrade, .. } = model.versioning.as_ref()?;
+    let Versioning { version, upgrade, upgrade_can_fail, .. } = model.versioning.as_ref()?;
     let upgrade = upgrade.as_ref()?;
+    if *upgrade_can_fail {
+        return Some(quote!(__header.try_upgrade::<Self, _>(#value, #upgrade)?;));
+    }
     Some(quote! {
         let __upgrade: fn(&mut Self, ::core::primitive::u32) = #upgrade;
         if __header.version < #version {

@@ -13,6 +13,10 @@ use quote::quote;
 use syn::Member;
 
 pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
+    if model.conversion.is_some() {
+        let message = "this type has the bytes of its wire type; derive `Fields` for that, or `get` and `replace` this one whole";
+        return Err(syn::Error::new_spanned(model.ident, message));
+    }
     let Body::Struct(fields) = &model.body else {
         let message = "an enum's fields have no fixed place; derive `Fields` for a struct, and `get` or `replace` the enum whole";
         return Err(syn::Error::new_spanned(model.ident, message));
@@ -110,8 +114,10 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
     let name = model.name();
     let open = model.versioning.as_ref().map(|Versioning { version, upgrade, .. }| {
         let refuse_older = upgrade.as_ref().map(|_| {
+            let touched = (0usize..).zip(fields).filter(|(_, field)| !field.untouched);
+            let touched = touched.map(|(index, _)| index);
             quote! {
-                if __header.version < #version {
+                if __header.version < #version && (false #(|| __index == #touched)*) {
                     return ::core::result::Result::Err(__packline::__derive::needs_upgrade(__header.version, __start));
                 }
             }

@@ -1,6 +1,7 @@
 //! Turns a model into impls. Generated code names the facade `__packline`, and starts its own
 //! names with two underscores so that they meet none of the user's.
 
+pub mod converted;
 mod describe;
 mod deserialize;
 mod fields;
@@ -13,6 +14,7 @@ pub use deserialize::deserialize;
 pub use fields::fields;
 pub use serialize::serialize;
 
+use crate::conversion::{self, Direction};
 use crate::evolution::History;
 use crate::model::{Field, Type, Variant};
 use crate::tags::Tag;
@@ -23,9 +25,14 @@ use syn::spanned::Spanned;
 /// What one derive, which `generate` stands for, makes of `input`.
 pub fn impls(
     input: &syn::DeriveInput,
+    direction: Direction,
     generate: fn(&Type<'_>) -> syn::Result<TokenStream>,
 ) -> syn::Result<TokenStream> {
-    let model = Type::new(input)?;
+    let stand_in = conversion::stand_in(input, direction)?;
+    let model = match &stand_in {
+        Some((stand_in, conversion)) => Type::converted(input, stand_in, *conversion)?,
+        None => Type::new(input)?,
+    };
     Ok(scoped(&model, generate(&model)?))
 }
 

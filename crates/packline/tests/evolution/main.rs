@@ -13,6 +13,7 @@ mod nesting;
 mod open_enums;
 mod rollout;
 mod unknown;
+mod upgrading;
 mod versioned;
 
 /// Decodes the bytes in `input`, after checking that skipping takes them too.

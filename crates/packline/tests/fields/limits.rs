@@ -120,3 +120,23 @@ fn a_new_value_is_as_deep_as_its_place() {
     }
     assert_eq!(refused, 6);
 }
+
+#[test]
+fn large_values_behind_pointers_on_the_way_count() {
+    #[derive(Serialize, Deserialize, Fields)]
+    struct Page {
+        next: Option<Box<Page>>,
+        data: [u8; 16 << 10],
+    }
+
+    fn chain(links: usize) -> Option<Box<Page>> {
+        (0..links).fold(None, |next, _| Some(Box::new(Page { next, data: [0; 16 << 10] })))
+    }
+
+    let most = (1..).take_while(|&links| packline::encode(&chain(links)).is_ok()).last().unwrap();
+    let (mut bytes, second) =
+        (bytes_of(&chain(1)), whole::<Option<Box<Page>>>().then(Page::FIELDS.next));
+    assert_limit(failure(packline::replace(&mut bytes, second, &chain(most))), "max_depth");
+    packline::replace(&mut bytes, second, &chain(most - 1)).unwrap();
+    packline::decode::<Option<Box<Page>>>(&bytes).unwrap();
+}

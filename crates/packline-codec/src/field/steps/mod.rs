@@ -4,7 +4,6 @@
 mod at;
 mod chain;
 mod handle;
-mod open;
 mod root;
 mod sequence;
 mod some;

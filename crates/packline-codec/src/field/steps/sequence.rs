@@ -1,6 +1,5 @@
 //! Moving through the sequence at the end of a path.
 
-use super::open::open;
 use crate::decode::Marks;
 use crate::field::traits::{Container, FieldPath, Inner, Item, Own, Reads, Sequence};
 use crate::layout::Size;
@@ -18,7 +17,7 @@ pub(crate) fn open_sequence<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>) ->
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    open::<P::Target, S>(decoder)?;
+    P::Target::open(decoder)?;
     let start = decoder.position();
     let count = match Inner::<P>::LEN {
         Some(len) => len,

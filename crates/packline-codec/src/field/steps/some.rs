@@ -1,8 +1,7 @@
 //! The step into an `Option`.
 
-use super::open::open_option;
 use crate::decode::Body;
-use crate::field::traits::{FieldPath, Locate, Own, Visit};
+use crate::field::traits::{FieldPath, Locate, Own, Visit, open_option};
 use crate::{Decoder, Error, Result, Sealed, Source};
 
 /// The path of `some`.

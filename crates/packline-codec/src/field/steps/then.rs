@@ -1,6 +1,5 @@
 //! One path after another.
 
-use super::open::open;
 use crate::decode::Body;
 use crate::field::traits::{Container, FieldPath, Inner, Locate, Visit};
 use crate::{Decoder, Error, Result, Sealed, Source};
@@ -43,7 +42,7 @@ impl<'de, P: Locate<'de, Target: Container>, Q: Locate<'de>> Locate<'de> for The
         if P::skip_root(decoder)? {
             return Ok(true);
         }
-        open::<P::Target, S>(decoder)?;
+        P::Target::open(decoder)?;
         Q::skip_root(decoder)
     }
 }
@@ -70,7 +69,7 @@ where
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<V::Output> {
-        open::<T, S>(decoder)?;
+        T::open(decoder)?;
         self.path.visit::<false, S, V>(decoder, self.visitor)
     }
 }

@@ -1,7 +1,7 @@
 //! What paths and updates need to know about the types that they meet.
 
 use crate::Sealed;
-use crate::{Deserialize, Encoder, Result, Seq, Serialize, Sink};
+use crate::{Decoder, Deserialize, Encoder, Result, Seq, Serialize, Sink, Source};
 #[cfg(feature = "alloc")]
 use alloc::borrow::{Cow, ToOwned};
 #[cfg(feature = "alloc")]
@@ -12,7 +12,7 @@ use alloc::sync::Arc;
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 
 /// A type that a path can go on from: a struct with `#[derive(Fields)]` or a [`Sequence`], alone or
-/// inside `Option`s and pointers. Only the derive implements it.
+/// inside `Option`s and pointers. Only the derive and `impl_vector!` implement it.
 #[diagnostic::on_unimplemented(
     message = "a path cannot go into `{Self}`",
     note = "paths go into sequences and into structs with `#[derive(packline::Fields)]`, but not into maps, sets or enums"
@@ -23,13 +23,16 @@ pub trait Container {
     #[doc(hidden)]
     const OPTIONS: usize = 0;
     #[doc(hidden)]
-    const POINTERS: usize = 0;
-    #[doc(hidden)]
-    const IS_SLICE: bool = false;
-    #[doc(hidden)]
     const IS_STRUCT: bool = false;
     #[doc(hidden)]
     const SEALED: Sealed;
+
+    /// Moves through the `Option`s and pointers, to the struct or the sequence.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn open<'de, S: Source<'de>>(_decoder: &mut Decoder<S>) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// An array or a slice, which stands for every type with the same bytes.
@@ -92,7 +95,6 @@ impl<T: Serialize> StandsFor<T> for T {
 impl<T> Container for [T] {
     type Inner = Self;
     const SEALED: Sealed = Sealed;
-    const IS_SLICE: bool = true;
 }
 
 impl<T> Sequence for [T] {
@@ -115,7 +117,21 @@ impl<T: Container> Container for Option<T> {
     type Inner = T::Inner;
     const SEALED: Sealed = Sealed;
     const OPTIONS: usize = T::OPTIONS + 1;
-    const POINTERS: usize = T::POINTERS;
+
+    #[inline(always)]
+    fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+        open_option(decoder)?;
+        T::open(decoder)
+    }
+}
+
+/// Moves to the value in an `Option`.
+#[inline(always)]
+pub(crate) fn open_option<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+    match (decoder.position(), decoder.read_flag(&"Option tag")?) {
+        (_, true) => Ok(()),
+        (start, false) => Err(fault!(Absent, "the path leads into a None").at(start)),
+    }
 }
 
 impl<'de, T: Viewable<'de>> Viewable<'de> for Option<T> {
@@ -123,16 +139,24 @@ impl<'de, T: Viewable<'de>> Viewable<'de> for Option<T> {
     const SEALED: Sealed = Sealed;
 }
 
-/// `$value` can be stored in a `$field`, by writing it as `$written`.
+/// Lets a field of type `$field` be given a `$value`, which is written as `$written`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! stands_for {
     ([$($generics:tt)*] $value:ty as $written:ty => $field:ty) => {
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> StandsFor<$field> for $value {
-            const SEALED: Sealed = Sealed;
+        impl<$($generics)*> $crate::field::StandsFor<$field> for $value
+        where
+            $written: $crate::Serialize,
+        {
+            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
 
             #[inline(always)]
-            fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                encoder.write_as::<$written, FIXED>(self)
+            fn write_as_field<const __FIXED: bool, __S: $crate::Sink>(
+                &self,
+                encoder: &mut $crate::Encoder<__S>,
+            ) -> $crate::Result<()> {
+                encoder.write_as::<$written, __FIXED>(self)
             }
         }
     };
@@ -150,20 +174,33 @@ macro_rules! viewable {
 /// Types of any length with the bytes of `[T]`.
 macro_rules! holds_slice {
     ([$($generics:tt)*] $field:ty) => {
-        stands_for!([T: Serialize + $($generics)*] [T] as [T] => $field);
-        stands_for!([const LEN: usize, T: Serialize + $($generics)*] [T; LEN] as [T] => $field);
+        stands_for!([T: $($generics)*] [T] as [T] => $field);
+        stands_for!([const LEN: usize, T: $($generics)*] [T; LEN] as [T] => $field);
     };
 }
 
+/// `$is_level` says whether the pointer counts towards `max_depth`, as it does in decoding.
 macro_rules! pointers {
-    ($($(#[$when:meta])* [$($bound:path)?] [$($item:path)?] $pointer:ident $(<$lifetime:lifetime>)?;)*) => {$(
+    ($($(#[$when:meta])* [$($bound:path)?] [$($item:path)?] $pointer:ident $(<$lifetime:lifetime>)?, $is_level:literal;)*) => {$(
         $(#[$when])*
         const _: () = {
-            impl<T: Container + ?Sized $(+ $bound)?> Container for $pointer<$($lifetime,)? T> {
+            impl<T: Container $(+ $bound)?> Container for $pointer<$($lifetime,)? T> {
                 type Inner = T::Inner;
                 const SEALED: Sealed = Sealed;
                 const OPTIONS: usize = T::OPTIONS;
-                const POINTERS: usize = T::POINTERS + !T::IS_SLICE as usize;
+
+                #[inline(always)]
+                fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
+                    if $is_level {
+                        let entered = decoder.limits.enter(size_of::<T>());
+                        entered.map_err(|error| error.at(decoder.position()))?;
+                    }
+                    T::open(decoder)
+                }
+            }
+            impl<T: $($item)?> Container for $pointer<$($lifetime,)? [T]> {
+                type Inner = [T];
+                const SEALED: Sealed = Sealed;
             }
             viewable!([] $pointer<$($lifetime,)? str> => str);
             viewable!([] $pointer<$($lifetime,)? [u8]> => [u8]);
@@ -176,11 +213,11 @@ macro_rules! pointers {
 type Ref<'a, T> = &'a T;
 
 pointers! {
-    [] [] Ref<'_>;
-    #[cfg(feature = "alloc")] [] [] Box;
-    #[cfg(feature = "alloc")] [] [] Rc;
-    #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))] [] [] Arc;
-    #[cfg(feature = "alloc")] [ToOwned] [Clone] Cow<'_>;
+    [] [] Ref<'_>, true;
+    #[cfg(feature = "alloc")] [] [] Box, true;
+    #[cfg(feature = "alloc")] [] [] Rc, true;
+    #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))] [] [] Arc, true;
+    #[cfg(feature = "alloc")] [ToOwned] [Clone] Cow<'_>, false;
 }
 
 macro_rules! lists {
@@ -201,7 +238,6 @@ lists! {
     #[cfg(feature = "alloc")] [] Vec<T>;
     #[cfg(feature = "alloc")] [] VecDeque<T>;
     #[cfg(feature = "alloc")] [] LinkedList<T>;
-    #[cfg(feature = "smallvec")] [, A: smallvec::Array<Item = T>] smallvec::SmallVec<A>;
 }
 
 #[cfg(feature = "alloc")]
@@ -210,45 +246,3 @@ const _: () = {
     viewable!([] Vec<u8> => [u8]);
     stands_for!([] str as str => String);
 };
-
-#[cfg(feature = "smallvec")]
-viewable!([A: smallvec::Array<Item = u8>] smallvec::SmallVec<A> => [u8]);
-
-#[cfg(feature = "bytes")]
-const _: () = {
-    macro_rules! byte_strings {
-        ($($field:ty),*) => {$(
-            impl Container for $field {
-                type Inner = [u8];
-                const SEALED: Sealed = Sealed;
-            }
-            viewable!([] $field => [u8]);
-            stands_for!([] [u8] as [u8] => $field);
-            stands_for!([const LEN: usize] [u8; LEN] as [u8] => $field);
-        )*};
-    }
-    byte_strings!(bytes::Bytes, bytes::BytesMut);
-};
-
-/// These take only their own type as a new value, which keeps it within their capacity.
-#[cfg(any(feature = "arrayvec", feature = "heapless"))]
-macro_rules! bounded {
-    ([$($generics:tt)*] $list:ty, $bytes:ty, $text:ty) => {
-        impl<T, $($generics)*> Container for $list {
-            type Inner = Self;
-            const SEALED: Sealed = Sealed;
-        }
-        impl<T, $($generics)*> Sequence for $list {
-            type Item = T;
-            const CAPACITY: usize = N;
-            const SEALED: Sealed = Sealed;
-        }
-        viewable!([$($generics)*] $bytes => [u8]);
-        viewable!([$($generics)*] $text => str);
-    };
-}
-
-#[cfg(feature = "arrayvec")]
-bounded!([const N: usize] arrayvec::ArrayVec<T, N>, arrayvec::ArrayVec<u8, N>, arrayvec::ArrayString<N>);
-#[cfg(feature = "heapless")]
-bounded!([const N: usize, L: heapless::LenType] heapless::Vec<T, N, L>, heapless::Vec<u8, N, L>, heapless::String<N, L>);

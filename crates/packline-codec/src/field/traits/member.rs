@@ -37,7 +37,8 @@ pub fn needs_upgrade(version: u32, start: usize) -> Error {
     fault!(
         Unsupported,
         "the fields of version {version} are not final until `upgrade` has run";
-        "decode the value and encode it again to bring it up to date",
+        "call `decode` and `encode` to bring the payload up to date, or mark the field \
+         `#[packline(untouched)]` if `upgrade` neither reads nor changes it",
         version = version,
     )
     .at(start)

@@ -7,6 +7,7 @@ mod path;
 mod visit;
 
 pub use codec::{Custom, CustomCodec, Own, Reads, Writes};
+pub(super) use kinds::open_option;
 pub use kinds::{Container, Sequence, StandsFor, Viewable};
 pub use member::{Member, Seek, Slot, needs_upgrade};
 pub use path::{FieldPath, Locate};

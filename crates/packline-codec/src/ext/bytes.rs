@@ -1,7 +1,11 @@
 //! `Bytes` and `BytesMut`, which have the encoding of `Vec<u8>`.
+//!
+//! They share their memory with a source or a sink, which no public hook offers.
 
-use super::prelude::*;
 use crate::encode::estimate;
+use crate::field::{Container, Viewable};
+use crate::impls::prelude::*;
+use crate::{Sealed, stands_for};
 use alloc::vec::Vec;
 use bytes::{Bytes, BytesMut};
 
@@ -69,3 +73,25 @@ impl<'de> Deserialize<'de> for BytesMut {
         decoder.skip_sequence::<u8, false>()
     }
 }
+
+macro_rules! like_a_byte_slice {
+    ($($type:ty),*) => {$(
+        impl Container for $type {
+            type Inner = [u8];
+            const SEALED: Sealed = Sealed;
+        }
+
+        impl<'de> Viewable<'de> for $type {
+            type View = &'de [u8];
+            const SEALED: Sealed = Sealed;
+        }
+
+        stands_for!([] [u8] as [u8] => $type);
+        stands_for!([const LEN: usize] [u8; LEN] as [u8] => $type);
+
+        #[cfg(feature = "describe")]
+        crate::describe_as!($type => [u8]);
+    )*};
+}
+
+like_a_byte_slice!(Bytes, BytesMut);

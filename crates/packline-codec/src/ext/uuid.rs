@@ -1,6 +1,6 @@
 //! `Uuid`, which is a byte string of length 16 as in serde.
 
-use super::prelude::*;
+use crate::impls::prelude::*;
 use uuid::Uuid;
 
 const LEN: usize = 16;
@@ -24,3 +24,6 @@ impl<'de> Deserialize<'de> for Uuid {
         decoder.read_uuid().map(Self::from_bytes)
     }
 }
+
+#[cfg(feature = "describe")]
+describe!([] Uuid => |_, _| crate::describe::Shape::Scalar(crate::describe::Scalar::Uuid));

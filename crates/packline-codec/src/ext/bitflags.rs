@@ -1,0 +1,62 @@
+//! Types that the `bitflags!` macro made.
+
+/// Gives a type that `bitflags!` made the bytes and the traits of its integer. Bits that have no name
+/// are kept, so an older program passes on a newer one's flags. Needs the `bitflags` feature.
+///
+/// ```
+/// bitflags::bitflags! {
+///     pub struct Access: u16 { const READ = 1; const WRITE = 2; }
+/// }
+/// packline::ext::impl_bitflags!(Access);
+///
+/// assert_eq!(packline::encode(&(Access::READ | Access::WRITE))?, [3]);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[macro_export]
+macro_rules! impl_bitflags {
+    ($type:ty) => {
+        $crate::impl_bitflags!(@with $type, <$type as $crate::__backend::Flags>::Bits);
+    };
+    (@with $type:ty, $bits:ty) => {
+        impl $crate::Serialize for $type {
+            const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
+                $crate::__backend::Layout::around(<$bits as $crate::Serialize>::WIRE_LAYOUT);
+
+            $crate::at_both_widths!(write $bits, |this| &$crate::__backend::Flags::bits(this));
+        }
+
+        impl<'__de> $crate::Deserialize<'__de> for $type {
+            const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
+                <Self as $crate::Serialize>::WIRE_LAYOUT;
+
+            $crate::at_both_widths!('__de deserialize deserialize_fixed(, decoder) -> Self {
+                decoder.read_as::<$bits, FIXED>().map($crate::__backend::Flags::from_bits_retain)
+            });
+
+            $crate::at_both_widths!(
+                '__de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
+                    decoder.replace::<Self, FIXED>(self)
+                }
+            );
+
+            $crate::at_both_widths!('__de skip skip_fixed(, decoder) -> () {
+                decoder.skip_as::<$bits, FIXED>()
+            });
+        }
+
+        impl $crate::FixedWidth for $type {
+            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
+        }
+
+        $crate::if_describe! {
+            impl $crate::Describe for $type {
+                fn describe(
+                    registry: &mut $crate::__backend::Registry,
+                    fixed: bool,
+                ) -> $crate::__backend::Shape {
+                    <$bits as $crate::Describe>::describe(registry, fixed)
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,3 @@
+//! `CompactString` of compact_str 0.9.
+
+crate::impl_string!(impl[] compact_str::CompactString);

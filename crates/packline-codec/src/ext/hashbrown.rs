@@ -1,0 +1,50 @@
+//! The map and set of hashbrown 0.17.
+
+use crate::{Map, impl_map, impl_set};
+use core::hash::{BuildHasher, Hash};
+use hashbrown::{HashMap, HashSet};
+
+impl<K: Eq + Hash, V, H: BuildHasher + Default> Map for HashMap<K, V, H> {
+    type Key = K;
+    type Value = V;
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn clear(&mut self) {
+        self.clear();
+    }
+
+    fn make_room(&mut self, more: usize) -> bool {
+        self.try_reserve(more).is_ok()
+    }
+
+    fn add(&mut self, key: K, value: V) {
+        self.insert(key, value);
+    }
+}
+
+impl<K: Eq + Hash, H: BuildHasher + Default> Map for HashSet<K, H> {
+    type Key = K;
+    type Value = ();
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn clear(&mut self) {
+        self.clear();
+    }
+
+    fn make_room(&mut self, more: usize) -> bool {
+        self.try_reserve(more).is_ok()
+    }
+
+    fn add(&mut self, key: K, (): ()) {
+        self.insert(key);
+    }
+}
+
+impl_map!(impl[K, V, H] HashMap<K, V, H> => K, V);
+impl_set!(impl[K, H] HashSet<K, H> => K);

@@ -1,0 +1,71 @@
+//! The impls for other crates' types, which the orphan rule keeps here. Each crate has one file,
+//! with all its impls, behind a feature of its name.
+
+/// Implements every trait for a small type that is converted to and from a `$form`. In a schema it is
+/// the scalar `$meaning`, or else its form.
+#[allow(unused_macros, reason = "each feature is optional")]
+macro_rules! scalar {
+    (
+        $type:ty => $form:ty $(, meaning $meaning:ident)?,
+        |$this:ident| $to_form:expr,
+        |$read:pat_param| $from_form:expr $(,)?
+    ) => {
+        const _: () = {
+            use crate::impls::prelude::*;
+
+            converted!($type => $form, |$this| $to_form, |$read| $from_form);
+        };
+        scalar!(@describe $type => $form $(, $meaning)?);
+    };
+    (@describe $type:ty => $form:ty) => {
+        #[cfg(feature = "describe")]
+        describe!([] $type => |registry, _| {
+            registry.differs_from_serde = true;
+            <$form as crate::Describe>::describe(registry, false)
+        });
+    };
+    (@describe $type:ty => $form:ty, $meaning:ident) => {
+        #[cfg(feature = "describe")]
+        describe!([] $type => |registry, _| {
+            registry.differs_from_serde = true;
+            crate::describe::Shape::Scalar(crate::describe::Scalar::$meaning)
+        });
+    };
+}
+
+#[cfg(feature = "arrayvec")]
+mod arrayvec;
+#[cfg(feature = "bitflags")]
+mod bitflags;
+#[cfg(feature = "bytes")]
+mod bytes;
+#[cfg(feature = "chrono")]
+mod chrono;
+#[cfg(feature = "compact_str")]
+mod compact_str;
+#[cfg(feature = "hashbrown")]
+mod hashbrown;
+#[cfg(feature = "heapless")]
+mod heapless;
+#[cfg(feature = "heapless08")]
+mod heapless08;
+#[cfg(feature = "indexmap")]
+mod indexmap;
+#[cfg(feature = "jiff02")]
+mod jiff02;
+#[cfg(feature = "ordered-float")]
+mod ordered_float;
+#[cfg(feature = "rust_decimal")]
+mod rust_decimal;
+#[cfg(feature = "serde_json")]
+mod serde_json;
+#[cfg(feature = "smallvec")]
+mod smallvec;
+#[cfg(feature = "smol_str")]
+mod smol_str;
+#[cfg(feature = "time")]
+mod time;
+#[cfg(feature = "url")]
+mod url;
+#[cfg(feature = "uuid")]
+mod uuid;

@@ -1,0 +1,34 @@
+//! `Url` of url 2, which is a string.
+
+use crate::Sealed;
+use crate::field::Viewable;
+use crate::impls::prelude::*;
+use url::Url;
+
+serialize_through!([] Url => str, |this| this.as_str());
+
+impl<'de> Deserialize<'de> for Url {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+        let (start, is_canonical) = (decoder.position(), decoder.is_canonical());
+        let (url, len) = decoder.convert_str(0, |text| match Url::parse(text) {
+            Ok(url) if is_canonical && url.as_str() != text => {
+                Err(fault!(NonCanonical, "the URL is not in its normal form").at(start))
+            }
+            Ok(url) => Ok((url, text.len())),
+            Err(error) => Err(fault!(Invalid, "invalid URL: ").with_text(&error).at(start)),
+        })?;
+        // Parsing escapes characters, so the URL can be longer than its text.
+        decoder.charge(url.as_str().len().saturating_sub(len), 1, start)?;
+        Ok(url)
+    }
+}
+
+impl<'de> Viewable<'de> for Url {
+    type View = &'de str;
+    const SEALED: Sealed = Sealed;
+}
+
+#[cfg(feature = "describe")]
+crate::describe_as!(Url => str);

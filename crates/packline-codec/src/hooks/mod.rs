@@ -1,0 +1,72 @@
+//! The public way to give a container all of packline's traits. `ext/` is built on it.
+//!
+//! Each macro writes the impls, which only call the generic functions beside it. They are macros
+//! because a blanket impl of `Serialize` would overlap with every other impl.
+
+#[cfg(feature = "alloc")]
+pub(crate) mod map;
+pub(crate) mod string;
+pub(crate) mod vector;
+
+#[cfg(feature = "alloc")]
+pub use map::Map;
+pub use vector::Vector;
+
+/// Keeps its items if this crate has `Describe`. A `cfg` in an exported macro would test the
+/// features of the crate that calls it.
+#[cfg(feature = "describe")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_describe {
+    ($($item:item)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "describe"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_describe {
+    ($($item:item)*) => {};
+}
+
+/// Defines the methods of `Serialize` and `Deserialize` twice, as they are and at full width. Each
+/// is a call to a function that takes `FIXED`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! at_both_widths {
+    (write $form:ty, |$this:ident| $get:expr $(, max $max:expr)?) => {
+        $crate::at_both_widths!(@write serialize false $form, |$this| $get $(, max $max)?);
+        $crate::at_both_widths!(@write serialize_fixed true $form, |$this| $get $(, max $max)?);
+
+        #[inline]
+        fn estimate_len<const __FIXED: bool>(&self, samples: usize) -> usize {
+            let $this = self;
+            <$form as $crate::Serialize>::estimate_len::<__FIXED>($get, samples)
+        }
+    };
+    (@write $name:ident $fixed:literal $form:ty, |$this:ident| $get:expr $(, max $max:expr)?) => {
+        #[inline(always)]
+        fn $name<__S: $crate::Sink>(
+            &self,
+            encoder: &mut $crate::Encoder<__S>,
+        ) -> $crate::Result<()> {
+            let $this = self;
+            let form: &$form = $get;
+            $($crate::__backend::check_len(form.len(), $max)?;)?
+            encoder.write_as::<$form, $fixed>(form)
+        }
+    };
+    ($de:lifetime $plain:ident $fixed:ident($($this:ident)?, $decoder:ident) -> $output:ty $body:block) => {
+        $crate::at_both_widths!(@read $de $plain false ($($this)?, $decoder) -> $output $body);
+        $crate::at_both_widths!(@read $de $fixed true ($($this)?, $decoder) -> $output $body);
+    };
+    (@read $de:lifetime $name:ident $fixed:literal ($($this:ident)?, $decoder:ident) -> $output:ty $body:block) => {
+        #[inline]
+        fn $name<__S: $crate::Source<$de>>(
+            $(&mut $this,)?
+            $decoder: &mut $crate::Decoder<__S>,
+        ) -> $crate::Result<$output> {
+            const FIXED: bool = $fixed;
+            $body
+        }
+    };
+}
