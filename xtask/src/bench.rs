@@ -7,6 +7,7 @@ use pico_args::Arguments;
 
 use crate::report::{self, tables};
 use crate::results::Results;
+use crate::size::Sizes;
 use crate::{Result, shell};
 
 /// The subcommand's help.
@@ -15,13 +16,13 @@ cargo xtask bench [FILTER...] [--lto] [--report]
     Times packline against its peers. A filter is the start of a row's name or operation: log, view.
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
-               whole. The filters latency, growth, lto and footprint name the pages of those names
+               whole. The filters latency, growth, lto, footprint and firmware name those pages
     --all      print every contestant
     --scale N  use N times the data";
 
 const LTO: &str = "release-lto";
 /// The pages of the report that are not a section of the catalog.
-const PAGES: [&str; 4] = ["latency", "growth", "lto", "footprint"];
+const PAGES: [&str; 5] = ["latency", "growth", "lto", "footprint", "firmware"];
 
 /// Builds the suite and runs it.
 pub fn run(mut arguments: Arguments) -> Result {
@@ -60,6 +61,7 @@ fn write_report(words: &[&str]) -> Result {
             "latency" => tables::latency(&measure("release", page, &[&[page]])?.latency),
             "growth" => tables::growth(&measure("release", page, &[&[page]])?.growth),
             "lto" => tables::with_lto(&measure(LTO, page, &[&["run", "--charted"]])?),
+            "firmware" => tables::firmware(&Sizes::measure()?),
             _ => tables::footprints(&report::footprint::measure(&scratch)?),
         };
         report::write_page(page, &tables)?;

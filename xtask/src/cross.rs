@@ -47,7 +47,10 @@ const TARGETS: &[Target] = &[
     },
     Target {
         triple: "thumbv6m-none-eabi",
-        work: Work::Build { std_crates: "core,alloc", features: &["", "alloc,derive,schema"] },
+        work: Work::Build {
+            std_crates: "core,alloc",
+            features: &["", "alloc,derive,schema,embedded-io,embedded-io-async"],
+        },
     },
     Target {
         triple: "wasm32-unknown-unknown",
@@ -123,24 +126,30 @@ impl Target {
         }
     }
 
-    /// Cargo's `verb` for packline on this target, building `std_crates` too unless it is installed.
+    /// Cargo's `verb` for packline on this target.
     fn cargo(&self, verb: &str, std_crates: &str) -> Result<Command> {
-        let sysroot = shell::output(shell::command("rustc").args(["--print", "sysroot"]))?;
-        let sysroot = Path::new(&sysroot);
-        let mut cargo = shell::cargo();
-        if !sysroot.join("lib/rustlib").join(self.triple).exists() {
-            let bin = toolchain_with_source(sysroot)?.join("bin");
-            cargo = Command::new(shell::program(&bin, "cargo"));
-            cargo.current_dir(shell::root()).env("RUSTC", shell::program(&bin, "rustc"));
-            // Cargo put its own toolchain's libraries there, and the other `rustc` would load them.
-            cargo.env_remove("LD_LIBRARY_PATH");
-            cargo.env("RUSTC_BOOTSTRAP", "1").arg(format!("-Zbuild-std={std_crates}"));
-        }
+        let mut cargo = cargo_for(self.triple, std_crates)?;
         cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
         cargo.args([verb, "--package", "packline", "--target", self.triple]);
         cargo.arg("--target-dir").arg(shell::target_dir().join("cross"));
         Ok(cargo)
     }
+}
+
+/// A cargo that can build for `triple`: it builds `std_crates` too, unless that target is installed.
+pub fn cargo_for(triple: &str, std_crates: &str) -> Result<Command> {
+    let sysroot = shell::output(shell::command("rustc").args(["--print", "sysroot"]))?;
+    let sysroot = Path::new(&sysroot);
+    let mut cargo = shell::cargo();
+    if !sysroot.join("lib/rustlib").join(triple).exists() {
+        let bin = toolchain_with_source(sysroot)?.join("bin");
+        cargo = Command::new(shell::program(&bin, "cargo"));
+        cargo.current_dir(shell::root()).env("RUSTC", shell::program(&bin, "rustc"));
+        // Cargo put its own toolchain's libraries there, and the other `rustc` would load them.
+        cargo.env_remove("LD_LIBRARY_PATH");
+        cargo.env("RUSTC_BOOTSTRAP", "1").arg(format!("-Zbuild-std={std_crates}"));
+    }
+    Ok(cargo)
 }
 
 /// The directory of a toolchain that has the standard library's source.

@@ -11,6 +11,7 @@ pub mod programs;
 pub mod report;
 pub mod results;
 pub mod shell;
+pub mod size;
 
 /// Errors are only ever printed.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

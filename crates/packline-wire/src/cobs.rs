@@ -158,6 +158,9 @@ impl Decoder {
 #[inline(always)]
 fn nonzero_len(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 0xff;
+    if crate::SMALL {
+        return plain_nonzero_len(bytes);
+    }
     let (words, rest) = bytes.as_chunks();
     for (index, word) in words.iter().enumerate() {
         let word = u64::from_le_bytes(*word);

@@ -5,6 +5,9 @@ const POLYNOMIAL: u32 = 0xedb8_8320;
 /// The CRC of some bytes and then `more`, given that of the former. That of no bytes is 0.
 #[inline]
 pub fn update(so_far: u32, more: &[u8]) -> u32 {
+    if crate::SMALL {
+        return bit_by_bit(so_far, more);
+    }
     // Below this length, choosing the CPU's instructions costs more than they save.
     #[cfg(feature = "std")]
     if more.len() >= 16 {
@@ -45,6 +48,10 @@ fn by_table(so_far: u32, more: &[u8]) -> u32 {
     !more.iter().fold(!so_far, |state, &byte| TABLE[usize::from(state as u8 ^ byte)] ^ (state >> 8))
 }
 
+fn bit_by_bit(so_far: u32, more: &[u8]) -> u32 {
+    !more.iter().fold(!so_far, |state, &byte| shift_out_byte(state ^ u32::from(byte)))
+}
+
 const fn shift_out_byte(mut state: u32) -> u32 {
     let mut bits = 8;
     while bits > 0 {
@@ -69,7 +76,7 @@ mod tests {
 
         #[test]
         fn every_way_gives_the_same(first in vec(any::<u8>(), 0..40), second in vec(any::<u8>(), 1..200)) {
-            let whole = by_table(0, &[&first[..], &second].concat());
+            let whole = bit_by_bit(0, &[&first[..], &second].concat());
             assert_eq!(update(update(0, &first), &second), whole);
             #[cfg(feature = "std")]
             assert_eq!(concat(update(0, &first), update(0, &second), second.len() as u64), whole);

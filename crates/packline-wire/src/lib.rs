@@ -45,6 +45,10 @@ pub use store::{Overflow, Store};
 pub use writer::Writer;
 pub use zigzag::Zigzag;
 
+/// Whether `--cfg packline_small` asks for little code. Each fast routine then declines, and leaves
+/// the work to the plain one that it has for awkward cases.
+pub const SMALL: bool = cfg!(packline_small);
+
 /// The same cases on every run.
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

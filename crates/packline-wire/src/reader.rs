@@ -1,7 +1,7 @@
 //! The input cursor.
 
 use crate::mask::{self, ASCII, starts_within};
-use crate::varint;
+use crate::{SMALL, varint};
 use core::{marker::PhantomData, slice};
 
 /// A position in one live slice. Its owner's lifetime says for how long.
@@ -148,10 +148,16 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         Some(unsafe { &*self.cursor.next().cast() })
     }
 
+    /// The bytes for a wide load, which a shortcut declines without.
+    #[inline(always)]
+    fn peek_wide<const N: usize>(&self) -> Option<&'a [u8; N]> {
+        if SMALL { None } else { self.peek() }
+    }
+
     /// The next byte, if it is below `bound`.
     #[inline(always)]
     pub fn byte_below(&mut self, bound: u8) -> Option<u8> {
-        if self.cursor.read == self.cursor.len {
+        if SMALL || self.cursor.read == self.cursor.len {
             core::hint::cold_path();
             return None;
         }
@@ -171,6 +177,9 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// The next varint, if it has one or two bytes and is not padded: nearly every length.
     #[inline(always)]
     pub fn small_varint(&mut self) -> Option<usize> {
+        if SMALL {
+            return None;
+        }
         if let Some(byte) = self.byte_below(0x80) {
             return Some(byte.into());
         }
@@ -183,7 +192,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// is malformed or near the end.
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self) -> Option<u64> {
-        if self.cursor.read >= self.cursor.block_limit {
+        if SMALL || self.cursor.read >= self.cursor.block_limit {
             core::hint::cold_path();
             return self.byte_below(0x80).map(u64::from);
         }
@@ -208,7 +217,8 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     #[inline(always)]
     pub fn varints<const BITS: u32>(&mut self, most: usize, mut each: impl FnMut(u64)) -> usize {
         let mut left = most;
-        while self.cursor.block_limit != 0
+        while !SMALL
+            && self.cursor.block_limit != 0
             && let Some(bytes) = self.rest().first_chunk::<{ 64 + 16 }>()
             && let Some(block) = bytes.first_chunk::<64>()
         {
@@ -240,7 +250,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// the end for the wide loads that check it.
     #[inline(always)]
     pub fn short_ascii(&mut self) -> Option<&'a str> {
-        let [len, narrow @ ..] = self.peek::<17>()?;
+        let [len, narrow @ ..] = self.peek_wide::<17>()?;
         let len = usize::from(*len);
         let is_ascii = if len <= 16 {
             starts_within::<ASCII, 16>(narrow, len)
@@ -261,7 +271,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     #[cfg(feature = "alloc")]
     #[inline(always)]
     pub fn short_ascii_into(&mut self, target: &mut alloc::string::String) -> Option<usize> {
-        let [len, narrow @ ..] = self.peek::<17>()?;
+        let [len, narrow @ ..] = self.peek_wide::<17>()?;
         let len = usize::from(*len);
         if len > target.capacity() {
             return None;
@@ -287,8 +297,8 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     #[inline(always)]
     pub fn ascii(&mut self, len: usize) -> Option<&'a str> {
         let is_ascii = match len {
-            ..=16 => starts_within::<ASCII, 16>(self.peek()?, len),
-            _ => starts_within::<ASCII, 64>(self.peek()?, len),
+            ..=16 => starts_within::<ASCII, 16>(self.peek_wide()?, len),
+            _ => starts_within::<ASCII, 64>(self.peek_wide()?, len),
         };
         // SAFETY: `starts_within` found `len` ASCII bytes, which are UTF-8.
         is_ascii.then(|| unsafe {
@@ -301,7 +311,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// The next `len` bytes, if each is 0 or 1.
     #[inline(always)]
     pub fn bools(&mut self, len: usize) -> Option<&'a [u8]> {
-        let valid = match self.peek() {
+        let valid = match self.peek_wide() {
             Some(block) if len <= 32 => starts_within::<1, 32>(block, len),
             _ => all_bools(self.rest().get(..len)?),
         };

@@ -1,7 +1,7 @@
 //! The memory behind a [`Writer`](crate::Writer), and all that happens when it runs out.
 
 use crate::body::Bodies;
-use crate::{copy, varint};
+use crate::{SMALL, copy, varint};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -137,6 +137,10 @@ impl<'a> Store<'a> {
     #[cold]
     #[inline(never)]
     pub(crate) unsafe fn put_varint(&mut self, next: *mut u8, value: u64) -> Room {
+        if SMALL {
+            // SAFETY: the caller's guarantee.
+            return unsafe { self.put(next, &varint::Encoded::new(value.into())) };
+        }
         let (block, len) = varint::wide_u64(value);
         // SAFETY: the caller's guarantee, and the test for room. A buffer that just fits ends here
         // every time, so this case is kept short.
@@ -225,7 +229,11 @@ impl<'a> Store<'a> {
     /// An open body must stay, since its length is still to be patched.
     #[inline(always)]
     pub(crate) fn should_drain(&self, next: *mut u8, more: usize) -> bool {
-        self.drain.is_some() && self.bodies.open == 0 && self.filled(next) + more > DRAIN_ABOVE
+        // Only `Scratch` sets a drain.
+        cfg!(feature = "alloc")
+            && self.drain.is_some()
+            && self.bodies.open == 0
+            && self.filled(next) + more > DRAIN_ABOVE
     }
 
     /// # Safety

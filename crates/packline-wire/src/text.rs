@@ -7,6 +7,9 @@ const WORTH_PADDING: usize = 10;
 /// The bytes as text, if they are UTF-8.
 #[inline(never)]
 pub fn validate(bytes: &[u8]) -> Option<&str> {
+    if crate::SMALL {
+        return core::str::from_utf8(bytes).ok();
+    }
     if bytes.is_ascii() {
         // SAFETY: ASCII is UTF-8.
         return Some(unsafe { core::str::from_utf8_unchecked(bytes) });

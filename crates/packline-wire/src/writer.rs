@@ -1,7 +1,7 @@
 //! The output cursor.
 
 use crate::store::{Overflow, Store};
-use crate::{copy, varint};
+use crate::{SMALL, copy, varint};
 use core::hint::cold_path;
 
 /// Writes to a [`Store`]. No write fails: [`finish`](Self::finish) tells whether they all fit.
@@ -61,16 +61,16 @@ impl<'a> Writer<'a> {
     /// `len` is that of an object, so at most `isize::MAX`.
     #[inline(always)]
     fn has_room(&self, len: usize) -> bool {
-        self.back + len as isize <= 0
+        !SMALL && self.back + len as isize <= 0
     }
 
     /// One instruction less than `has_room`, for a write that may not use all `N` bytes.
     #[inline(always)]
     fn lacks_room<const N: usize>(&self) -> bool {
-        self.back > -(N as isize)
+        SMALL || self.back > -(N as isize)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(packline_small), inline(always))]
     fn put_cold(&mut self, bytes: &[u8]) {
         // SAFETY: `next` is ours.
         (self.end, self.back) = unsafe { self.store.put(self.next(), bytes) };
@@ -114,7 +114,10 @@ impl<'a> Writer<'a> {
     /// Writes the varint `count` and then `bytes`.
     #[inline(always)]
     pub fn counted(&mut self, count: usize, bytes: &[u8]) {
-        if count > bytes.len() || !self.headed_if_short([count as u8], bytes) {
+        if SMALL {
+            self.varint_len(count);
+            self.bytes(bytes);
+        } else if count > bytes.len() || !self.headed_if_short([count as u8], bytes) {
             // SAFETY: `next` is ours.
             (self.end, self.back) = unsafe { self.store.put_counted(self.next(), count, bytes) };
         }
@@ -123,7 +126,10 @@ impl<'a> Writer<'a> {
     /// Writes `head` and then `bytes`.
     #[inline(always)]
     pub fn headed<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) {
-        if !self.headed_if_short(head, bytes) {
+        if SMALL {
+            self.array(head);
+            self.bytes(bytes);
+        } else if !self.headed_if_short(head, bytes) {
             // SAFETY: `next` is ours.
             (self.end, self.back) = unsafe { self.store.put_headed(self.next(), head, bytes) };
         }
@@ -150,7 +156,7 @@ impl<'a> Writer<'a> {
     /// Writes a varint that is nearly always one byte, in little code.
     #[inline(always)]
     pub fn varint_len(&mut self, len: usize) {
-        if len < 0x80 { self.array([len as u8]) } else { self.varint_cold(len as u64) }
+        if !SMALL && len < 0x80 { self.array([len as u8]) } else { self.varint_cold(len as u64) }
     }
 
     /// Writes a varint. These so often lie on both sides of 128 that a branch would not pay.
@@ -232,7 +238,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(packline_small), inline(always))]
     fn varint_cold(&mut self, value: u64) {
         // SAFETY: `next` is ours.
         (self.end, self.back) = unsafe { self.store.put_varint(self.next(), value) };

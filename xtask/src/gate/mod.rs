@@ -13,12 +13,13 @@ use pico_args::Arguments;
 
 use self::baseline::Baseline;
 use self::compare::{Comparison, Figures};
-use crate::{Result, machine, programs, shell};
+use crate::{Result, machine, programs, shell, size};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
 cargo xtask bench-check [--time [FILTER...]] [--update [--reason TEXT]]
-    Fails if a row's instructions, allocations or size are over 5% worse than in bench-suite/baseline.txt.
+    Fails if a row's instructions, allocations or size are over 5% worse than in bench-suite/baseline.txt,
+    or if `cargo xtask size` fails.
     --time         compare wall time with the commit that froze the baseline, for all rows or those named
     --update       refreeze the baseline
     --reason TEXT  accept a regression, and keep TEXT in the baseline";
@@ -40,7 +41,7 @@ pub fn run(mut arguments: Arguments) -> Result {
         (true, false, reason) => update(reason.as_deref()),
         (false, _, Some(_)) => Err("--reason goes with --update".into()),
         (false, true, None) => check_times(&filters),
-        (false, false, None) => check(),
+        (false, false, None) => check().and(size::check()),
     }
 }
 

@@ -17,8 +17,8 @@ const INDEX_INTRODUCTION: &str = "\
 `cargo xtask bench --report` writes these pages. [Performance](../performance.md) has the method.
 A ratio is packline's time over the other's: below 1 is a win, and **bold is a loss**.
 
-Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md), and
-[binary size and build time](footprint.md).
+Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md),
+[binary size and build time](footprint.md), and [firmware size](firmware.md).
 
 This table is against whichever validating peer is fastest in each row.
 

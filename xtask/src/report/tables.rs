@@ -141,3 +141,12 @@ pub fn footprints(footprints: &[Footprint]) -> String {
         table(&["Library", "Binary, in bytes", "Clean build"], footprints.iter().map(line))
     )
 }
+
+/// The page of the program that is built for size.
+pub fn firmware(sizes: &crate::size::Sizes) -> String {
+    format!(
+        "# Firmware size\n\n[A program](../../bench-suite/firmware/src/main.rs) with no `std` that \
+         encodes and decodes three small\nmessages: `opt-level = \"z\"`, LTO and \
+         [`--cfg packline_small`](../serial.md#small-programs).\n\n{sizes}\n"
+    )
+}

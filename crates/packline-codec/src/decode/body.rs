@@ -7,11 +7,11 @@ use super::{Decoder, Source};
 use crate::error::Fault;
 use crate::{Error, ErrorKind, Result};
 
-static SHORT_BODY: Fault = Fault {
-    kind: ErrorKind::Invalid,
-    describe: |formatter, _| formatter.write_str("the body is shorter than its fields"),
-    help: "is this the type that wrote it?",
-};
+static SHORT_BODY: Fault = Fault::new(
+    ErrorKind::Invalid,
+    |formatter, _| formatter.write_str("the body is shorter than its fields"),
+    "is this the type that wrote it?",
+);
 
 /// An open body.
 #[derive(Clone, Copy, Debug)]

@@ -70,7 +70,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(packline_small), inline(always))]
     fn read_varint_slowly<const BITS: u32>(&mut self) -> Result<u64> {
         core::hint::cold_path();
         if !S::WHOLE {
@@ -144,14 +144,20 @@ pub fn to_len(len: u64) -> usize {
 }
 
 /// The varint at the start of `bytes`, which lie at `start`, and its length.
-#[inline(never)]
+#[cfg_attr(not(packline_small), inline(never))]
 pub(super) fn slice_varint<const BITS: u32>(
     bytes: &[u8],
     canonical: bool,
     start: usize,
 ) -> Result<(u64, usize)> {
+    varint_of_width(bytes, BITS, canonical, start)
+}
+
+/// A small program has one copy of this, and any other has one for each width.
+#[cfg_attr(not(packline_small), inline(always))]
+fn varint_of_width(bytes: &[u8], bits: u32, canonical: bool, start: usize) -> Result<(u64, usize)> {
     let decoded =
-        check_varint(varint::decode(bytes.iter().copied(), BITS), BITS, canonical, start)?;
+        check_varint(varint::decode(bytes.iter().copied(), bits), bits, canonical, start)?;
     Ok((decoded.value as u64, decoded.len))
 }
 

@@ -15,6 +15,7 @@ pub use path::ErrorPath;
 use bounded::Bounded;
 use core::fmt::{self, Write};
 use core::num::NonZero;
+use fault::TERSE;
 use path::Segment;
 
 /// The result of every packline call.
@@ -39,17 +40,22 @@ type Holder = Details;
 
 struct Details {
     fault: &'static Fault,
-    numbers: [u64; 2],
-    /// Follows the fault's message.
-    text: Bounded<u8, 30>,
     /// One more than the offset, which keeps the inline form below the size that clippy warns of.
     ordinal: Option<NonZero<usize>>,
-    path: Bounded<Segment, 3>,
+    /// One, unless errors are terse.
+    context: [Context; !TERSE as usize],
     #[cfg(feature = "std")]
     source: Option<std::io::Error>,
     /// A path whose names are not static, outside the steps of `path`.
     #[cfg(feature = "std")]
     path_text: std::string::String,
+}
+
+struct Context {
+    numbers: [u64; 2],
+    /// Follows the fault's message.
+    text: Bounded<u8, 30>,
+    path: Bounded<Segment, 3>,
 }
 
 impl Error {
@@ -76,10 +82,11 @@ impl Error {
             feature = "std" => &self.0.path_text,
             _ => "",
         };
+        let path = self.0.context.first().map(|context| &context.path);
         ErrorPath {
             outer,
-            innermost_first: self.0.path.items(),
-            lacks_outer: self.0.path.dropped_some(),
+            innermost_first: path.map_or(&[], Bounded::items),
+            lacks_outer: path.is_some_and(Bounded::dropped_some),
         }
     }
 }
@@ -87,14 +94,17 @@ impl Error {
 #[doc(hidden)]
 impl Error {
     #[cold]
-    #[inline(never)]
+    #[cfg_attr(packline_small, inline(always))]
+    #[cfg_attr(not(packline_small), inline(never))]
     pub fn new(fault: &'static Fault, numbers: (u64, u64)) -> Self {
         Self(Holder::from(Details {
             fault,
-            numbers: numbers.into(),
-            text: Bounded::new(),
             ordinal: None,
-            path: Bounded::new(),
+            context: core::array::from_fn(|_| Context {
+                numbers: numbers.into(),
+                text: Bounded::new(),
+                path: Bounded::new(),
+            }),
             #[cfg(feature = "std")]
             source: None,
             #[cfg(feature = "std")]
@@ -103,10 +113,16 @@ impl Error {
     }
 
     #[cold]
-    #[inline(never)]
-    pub fn with_text(mut self, text: &dyn fmt::Display) -> Self {
+    #[cfg_attr(packline_small, inline(always))]
+    #[cfg_attr(not(packline_small), inline(never))]
+    pub fn with_text(self, text: &dyn fmt::Display) -> Self {
         // Only a faulty `Display` fails here, and then what it wrote is the best there is.
-        let _ = write!(self.0.text, "{text}");
+        self.edit(|context| _ = write!(context.text, "{text}"))
+    }
+
+    #[inline(always)]
+    fn edit(mut self, edit: impl FnOnce(&mut Context)) -> Self {
+        self.0.context.first_mut().map(edit);
         self
     }
 
@@ -123,28 +139,29 @@ impl Error {
     }
 
     #[cold]
-    #[inline(never)]
-    pub fn in_field(mut self, name: &'static str) -> Self {
-        self.0.path.extend(&[Segment::Field(name)]);
-        self
+    #[cfg_attr(packline_small, inline(always))]
+    #[cfg_attr(not(packline_small), inline(never))]
+    pub fn in_field(self, name: &'static str) -> Self {
+        self.edit(|context| context.path.extend(&[Segment::Field(name)]))
     }
 
     #[cold]
-    #[inline(never)]
-    pub fn in_element(mut self, index: usize) -> Self {
-        self.0.path.extend(&[Segment::Index(index)]);
-        self
+    #[cfg_attr(packline_small, inline(always))]
+    #[cfg_attr(not(packline_small), inline(never))]
+    pub fn in_element(self, index: usize) -> Self {
+        self.edit(|context| context.path.extend(&[Segment::Index(index)]))
     }
 
     /// Raises the outermost index, for a run of elements that had `count` others before it.
     #[cfg(feature = "alloc")]
     #[cold]
     #[inline(never)]
-    pub(crate) fn after_elements(mut self, count: usize) -> Self {
-        if let Some(Segment::Index(index)) = self.0.path.last_mut() {
-            *index += count;
-        }
-        self
+    pub(crate) fn after_elements(self, count: usize) -> Self {
+        self.edit(|context| {
+            if let Some(Segment::Index(index)) = context.path.last_mut() {
+                *index += count;
+            }
+        })
     }
 
     /// Moves the offset, for input that began at `base` of a longer stream.
@@ -197,9 +214,8 @@ impl Error {
     /// For a type whose parts are not fields that its user could name.
     #[cold]
     #[inline(never)]
-    pub(crate) fn without_path(mut self) -> Self {
-        self.0.path = Bounded::new();
-        self
+    pub(crate) fn without_path(self) -> Self {
+        self.edit(|context| context.path = Bounded::new())
     }
 
     #[cold]
@@ -246,11 +262,17 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { fault, numbers, text, .. } = &self.0 as &Details;
-        (fault.describe)(formatter, *numbers)?;
-        formatter.write_str(core::str::from_utf8(text.items()).unwrap_or_default())?;
-        if text.dropped_some() {
-            formatter.write_str("...")?;
+        let mut help = "";
+        match (self.0.fault.words.first(), self.0.context.first()) {
+            (Some(&(describe, advice)), Some(Context { numbers, text, .. })) => {
+                describe(formatter, *numbers)?;
+                formatter.write_str(core::str::from_utf8(text.items()).unwrap_or_default())?;
+                if text.dropped_some() {
+                    formatter.write_str("...")?;
+                }
+                help = advice;
+            }
+            _ => write!(formatter, "{:?}", self.kind())?,
         }
         if let Some(offset) = self.offset() {
             write!(formatter, " at byte {offset}")?;
@@ -259,8 +281,8 @@ impl fmt::Display for Error {
             formatter.write_str(", in ")?;
             self.path().write_briefly(formatter)?;
         }
-        if !fault.help.is_empty() {
-            write!(formatter, "; {}", fault.help)?;
+        if !help.is_empty() {
+            write!(formatter, "; {help}")?;
         }
         Ok(())
     }
