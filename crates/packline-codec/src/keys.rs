@@ -38,3 +38,8 @@ pub(crate) fn hash_table_size(count: usize, slot: usize) -> Option<usize> {
         (count.checked_mul(8)? / 7 + usize::from(count < 8)).max(4).checked_next_power_of_two()?;
     slots.checked_mul(slot + 1)?.checked_add(16)
 }
+
+#[cold]
+pub(crate) fn same_keys() -> Error {
+    fault!(Unsupported, "two keys have the same encoding, so a reader would lose one")
+}

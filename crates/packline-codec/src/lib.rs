@@ -14,6 +14,9 @@ mod error;
 
 #[cfg(any(feature = "chrono", feature = "jiff02", feature = "time"))]
 mod calendar;
+#[cfg(feature = "columns")]
+#[macro_use]
+mod columns;
 mod config;
 mod decode;
 #[cfg(feature = "describe")]
@@ -40,6 +43,8 @@ mod stack;
 mod stream;
 mod tuples;
 
+#[cfg(feature = "columns")]
+pub use columns::Columnar;
 pub use config::Config;
 pub use decode::{Decoder, Deserialize, DeserializeOwned, Elements, Source};
 pub use decode::{decode, decode_in_place, decode_prefix, decode_view};
@@ -61,17 +66,34 @@ pub use stream::{IoDecoder, IoEncoder, decode_from, encode_into};
 /// For generated code and packline's other crates. Any release may change it.
 #[doc(hidden)]
 pub mod __backend {
+    /// For batches.
+    #[cfg(feature = "columns")]
+    pub mod columns {
+        pub use crate::columns::{
+            Body, Choice, Class, Column, ColumnKind, Context, CopiedSource, Counts, Cursor,
+            Dictionary, FieldColumn, Form, Found, Gather, Group, Heap, Layout, Load, NoProbe,
+            NoReader, Node, NodeKind, Number, Plan, Probe, Ranges, Ranks, Reader, Rows, RowsReader,
+            SlotReader, Span, Upgrade, Variant, VariantReader, VersionedReader, borrowed_reader,
+            build, converted, extend_from, gather_field, gather_rows, kind, marked, overwrite_from,
+            own_reader,
+        };
+        pub use crate::raw::{Loan, ReadsFields};
+    }
+
     pub use crate::decode::{
         Body, DeserializeBorrowed, Mark, SliceSource, UnlessOwned, default_of, may_be_empty,
         read_borrowed, to_len, unknown_tag, variant_at,
     };
+    pub use crate::decode::{Budget, Origin};
     #[cfg(feature = "alloc")]
     pub use crate::decode::{ChunkProvider, ChunkSource, read_chunked};
     pub use crate::decode::{ReadField, ReadVariant};
     #[cfg(feature = "describe")]
     pub use crate::describe::{Definition, Field, Integer, Keys, Registry, Scalar, Shape, Variant};
+    pub use crate::encode::Counter;
     pub use crate::encode::{WriteField, estimate, opaque_len};
     pub use crate::error::{Fault, pad};
+    pub use crate::field::traits::Reads;
     pub use crate::field::traits::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
     #[cfg(feature = "describe")]
@@ -79,6 +101,7 @@ pub mod __backend {
     pub use crate::hooks::{string::string_layout, vector::check_len, vector::vector_layout};
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;
+    pub use crate::limits::too_much_memory;
     pub use crate::raw::{Filled, Packing, Parts, Raw};
     pub use crate::sealed::Sealed;
     pub use crate::stack::{Copies, own_frame, variant_frame};

@@ -105,9 +105,10 @@ fn too_many_empty() -> Error {
     )
 }
 
+/// The error of `max_alloc`.
 #[cold]
 #[inline(never)]
-pub(crate) fn too_much_memory(offset: usize) -> Error {
+pub fn too_much_memory(offset: usize) -> Error {
     fault!(LimitExceeded, "the value's memory exceeds max_alloc"; "see Config::with_max_alloc")
         .at(offset)
 }

@@ -107,6 +107,9 @@ impl<'a, T> Seq<'a, T> {
     {
         let (offset, rest, budget) = (decoder.position(), decoder.borrow_rest()?, decoder.budget());
         decoder.skip_each::<T, FIXED>(len)?;
+        if S::IS_COPY && decoder.position() - offset > rest.len() {
+            return Err(crate::decode::cannot_borrow::<S>(offset));
+        }
         Ok(Self { rest, offset, len, fixed: FIXED, budget, items: PhantomData })
     }
 }

@@ -50,6 +50,8 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("with", "\"path::to::module\"", &[Field]),
     ("serde", "", &[Field]),
     ("describe", "\"Wire\"", &[Field]),
+    ("columns", "", &[Field]),
+    ("rows", "", &[Field]),
     ("version", "1", &[Struct]),
     ("upgrade", "\"path::to::function\"", &[Struct]),
     ("describe_defaults", "", &[Struct]),
@@ -79,6 +81,7 @@ const INSTEAD: &[(&str, &str)] = &[
 const FEATURES: &[(&str, &str, bool)] = &[
     ("version", "evolve", cfg!(feature = "evolve")),
     ("open", "evolve", cfg!(feature = "evolve")),
+    ("columns", "columns", cfg!(feature = "columns")),
     ("serde", "serde", cfg!(feature = "serde")),
 ];
 

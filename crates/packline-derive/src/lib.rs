@@ -89,6 +89,19 @@ pub fn derive_describe(input: TokenStream) -> TokenStream {
     })
 }
 
+/// Derives `Columnar`, from the same attributes as the other derives. Needs the `columns` feature.
+///
+/// ```
+/// #[derive(packline::Serialize, packline::Columnar)]
+/// struct Note { text: String, stars: u8 }
+///
+/// assert!(packline::columns::encode::<Note>(&[]).is_ok());
+/// ```
+#[proc_macro_derive(Columnar, attributes(packline))]
+pub fn derive_columnar(input: TokenStream) -> TokenStream {
+    expand(input, Direction::Either, generate::columnar)
+}
+
 fn expand(
     input: TokenStream,
     direction: Direction,

@@ -59,6 +59,10 @@ pub struct Field<'a> {
     pub codec: Codec,
     /// Whether that is `With` the serde bridge, which needs bounds of its own.
     pub through_serde: bool,
+    /// Whether that is `With` a batch of its elements.
+    pub in_columns: bool,
+    /// Whether a batch stores it as its row bytes.
+    pub in_rows: bool,
     /// Whether its type is wide.
     pub in_wide_type: bool,
     /// The type that the schema has in the place of its own.
@@ -286,6 +290,8 @@ fn fields<'a>(
                 .variant
                 .map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
             codec: codec(&attributes, context.fixed, mistakes),
+            in_columns: attributes.get("columns").is_some(),
+            in_rows: attributes.get("rows").is_some(),
             through_serde: attributes.get("serde").is_some(),
             in_wide_type: context.in_wide_type,
             described_as: attributes.code("describe", syn::parse::Parse::parse, mistakes),
@@ -318,7 +324,7 @@ fn fields<'a>(
 }
 
 fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) -> Codec {
-    const EXCLUSIVE: [&str; 6] = ["unknown", "skip", "with", "serde", "borrow", "fixed"];
+    const EXCLUSIVE: [&str; 7] = ["unknown", "skip", "with", "serde", "columns", "borrow", "fixed"];
     if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.get(name).is_some()) {
         attributes.exclude(EXCLUSIVE[first], &EXCLUSIVE[first + 1..], mistakes);
     }
@@ -338,6 +344,10 @@ fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) 
         None if let Some(token) = attributes.get("serde") => {
             // An error about a missing serde impl then points at the attribute.
             let module = Ident::new("through_serde", token.span());
+            Codec::With(quote!(__packline::__derive::#module))
+        }
+        None if let Some(token) = attributes.get("columns") => {
+            let module = Ident::new("as_columns", token.span());
             Codec::With(quote!(__packline::__derive::#module))
         }
         None if has("borrow") => Codec::Borrowed,

@@ -19,6 +19,7 @@
 //! | decode | [`decode`], [`decode_view`], [`decode_prefix`], [`decode_in_place`] | |
 //! | set limits or canonical mode | [`Config`] | |
 //! | read or change one field | [`field`], [`get`], [`set`], [`Seq`] | |
+//! | store many rows compactly, and reach any row or column | [`columns`] | `columns` |
 //! | use files and sockets | [`frame`], [`encode_into`], [`decode_from`] | `std` |
 //! | use a serial link | [`serial`] | none; `embedded-io` and `embedded-io-async` (0.7) for drivers |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
@@ -64,7 +65,7 @@
 #![forbid(unsafe_code)]
 // The table above links to items of every feature.
 #![cfg_attr(
-    not(all(feature = "tokio", feature = "schema", feature = "serde")),
+    not(all(feature = "tokio", feature = "schema", feature = "serde", feature = "columns")),
     allow(rustdoc::broken_intra_doc_links)
 )]
 
@@ -158,6 +159,33 @@ pub mod ext {
     pub use packline_codec::{Map, impl_map, impl_set};
 }
 
+#[cfg(feature = "columns")]
+pub use packline_codec::Columnar;
+#[cfg(all(feature = "columns", feature = "derive"))]
+pub use packline_derive::Columnar;
+
+/// Many rows of one type, stored column by column: smaller than rows, with any row or column in reach.
+/// Needs the `columns` feature.
+///
+/// ```
+/// use packline::{Columnar, Deserialize, Serialize, columns};
+///
+/// #[derive(Debug, PartialEq, Serialize, Deserialize, Columnar)]
+/// struct Line<'a> { code: u16, request: &'a str }
+///
+/// let lines = [Line { code: 200, request: "GET /" }, Line { code: 404, request: "GET /x" }];
+/// let bytes = columns::encode(&lines)?;
+/// assert_eq!(columns::decode::<Line>(&bytes)?, lines);
+/// assert_eq!(columns::Batch::<Line>::open(&bytes)?.get(1)?, lines[1]);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[cfg(feature = "columns")]
+pub mod columns {
+    pub use packline_columns::{
+        Batch, Builder, Column, Columns, Goal, decode, decode_in_place, encode,
+    };
+}
+
 /// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.
 ///
 /// ```
@@ -229,6 +257,18 @@ pub mod schema {
 /// For generated code. Any release may change it.
 #[doc(hidden)]
 pub mod __derive {
+    #[cfg(feature = "columns")]
+    pub use packline_columns::__backend::as_columns;
+    /// For `#[derive(Columnar)]`.
+    #[cfg(feature = "columns")]
+    pub mod columns {
+        pub use packline_codec::__backend::columns::{
+            Choice, FieldColumn, Gather, Loan, NoProbe, NoReader, Plan, Probe, Reader, ReadsFields,
+            Rows, RowsReader, SlotReader, Upgrade, VariantReader, VersionedReader, borrowed_reader,
+            build, converted, gather_field, gather_rows, marked, own_reader,
+        };
+    }
+
     pub use packline_codec::__backend::{
         Body, Copies, Custom, CustomCodec, DeserializeBorrowed, Filled, Layout, Mark, Member, Own,
         Packing, Parts, ReadField, ReadVariant, Sealed, Seek, Size, Slot, UnlessOwned, WriteField,

@@ -25,7 +25,7 @@ impl Budget {
 
     /// A lenient decoder over `source`.
     #[inline(always)]
-    pub(crate) fn decoder<S>(self, source: S) -> Decoder<S> {
+    pub fn decoder<S>(self, source: S) -> Decoder<S> {
         Decoder {
             source,
             limits: self.limits,
@@ -39,9 +39,23 @@ impl Budget {
     }
 }
 
+#[doc(hidden)]
 impl<S> Decoder<S> {
+    /// Goes on with what `budget` has left of the limits.
+    #[cfg(feature = "columns")]
     #[inline(always)]
-    pub(crate) fn budget(&self) -> Budget {
+    pub fn set_budget(&mut self, budget: Budget) {
+        (self.limits, self.memory) = (budget.limits, budget.memory);
+    }
+
+    /// What is left of `max_alloc`.
+    #[cfg(feature = "columns")]
+    pub fn memory_left(&self) -> usize {
+        self.memory.left()
+    }
+
+    #[inline(always)]
+    pub fn budget(&self) -> Budget {
         Budget {
             limits: self.limits,
             #[cfg(feature = "alloc")]

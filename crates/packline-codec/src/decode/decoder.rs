@@ -205,7 +205,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Fails unless all the bytes at hand are read.
     #[inline(always)]
-    pub(crate) fn expect_end(&mut self) -> Result<()> {
+    pub fn expect_end(&mut self) -> Result<()> {
         match self.source.window().rest().len() {
             0 => Ok(()),
             left => Err(trailing_bytes(left, self.position())),

@@ -40,9 +40,14 @@ pub use marks::Mark;
 pub(crate) use marks::Marks;
 pub use owned::{DeserializeOwned, UnlessOwned};
 pub use scalar::{to_len, unknown_tag, variant_at};
-pub use source::{NonBorrowingSource, SliceSource, Source};
+#[cfg(feature = "columns")]
+pub(crate) use source::Captured;
+pub use source::{NonBorrowingSource, Origin, SliceSource, Source};
+pub(crate) use text::cannot_borrow;
 #[cfg(feature = "alloc")]
 pub(crate) use vec::miscounted;
+#[cfg(feature = "columns")]
+pub(crate) use vec::reserve;
 
 use crate::{Config, Result};
 

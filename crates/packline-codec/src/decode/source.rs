@@ -44,6 +44,22 @@ pub trait Source<'de> {
     #[doc(hidden)]
     fn end_capture(&mut self, start: usize) -> Captured<'de>;
 
+    /// Whether the window holds a copy, of which some parts can be borrowed through `original`.
+    #[doc(hidden)]
+    const IS_COPY: bool = false;
+
+    /// The input that the copy has from `position` on, as far as it is in one piece.
+    #[doc(hidden)]
+    fn original(&self, _position: usize) -> Option<&'de [u8]> {
+        None
+    }
+
+    /// Notes that a batch of `len` bytes comes next, and says where it is from.
+    #[doc(hidden)]
+    fn origin_of_batch(&mut self, _len: usize) -> Origin {
+        Origin::Input
+    }
+
     /// Takes the next `len` bytes without copying them, if the input is shared and has them.
     #[cfg(feature = "bytes")]
     #[doc(hidden)]
@@ -51,6 +67,17 @@ pub trait Source<'de> {
         let _ = len;
         None
     }
+}
+
+/// Where the bytes of a batch are from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// It is in no other batch.
+    Input,
+    /// It is in a batch that has room for it.
+    Stored,
+    /// A batch has rebuilt it from fewer bytes.
+    Expanded,
 }
 
 /// Input that is all in memory.

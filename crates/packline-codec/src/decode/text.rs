@@ -15,8 +15,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn borrow_str(&mut self) -> Result<&'de str> {
         let (canonical, start) = (self.is_canonical(), self.position());
+        if S::IS_COPY {
+            return self.read_len().and_then(|len| self.borrow_text(len, start));
+        }
         take_str(
-            self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?,
+            self.source.borrowed_window().ok_or_else(|| cannot_borrow::<S>(start))?,
             canonical,
             usize::MAX,
             start,
@@ -35,21 +38,41 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Borrows a string of `len` bytes, whose length began at `start`.
     #[inline(always)]
     pub fn borrow_text(&mut self, len: usize, start: usize) -> Result<&'de str> {
-        take_text(self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?, len, start)
+        if S::IS_COPY {
+            return check_text(self.borrow_bytes(len, start)?, len, start);
+        }
+        take_text(
+            self.source.borrowed_window().ok_or_else(|| cannot_borrow::<S>(start))?,
+            len,
+            start,
+        )
     }
 
     /// Borrows the unread input, and consumes none of it.
     #[inline(always)]
     pub(crate) fn borrow_rest(&mut self) -> Result<&'de [u8]> {
         let start = self.position();
-        Ok(self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?.rest())
+        let rest = self.source.borrowed_window().map(|window| window.rest());
+        rest.or_else(|| self.source.original(start)).ok_or_else(|| cannot_borrow::<S>(start))
     }
 
     /// Borrows `len` bytes of an item that began at `start`.
     #[inline(always)]
     pub fn borrow_bytes(&mut self, len: usize, start: usize) -> Result<&'de [u8]> {
-        let mut window = self.source.borrowed_window().ok_or_else(|| cannot_borrow(start))?;
+        if S::IS_COPY {
+            let original = self.borrow_rest()?;
+            self.source.window().take(len).ok_or_else(|| Error::truncated(start))?;
+            return original.get(..len).ok_or_else(|| cannot_borrow::<S>(start));
+        }
+        let mut window = self.source.borrowed_window().ok_or_else(|| cannot_borrow::<S>(start))?;
         window.take(len).ok_or_else(|| Error::truncated(start))
+    }
+
+    /// Whether the next `len` bytes, if they are there, can be borrowed.
+    #[inline(always)]
+    pub fn can_borrow(&mut self, len: usize) -> bool {
+        self.source.borrowed_window().is_some()
+            || self.source.original(self.position()).is_some_and(|rest| rest.len() >= len)
     }
 
     /// Shows a string to `inspect` and keeps none of it.
@@ -213,7 +236,11 @@ fn invalid_utf8(bytes: &[u8], start: usize) -> Error {
 
 #[cold]
 #[inline(never)]
-fn cannot_borrow(start: usize) -> Error {
+pub(crate) fn cannot_borrow<'de, S: Source<'de>>(start: usize) -> Error {
+    if S::IS_COPY {
+        let error = fault!(Unsupported, "the batch does not hold these bytes in one piece that can be borrowed"; "read an owned type, such as Vec or String");
+        return error.at(start);
+    }
     fault!(Unsupported, "this input cannot be borrowed from"; "streams and field updates need an impl that reads owned types, such as String",)
         .at(start)
 }

@@ -105,10 +105,7 @@ impl<S: Sink> Encoder<S> {
             if ties.len() > 1 {
                 ties.sort_unstable_by_key(key);
                 if keys.distinct && ties.windows(2).any(|pair| key(&pair[0]) == key(&pair[1])) {
-                    return Err(fault!(
-                        Unsupported,
-                        "two keys have the same encoding, so a reader would lose one",
-                    ));
+                    return Err(crate::keys::same_keys());
                 }
             }
         }

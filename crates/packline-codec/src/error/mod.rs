@@ -181,6 +181,13 @@ impl Error {
         self.at(offset)
     }
 
+    /// Keeps the place of an error, with the cause of `other`.
+    #[cfg(feature = "columns")]
+    pub(crate) fn with_cause_of(mut self, other: &Self) -> Self {
+        (self.0.fault, self.0.text) = (other.0.fault, Bounded::new());
+        self
+    }
+
     /// For the payload of a whole frame, which more input cannot mend.
     #[cold]
     #[inline(never)]
@@ -226,7 +233,7 @@ impl Error {
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn out_of_range(index: usize, count: usize, start: usize) -> Self {
+    pub fn out_of_range(index: usize, count: usize, start: usize) -> Self {
         fault!(
             Absent,
             "index {index} is out of range for {count} element(s)",

@@ -15,7 +15,7 @@ mod range;
 #[cfg(feature = "alloc")]
 mod sequence;
 mod text;
-mod time;
+pub(crate) mod time;
 mod tuple;
 mod wrapper;
 

@@ -17,7 +17,7 @@ converted!(
 /// serde's form, extended: before 1970 the seconds are a negative `i64`'s bits. serde's readers
 /// refuse those as too large, where a flag in the nanoseconds would be misread.
 #[cfg(feature = "std")]
-mod system {
+pub(crate) mod system {
     use super::*;
     use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -25,7 +25,7 @@ mod system {
         from_form(form).ok_or_else(out_of_range)
     });
 
-    fn to_form(time: SystemTime) -> Option<Duration> {
+    pub(crate) fn to_form(time: SystemTime) -> Option<Duration> {
         let nanos = match time.duration_since(UNIX_EPOCH) {
             Ok(after) => after.as_nanos() as i128,
             Err(before) => -(before.duration().as_nanos() as i128),
@@ -34,7 +34,7 @@ mod system {
         Some(Duration::new(seconds as u64, nanos.rem_euclid(NANOS_PER_SECOND.into()) as u32))
     }
 
-    fn from_form(form: Duration) -> Option<SystemTime> {
+    pub(crate) fn from_form(form: Duration) -> Option<SystemTime> {
         let seconds = form.as_secs() as i64;
         let whole = Duration::from_secs(seconds.unsigned_abs());
         let time =
@@ -43,7 +43,7 @@ mod system {
     }
 
     #[cold]
-    fn out_of_range() -> crate::Error {
+    pub(crate) fn out_of_range() -> crate::Error {
         fault!(Unsupported, "the time is outside the range of this system's SystemTime")
     }
 }

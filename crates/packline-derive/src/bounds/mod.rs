@@ -4,7 +4,8 @@ mod mentions;
 
 use crate::model::{Codec, Field, Type};
 use crate::tokens::{compact, has_word, replace_word};
-use mentions::{Mentions, declared_bounds, mentions_parameter};
+pub use mentions::mentions_parameter;
+use mentions::{Mentions, declared_bounds};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::punctuated::Punctuated;
@@ -17,7 +18,7 @@ pub fn uses_own_impls(field: &Field<'_>) -> bool {
 
 /// The type's generics for an impl that needs `required` of its fields.
 pub fn requiring(model: &Type<'_>, required: &TokenStream) -> Generics {
-    requiring_of(model, required, Mentions::of(model, uses_own_impls))
+    requiring_of(model, required, Mentions::of(model, |it| uses_own_impls(it) || it.in_columns))
 }
 
 fn requiring_of(model: &Type<'_>, required: &TokenStream, mentions: Mentions<'_>) -> Generics {
@@ -32,6 +33,9 @@ fn requiring_of(model: &Type<'_>, required: &TokenStream, mentions: Mentions<'_>
         return generics;
     }
     require(&mut generics, model, required, mentions);
+    if !has_word(required, "Describe") {
+        require_of_batch_rows(&mut generics, model, &quote!(__packline::Columnar));
+    }
     for ty in Mentions::of(model, |field| field.must_take_fixed()).types {
         generics.make_where_clause().predicates.push(parse_quote!(#ty: __packline::FixedWidth));
     }
@@ -85,14 +89,49 @@ fn readable(model: &Type<'_>, ty: &syn::Type, required: &TokenStream) -> WherePr
     }
 }
 
-/// The type's generics for `Describe`. A `bound` names the other derives' traits, so this one is asked
-/// of the types that it asks those of.
+/// The type's generics for `Describe`.
 pub fn describable(model: &Type<'_>) -> Generics {
-    let mut mentions =
-        Mentions::of(model, |field| uses_own_impls(field) && field.described_as.is_none());
+    let required = quote!(__packline::Describe);
+    let mut mentions = Mentions::of(model, |field| {
+        (uses_own_impls(field) || field.in_columns) && field.described_as.is_none()
+    });
     let stated = model.fields().into_iter().filter_map(|field| field.described_as.as_ref());
     stated.for_each(|ty| mentions.visit_type(ty));
-    let mut generics = requiring_of(model, &quote!(__packline::Describe), mentions);
+    let mut generics = requiring_of(model, &required, mentions);
+    require_of_bounded(&mut generics, model, &required);
+    generics
+}
+
+/// The type's generics for `Columnar`, which `fields` must implement.
+pub fn columnar(model: &Type<'_>, fields: impl Fn(&Field<'_>) -> bool) -> Generics {
+    let (required, mut generics) = (quote!(__packline::Columnar), model.generics.clone());
+    let predicates = &mut generics.make_where_clause().predicates;
+    if let Some(written) = &model.bound {
+        predicates.extend(written.iter().filter_map(without_de));
+        require_of_bounded(&mut generics, model, &required);
+        return generics;
+    }
+    let Mentions { types, of_keys, .. } = Mentions::of(model, fields);
+    predicates.extend(types.iter().map(|ty| -> WherePredicate { parse_quote!(#ty: #required) }));
+    for predicate in of_keys {
+        // Keys are sorted by their bytes.
+        let is_hasher = has_word(&predicate, "BuildHasher");
+        predicates.push(if is_hasher {
+            predicate
+        } else {
+            parse_quote!(#predicate + __packline::Serialize)
+        });
+    }
+    let needs_default = |field: &Field<'_>| field.may_default() && field.default.is_none();
+    require_of_fields(&mut generics, model, &quote!(::core::default::Default), needs_default);
+    require_of_fields(&mut generics, model, &quote!(::core::marker::Copy), |it| {
+        model.packed && it.has_bytes()
+    });
+    generics
+}
+
+/// A `bound` names the row traits, so another trait is `required` of the types that it asks those of.
+fn require_of_bounded(generics: &mut Generics, model: &Type<'_>, required: &TokenStream) {
     for predicate in model.bound.iter().flatten() {
         if let WherePredicate::Type(syn::PredicateType { bounded_ty, bounds, .. }) = predicate
             && ["Serialize", "Deserialize", "DeserializeOwned"]
@@ -100,13 +139,9 @@ pub fn describable(model: &Type<'_>) -> Generics {
                 .any(|name| has_word(bounds, name))
             && !has_word(bounds, "serde")
         {
-            generics
-                .make_where_clause()
-                .predicates
-                .push(parse_quote!(#bounded_ty: __packline::Describe));
+            generics.make_where_clause().predicates.push(parse_quote!(#bounded_ty: #required));
         }
     }
-    generics
 }
 
 /// Adds `required` of the whole type of each generic field among `fields`.
@@ -127,6 +162,12 @@ pub fn require_of_fields(
 /// Adds `required` of the parameters that fields under `#[packline(serde)]` mention.
 pub fn require_of_serde_fields(generics: &mut Generics, model: &Type<'_>, required: &TokenStream) {
     let mentions = Mentions::of(model, |field| field.through_serde && model.bound.is_none());
+    require(generics, model, required, mentions);
+}
+
+/// Adds `required` of the parameters that fields under `#[packline(columns)]` mention.
+pub fn require_of_batch_rows(generics: &mut Generics, model: &Type<'_>, required: &TokenStream) {
+    let mentions = Mentions::of(model, |field| field.in_columns && model.bound.is_none());
     require(generics, model, required, mentions);
 }
 

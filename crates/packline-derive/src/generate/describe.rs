@@ -1,5 +1,6 @@
 //! The `Describe` impl.
 
+use super::optional;
 use super::serialize::write_default;
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
@@ -81,13 +82,6 @@ fn fields(fields: &[Field<'_>], with_defaults: bool) -> TokenStream {
         quote!(__packline::__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed) #default)
     });
     quote!([#(#each),*])
-}
-
-fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
-    }
 }
 
 /// Tokens as text that stays the same from one compiler to the next, unlike their `Display`.

@@ -25,6 +25,7 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
     let writes_default =
         |field: &Field<'_>| field.history.may_default() && bounds::uses_own_impls(field);
     bounds::require_of_fields(&mut generics, model, &quote!(__packline::Serialize), writes_default);
+    bounds::require_of_batch_rows(&mut generics, model, &quote!(__packline::Serialize));
     bounds::require_of_serde_fields(
         &mut generics,
         model,

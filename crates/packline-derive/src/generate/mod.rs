@@ -1,6 +1,7 @@
 //! Turns a model into impls. Generated code names the facade `__packline`, and starts its own
 //! names with two underscores so that they meet none of the user's.
 
+mod columnar;
 pub mod converted;
 mod describe;
 mod deserialize;
@@ -9,6 +10,7 @@ mod layout;
 mod read;
 mod serialize;
 
+pub use columnar::columnar;
 pub use describe::describe;
 pub use deserialize::deserialize;
 pub use fields::fields;
@@ -19,7 +21,7 @@ use crate::evolution::History;
 use crate::model::{Field, Type, Variant};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 /// What one derive, which `generate` stands for, makes of `input`.
@@ -142,4 +144,11 @@ fn has_value(history: &History) -> TokenStream {
     let conditions: Vec<_> =
         has_slot(history, &quote!(__header.version)).into_iter().chain(in_use).collect();
     if conditions.is_empty() { quote!(true) } else { quote!(#(#conditions)&&*) }
+}
+
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
 }

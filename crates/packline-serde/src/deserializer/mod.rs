@@ -143,7 +143,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
 
     #[inline(always)]
     fn deserialize_str<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
-        if self.decoder.source.borrowed_window().is_none() {
+        if !self.decoder.can_borrow(0) {
             return self.deserialize_string(visitor);
         }
         let (len, start) = self.read_len()?;
@@ -158,7 +158,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
 
     #[inline(always)]
     fn deserialize_bytes<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
-        if self.decoder.source.borrowed_window().is_none() {
+        if !self.decoder.can_borrow(0) {
             return self.deserialize_byte_buf(visitor);
         }
         let (len, start) = self.read_len()?;

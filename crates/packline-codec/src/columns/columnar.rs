@@ -1,0 +1,63 @@
+use super::gather::{Gather, Number, Rows};
+use super::read::{NoReader, Reader};
+use crate::Result;
+use crate::raw::{Loan, Raw};
+
+/// A type that can be a row of a batch, or a part of one. Needs the `columns` feature.
+///
+/// Derive it beside the row derives, to give each field a column. An empty impl stores each value
+/// as its row bytes, which suits a type with hand-written impls:
+///
+/// ```
+/// # #[derive(packline::Serialize, packline::Deserialize)]
+/// # struct Percent(u8);
+/// impl packline::Columnar for Percent {}
+///
+/// let bytes = packline::columns::encode(&[Percent(5), Percent(50)])?;
+/// assert_eq!(packline::columns::decode::<Percent>(&bytes)?[1].0, 50);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "packline cannot put `{Self}` in a batch",
+    label = "does not implement `packline::Columnar`",
+    note = "for a type of your own, add `#[derive(packline::Columnar)]`, or beside hand-written impls `impl packline::Columnar for {Self} {{}}`",
+    note = "for another crate's, mark the field `#[packline(rows)]`"
+)]
+pub trait Columnar {
+    #[doc(hidden)]
+    const PLAN: Plan<Self> = Plan::splitting(false);
+
+    /// Appends `rows`, of which there is at least one, to the next columns.
+    #[doc(hidden)]
+    fn gather<'r>(_rows: impl Rows<'r, Self>, _columns: &mut Gather<'_>, _fixed: bool) -> Result<()>
+    where
+        Self: 'r,
+    {
+        Err(fault!(Unsupported, "the type has no columns of its own"))
+    }
+
+    /// The reader of the columns that `gather` fills.
+    #[doc(hidden)]
+    fn reader<'de>(_loan: Loan<'de, Self>, _fixed: bool) -> impl Reader<'de, Self>
+    where
+        Self: Sized,
+    {
+        NoReader
+    }
+}
+
+/// What is known of a type's columns at compile time.
+pub struct Plan<T: ?Sized> {
+    /// Whether `gather` and `reader` work. If not, the field or the batch around the type stores row
+    /// bytes: only there are the row traits known, since `Columnar` does not ask for them.
+    pub splits: bool,
+    /// For a number whose memory is its column's bytes.
+    pub(super) number: Option<(Number, Raw<T>)>,
+}
+
+impl<T: ?Sized> Plan<T> {
+    /// The plan of any type but a number.
+    pub const fn splitting(splits: bool) -> Self {
+        Self { splits, number: None }
+    }
+}

@@ -1,0 +1,79 @@
+//! The shapes that most impls of `Columnar` have.
+
+/// Implements `Columnar` from its three parts: whether it splits, how it gathers, and its reader.
+macro_rules! columnar {
+    (
+        [$($generics:tt)*] $type:ty, $splits:expr,
+        |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr
+        $(, |$loan:pat_param, $read_fixed:pat_param| $reader:expr)? $(,)?
+    ) => {
+        impl<$($generics)*> $crate::columns::Columnar for $type {
+            const PLAN: $crate::columns::Plan<Self> = $crate::columns::Plan::splitting($splits);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn gather<'r>(
+                $rows: impl $crate::columns::Rows<'r, Self>,
+                $columns: &mut $crate::columns::Gather<'_>,
+                $fixed: bool,
+            ) -> $crate::Result<()>
+            where
+                Self: 'r,
+            {
+                $gather
+            }
+
+            $(fn reader<'de>(
+                $loan: $crate::raw::Loan<'de, Self>,
+                $read_fixed: bool,
+            ) -> impl $crate::columns::Reader<'de, Self> {
+                $reader
+            })?
+        }
+    };
+}
+
+/// Implements `Columnar` for a type that has the row bytes of `$form`. `$to_form` gives a `Result`
+/// of one, and `$from_form` an `Option` of the type: after `None`, the row decoder says what is
+/// wrong. With `fixed`, that attribute reaches the form.
+macro_rules! columnar_as {
+    (
+        [$($generics:tt)*] $type:ty => $form:ty $(: $takes:ident)?,
+        |$this:pat_param| $to_form:expr, |$read:pat_param| $from_form:expr $(,)?
+    ) => {
+        columnar!(
+            [$($generics)*] $type,
+            <$form as $crate::columns::Columnar>::PLAN.splits,
+            |rows, columns, _fixed| columns.repeat(rows, |$this, columns| {
+                let form: $crate::Result<$form> = $to_form;
+                let fixed = columnar_as!(@fixed _fixed $($takes)?);
+                $crate::columns::Columnar::gather(core::iter::once(&form?), columns, fixed)
+            }),
+            |_, _fixed| {
+                let fixed = columnar_as!(@fixed _fixed $($takes)?);
+                let form = <$form as $crate::columns::Columnar>::reader($crate::raw::Loan::NONE, fixed);
+                $crate::columns::converted(form, |$read| $from_form)
+            },
+        );
+    };
+    (@fixed $given:ident fixed) => { $given };
+    (@fixed $given:ident) => { false };
+}
+
+/// Implements `Columnar` for types whose values are stored as their row bytes. Unlike an empty
+/// impl, it lets the collection or the tuple around them have columns.
+macro_rules! columnar_rows {
+    ($($type:ty),* $(,)?) => {$(
+        columnar!(
+            [] $type,
+            true,
+            |rows, columns, fixed| columns.rows(rows, |row, encoder| match fixed {
+                true => encoder.write_as::<Self, true>(row),
+                false => encoder.write_as::<Self, false>(row),
+            }),
+            |_, fixed| $crate::columns::RowsReader::new(Some(match fixed {
+                true => |decoder| decoder.read_as::<Self, true>(),
+                false => |decoder| decoder.read_as::<Self, false>(),
+            })),
+        );
+    )*};
+}

@@ -1,0 +1,26 @@
+//! The columns of the standard library's types.
+
+#[macro_use]
+mod macros;
+
+mod choice;
+#[macro_use]
+mod map;
+mod number;
+mod other;
+mod pointer;
+mod sequence;
+mod text;
+mod tuple;
+
+pub(crate) use map::{gather_entries, table_size};
+pub(crate) use sequence::{gather_iterators, gather_slices};
+
+/// What every file here needs.
+mod prelude {
+    pub(super) use crate::Result;
+    pub(super) use crate::columns::columnar::{Columnar, Plan};
+    pub(super) use crate::columns::gather::{Gather, Rows};
+    pub(super) use crate::columns::read::{self, Reader, build};
+    pub(super) use crate::raw::Loan;
+}

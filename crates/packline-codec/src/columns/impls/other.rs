@@ -1,0 +1,93 @@
+//! Wrappers, times, addresses, ranges, and the types that are stored as their row bytes.
+
+use super::prelude::*;
+use crate::{Fixed, Seq};
+use core::cell::{Cell, RefCell};
+use core::cmp::Reverse;
+use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
+use core::num::{Saturating, Wrapping};
+use core::ops::{Bound, Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
+use core::time::Duration;
+
+macro_rules! newtypes {
+    ($($newtype:ident: $is_fixed:literal),*) => {$(
+        columnar!(
+            [T: Columnar] $newtype<T>,
+            T::PLAN.splits,
+            |rows, columns, fixed| T::gather(rows.map(|row| &row.0), columns, fixed || $is_fixed),
+            |_, fixed| build(
+                T::reader(Loan::NONE, fixed || $is_fixed),
+                #[inline(always)]
+                |inner, index, heap| $newtype(inner.take(index, heap)),
+                #[inline(always)]
+                |inner, index, heap, target| inner.overwrite(index, heap, &mut target.0),
+            ),
+        );
+    )*};
+}
+
+newtypes!(Wrapping: false, Saturating: false, Reverse: false, Fixed: true);
+
+columnar_as!([T: Columnar + Copy] Cell<T> => T: fixed, |this| Ok(this.get()), |value| Some(Cell::new(value)));
+
+macro_rules! atomics {
+    ($($width:literal: $($atomic:ident $value:ty),*;)*) => {$($(
+        #[cfg(target_has_atomic = $width)]
+        columnar_as!(
+            [] core::sync::atomic::$atomic => $value: fixed,
+            |this| Ok(this.load(core::sync::atomic::Ordering::Relaxed)),
+            |value| Some(value.into()),
+        );
+    )*)*};
+}
+
+atomics! {
+    "8": AtomicBool bool, AtomicU8 u8, AtomicI8 i8;
+    "16": AtomicU16 u16, AtomicI16 i16;
+    "32": AtomicU32 u32, AtomicI32 i32;
+    "64": AtomicU64 u64, AtomicI64 i64;
+    "ptr": AtomicUsize usize, AtomicIsize isize;
+}
+
+columnar_as!(
+    [] Duration => (u64, u32),
+    |this| Ok((this.as_secs(), this.subsec_nanos())),
+    |(seconds, nanos)| (nanos < 1_000_000_000).then(|| Duration::new(seconds, nanos)),
+);
+columnar_as!([] Ipv4Addr => [u8; 4], |this| Ok(this.octets()), |octets| Some(octets.into()));
+columnar_as!([] Ipv6Addr => [u8; 16], |this| Ok(this.octets()), |octets| Some(octets.into()));
+columnar_as!([] RangeFull => (), |_| Ok(()), |()| Some(..));
+
+columnar!(
+    [T: Columnar] Range<T>,
+    T::PLAN.splits,
+    |rows, columns, _| {
+        T::gather(rows.clone().map(|range| &range.start), columns, false)?;
+        T::gather(rows.map(|range| &range.end), columns, false)
+    },
+    |_, _| read::mapped(<(T, T)>::reader(Loan::NONE, false), |(start, end)| start..end),
+);
+
+columnar_rows!(IpAddr, SocketAddr, SocketAddrV4, SocketAddrV6, alloc::ffi::CString);
+
+impl Columnar for core::ffi::CStr {}
+impl Columnar for &core::ffi::CStr {}
+impl<T> Columnar for Seq<'_, T> {}
+impl<T: ?Sized> Columnar for RefCell<T> {}
+impl<T> Columnar for Bound<T> {}
+impl<T> Columnar for RangeFrom<T> {}
+impl<T> Columnar for RangeTo<T> {}
+impl<T> Columnar for RangeInclusive<T> {}
+impl<T> Columnar for RangeToInclusive<T> {}
+
+#[cfg(feature = "std")]
+const _: () = {
+    use crate::impls::time::system::{from_form, out_of_range, to_form};
+
+    columnar_as!([] std::time::SystemTime => Duration, |&this| to_form(this).ok_or_else(out_of_range), |form| from_form(form));
+    impl<T: ?Sized> Columnar for std::sync::Mutex<T> {}
+    impl<T: ?Sized> Columnar for std::sync::RwLock<T> {}
+    impl Columnar for std::ffi::OsStr {}
+    impl Columnar for &std::ffi::OsStr {}
+    impl Columnar for std::ffi::OsString {}
+};

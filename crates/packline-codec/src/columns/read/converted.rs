@@ -1,0 +1,81 @@
+//! The reader of a type whose conversion can fail, and so is done while loading.
+
+use super::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
+use alloc::vec::Vec;
+use core::{marker::PhantomData, ops::Range};
+
+/// Values that are built already, and wait to be taken.
+pub(super) struct Ready<T>(Vec<Option<T>>);
+
+impl<T> Ready<T> {
+    pub(super) fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    /// Holds `count` values, which `make` makes from their indices.
+    pub(super) fn fill(
+        &mut self,
+        count: usize,
+        mut make: impl FnMut(usize) -> Option<T>,
+    ) -> Option<()> {
+        self.0.clear();
+        self.0.try_reserve(count).ok()?;
+        (0..count).try_for_each(|index| make(index).map(|value| self.0.push(Some(value))))
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, index: usize) -> T {
+        self.0[index].take().expect("each value is taken once")
+    }
+}
+
+pub(super) struct Converted<R, F, Form, T> {
+    reader: R,
+    convert: F,
+    ready: Ready<T>,
+    form: PhantomData<fn(Form)>,
+}
+
+impl<R, F, Form, T> Converted<R, F, Form, T> {
+    pub(super) fn new(reader: R, convert: F) -> Self {
+        Self { reader, convert, ready: Ready::new(), form: PhantomData }
+    }
+}
+
+/// The reader of a type that `convert` makes from another's values.
+pub fn converted<'de, Form, T>(
+    reader: impl Reader<'de, Form>,
+    convert: impl Fn(Form) -> Option<T>,
+) -> impl Reader<'de, T> {
+    Converted::new(reader, convert)
+}
+
+impl<'de, R: Reader<'de, Form>, F: Fn(Form) -> Option<T>, Form, T> Load<'de>
+    for Converted<R, F, Form, T>
+{
+    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
+        // The fields of the form are not those of a `T`.
+        let wanted = cursor.wanted.take();
+        self.reader.open(cursor).filter(|()| size_of::<T>() <= LARGEST_VALUE)?;
+        cursor.wanted = wanted;
+        Some(())
+    }
+
+    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
+        self.reader.load(indices.clone(), context)?;
+        let heap = &mut Heap::default();
+        self.ready.fill(indices.len(), |index| {
+            let form = self.reader.take(index, heap);
+            if heap.has_failed { None } else { (self.convert)(form) }
+        })
+    }
+}
+
+impl<'de, R: Reader<'de, Form>, F: Fn(Form) -> Option<T>, Form, T> Reader<'de, T>
+    for Converted<R, F, Form, T>
+{
+    #[inline(always)]
+    fn take(&mut self, index: usize, _: &mut Heap) -> T {
+        self.ready.take(index)
+    }
+}

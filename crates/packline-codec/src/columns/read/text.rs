@@ -1,0 +1,101 @@
+//! The reader of strings, stored one after another or in a dictionary.
+
+use super::converted::Converted;
+use super::reader::{Context, Cursor, Heap, Load, Reader};
+use crate::columns::layout::{ColumnKind, Dictionary};
+use crate::columns::ranges::Ranges;
+use alloc::vec::Vec;
+use core::ops::Range;
+use packline_wire::columns::Strings;
+
+#[derive(Default)]
+pub(crate) struct TextReader<'de> {
+    /// Whether its strings get copies, which count against `max_alloc`.
+    is_copied: bool,
+    ranges: Ranges<'de>,
+    bytes: &'de [u8],
+    dictionary: Option<Dictionary<'de>>,
+    /// The loaded strings, or all words of the dictionary.
+    strings: Strings<'de>,
+    /// The word of each loaded string. Empty without a dictionary.
+    codes: Vec<[u8; 4]>,
+}
+
+impl<'de> TextReader<'de> {
+    pub(crate) fn new(is_copied: bool) -> Self {
+        Self { is_copied, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> &'de str {
+        self.strings
+            .get(self.codes.get(index).map_or(index, |&code| u32::from_le_bytes(code) as usize))
+    }
+
+    /// Gives their length.
+    fn load_strings(&mut self, indices: Range<usize>) -> Option<usize> {
+        let mut len = 0;
+        self.strings.load(|offsets| {
+            let (range, _) = self.ranges.load(indices, offsets)?;
+            len = range.len();
+            self.bytes.get(range)
+        })?;
+        Some(len)
+    }
+
+    /// Gives the length of their strings.
+    fn load_codes(
+        &mut self,
+        indices: Range<usize>,
+        mut dictionary: Dictionary<'de>,
+    ) -> Option<usize> {
+        let words = dictionary.lengths.counts.count();
+        if self.codes.is_empty() {
+            self.load_strings(0..words)?;
+        }
+        (indices.end <= dictionary.codes.count()).then_some(())?;
+        self.codes.try_reserve(indices.len().saturating_sub(self.codes.len())).ok()?;
+        self.codes.resize(indices.len(), [0; 4]);
+        dictionary.codes.unpack(indices.start, self.codes.as_flattened_mut());
+        let mut len = 0;
+        for &code in &self.codes {
+            let code = Some(u32::from_le_bytes(code) as usize).filter(|&code| code < words)?;
+            len += self.strings.get(code).len() as u64;
+        }
+        dictionary.expanded_len = dictionary.expanded_len.checked_sub(len)?;
+        self.dictionary = Some(dictionary);
+        len.try_into().ok()
+    }
+}
+
+impl<'de> Load<'de> for TextReader<'de> {
+    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
+        (self.ranges, self.bytes, self.dictionary) = match cursor.next()? {
+            ColumnKind::Sequence(counts, group) => (Ranges::new(*counts), group.bytes()?, None),
+            ColumnKind::Dictionary(it) => (Ranges::new(it.lengths), it.words, Some(**it)),
+            _ => return None,
+        };
+        Some(())
+    }
+
+    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
+        let len = match self.dictionary {
+            None => self.load_strings(indices)?,
+            Some(dictionary) => self.load_codes(indices, dictionary)?,
+        };
+        context.charge(len, self.is_copied.into(), 0).ok()
+    }
+}
+
+impl<'de> Reader<'de, &'de str> for TextReader<'de> {
+    #[inline(always)]
+    fn take(&mut self, index: usize, _: &mut Heap) -> &'de str {
+        self.get(index)
+    }
+}
+
+/// The reader of a type that `parse` makes from a string.
+#[cfg_attr(not(feature = "std"), allow(dead_code, reason = "its users are behind features"))]
+pub(crate) fn text<'de, T>(parse: impl Fn(&str) -> Option<T>) -> impl Reader<'de, T> {
+    Converted::new(TextReader::new(true), move |text: &'de str| parse(text))
+}

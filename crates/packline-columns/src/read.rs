@@ -1,0 +1,127 @@
+//! Decoding all rows of a batch.
+
+use crate::open::Opened;
+use crate::rebuild::Rebuilder;
+use alloc::{boxed::Box, vec::Vec};
+use packline_codec::__backend::Origin;
+use packline_codec::__backend::columns::{
+    Body, Context, Cursor, Heap, Load, Loan, Probe, Reader, extend_from, overwrite_from, own_reader,
+};
+use packline_codec::{Columnar, Deserialize, Error, Result};
+use packline_wire::heap;
+
+/// How many rows are loaded at a time, so that their values are still in the cache when they are taken.
+pub(crate) const CHUNK: usize = 256;
+
+/// The reader of `T`, on the heap since it has a part for each column.
+#[inline(never)]
+pub(crate) fn reader<'a, 'de, T: Columnar + Deserialize<'de>>(
+    loan: Loan<'a, T>,
+) -> Box<impl Reader<'a, T> + use<'a, 'de, T>> {
+    Box::new(own_reader(loan, false, || Probe::<'de, T>::READ))
+}
+
+impl<'a, 'de> Opened<'a, 'de> {
+    /// The columns, if a typed reader may try them. Inside another batch it may not: each level would
+    /// try twice, once in each way of the level around it.
+    pub(crate) fn columns(&self) -> Option<&[packline_codec::__backend::columns::Column<'a>]> {
+        match &self.layout.body {
+            Body::Columns(group) if self.origin == Origin::Input && group.count > 0 => {
+                Some(&group.columns)
+            }
+            _ => None,
+        }
+    }
+
+    /// Makes `target` the rows. Without `IN_PLACE`, it is empty.
+    pub(crate) fn read_all<T: Columnar + Deserialize<'de>, const IN_PLACE: bool>(
+        &self,
+        loan: Loan<'a, T>,
+        context: &mut Context<'a>,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        let count = self.layout.rows();
+        context.charge(count, size_of::<T>(), self.base)?;
+        context.nested(size_of::<T>(), self.base, |context| {
+            target.truncate(if core::mem::needs_drop::<T>() { count } else { 0 });
+            let before = context.budget();
+            if self.read_columns::<T, IN_PLACE>(loan, context, target).is_some() {
+                return Ok(());
+            }
+            context.set_budget(before);
+            target.truncate(if IN_PLACE { count } else { 0 });
+            self.read_rows::<T, IN_PLACE>(context, target)
+        })
+    }
+
+    fn read_columns<T: Columnar + Deserialize<'de>, const IN_PLACE: bool>(
+        &self,
+        loan: Loan<'a, T>,
+        context: &mut Context<'a>,
+        target: &mut Vec<T>,
+    ) -> Option<()> {
+        let (columns, count) = (self.columns()?, self.layout.rows());
+        let mut reader = reader(loan);
+        Cursor::open(columns, 1, &mut *reader)?;
+        context.count_empty(self.layout.empty_elements.try_into().ok()?).ok()?;
+        if target.capacity() == 0 {
+            *target = heap::vec(count)?;
+        }
+        target.try_reserve_exact(count - target.len()).ok()?;
+
+        let heap = &mut Heap::default();
+        for start in (0..count).step_by(CHUNK) {
+            let len = CHUNK.min(count - start);
+            reader.load(start..start + len, context)?;
+            let kept = if IN_PLACE { len.min(target.len() - start) } else { 0 };
+            if IN_PLACE {
+                overwrite_from(&mut *reader, 0, heap, &mut target[start..start + kept]);
+            }
+            extend_from(&mut *reader, kept..len, heap, target);
+        }
+        (!heap.has_failed).then_some(())
+    }
+
+    #[inline(never)]
+    fn read_rows<T: Deserialize<'de>, const IN_PLACE: bool>(
+        &self,
+        context: &mut Context<'a>,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        let (mut rebuilder, mut room) =
+            (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
+        for index in 0..self.layout.rows() {
+            rebuilder.row(index).map_err(|error| self.locate(error, index))?;
+            self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {
+                match target.get_mut(index) {
+                    Some(row) if IN_PLACE => {
+                        decoder.read_in_place(row).map_err(|error| error.in_element(index))
+                    }
+                    _ => {
+                        target.try_reserve(1).map_err(|_| Error::out_of_memory())?;
+                        decoder.push_element(target)
+                    }
+                }
+            })
+            .map_err(|error| {
+                if error.path().is_empty() { error.in_element(index) } else { error }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Checks all rows, and builds them only where their type needs that.
+    pub(crate) fn skip_all<T: Deserialize<'de>>(&self, context: &mut Context<'a>) -> Result<()> {
+        context.nested(size_of::<T>(), self.base, |context| {
+            let (mut rebuilder, mut room) =
+                (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
+            (0..self.layout.rows()).try_for_each(|index| {
+                rebuilder.row(index).map_err(|error| self.locate(error, index))?;
+                let skipped = self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {
+                    decoder.skip::<T>().and_then(|()| decoder.count_if_empty(0))
+                });
+                skipped.map_err(|error| error.in_element(index))
+            })
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The `Columnar` impl.
+
+mod gather;
+mod reader;
+
+use crate::bounds;
+use crate::model::{Body, Codec, Field, Type};
+use crate::tokens::has_word;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
+    let generics = bounds::columnar(model, |field| storage(model, field) == Storage::Own);
+    let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
+    let implement = |name_of_trait: TokenStream, items: TokenStream| {
+        quote! {
+            #[automatically_derived]
+            impl #impl_generics #name_of_trait for #name #type_generics #where_clause { #items }
+        }
+    };
+    let splits = splits(model);
+    let items = splits.as_ref().map(|splits| {
+        let (gather, reader) = (gather::body(model), reader::body(model));
+        quote! {
+            const PLAN: __columns::Plan<Self> = __columns::Plan::splitting(#splits);
+
+            #[inline]
+            fn gather<'__r>(
+                __rows: impl __columns::Rows<'__r, Self>,
+                __columns: &mut __columns::Gather<'_>,
+                _: ::core::primitive::bool,
+            ) -> __packline::Result<()>
+            where
+                Self: '__r,
+            {
+                #gather
+            }
+
+            fn reader<'__de>(
+                __loan: __columns::Loan<'__de, Self>,
+                _: ::core::primitive::bool,
+            ) -> impl __columns::Reader<'__de, Self> {
+                #reader
+            }
+        }
+    });
+    let columnar = implement(quote!(__packline::Columnar), items.unwrap_or_default());
+
+    // `Batch::column` reads one field, so each field's reader has an impl of its own.
+    let fields = if let Body::Struct(fields) = &model.body { &fields[..] } else { &[] };
+    let each = fields.iter().enumerate().filter(|(_, field)| field.has_bytes());
+    let field_columns = each.map(|(index, field @ Field { ty, .. })| {
+        let reader = splits.as_ref().map_or(quote!(__columns::NoReader), |_| reader::field(model, field));
+        let item = quote! {
+            fn reader<'__de>(__loan: __columns::Loan<'__de, Self>) -> impl __columns::Reader<'__de, #ty> {
+                #reader
+            }
+        };
+        implement(quote!(__columns::FieldColumn<#ty, #index>), item)
+    });
+    Ok(quote! {
+        use __derive::columns as __columns;
+        use __columns::{NoProbe as _, Reader as _};
+        #columnar
+        #(#field_columns)*
+    })
+}
+
+/// Where a field's values go.
+#[derive(Clone, Copy, PartialEq)]
+enum Storage {
+    /// To its type's columns, if that has any.
+    Own,
+    /// To one column, as their row bytes.
+    Rows,
+    /// The same, written by a module's functions.
+    With,
+    Nowhere,
+}
+
+fn storage(model: &Type<'_>, field: &Field<'_>) -> Storage {
+    // The columns of a type that holds itself would never end.
+    let recurses = || has_word(field.ty, &model.ident.to_string()) || has_word(field.ty, "Self");
+    match field.codec {
+        Codec::Skipped | Codec::Unknown(_) => Storage::Nowhere,
+        Codec::With(_) => Storage::With,
+        _ if field.in_rows || recurses() => Storage::Rows,
+        _ => Storage::Own,
+    }
+}
+
+/// The probe for the row traits of a field's type.
+fn probe(Field { ty, codec, .. }: &Field<'_>) -> TokenStream {
+    let fixed = codec.is_fixed();
+    quote!(__columns::Probe::<#ty, #fixed>)
+}
+
+/// The condition that the type has columns of its own. `None` if it never has.
+fn splits(model: &Type<'_>) -> Option<TokenStream> {
+    // Kept unknown data differs from row to row. A module may ask anything of a parameter.
+    let needs_rows = |field: &&Field<'_>| match field.codec {
+        Codec::Unknown(_) => true,
+        Codec::With(_) => bounds::mentions_parameter(model.generics, field.ty),
+        _ => false,
+    };
+    let has_no_values = matches!(&model.body, Body::Enum(variants) if variants.is_empty());
+    if has_no_values
+        || model.conversion.is_some()
+        || model.other.is_some()
+        || model.fields().iter().any(needs_rows)
+    {
+        return None;
+    }
+    let each = model.fields().into_iter().filter_map(|field @ Field { ty, .. }| {
+        // A view has no `Serialize`. With a parameter, that only seems to be missing here.
+        let (probe, is_concrete) = (probe(field), !bounds::mentions_parameter(model.generics, ty));
+        let has_rows = quote!(#probe::WRITE.is_some() || #is_concrete && #probe::READ.is_some());
+        match storage(model, field) {
+            Storage::Own => Some(quote!((<#ty as __packline::Columnar>::PLAN.splits || #has_rows))),
+            Storage::Rows => Some(quote!((#has_rows))),
+            Storage::With | Storage::Nowhere => None,
+        }
+    });
+    Some(quote!(true #(&& #each)*))
+}

@@ -1,0 +1,14 @@
+//! Batches, held against what the same rows decode to.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/counting.rs"]
+mod counting;
+
+mod access;
+mod building;
+mod damage;
+mod edits;
+mod limits;
+mod sample;
+mod types;
