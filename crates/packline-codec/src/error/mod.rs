@@ -184,8 +184,8 @@ impl Error {
     /// Keeps the place of an error, with the cause of `other`.
     #[cfg(feature = "columns")]
     pub(crate) fn with_cause_of(mut self, other: &Self) -> Self {
-        (self.0.fault, self.0.text) = (other.0.fault, Bounded::new());
-        self
+        self.0.fault = other.0.fault;
+        self.edit(|context| context.text = Bounded::new())
     }
 
     /// For the payload of a whole frame, which more input cannot mend.
