@@ -131,6 +131,27 @@ fn a_field_before_older_ones_opens_with_inserted() {
     assert_eq!(packline::decode::<Inserted>(&older).unwrap(), PackIo1::decode(&older));
 }
 
+/// docs/migrating.md warns of this.
+#[test]
+fn leftover_bytes_at_the_same_version_are_refused_where_pack_io_skips_them() {
+    #[derive(
+        Clone,
+        Debug,
+        PartialEq,
+        packline::Serialize,
+        packline::Deserialize,
+        pack_io2::Serialize,
+        pack_io2::Deserialize,
+    )]
+    #[packline(version = 1)]
+    #[pack_io(version = 1, crate = "pack_io2")]
+    struct Short(u8);
+
+    let bytes = [1, 2, 7, 9];
+    assert_eq!(pack_io2::decode::<Short>(&bytes).unwrap(), Short(7));
+    assert_eq!(packline::decode::<Short>(&bytes).unwrap_err().kind(), packline::ErrorKind::Invalid);
+}
+
 #[test]
 fn the_workloads_equal_pack_io_2s() {
     assert_agree::<PackIo2, _>(&versioned::log(&log::generate(Scale::STANDARD)));

@@ -85,9 +85,10 @@ pub fn too_deep() -> Error {
     fault!(LimitExceeded, "nesting exceeds max_depth"; "see Config::with_max_depth")
 }
 
+/// The error of the stack's allowance.
 #[cold]
 #[inline(never)]
-pub(crate) fn too_large() -> Error {
+pub fn too_large() -> Error {
     fault!(
         LimitExceeded,
         "nested values need more stack than max_depth allows";

@@ -103,6 +103,12 @@ impl<const WEIGHT: usize> StackGuard<WEIGHT> {
         self.check(size.saturating_mul(copies)).map(|()| self)
     }
 
+    /// Counts each byte once, for a guard that was made with `bytes`.
+    #[inline(always)]
+    pub(crate) fn unweighted(self, bytes: usize) -> Self {
+        Self { floor: self.floor.saturating_sub(bytes - bytes / WEIGHT), ..self }
+    }
+
     /// Counts `bytes` as used, although they are not on this stack.
     pub(crate) fn charge(self, bytes: usize) -> Self {
         Self { floor: self.floor.saturating_add(bytes / WEIGHT), ..self }

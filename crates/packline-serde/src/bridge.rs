@@ -1,15 +1,16 @@
-//! serde types as packline types, so that every entry point and limit serves them too.
+//! Where serde values enter and leave an `Encoder` and a `Decoder`.
 
 use crate::dialect::Dialect;
 use crate::{deserializer, serializer};
 use core::marker::PhantomData;
-use packline_codec::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
+use packline_codec::{Config, Decoder, Encoder, Result, Serialize, Sink, fault};
+use serde::de::DeserializeSeed;
 
 /// serde tells nothing of a value's length, so a new buffer starts with this much.
 const FIRST_CAPACITY: usize = 240;
 
-/// A `T` in the dialect `D`.
-pub(crate) struct In<D, T>(pub(crate) T, PhantomData<D>);
+/// A `T` in the dialect `D`, for every entry point that encodes.
+pub(crate) struct In<D, T>(T, PhantomData<D>);
 
 impl<D, T> In<D, T> {
     #[inline(always)]
@@ -21,7 +22,7 @@ impl<D, T> In<D, T> {
 impl<D: Dialect, T: serde::Serialize> Serialize for In<D, T> {
     #[inline(always)]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        serializer::write::<D, T, S>(&self.0, encoder)
+        serializer::write::<D, T, S>(&self.0, encoder, serializer::Frame::ENTRY)
     }
 
     fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
@@ -29,9 +30,29 @@ impl<D: Dialect, T: serde::Serialize> Serialize for In<D, T> {
     }
 }
 
-impl<'de, D: Dialect, T: serde::Deserialize<'de>> Deserialize<'de> for In<D, T> {
-    #[inline(always)]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        deserializer::read::<D, T, S>(decoder).map(Self::new)
+/// Reads the value at the start of `input`, and puts its length in `len`. Returning the two together
+/// would cost another copy of the value on the stack.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_prefix<'de, D: Dialect, T: DeserializeSeed<'de>>(
+    seed: T,
+    input: &'de [u8],
+    config: &Config,
+    len: &mut usize,
+) -> Result<T::Value> {
+    let decoder = &mut Decoder::over(input, config);
+    let value = deserializer::read::<D, T, _>(seed, decoder);
+    *len = decoder.position();
+    value
+}
+
+/// Fails unless a value of `len` bytes is all of `input`.
+#[inline]
+pub(crate) fn expect_end(input: &[u8], len: usize) -> Result<()> {
+    match input.len() - len {
+        0 => Ok(()),
+        left => {
+            Err(fault!(TrailingBytes, "{left} trailing byte(s) after the value", left = left)
+                .at(len))
+        }
     }
 }

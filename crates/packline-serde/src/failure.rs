@@ -86,3 +86,59 @@ pub(crate) fn in_member(
     };
     if variant.is_empty() { error } else { error.in_field(variant) }
 }
+
+/// The error of a visitor that is given an owned string or bytes where it asked for borrowed ones.
+/// Only there does a wrong type mean that it cannot do without borrowing.
+#[derive(Debug)]
+pub(crate) struct OwnedFailure(pub(crate) Failure);
+
+impl Display for OwnedFailure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl serde::de::StdError for OwnedFailure {}
+
+impl serde::de::Error for OwnedFailure {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(Failure::custom(message))
+    }
+
+    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        Self(Failure::invalid_value(found, expected))
+    }
+
+    fn invalid_length(len: usize, expected: &dyn Expected) -> Self {
+        Self(Failure::invalid_length(len, expected))
+    }
+
+    #[cold]
+    fn invalid_type(_: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let error = fault!(
+            Unsupported,
+            "a reader or a `Buf` has no bytes to borrow, and the type expects ";
+            "read the input into a slice and decode that, or make the type read a `String` or a `Vec<u8>`",
+        );
+        Self(Failure(error.with_text(&expected)))
+    }
+}
+
+/// The error of bincode's `with_limit`.
+#[cold]
+#[inline(never)]
+pub(crate) fn over_limit(limit: u64) -> Error {
+    fault!(LimitExceeded, "the value is longer than {limit} byte(s)"; "see with_limit", limit = limit)
+}
+
+#[cold]
+#[inline(never)]
+pub(crate) fn not_self_describing() -> Error {
+    fault!(
+        Unsupported,
+        "the type asks the bytes what they hold, as `flatten`, `untagged`, internally tagged enums, \
+         `serde_json::Value` and `Decimal` do, and this format does not say";
+        "use an ordinary struct or enum, or write that part as a string with `#[serde(with)]`; \
+         `packline::serde::check` finds such parts before any data is written",
+    )
+}

@@ -12,25 +12,28 @@ extern crate std;
 mod bincode;
 mod bridge;
 pub mod bytes;
+mod check;
 mod deserializer;
 mod dialect;
-#[cfg(feature = "std")]
-mod exact_read;
 mod failure;
 mod native;
 mod nesting;
-mod pod;
 mod serializer;
+#[cfg(feature = "std")]
+mod stream;
+#[doc(hidden)]
+pub mod through_serde;
 
 pub use bincode::{bincode1, bincode2};
+pub use check::check;
 pub use native::{
-    Serde, from_slice, from_slice_prefix, from_slice_prefix_with, from_slice_with, to_vec,
-    to_vec_with,
+    Serde, from_slice, from_slice_prefix, from_slice_prefix_with, from_slice_seed,
+    from_slice_seed_with, from_slice_with, to_vec, to_vec_with,
 };
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]
 pub mod __backend {
-    pub use crate::native::through_serde;
+    pub use crate::through_serde;
     pub use serde;
 }

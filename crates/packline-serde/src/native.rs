@@ -1,9 +1,12 @@
 //! packline's own format.
 
-use crate::bridge::In;
+use crate::bridge::{In, expect_end, read_prefix};
 use crate::dialect::Native;
+use crate::through_serde;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use packline_codec::{Config, Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
+use serde::de::DeserializeSeed;
 
 /// Encodes a serde type, to the bytes that the derive would write. Maps and sets keep their own order.
 ///
@@ -44,7 +47,7 @@ pub fn from_slice_with<'de, T: serde::Deserialize<'de>>(
     input: &'de [u8],
     config: &Config,
 ) -> Result<T> {
-    config.decode(input).map(|Serde(value)| value)
+    from_slice_seed_with(PhantomData, input, config)
 }
 
 /// Decodes the serde type at the start of `input`, and gives the bytes after it too.
@@ -66,7 +69,39 @@ pub fn from_slice_prefix_with<'de, T: serde::Deserialize<'de>>(
     input: &'de [u8],
     config: &Config,
 ) -> Result<(T, &'de [u8])> {
-    config.decode_prefix(input).map(|(Serde(value), rest)| (value, rest))
+    let mut len = 0;
+    read_prefix::<Native, _>(PhantomData, input, config, &mut len)
+        .map(|value| (value, &input[len..]))
+}
+
+/// As [`from_slice`], for a value that is read with some state.
+///
+/// ```
+/// let seed = std::marker::PhantomData::<u16>;
+/// assert_eq!(packline::serde::from_slice_seed(seed, &[0xac, 0x02])?, 300);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[inline]
+pub fn from_slice_seed<'de, T: DeserializeSeed<'de>>(
+    seed: T,
+    input: &'de [u8],
+) -> Result<T::Value> {
+    from_slice_seed_with(seed, input, &Config::new())
+}
+
+/// [`from_slice_seed`] with these limits.
+#[inline]
+pub fn from_slice_seed_with<'de, T: DeserializeSeed<'de>>(
+    seed: T,
+    input: &'de [u8],
+    config: &Config,
+) -> Result<T::Value> {
+    let mut len = 0;
+    let value = read_prefix::<Native, T>(seed, input, config, &mut len);
+    if value.is_ok() {
+        expect_end(input, len)?;
+    }
+    value
 }
 
 /// Gives a serde type packline's traits, for frames, streams, buffers and every other entry point.
@@ -126,27 +161,5 @@ packline_codec::if_describe! {
         ) -> packline_codec::__backend::Shape {
             registry.through_serde::<T>()
         }
-    }
-}
-
-/// The `with` module behind `#[packline(serde)]`.
-pub mod through_serde {
-    use super::*;
-
-    /// Writes the field.
-    #[inline]
-    pub fn serialize<T: serde::Serialize + ?Sized, S: Sink>(
-        value: &T,
-        encoder: &mut Encoder<S>,
-    ) -> Result<()> {
-        crate::serializer::write::<Native, T, S>(value, encoder)
-    }
-
-    /// Reads the field.
-    #[inline]
-    pub fn deserialize<'de, T: serde::Deserialize<'de>, S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-    ) -> Result<T> {
-        crate::deserializer::read::<Native, T, S>(decoder)
     }
 }

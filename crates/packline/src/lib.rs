@@ -215,8 +215,9 @@ pub mod buf {
 #[cfg(feature = "serde")]
 pub mod serde {
     pub use packline_serde::{
-        Serde, bincode1, bincode2, bytes, from_slice, from_slice_prefix, from_slice_prefix_with,
-        from_slice_with, to_vec, to_vec_with,
+        Serde, bincode1, bincode2, bytes, check, from_slice, from_slice_prefix,
+        from_slice_prefix_with, from_slice_seed, from_slice_seed_with, from_slice_with, to_vec,
+        to_vec_with,
     };
 }
 

@@ -119,6 +119,17 @@ impl<S: Sink> Encoder<S> {
         outcome
     }
 
+    /// Runs `write` with as much stack as a decoder has, and tells it how much that is. It must see
+    /// for itself that what it writes can be decoded in that.
+    #[inline(always)]
+    pub fn with_whole_stack<R>(&mut self, write: impl FnOnce(&mut Self, usize) -> R) -> R {
+        let (outer, allowance) = (self.stack, stack::allowance(self.limits.levels));
+        self.stack = outer.unweighted(allowance);
+        let outcome = write(self, allowance);
+        self.stack = outer;
+        outcome
+    }
+
     /// Fails once the stack is used up.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn check_stack(&self) -> Result<()> {

@@ -1,17 +1,52 @@
 //! What a `Serialize` impl is handed to write the parts of a value.
 
-use super::Serializer;
+use super::stack::{Frame, StackUse};
+use super::state::Serializer;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, in_member};
-use packline_codec::{Error, Sink, fault};
+use packline_codec::{Error, Result, Sink, fault};
 use serde::{Serialize, ser};
 
+impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
+    #[inline(always)]
+    pub(super) fn open_variant(
+        mut self,
+        tag: u32,
+        name: &'static str,
+    ) -> Outcome<Members<'a, D, S>> {
+        D::write_integer(tag, self.encoder)?;
+        self.nesting = self.nesting.in_enum()?;
+        self.check_level()?;
+        Ok(Members { serializer: self, variant: name, index: 0, size: 0, deepest: StackUse::NONE })
+    }
+
+    #[inline(always)]
+    pub(super) fn open_members(self) -> Outcome<Members<'a, D, S>> {
+        // Nothing else stops a cycle of structs.
+        self.encoder.check_stack()?;
+        Ok(Members { serializer: self, variant: "", index: 0, size: 0, deepest: StackUse::NONE })
+    }
+
+    #[inline(always)]
+    pub(super) fn open_collection(self, len: Option<usize>) -> Outcome<Collection<'a, D, S>> {
+        let len = len.ok_or_else(unknown_length)?;
+        self.check_level()?;
+        self.encoder.enter()?;
+        D::write_len(len, self.encoder)?;
+        let checked = (0, self.encoder.sink.position());
+        Ok(Collection { serializer: self, len, index: 0, checked, deepest: StackUse::NONE })
+    }
+}
+
 /// The members of a tuple, a struct or a variant.
-pub(crate) struct Members<'a, D, S> {
-    pub(super) serializer: Serializer<'a, D, S>,
+pub(super) struct Members<'a, D, S> {
+    serializer: Serializer<'a, D, S>,
     /// Empty outside an enum.
-    pub(super) variant: &'static str,
-    pub(super) index: usize,
+    variant: &'static str,
+    index: usize,
+    /// The memory that the members so far take.
+    size: usize,
+    deepest: StackUse,
 }
 
 impl<D: Dialect, S: Sink> Members<'_, D, S> {
@@ -23,41 +58,56 @@ impl<D: Dialect, S: Sink> Members<'_, D, S> {
     ) -> Outcome<()> {
         let (variant, index) = (self.variant, self.index);
         self.index += 1;
-        self.serializer
-            .write(value)
-            .map_err(|error| Failure(in_member(error, variant, name, index)))
+        self.size = self.size.wrapping_add(StackUse::size_of_field(value));
+        let written = self.serializer.write(value);
+        let open = written.map_err(|error| Failure(in_member(error, variant, name, index)))?;
+        self.deepest = self.deepest.max(open);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn close(self, frame: Frame) -> Outcome<StackUse> {
+        Ok(self.deepest.in_struct(frame, self.size))
     }
 }
 
 macro_rules! unnamed_members {
-    ($($trait:ident: $method:ident),*) => {$(
+    ($($trait:ident: $method:ident in $frame:ident),*) => {$(
         impl<D: Dialect, S: Sink> ser::$trait for Members<'_, D, S> {
-            type Ok = ();
+            type Ok = StackUse;
             type Error = Failure;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
                 self.write(None, value)
             }
 
-            #[inline(always)]
-            fn end(self) -> Outcome<()> {
-                Ok(())
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn end(self) -> Outcome<StackUse> {
+                self.close(Frame::$frame)
             }
         }
     )*};
 }
 
-unnamed_members!(SerializeTuple: serialize_element, SerializeTupleStruct: serialize_field, SerializeTupleVariant: serialize_field);
+unnamed_members!(
+    SerializeTuple: serialize_element in ARRAY,
+    SerializeTupleStruct: serialize_field in STRUCT,
+    SerializeTupleVariant: serialize_field in VARIANT
+);
 
 macro_rules! named_members {
-    ($($trait:ident),*) => {$(
+    ($($trait:ident in $frame:ident),*) => {$(
         impl<D: Dialect, S: Sink> ser::$trait for Members<'_, D, S> {
-            type Ok = ();
+            type Ok = StackUse;
             type Error = Failure;
 
-            #[inline(always)]
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Outcome<()> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn serialize_field<T: Serialize + ?Sized>(
+                &mut self,
+                name: &'static str,
+                value: &T,
+            ) -> Outcome<()> {
                 self.write(Some(name), value)
             }
 
@@ -69,29 +119,36 @@ macro_rules! named_members {
                 Err(Failure(in_member(skipped_field(), self.variant, Some(name), 0)))
             }
 
-            #[inline(always)]
-            fn end(self) -> Outcome<()> {
-                Ok(())
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn end(self) -> Outcome<StackUse> {
+                self.close(Frame::$frame)
             }
         }
     )*};
 }
 
-named_members!(SerializeStruct, SerializeStructVariant);
+named_members!(SerializeStruct in STRUCT, SerializeStructVariant in VARIANT);
 
 /// Asking for the position after every item would cost as much as writing a small one.
 const COUNT_EVERY: usize = 1 << 12;
 
 /// The elements of a sequence, or the entries of a map.
-pub(crate) struct Collection<'a, D, S> {
-    pub(super) serializer: Serializer<'a, D, S>,
-    pub(super) len: usize,
-    pub(super) index: usize,
+pub(super) struct Collection<'a, D, S> {
+    serializer: Serializer<'a, D, S>,
+    len: usize,
+    index: usize,
     /// The index and the position up to which empty items are counted.
-    pub(super) checked: (usize, usize),
+    checked: (usize, usize),
+    deepest: StackUse,
 }
 
 impl<D: Dialect, S: Sink> Collection<'_, D, S> {
+    #[inline(always)]
+    fn write<T: Serialize + ?Sized>(&mut self, part: &T) -> Result<()> {
+        self.deepest = self.deepest.max(self.serializer.write(part)?);
+        Ok(())
+    }
+
     /// Moves on from an item that is written.
     #[inline(always)]
     fn next(&mut self) -> Outcome<()> {
@@ -109,11 +166,11 @@ impl<D: Dialect, S: Sink> Collection<'_, D, S> {
     }
 
     #[inline(always)]
-    pub(super) fn close(mut self) -> Outcome<()> {
+    pub(super) fn close(mut self) -> Outcome<StackUse> {
         self.count_empty()?;
         self.serializer.encoder.leave();
         if self.index == self.len {
-            Ok(())
+            Ok(self.deepest.in_container(Frame::COLLECTION))
         } else {
             Err(Failure(wrong_length(self.len, self.index)))
         }
@@ -121,43 +178,38 @@ impl<D: Dialect, S: Sink> Collection<'_, D, S> {
 }
 
 impl<D: Dialect, S: Sink> ser::SerializeSeq for Collection<'_, D, S> {
-    type Ok = ();
+    type Ok = StackUse;
     type Error = Failure;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
-        self.serializer.write(value).map_err(|error| error.in_element(self.index))?;
+        self.write(value).map_err(|error| error.in_element(self.index))?;
         self.next()
     }
 
-    #[inline(always)]
-    fn end(self) -> Outcome<()> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn end(self) -> Outcome<StackUse> {
         self.close()
     }
 }
 
 impl<D: Dialect, S: Sink> ser::SerializeMap for Collection<'_, D, S> {
-    type Ok = ();
+    type Ok = StackUse;
     type Error = Failure;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Outcome<()> {
-        Ok(self
-            .serializer
-            .write(key)
-            .map_err(|error| error.in_field("key").in_element(self.index))?)
+        Ok(self.write(key).map_err(|error| error.in_field("key").in_element(self.index))?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
-        self.serializer
-            .write(value)
-            .map_err(|error| error.in_field("value").in_element(self.index))?;
+        self.write(value).map_err(|error| error.in_field("value").in_element(self.index))?;
         self.next()
     }
 
-    #[inline(always)]
-    fn end(self) -> Outcome<()> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn end(self) -> Outcome<StackUse> {
         self.close()
     }
 }
@@ -180,5 +232,15 @@ fn skipped_field() -> Error {
         Unsupported,
         "`skip_serializing_if` leaves out a field that every reader expects";
         "remove it: a None or an empty collection takes one byte",
+    )
+}
+
+#[cold]
+#[inline(never)]
+fn unknown_length() -> Error {
+    fault!(
+        Unsupported,
+        "a sequence or map does not give its length first, as happens with `#[serde(flatten)]`";
+        "make the flattened field an ordinary one, or collect the items before they are written",
     )
 }

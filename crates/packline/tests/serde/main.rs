@@ -9,8 +9,10 @@ mod counting;
 mod dialects;
 
 mod attribute;
+mod check;
 mod errors;
 mod limits;
 mod native;
 mod pod;
 mod readers;
+mod stack;

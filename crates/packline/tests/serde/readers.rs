@@ -3,9 +3,10 @@
 use std::io::{self, Read};
 
 use packline::serde::{bincode1, bincode2};
-use packline::{ErrorKind, Result};
+use packline::{Config, ErrorKind, Result};
 
 use crate::common::failure;
+use crate::dialects::{DIALECTS, Dialect};
 
 type Entry = (Vec<String>, Option<char>, Vec<()>, u64, String);
 type ReadEntry = fn(&mut dyn Read) -> Result<Entry>;
@@ -64,4 +65,56 @@ fn failures_of_the_reader_and_the_writer_come_through() {
         assert_eq!(kind(failure(full)), io::ErrorKind::WriteZero);
     }
     bincode1::deserialize_from::<_, ()>(Broken).unwrap();
+}
+
+#[test]
+fn only_a_clean_end_is_truncated_at_offset_zero() {
+    fn check<T: serde::Serialize + serde::de::DeserializeOwned>(value: T) {
+        for dialect in [Dialect::Bincode1, Dialect::Bincode2] {
+            let bytes = dialect.bytes(&value);
+            for cut in 0..bytes.len() {
+                let error = failure(dialect.stream_with::<T>(&bytes[..cut], &Config::new()));
+                assert_eq!(error.kind(), ErrorKind::Truncated);
+                assert_eq!(error.offset() == Some(0), cut == 0, "{dialect:?} at {cut}: {error}");
+            }
+        }
+    }
+    check((u64::MAX, 1u8));
+    check(("first".to_owned(), 1u8));
+    check(('🦀', 0.5f64));
+    check(((), vec![u32::MAX; 2]));
+    check(Some(1.5f32));
+    check(Ok::<u128, ()>(u128::MAX));
+}
+
+#[test]
+fn a_type_that_must_borrow_is_told_to_decode_a_slice() {
+    fn length_of<'de, T, D>(deserializer: D) -> Result<usize, D::Error>
+    where
+        T: serde::Deserialize<'de> + AsRef<[u8]>,
+        D: serde::Deserializer<'de>,
+    {
+        T::deserialize(deserializer).map(|borrowed| borrowed.as_ref().len())
+    }
+    #[derive(serde::Deserialize)]
+    struct OfBytes(#[serde(deserialize_with = "length_of::<&[u8], _>")] usize);
+    #[derive(serde::Deserialize)]
+    struct OfText(#[serde(deserialize_with = "length_of::<&str, _>")] usize);
+
+    for dialect in DIALECTS {
+        let (bytes, config) = (&dialect.bytes("abc"), &Config::new());
+        assert_eq!(dialect.read::<OfBytes>(bytes).unwrap().0, 3);
+        assert_eq!(dialect.read::<OfText>(bytes).unwrap().0, 3);
+        for error in [
+            failure(dialect.stream_with::<OfBytes>(bytes, config)),
+            failure(dialect.stream_with::<OfText>(bytes, config)),
+        ] {
+            assert_eq!((error.kind(), error.offset()), (ErrorKind::Unsupported, Some(0)));
+            let message = error.to_string();
+            assert!(
+                message.contains("a borrowed") && message.contains("into a slice"),
+                "{message}"
+            );
+        }
+    }
 }

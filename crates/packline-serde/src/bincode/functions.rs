@@ -14,8 +14,9 @@ macro_rules! example {
 /// The parameters are in bincode 1's order, so that its callers change nothing but the import.
 macro_rules! functions {
     ($module:ident, $dialect:ty) => {
-        use crate::bridge::In;
+        use crate::bridge::{In, read_prefix};
         use alloc::vec::Vec;
+        use core::marker::PhantomData;
         use packline_codec::Config;
         #[doc(no_inline)]
         pub use packline_codec::{Error, ErrorKind, Result};
@@ -128,7 +129,7 @@ macro_rules! functions {
             input: &'de [u8],
             config: &Config,
         ) -> Result<T> {
-            deserialize_prefix_with(input, config).map(|(value, _)| value)
+            read_prefix::<$dialect, _>(PhantomData, input, config, &mut 0)
         }
 
         /// As [`deserialize`], and gives the bytes after the value too.
@@ -149,7 +150,9 @@ macro_rules! functions {
             input: &'de [u8],
             config: &Config,
         ) -> Result<(T, &'de [u8])> {
-            config.decode_prefix::<In<$dialect, T>>(input).map(|(value, rest)| (value.0, rest))
+            let mut len = 0;
+            read_prefix::<$dialect, _>(PhantomData, input, config, &mut len)
+                .map(|value| (value, &input[len..]))
         }
 
         /// Decodes one value from `reader`, and reads nothing after it. That takes many small reads,
@@ -173,43 +176,7 @@ macro_rules! functions {
             reader: R,
             config: &Config,
         ) -> Result<T> {
-            let provider = &mut crate::exact_read::ExactRead::new(reader);
-            packline_codec::__backend::read_chunked(provider, config, true, &mut 0, |decoder| {
-                crate::deserializer::read::<$dialect, T, _>(decoder)
-            })
+            crate::stream::read::<$dialect, _>(PhantomData, reader, u64::MAX, config)
         }
     };
-}
-
-/// The format of bincode 1's top-level functions, and of bincode 2's `legacy()`.
-///
-/// ```
-/// use packline::serde::bincode1 as bincode;
-///
-/// let bytes = bincode::serialize(&(7u16, "hi"))?;
-/// assert_eq!(bytes, [7, 0, 2, 0, 0, 0, 0, 0, 0, 0, b'h', b'i']);
-/// assert_eq!(bincode::deserialize::<(u16, &str)>(&bytes)?, (7, "hi"));
-/// # Ok::<(), bincode::Error>(())
-/// ```
-pub mod bincode1 {
-    pub use crate::pod::{
-        Pod, PodView, deserialize_pod, deserialize_pod_view, deserialize_pod_with, serialize_pod,
-        serialize_pod_into,
-    };
-
-    functions!(bincode1, crate::dialect::Bincode1);
-}
-
-/// The format of bincode 2's `standard()`, and of bincode 1's `DefaultOptions`.
-///
-/// ```
-/// use packline::serde::bincode2;
-///
-/// let bytes = bincode2::serialize(&(300u16, "hi"))?;
-/// assert_eq!(bytes, [0xfb, 0x2c, 0x01, 2, b'h', b'i']);
-/// assert_eq!(bincode2::deserialize::<(u16, &str)>(&bytes)?, (300, "hi"));
-/// # Ok::<(), packline::Error>(())
-/// ```
-pub mod bincode2 {
-    functions!(bincode2, crate::dialect::Bincode2);
 }

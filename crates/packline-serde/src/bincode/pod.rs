@@ -1,6 +1,7 @@
 //! Slices of numbers in bincode 1's format, with one copy. serde would visit each element.
 
-use crate::dialect::{Bincode1, Dialect};
+use super::dialect::Bincode1;
+use crate::dialect::Dialect;
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 use packline_codec::{Config, Decoder, DeserializeOwned, Encoder, Error, Result, Serialize, Sink};
