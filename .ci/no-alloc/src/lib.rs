@@ -38,6 +38,8 @@ enum Mode {
     #[default]
     Off,
     Every(u8),
+    #[packline(other)]
+    Unknown,
 }
 
 const SETTINGS: [u8; 6] = [2, 4, 0, 1, 1, 9];
@@ -82,7 +84,9 @@ pub extern "C" fn first_failed_check() -> u32 {
         read(false, &[3, 4, 0, 0, 0, 0xee]) == Ok(settings(0, Mode::Off)),
         read(true, &[1, 1, 5]) == Err(ErrorKind::NonCanonical),
         read(true, &[2, 3, 5, 0, 0]) == Err(ErrorKind::NonCanonical),
-        read(false, &[2, 3, 0, 7, 0]) == Err(ErrorKind::Invalid),
+        read(false, &[2, 3, 0, 7, 0]) == Ok(settings(0, Mode::Unknown)),
+        packline::encode_slice(&Mode::Unknown, &mut buffer)
+            .is_err_and(|error| error.kind() == ErrorKind::Unsupported),
         fields_are_read(&bytes).is_ok_and(|as_expected| as_expected),
         update_fields(bytes).is_ok_and(|new| new == [2, b't', b'2', 0, 1, 2, 2, 0xd7, 0x04, 1, 1]),
         packline::set(&mut bad, Reading::FIELDS.sensor, "long")

@@ -32,9 +32,15 @@ pub struct Type<'a> {
     pub versioning: Option<Versioning>,
     /// Each variant of an open enum has a body.
     pub open: bool,
-    /// The variant that catches unknown ones, and its field. It is not among the others.
-    pub other: Option<(&'a Ident, Member, &'a syn::Type)>,
+    /// The variant that catches unknown ones. It is not among the others.
+    pub other: Option<CatchAll<'a>>,
     pub body: Body<'a>,
+}
+
+pub struct CatchAll<'a> {
+    pub ident: &'a Ident,
+    /// The field that keeps what it catches. Without one, that is dropped.
+    pub field: Option<(Member, &'a syn::Type)>,
 }
 
 pub enum Body<'a> {
@@ -238,21 +244,23 @@ fn catch_all<'a>(
     is_open: bool,
     is_second: bool,
     mistakes: &mut Mistakes,
-) -> Option<(&'a Ident, Member, &'a syn::Type)> {
+) -> Option<CatchAll<'a>> {
     if !is_open {
         mistakes.add(token, "only an open enum can skip a variant that it does not know; add `#[packline(open)]` to it");
     } else if is_second {
         mistakes.add(token, "only one variant can be `other`; keep one");
     }
-    let Some(field) = variant.fields.iter().next().filter(|_| variant.fields.len() == 1) else {
-        let name = &variant.ident;
-        mistakes.add(name, format!("the `other` variant keeps what it catches; write `{name}(packline::schema::UnknownVariant)`"));
+    let (ident, field) = (&variant.ident, variant.fields.iter().next());
+    if variant.fields.len() > 1 {
+        let advice = format!("write `{ident}`, or `{ident}(packline::schema::UnknownVariant)`");
+        mistakes.add(ident, format!("the `other` variant has at most one field; {advice}"));
         return None;
-    };
-    for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("packline")) {
+    }
+    let attributes = field.iter().flat_map(|field| &field.attrs);
+    for attribute in attributes.filter(|attribute| attribute.path().is_ident("packline")) {
         mistakes.add(attribute, "the field of the `other` variant takes no attribute; remove it");
     }
-    Some((&variant.ident, variant.fields.members().next()?, &field.ty))
+    Some(CatchAll { ident, field: variant.fields.members().next().zip(field.map(|it| &it.ty)) })
 }
 
 /// The words in the type's `#[repr(...)]`.

@@ -21,7 +21,7 @@ pub use versioned::peek_version;
 /// For generated code. Any release may change it.
 #[doc(hidden)]
 pub mod __backend {
-    pub use crate::open::{close_variant, skip_unknown_variant};
+    pub use crate::open::{close_variant, refuse_dropped_variant, skip_unknown_variant};
     pub use crate::retired::skip_retired;
     pub use crate::versioned::Versioned;
 }

@@ -39,6 +39,18 @@ pub fn skip_unknown_variant<'de, S: Source<'de>>(
     open_unknown_variant(decoder, name, tag, start)?.close(decoder)
 }
 
+/// Encodes the `other` variant `name`, which has no field.
+#[cold]
+#[inline(never)]
+pub fn refuse_dropped_variant(name: &'static str) -> Result<()> {
+    let error = fault!(
+        Unsupported,
+        "an unknown variant cannot be encoded, since its data was not kept";
+        "to pass it on, give the `other` variant a field of type schema::UnknownVariant",
+    );
+    Err(error.in_field(name))
+}
+
 #[cold]
 #[inline(never)]
 fn leftover(left: usize, offset: usize) -> Error {

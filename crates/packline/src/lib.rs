@@ -280,7 +280,7 @@ pub mod __derive {
     pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};
     #[cfg(feature = "evolve")]
     pub use packline_schema::__backend::{
-        Versioned, close_variant, skip_retired, skip_unknown_variant,
+        Versioned, close_variant, refuse_dropped_variant, skip_retired, skip_unknown_variant,
     };
     #[cfg(feature = "serde")]
     pub use packline_serde::__backend::{serde, through_serde};

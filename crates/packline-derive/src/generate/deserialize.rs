@@ -6,7 +6,7 @@ use super::{
 };
 use crate::bounds;
 use crate::evolution::Versioning;
-use crate::model::{Body, Field, Type, Variant};
+use crate::model::{Body, CatchAll, Field, Type, Variant};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -349,19 +349,26 @@ fn known_variant(
 
 /// Reads a variant that the enum does not know. For `Overwrite` it is a whole arm.
 fn other_variant(model: &Type<'_>, way: Way) -> Option<TokenStream> {
-    let (ident, member, ty) = model.other.as_ref()?;
+    let CatchAll { ident, field } = model.other.as_ref()?;
     let (name, unknown) = (model.name(), quote!(__packline::schema::UnknownVariant));
-    let (arguments, value) =
-        (quote!(__decoder, #name, __tag, __start), quote!(Self::#ident { #member: __other }));
+    let arguments = quote!(__decoder, #name, __tag, __start);
+    let skip = quote!(__derive::skip_unknown_variant(#arguments));
+    let (read, binding, value) = match field {
+        Some((member, ty)) => (
+            quote!(#unknown::read(#arguments)),
+            quote!(__other: #ty),
+            quote!(Self::#ident { #member: __other }),
+        ),
+        None => (skip.clone(), quote!(()), quote!(Self::#ident {})),
+    };
     let tags = model.variants().iter().map(|variant| &variant.tag);
     Some(match way {
-        Way::Build => quote!(#unknown::read(#arguments).map(|__other: #ty| #value)),
-        Way::Fill => quote! {
-            #unknown::read(#arguments).map(|__other: #ty| __derive::Filled::build(__place, || #value))
-        },
+        Way::Build => quote!(#read.map(|#binding| #value)),
+        Way::Fill => quote!(#read.map(|#binding| __derive::Filled::build(__place, || #value))),
+        Way::Overwrite if field.is_none() => return None,
         Way::Overwrite => quote! {
             (_, #value) if true #(&& __tag != #tags)* => #unknown::read_in_place(__other, #arguments),
         },
-        Way::Skip => quote!(__derive::skip_unknown_variant(#arguments)),
+        Way::Skip => skip,
     })
 }

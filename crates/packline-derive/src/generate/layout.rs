@@ -40,7 +40,9 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
                 let fields = size(fields.iter(), side);
                 quote!((#tag, #fields #in_body),)
             });
-            let other = model.other.as_ref().map(|_| quote!((0, __derive::Size::COUNTED)));
+            // One that keeps nothing is never written.
+            let kept = model.other.as_ref().and_then(|other| other.field.as_ref());
+            let other = kept.map(|_| quote!((0, __derive::Size::COUNTED)));
             quote!(__derive::Size::one_of(&[#(#each)* #other]))
         }
     };

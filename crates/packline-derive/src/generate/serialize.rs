@@ -3,7 +3,7 @@
 use super::{as_written, bind_variant, default, fixed_checks, has_slot, in_groups, inlining};
 use super::{layout, pattern, variant_frame};
 use crate::bounds;
-use crate::model::{Body, Codec, Field, Type, Variant};
+use crate::model::{Body, CatchAll, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -78,10 +78,15 @@ fn write_struct(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
 
 fn write_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
     let (idents, tags): (Vec<_>, Vec<_>) = variants.iter().map(|it| (it.ident, &it.tag)).unzip();
-    let other = model.other.as_ref().map(|(ident, member, _)| {
-        let write =
-            quote!(__packline::schema::UnknownVariant::write(__other, __encoder, &[#(#tags),*]));
-        (quote!(Self::#ident { #member: ref __other }), write)
+    let other = model.other.as_ref().map(|CatchAll { ident, field }| match field {
+        Some((member, _)) => (
+            quote!(Self::#ident { #member: ref __other }),
+            quote!(__packline::schema::UnknownVariant::write(__other, __encoder, &[#(#tags),*])),
+        ),
+        None => {
+            let label = syn::ext::IdentExt::unraw(*ident).to_string();
+            (quote!(Self::#ident { .. }), quote!(__derive::refuse_dropped_variant(#label)))
+        }
     });
     let (other, write_other) = (other.iter().map(|it| &it.0), other.iter().map(|it| &it.1));
     if variants.is_empty() {
@@ -175,8 +180,11 @@ fn estimate_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
             (pattern(&quote!(Self::#ident), fields), estimate_fields(model, fields));
         quote!(#pattern => { #len })
     });
-    let other = model.other.as_ref().map(|(ident, member, _)| {
-        quote!(Self::#ident { #member: __other } => __packline::schema::UnknownVariant::as_bytes(__other).len())
+    let other = model.other.as_ref().map(|CatchAll { ident, field }| match field {
+        Some((member, _)) => quote! {
+            Self::#ident { #member: __other } => __packline::schema::UnknownVariant::as_bytes(__other).len()
+        },
+        None => quote!(Self::#ident { .. } => 0),
     });
     quote!(match self { #(#arms)* #other })
 }

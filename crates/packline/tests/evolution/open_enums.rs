@@ -102,3 +102,64 @@ fn decoding_in_place_goes_from_any_variant_to_any() {
         }
     }
 }
+
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[packline(open)]
+enum Dropping {
+    Ping,
+    #[packline(other)]
+    Unknown,
+    Level(u8),
+}
+
+#[test]
+fn a_unit_other_variant_skips_what_it_catches() {
+    assert_wire(Dropping::Level(9), "01 01 09");
+    for input in ["02 00 2a", "07 02 ee ff 2a", "ff*4 0f c8 01 ee*200 2a"] {
+        assert_eq!(read::<(Dropping, u8)>(input), (Dropping::Unknown, 42));
+    }
+    let mut value = Dropping::Level(1);
+    for (input, expected) in [("07 01 ee", Dropping::Unknown), ("00 00", Dropping::Ping)] {
+        decode_in_place(&mut value, &hex(input)).unwrap();
+        assert_eq!(value, expected);
+    }
+    let kind = |config: packline::Config, input| {
+        config.decode::<Dropping>(&hex(input)).unwrap_err().kind()
+    };
+    assert_eq!(kind(packline::Config::new(), "07 02 ee"), ErrorKind::Truncated);
+    assert_eq!(kind(crate::common::CANONICAL, "07 00"), ErrorKind::NonCanonical);
+    assert_eq!(max_size::<Dropping>(), Some(3));
+}
+
+#[test]
+fn a_unit_other_variant_cannot_be_encoded() {
+    let error = packline::encode(&[Dropping::Ping, Dropping::Unknown]).unwrap_err();
+    assert_eq!(
+        (error.kind(), error.path().to_string()),
+        (ErrorKind::Unsupported, "[1].Unknown".into())
+    );
+    assert!(packline::encoded_len(&Dropping::Unknown).is_err());
+}
+
+#[test]
+fn a_unit_other_variant_may_be_alone_or_among_discriminants() {
+    #[derive(Serialize, Deserialize, Debug, PartialEq)]
+    #[packline(open)]
+    enum Alone {
+        #[packline(other)]
+        Unknown,
+    }
+    #[derive(Serialize, Deserialize, Debug, PartialEq)]
+    #[packline(open, tag = "discriminant")]
+    enum Code {
+        Ok = 5,
+        #[packline(other)]
+        Unknown,
+        Busy,
+    }
+
+    assert_eq!(read::<Alone>("00 01 ee"), Alone::Unknown);
+    assert!(packline::encode(&Alone::Unknown).is_err());
+    assert_wire([Code::Ok, Code::Busy], "05 00 07 00");
+    assert_eq!(read::<Code>("06 00"), Code::Unknown);
+}

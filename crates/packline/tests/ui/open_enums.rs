@@ -34,9 +34,9 @@ enum TwoOthers {
 
 #[derive(Serialize)]
 #[packline(open)]
-enum KeepsNothing {
+enum KeepsTwo {
     #[packline(other)]
-    Other,
+    Other(u32, Vec<u8>),
 }
 
 #[derive(Serialize)]
