@@ -11,6 +11,7 @@ mod json;
 mod numbers;
 mod text;
 mod times;
+mod vectors;
 
 use std::fmt::Debug;
 
