@@ -149,6 +149,9 @@ pub struct Layout<T: ?Sized> {
     pub(crate) is_injective: bool,
     /// Whether it is a reference that counts as a level of nesting.
     pub(crate) is_reference: bool,
+    /// For an integer or a reference to one, gives the varint that it is written as. It is a function
+    /// so that a reference's layout does not look through it.
+    pub(crate) varint: fn(&T) -> Option<u64>,
 }
 
 impl<T: ?Sized> Layout<T> {
@@ -160,7 +163,7 @@ impl<T: ?Sized> Layout<T> {
             fixed: (size, None),
             copies: Copies::RETURNED,
             is_injective: false,
-            is_reference: false,
+            is_reference: false, varint: |_| None,
         }
     }
 
@@ -187,6 +190,11 @@ impl<T: ?Sized> Layout<T> {
     /// For a type whose unequal values never have the same bytes.
     pub(crate) const fn injective(self) -> Self {
         Self { is_injective: true, ..self }
+    }
+
+    /// For an integer that is a varint.
+    pub(crate) const fn with_varint(self, varint: fn(&T) -> Option<u64>) -> Self {
+        Self { varint, ..self }
     }
 
     /// The layout under `fixed`, or else this one.

@@ -108,10 +108,21 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
         size_of::<T>() <= 16 && !core::mem::needs_drop::<T>() && T::WIRE_LAYOUT.size.max.is_some();
 
     /// Reads `len` elements as a `Vec` does. After an error, those before it are given too.
-    #[inline]
+    #[inline(always)]
     fn read_run(&mut self, len: usize) -> (Vec<T>, Result<()>) {
-        let (first, mut items) = (self.read, Vec::new());
-        let outcome = self.decoder.extend_vec::<T, false>(&mut items, len, self.start);
+        /// It does not take the iterator, which can then stay in registers.
+        #[inline(never)]
+        fn read<'de, T: Deserialize<'de>, S: Source<'de>>(
+            decoder: &mut Decoder<S>,
+            len: usize,
+            start: usize,
+        ) -> (Vec<T>, Result<()>) {
+            let mut items = Vec::new();
+            let outcome = decoder.extend_vec::<T, false>(&mut items, len, start);
+            (items, outcome)
+        }
+
+        let (first, (items, outcome)) = (self.read, read(self.decoder, len, self.start));
         self.read = if outcome.is_ok() { first + len } else { self.count };
         (items, outcome.map_err(|error| error.after_elements(first)))
     }
@@ -127,6 +138,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Iterator for Elements<'_, 'de, T,
             if let Some(item) = self.ahead.next() {
                 return Some(Ok(item));
             }
+            core::hint::cold_path();
             if self.count - self.read >= BATCH / 16 {
                 let (items, outcome) = self.read_run(BATCH.min(self.count - self.read));
                 if let Err(error) = outcome {
@@ -167,7 +179,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> core::iter::FusedIterator
 }
 
 impl<'de, T: Deserialize<'de>, S: Source<'de>> Drop for Elements<'_, 'de, T, S> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if self.read < self.count {
             skip_unread::<T, S>(self.decoder, self.count - self.read);

@@ -40,7 +40,7 @@ impl<S: Sink> Encoder<S> {
             let outcome = with_local(
                 encoder,
                 #[inline(always)]
-                |local| local.write_counting(items),
+                |local| local.write_counting(items, count),
             );
             encoder.limits.levels -= spare;
             match outcome? {
@@ -50,11 +50,30 @@ impl<S: Sink> Encoder<S> {
         })
     }
 
-    /// Writes `items`, and gives how many they were.
+    /// Writes `items`, which claim to be `count`, and gives how many they were.
     #[inline(always)]
-    fn write_counting<T: Serialize>(&mut self, items: impl Iterator<Item = T>) -> Result<usize> {
-        let mut index = 0;
-        for item in items {
+    fn write_counting<T: Serialize>(
+        &mut self,
+        mut items: impl Iterator<Item = T>,
+        count: usize,
+    ) -> Result<usize> {
+        let (varint, mut index) = (const { T::WIRE_LAYOUT.varint }, 0);
+        while let Some(item) = items.next() {
+            // Integers go four at a time, as in a slice, which spares mixed lengths their mispredictions.
+            if let Some(first) = varint(&item)
+                && index + 4 <= count
+            {
+                let mut group = [first; 4];
+                for (taken, place) in group.iter_mut().enumerate().skip(1) {
+                    match items.next().and_then(|item| varint(&item)) {
+                        Some(value) => *place = value,
+                        None => return Ok(index + taken),
+                    }
+                }
+                self.sink.put_group::<64>(group);
+                index += 4;
+                continue;
+            }
             self.write_element(
                 T::WIRE_LAYOUT.size,
                 #[inline(always)]

@@ -50,7 +50,8 @@ macro_rules! varint_integers {
                     Size::exactly(size_of::<$wide>()),
                     if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
                 )
-                .injective();
+                .injective()
+                .with_varint(|&value: &Self| (Self::BITS <= 64).then(|| (value as $wide).zigzag() as u64));
 
             serialize_at_either_width!(#[inline(always)] |this, encoder| {
                 let value = *this as $wide;

@@ -10,7 +10,9 @@ macro_rules! serialize_pointer {
 
         impl<T: Serialize + ?Sized> Serialize for $pointer {
             const WIRE_LAYOUT: Layout<Self> = match T::NESTS_BEHIND_POINTER {
-                true => Layout { is_reference: $is_reference, ..Layout::of(Size::UNKNOWN) },
+                true if $is_reference => Layout { is_reference: true, ..Layout::of(Size::UNKNOWN) }
+                    .with_varint(|value: &Self| (T::WIRE_LAYOUT.varint)(value)),
+                true => Layout::of(Size::UNKNOWN),
                 false => Layout::of(Size::COUNTED),
             };
 

@@ -115,12 +115,12 @@ struct Liar(usize);
 
 impl Serialize for Liar {
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        struct Items(usize, std::ops::Range<u8>);
+        struct Items(usize, std::ops::Range<u16>);
 
         impl Iterator for Items {
-            type Item = u8;
+            type Item = u16;
 
-            fn next(&mut self) -> Option<u8> {
+            fn next(&mut self) -> Option<u16> {
                 self.1.next()
             }
 

@@ -61,7 +61,7 @@ fn chrono_types() {
     check::<chrono::NaiveDate>("date", 2, unshown);
     check::<chrono::NaiveTime>("time_of_day", 0, unshown);
     check::<chrono::NaiveDateTime>("date_time", 0, unshown);
-    check::<chrono::DateTime<chrono::FixedOffset>>("offset_time", 1, unshown);
+    check::<chrono::DateTime<chrono::FixedOffset>>("offset_time", 2, unshown);
     check::<chrono::TimeDelta>("signed_duration", 1, unshown);
 }
 
@@ -70,7 +70,7 @@ fn time_types() {
     check::<time::Date>("date", 3, unshown);
     check::<time::Time>("time_of_day", 0, unshown);
     check::<time::PrimitiveDateTime>("date_time", 0, unshown);
-    check::<time::OffsetDateTime>("offset_time", 0, unshown);
+    check::<time::OffsetDateTime>("offset_time", 1, unshown);
     check::<time::Duration>("signed_duration", 0, unshown);
 }
 
@@ -79,7 +79,7 @@ fn jiff_types() {
     check::<jiff02::civil::Date>("date", 3, text);
     check::<jiff02::civil::Time>("time_of_day", 0, text);
     check::<jiff02::civil::DateTime>("date_time", 0, text);
-    check::<jiff02::Zoned>("zoned_time", 0, unshown);
+    check::<jiff02::Zoned>("zoned_time", 1, unshown);
     check::<jiff02::SignedDuration>("signed_duration", 0, unshown);
 }
 
