@@ -163,7 +163,8 @@ impl<T: ?Sized> Layout<T> {
             fixed: (size, None),
             copies: Copies::RETURNED,
             is_injective: false,
-            is_reference: false, varint: |_| None,
+            is_reference: false,
+            varint: |_| None,
         }
     }
 

@@ -77,6 +77,10 @@ pub mod __backend {
             build, converted, extend_from, gather_field, gather_rows, kind, marked, overwrite_from,
             own_reader,
         };
+        pub use crate::hooks::columns::{
+            gather_maps, gather_strings, gather_vectors, map_reader, string_reader, vector_heap,
+            vector_reader,
+        };
         pub use crate::raw::{Loan, ReadsFields};
     }
 

@@ -21,31 +21,24 @@ pub enum Reading {
     TryFrom,
 }
 
-/// The conversions that a type has.
-#[derive(Clone, Copy)]
-pub struct Conversion {
-    pub has_into: bool,
-    pub reading: Option<Reading>,
+/// The wire type that `from` or `try_from` names.
+pub fn read_from(attributes: &Attributes, mistakes: &mut Mistakes) -> Option<(syn::Type, Reading)> {
+    attributes.exclude("try_from", &["from"], mistakes);
+    let mut ways = [("try_from", Reading::TryFrom), ("from", Reading::From)].into_iter();
+    ways.find_map(|(name, way)| Some((attributes.code(name, syn::Type::parse, mistakes)?, way)))
 }
 
 /// If the type is converted in `direction`, gives the definition that the derive works from: a
 /// struct whose only field is the wire type. Bounds are then inferred as for any field.
-pub fn stand_in(
-    input: &DeriveInput,
-    direction: Direction,
-) -> syn::Result<Option<(DeriveInput, Conversion)>> {
+pub fn stand_in(input: &DeriveInput, direction: Direction) -> syn::Result<Option<DeriveInput>> {
     // The model reports the mistakes in these.
     let attributes = Attributes::new(&input.attrs, Place::of(input), &mut Mistakes::default());
     let mut mistakes = Mistakes::default();
-    attributes.exclude("try_from", &["from"], &mut mistakes);
-    let [into, from, try_from] = ["into", "from", "try_from"]
-        .map(|name| attributes.code(name, syn::Type::parse, &mut mistakes));
-    let reading =
-        try_from.as_ref().map(|_| Reading::TryFrom).or(from.as_ref().map(|_| Reading::From));
-    let conversion = Conversion { has_into: into.is_some(), reading };
-    if conversion.has_into || reading.is_some() {
+    let into = attributes.code("into", syn::Type::parse, &mut mistakes);
+    let from = read_from(&attributes, &mut mistakes).map(|(wire, _)| wire);
+    if into.is_some() || from.is_some() {
         // With one conversion only, the other derive still goes by the fields.
-        let unused = if conversion.has_into && reading.is_some() {
+        let unused = if into.is_some() && from.is_some() {
             Unused(&mut mistakes).visit_data(&input.data);
             &["version", "open", "fixed", "tag"][..]
         } else {
@@ -58,8 +51,8 @@ pub fn stand_in(
     }
     let wire = match direction {
         Direction::Write => into,
-        Direction::Read => try_from.or(from),
-        Direction::Either => into.or(try_from).or(from),
+        Direction::Read => from,
+        Direction::Either => into.or(from),
     };
     mistakes.or(wire.map(|wire| {
         let data = Data::Struct(DataStruct {
@@ -67,7 +60,7 @@ pub fn stand_in(
             fields: Fields::Unnamed(parse_quote!((#wire))),
             semi_token: None,
         });
-        (DeriveInput { data, ..input.clone() }, conversion)
+        DeriveInput { data, ..input.clone() }
     }))
 }
 

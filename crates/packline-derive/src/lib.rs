@@ -17,8 +17,7 @@ mod snapshots;
 mod tags;
 mod tokens;
 
-use conversion::{Conversion, Direction};
-use generate::converted;
+use conversion::Direction;
 use model::Type;
 use proc_macro::TokenStream;
 
@@ -33,10 +32,7 @@ use proc_macro::TokenStream;
 /// ```
 #[proc_macro_derive(Serialize, attributes(packline))]
 pub fn derive_serialize(input: TokenStream) -> TokenStream {
-    expand(input, Direction::Write, |model| match model.conversion {
-        Some(_) => Ok(converted::serialize(model)),
-        None => generate::serialize(model),
-    })
+    expand(input, Direction::Write, generate::serialize)
 }
 
 /// Derives `Deserialize`. The attributes are listed in the docs of the `packline` crate.
@@ -51,12 +47,7 @@ pub fn derive_serialize(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_derive(Deserialize, attributes(packline))]
 pub fn derive_deserialize(input: TokenStream) -> TokenStream {
-    expand(input, Direction::Read, |model| match model.conversion {
-        Some(Conversion { reading: Some(reading), .. }) => {
-            Ok(converted::deserialize(model, reading))
-        }
-        _ => generate::deserialize(model),
-    })
+    expand(input, Direction::Read, generate::deserialize)
 }
 
 /// Gives a struct the constant `FIELDS`, with a handle for each field, as visible as that field.
@@ -83,10 +74,7 @@ pub fn derive_fields(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_derive(Describe, attributes(packline))]
 pub fn derive_describe(input: TokenStream) -> TokenStream {
-    expand(input, Direction::Either, |model| match model.conversion {
-        Some(_) => Ok(converted::describe(model)),
-        None => generate::describe(model),
-    })
+    expand(input, Direction::Either, generate::describe)
 }
 
 /// Derives `Columnar`, from the same attributes as the other derives. Needs the `columns` feature.
@@ -99,7 +87,7 @@ pub fn derive_describe(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_derive(Columnar, attributes(packline))]
 pub fn derive_columnar(input: TokenStream) -> TokenStream {
-    expand(input, Direction::Either, generate::columnar)
+    expand(input, Direction::Write, generate::columnar)
 }
 
 fn expand(

@@ -1,7 +1,7 @@
 //! What the derives know of a type. Building it finds the type's mistakes.
 
 use crate::attributes::{Attributes, Place};
-use crate::conversion::Conversion;
+use crate::conversion::{self, Reading};
 use crate::evolution::{self, History, Versioning};
 use crate::mistakes::Mistakes;
 use crate::tags::{self, Tag};
@@ -27,8 +27,10 @@ pub struct Type<'a> {
     /// No field of a packed struct may be borrowed.
     pub packed: bool,
     pub meets_deprecated: bool,
-    /// If present, the only field is the wire type.
-    pub conversion: Option<Conversion>,
+    /// Whether the only field is the wire type that stands in for a converted type.
+    pub is_stand_in: bool,
+    /// The wire type of `from` or `try_from`.
+    pub read_from: Option<(syn::Type, Reading)>,
     pub versioning: Option<Versioning>,
     /// Each variant of an open enum has a body.
     pub open: bool,
@@ -106,13 +108,9 @@ impl<'a> Type<'a> {
         Self::build(input, Place::of(input))
     }
 
-    /// The model of the `stand_in` for `input`, which has a `conversion`.
-    pub fn converted(
-        input: &DeriveInput,
-        stand_in: &'a DeriveInput,
-        conversion: Conversion,
-    ) -> syn::Result<Self> {
-        Ok(Self { conversion: Some(conversion), ..Self::build(stand_in, Place::of(input))? })
+    /// The model of the `stand_in` for `input`.
+    pub fn converted(input: &DeriveInput, stand_in: &'a DeriveInput) -> syn::Result<Self> {
+        Ok(Self { is_stand_in: true, ..Self::build(stand_in, Place::of(input))? })
     }
 
     fn build(input: &'a DeriveInput, place: Place) -> syn::Result<Self> {
@@ -177,7 +175,8 @@ impl<'a> Type<'a> {
             bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
             packed: reprs.iter().any(|repr| repr == "packed"),
             meets_deprecated: meets_deprecated(input),
-            conversion: None,
+            is_stand_in: false,
+            read_from: conversion::read_from(&attributes, mistakes),
             versioning,
             open,
             other,
@@ -194,6 +193,11 @@ impl<'a> Type<'a> {
     /// Whether it has too many fields to inline them.
     pub fn is_wide(&self) -> bool {
         self.fields().first().is_some_and(|field| field.in_wide_type)
+    }
+
+    /// Whether `ty` names this type.
+    pub fn is_mentioned_in(&self, ty: &syn::Type) -> bool {
+        has_word(ty, &self.ident.to_string()) || has_word(ty, "Self")
     }
 
     /// The variants of the enum, without the `other` one. A struct has none.

@@ -20,8 +20,7 @@ pub use derived::{
     FieldColumn, NoProbe, Probe, borrowed_reader, gather_field, gather_rows, own_reader,
 };
 pub use gather::{Class, Gather, Node, NodeKind, Number, Rows};
-#[allow(unused_imports, reason = "for the files in `ext`, each behind its feature")]
-pub(crate) use impls::{gather_entries, gather_iterators, gather_slices, table_size};
+pub(crate) use impls::{gather_entries, gather_slices, table_size};
 pub use layout::{
     Body, Column, ColumnKind, Counts, Dictionary, Form, Group, Layout, Variant, kind,
 };
@@ -30,6 +29,5 @@ pub use read::{
     Choice, Context, Cursor, Found, Heap, Load, NoReader, Reader, RowsReader, SlotReader, Upgrade,
     VariantReader, VersionedReader, build, converted, extend_from, marked, overwrite_from,
 };
-#[allow(unused_imports, reason = "for the files in `ext`, each behind its feature")]
 pub(crate) use read::{collection, mapped, text};
 pub use source::{CopiedSource, Span};

@@ -48,6 +48,19 @@ macro_rules! impl_bitflags {
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
+        $crate::impl_columnar!(
+            [] $type where [],
+            true,
+            |rows, columns, fixed| columns.repeat(rows, |flags, columns| {
+                let bits = $crate::__backend::Flags::bits(flags);
+                <$bits as $crate::Columnar>::gather(::core::iter::once(&bits), columns, fixed)
+            }),
+            |fixed| $crate::__backend::columns::converted(
+                <$bits as $crate::Columnar>::reader($crate::__backend::columns::Loan::NONE, fixed),
+                |bits| ::core::option::Option::Some($crate::__backend::Flags::from_bits_retain(bits)),
+            )
+        );
+
         $crate::if_describe! {
             impl $crate::Describe for $type {
                 fn describe(

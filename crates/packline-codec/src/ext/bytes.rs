@@ -89,6 +89,19 @@ macro_rules! like_a_byte_slice {
         stands_for!([] [u8] as [u8] => $type);
         stands_for!([const LEN: usize] [u8; LEN] as [u8] => $type);
 
+        #[cfg(feature = "columns")]
+        columnar!(
+            [] $type,
+            true,
+            |rows, columns, _| {
+                crate::columns::gather_slices(rows.map(|bytes| &**bytes), columns, false)
+            },
+            |_, _| {
+                let copies = <Vec<u8> as crate::Columnar>::reader(crate::raw::Loan::NONE, false);
+                crate::columns::mapped(copies, |bytes| Self::from(Bytes::from(bytes)))
+            },
+        );
+
         #[cfg(feature = "describe")]
         crate::describe_as!($type => [u8]);
     )*};

@@ -110,6 +110,13 @@ mod zoned {
 
     scalar!(@describe Zoned => (), ZonedTime);
 
+    #[cfg(feature = "columns")]
+    columnar_as!(
+        [] Zoned => (calendar::OffsetTime, alloc::string::String),
+        |this| to_form(this).map(|(time, name)| (time, name.into())),
+        |(time, name)| from_form(time, &name).ok(),
+    );
+
     fn name_of(zone: &TimeZone) -> Result<&str> {
         Ok(match zone.iana_name() {
             Some(name) => name,

@@ -15,6 +15,11 @@ macro_rules! scalar {
 
             converted!($type => $form, |$this| $to_form, |$read| $from_form);
         };
+        #[cfg(feature = "columns")]
+        columnar_as!([] $type => $form, |$this| $to_form, |$read| {
+            let value: crate::Result<Self> = $from_form;
+            value.ok()
+        });
         scalar!(@describe $type => $form $(, $meaning)?);
     };
     (@describe $type:ty => $form:ty) => {

@@ -86,6 +86,10 @@ impl<'de> Deserialize<'de> for Number {
 scalar!(@describe Value => (), Json);
 scalar!(@describe Number => (), Json);
 
+// A value holds others, so its columns would never end.
+#[cfg(feature = "columns")]
+columnar_rows!(Value, Number);
+
 impl Map for Object {
     type Key = String;
     type Value = Value;

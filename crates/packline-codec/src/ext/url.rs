@@ -32,3 +32,12 @@ impl<'de> Viewable<'de> for Url {
 
 #[cfg(feature = "describe")]
 crate::describe_as!(Url => str);
+
+#[cfg(feature = "columns")]
+columnar!(
+    [] Url,
+    true,
+    |rows, columns, _| columns.text(rows.map(Url::as_str)),
+    // The row decoder charges for a URL that is longer than its text.
+    |_, _| crate::columns::text(|text| Url::parse(text).ok().filter(|url| url.as_str() == text)),
+);

@@ -27,3 +27,10 @@ impl<'de> Deserialize<'de> for Uuid {
 
 #[cfg(feature = "describe")]
 describe!([] Uuid => |_, _| crate::describe::Shape::Scalar(crate::describe::Scalar::Uuid));
+
+#[cfg(feature = "columns")]
+columnar_as!(
+    [] Uuid => (u8, [u8; LEN]),
+    |this| Ok((LEN as u8, this.into_bytes())),
+    |(len, bytes)| (usize::from(len) == LEN).then(|| Uuid::from_bytes(bytes)),
+);

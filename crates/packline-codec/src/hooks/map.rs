@@ -124,6 +124,22 @@ macro_rules! impl_map {
             }
         }
 
+        $crate::impl_columnar!(
+            [$($generics)*] $type where [
+                Self: $crate::Map<Key = $key, Value = $value>,
+                for<'__x> $key: $crate::Columnar + $crate::Serialize,
+                for<'__x> $value: $crate::Columnar
+            ],
+            <($key, $value) as $crate::Columnar>::PLAN.splits,
+            |rows, columns, _| $crate::__backend::columns::gather_maps::<$key, $value>(
+                rows.map(|map| map.iter().map($entry)),
+                columns,
+                $sorted,
+                $has_values,
+            ),
+            |_| $crate::__backend::columns::map_reader()
+        );
+
         $crate::if_describe! {
             impl<$($generics)*> $crate::Describe for $type
             where
@@ -154,7 +170,7 @@ macro_rules! impl_set {
     };
 }
 
-const fn keys(sorted: bool, have_values: bool) -> Keys {
+pub(super) const fn keys(sorted: bool, have_values: bool) -> Keys {
     Keys { sorted, have_values, ..Keys::SET }
 }
 

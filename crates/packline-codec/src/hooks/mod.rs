@@ -3,6 +3,8 @@
 //! Each macro writes the impls, which only call the generic functions beside it. They are macros
 //! because a blanket impl of `Serialize` would overlap with every other impl.
 
+#[cfg(feature = "columns")]
+pub(crate) mod columns;
 #[cfg(feature = "alloc")]
 pub(crate) mod map;
 pub(crate) mod string;
@@ -26,6 +28,50 @@ macro_rules! if_describe {
 #[macro_export]
 macro_rules! if_describe {
     ($($item:item)*) => {};
+}
+
+/// Implements `Columnar`, if this crate has it, from whether the type splits, how it gathers, and its
+/// reader.
+#[cfg(feature = "columns")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_columnar {
+    (
+        [$($generics:tt)*] $type:ty where [$($bounds:tt)*], $splits:expr,
+        |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr,
+        |$read_fixed:pat_param| $reader:expr
+    ) => {
+        impl<$($generics)*> $crate::Columnar for $type where $($bounds)* {
+            const PLAN: $crate::__backend::columns::Plan<Self> =
+                $crate::__backend::columns::Plan::splitting($splits);
+
+            #[inline]
+            fn gather<'__r>(
+                $rows: impl $crate::__backend::columns::Rows<'__r, Self>,
+                $columns: &mut $crate::__backend::columns::Gather<'_>,
+                $fixed: bool,
+            ) -> $crate::Result<()>
+            where
+                Self: '__r,
+            {
+                $gather
+            }
+
+            fn reader<'__de>(
+                _: $crate::__backend::columns::Loan<'__de, Self>,
+                $read_fixed: bool,
+            ) -> impl $crate::__backend::columns::Reader<'__de, Self> {
+                $reader
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "columns"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_columnar {
+    ($($any:tt)*) => {};
 }
 
 /// Defines the methods of `Serialize` and `Deserialize` twice, as they are and at full width. Each
@@ -55,11 +101,17 @@ macro_rules! at_both_widths {
             encoder.write_as::<$form, $fixed>(form)
         }
     };
-    ($de:lifetime $plain:ident $fixed:ident($($this:ident)?, $decoder:ident) -> $output:ty $body:block) => {
+    (
+        $de:lifetime $plain:ident $fixed:ident($($this:ident)?, $decoder:ident) -> $output:ty
+        $body:block
+    ) => {
         $crate::at_both_widths!(@read $de $plain false ($($this)?, $decoder) -> $output $body);
         $crate::at_both_widths!(@read $de $fixed true ($($this)?, $decoder) -> $output $body);
     };
-    (@read $de:lifetime $name:ident $fixed:literal ($($this:ident)?, $decoder:ident) -> $output:ty $body:block) => {
+    (
+        @read $de:lifetime $name:ident $fixed:literal ($($this:ident)?, $decoder:ident)
+        -> $output:ty $body:block
+    ) => {
         #[inline]
         fn $name<__S: $crate::Source<$de>>(
             $(&mut $this,)?

@@ -44,7 +44,9 @@ macro_rules! impl_string {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::string_layout($max);
 
-            $crate::at_both_widths!(write str, |this| ::core::convert::AsRef::as_ref(this), max $max);
+            $crate::at_both_widths!(
+                write str, |this| ::core::convert::AsRef::as_ref(this), max $max
+            );
         }
 
         impl<'__de, $($generics)*> $crate::Deserialize<'__de> for $type {
@@ -65,6 +67,13 @@ macro_rules! impl_string {
             type View = &'__de str;
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
+
+        $crate::impl_columnar!(
+            [$($generics)*] $type where [],
+            true,
+            |rows, columns, _| $crate::__backend::columns::gather_strings(rows, columns, $max),
+            |_| $crate::__backend::columns::string_reader($max)
+        );
 
         $crate::if_describe! {
             impl<$($generics)*> $crate::Describe for $type {

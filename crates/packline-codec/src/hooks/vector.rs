@@ -141,6 +141,17 @@ macro_rules! impl_vector {
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
+        $crate::impl_columnar!(
+            [$($generics)*] $type where [for<'__x> $item: $crate::Columnar],
+            <$item as $crate::Columnar>::PLAN.splits,
+            |rows, columns, fixed| {
+                $crate::__backend::columns::gather_vectors(rows, columns, fixed, $max)
+            },
+            |fixed| $crate::__backend::columns::vector_reader(fixed, |count| {
+                $crate::__backend::columns::vector_heap::<Self>(count, $max)
+            })
+        );
+
         $crate::if_describe! {
             impl<$($generics)*> $crate::Describe for $type where for<'__x> $item: $crate::Describe {
                 fn describe(

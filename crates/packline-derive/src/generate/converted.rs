@@ -1,6 +1,5 @@
 //! The impls of a type that has the bytes of its wire type. The model is that of the stand-in.
 
-use super::deserialize::reader_generics;
 use crate::bounds;
 use crate::conversion::Reading;
 use crate::model::Type;
@@ -50,7 +49,7 @@ pub fn serialize(model: &Type<'_>) -> TokenStream {
     implement(model, generics, Some(conversion), quote!(Serialize), items)
 }
 
-pub fn deserialize(model: &Type<'_>, reading: Reading) -> TokenStream {
+pub fn deserialize(model: &Type<'_>, generics: Generics, reading: Reading) -> TokenStream {
     let (wire, de) = (wire(model), bounds::input_lifetime(model));
     let signature =
         quote!(<__S: __packline::Source<#de>>(__decoder: &mut __packline::Decoder<__S>));
@@ -89,7 +88,7 @@ pub fn deserialize(model: &Type<'_>, reading: Reading) -> TokenStream {
 
         #skip
     };
-    implement(model, reader_generics(model), Some(conversion), quote!(Deserialize<#de>), items)
+    implement(model, generics, Some(conversion), quote!(Deserialize<#de>), items)
 }
 
 pub fn describe(model: &Type<'_>) -> TokenStream {

@@ -9,6 +9,9 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 
 pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
+    if model.is_stand_in {
+        return Ok(super::converted::describe(model));
+    }
     let mut generics = bounds::describable(model);
     let recorded = model.versioning.as_ref().filter(|versioning| versioning.describes_defaults);
     if recorded.is_some() {

@@ -25,6 +25,9 @@ struct Methods {
 }
 
 pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
+    if let Some((_, reading)) = model.read_from {
+        return Ok(super::converted::deserialize(model, reader_generics(model), reading));
+    }
     let (de, generics) = (bounds::input_lifetime(model), reader_generics(model));
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);

@@ -13,7 +13,7 @@ use quote::quote;
 use syn::Member;
 
 pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
-    if model.conversion.is_some() {
+    if model.is_stand_in {
         let message = "this type has the bytes of its wire type; derive `Fields` for that, or `get` and `replace` this one whole";
         return Err(syn::Error::new_spanned(model.ident, message));
     }

@@ -2,7 +2,7 @@
 //! names with two underscores so that they meet none of the user's.
 
 mod columnar;
-pub mod converted;
+mod converted;
 mod describe;
 mod deserialize;
 mod fields;
@@ -32,7 +32,7 @@ pub fn impls(
 ) -> syn::Result<TokenStream> {
     let stand_in = conversion::stand_in(input, direction)?;
     let model = match &stand_in {
-        Some((stand_in, conversion)) => Type::converted(input, stand_in, *conversion)?,
+        Some(stand_in) => Type::converted(input, stand_in)?,
         None => Type::new(input)?,
     };
     Ok(scoped(&model, generate(&model)?))

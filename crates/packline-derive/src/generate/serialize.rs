@@ -8,6 +8,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
+    if model.is_stand_in {
+        return Ok(super::converted::serialize(model));
+    }
     let mut generics = bounds::requiring(model, &quote!(__packline::Serialize));
     bounds::require_of_serde_fields(
         &mut generics,

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod batches;
 mod containers;
 mod described;
 mod hooks;
@@ -16,14 +17,15 @@ mod vectors;
 use std::fmt::Debug;
 
 use packline::schema::Schema;
-use packline::{Describe, DeserializeOwned, Serialize};
+use packline::{Columnar, Describe, DeserializeOwned, Serialize};
 
-/// Asserts that each of `values` comes back from its bytes, which its schema can read too.
+/// Asserts that each of `values` comes back from its bytes, which its schema can read too, and from a batch.
 #[track_caller]
 fn assert_survive<T, const N: usize>(values: [T; N])
 where
-    T: Serialize + DeserializeOwned + Describe + PartialEq + Debug,
+    T: Serialize + DeserializeOwned + Describe + Columnar + PartialEq + Debug,
 {
+    batches::assert_batch(&values);
     for value in values {
         let bytes = packline::encode(&value).unwrap();
         let back: T = common::CANONICAL.decode(&bytes).unwrap();

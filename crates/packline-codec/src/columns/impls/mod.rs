@@ -14,7 +14,7 @@ mod text;
 mod tuple;
 
 pub(crate) use map::{gather_entries, table_size};
-pub(crate) use sequence::{gather_iterators, gather_slices};
+pub(crate) use sequence::gather_slices;
 
 /// What every file here needs.
 mod prelude {

@@ -64,7 +64,7 @@ pub(super) fn gather_references<T: Columnar>(
 }
 
 /// Appends sequences whose elements are not in a slice.
-pub(crate) fn gather_iterators<'r, T: Columnar + 'r>(
+fn gather_iterators<'r, T: Columnar + 'r>(
     sequences: impl ExactSizeIterator<Item: ExactSizeIterator<Item = &'r T>> + Clone,
     columns: &mut Gather<'_>,
     fixed: bool,

@@ -1,16 +1,18 @@
 //! The `Columnar` impl.
 
+mod converted;
 mod gather;
 mod reader;
 
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type};
-use crate::tokens::has_word;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
-    let generics = bounds::columnar(model, |field| storage(model, field) == Storage::Own);
+    let mut generics = bounds::columnar(model, |field| storage(model, field) == Storage::Own);
+    converted::require(&mut generics, model);
+    let is_converted = model.is_stand_in || model.read_from.is_some();
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
     let implement = |name_of_trait: TokenStream, items: TokenStream| {
@@ -19,9 +21,10 @@ pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
             impl #impl_generics #name_of_trait for #name #type_generics #where_clause { #items }
         }
     };
-    let splits = splits(model);
+    let splits = if model.is_stand_in { converted::splits(model) } else { splits(model) };
     let items = splits.as_ref().map(|splits| {
-        let (gather, reader) = (gather::body(model), reader::body(model));
+        let gather = if model.is_stand_in { converted::gather(model) } else { gather::body(model) };
+        let reader = if is_converted { converted::reader(model) } else { reader::body(model) };
         quote! {
             const PLAN: __columns::Plan<Self> = __columns::Plan::splitting(#splits);
 
@@ -48,7 +51,10 @@ pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
     let columnar = implement(quote!(__packline::Columnar), items.unwrap_or_default());
 
     // `Batch::column` reads one field, so each field's reader has an impl of its own.
-    let fields = if let Body::Struct(fields) = &model.body { &fields[..] } else { &[] };
+    let fields = match &model.body {
+        Body::Struct(fields) if !is_converted => &fields[..],
+        _ => &[],
+    };
     let each = fields.iter().enumerate().filter(|(_, field)| field.has_bytes());
     let field_columns = each.map(|(index, field @ Field { ty, .. })| {
         let reader = splits.as_ref().map_or(quote!(__columns::NoReader), |_| reader::field(model, field));
@@ -80,12 +86,11 @@ enum Storage {
 }
 
 fn storage(model: &Type<'_>, field: &Field<'_>) -> Storage {
-    // The columns of a type that holds itself would never end.
-    let recurses = || has_word(field.ty, &model.ident.to_string()) || has_word(field.ty, "Self");
     match field.codec {
         Codec::Skipped | Codec::Unknown(_) => Storage::Nowhere,
         Codec::With(_) => Storage::With,
-        _ if field.in_rows || recurses() => Storage::Rows,
+        // The columns of a type that holds itself would never end.
+        _ if field.in_rows || model.is_mentioned_in(field.ty) => Storage::Rows,
         _ => Storage::Own,
     }
 }
@@ -105,11 +110,7 @@ fn splits(model: &Type<'_>) -> Option<TokenStream> {
         _ => false,
     };
     let has_no_values = matches!(&model.body, Body::Enum(variants) if variants.is_empty());
-    if has_no_values
-        || model.conversion.is_some()
-        || model.other.is_some()
-        || model.fields().iter().any(needs_rows)
-    {
+    if has_no_values || model.other.is_some() || model.fields().iter().any(needs_rows) {
         return None;
     }
     let each = model.fields().into_iter().filter_map(|field @ Field { ty, .. }| {
