@@ -1,7 +1,7 @@
 //! Exit codes, and the messages that go with them.
 
 use crate::args::name_flags;
-use crate::output::{Safe, WriteFailed};
+use crate::output::{Output, Safe, WriteFailed};
 use packline::schema::Coverage;
 use packline::{Error, ErrorKind};
 use std::error::Error as _;
@@ -79,5 +79,18 @@ impl Failure {
             let _ = io::stderr().write_all(format!("packline: {}\n", Safe(message)).as_bytes());
         }
         self.status
+    }
+}
+
+impl Output {
+    /// Prints a verdict. Its status stands even if nobody reads the text.
+    pub fn conclude(&mut self, verdict: &dyn Display, status: Status) -> Result<Status, Failure> {
+        let text = verdict.to_string();
+        match text.lines().try_for_each(|line| writeln!(self, "{}", Safe(line))) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::of_output(&error))
+            }
+            _ => Ok(status),
+        }
     }
 }

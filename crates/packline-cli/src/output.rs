@@ -1,6 +1,5 @@
 //! Standard output, and text that is safe on a terminal.
 
-use crate::failure::{Failure, Status};
 use std::error::Error;
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, BufWriter, StdoutLock, Write};
@@ -14,17 +13,6 @@ pub struct Output {
 impl Output {
     pub fn new() -> Self {
         Self { buffer: BufWriter::with_capacity(64 << 10, io::stdout().lock()), has_failed: false }
-    }
-
-    /// Prints a verdict. Its status stands even if nobody reads the text.
-    pub fn conclude(&mut self, verdict: &dyn Display, status: Status) -> Result<Status, Failure> {
-        let text = verdict.to_string();
-        match text.lines().try_for_each(|line| writeln!(self, "{}", Safe(line))) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Failure::of_output(&error))
-            }
-            _ => Ok(status),
-        }
     }
 
     #[cold]

@@ -1,5 +1,5 @@
 use super::gather::{Gather, Number, Rows};
-use super::read::{NoReader, Reader};
+use super::reader::{NoReader, Reader};
 use crate::Result;
 use crate::raw::{Loan, Raw};
 

@@ -13,6 +13,7 @@ mod impls;
 mod layout;
 mod ranges;
 mod read;
+mod reader;
 mod source;
 
 pub use columnar::{Columnar, Plan};

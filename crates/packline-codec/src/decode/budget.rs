@@ -1,4 +1,4 @@
-use super::Decoder;
+use super::{Decoder, Source};
 use crate::Config;
 use crate::limits::Limits;
 use crate::stack::{self, StackGuard};
@@ -62,5 +62,13 @@ impl<S> Decoder<S> {
             memory: self.memory,
             stack: self.stack.left(),
         }
+    }
+}
+
+#[doc(hidden)]
+impl<'de, S: Source<'de>> Decoder<S> {
+    #[inline(always)]
+    pub fn new(source: S, config: &Config) -> Self {
+        Self { canonical: config.is_canonical(), ..Budget::of(config).decoder(source) }
     }
 }

@@ -1,4 +1,4 @@
-use super::{Budget, Deserialize, SliceSource, Source};
+use super::{Deserialize, SliceSource, Source};
 use crate::limits::Limits;
 use crate::stack::{StackGuard, is_large};
 use crate::{Config, Error, Result};
@@ -63,11 +63,6 @@ impl<S> core::fmt::Debug for Decoder<S> {
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    #[inline(always)]
-    pub fn new(source: S, config: &Config) -> Self {
-        Self { canonical: config.is_canonical(), ..Budget::of(config).decoder(source) }
-    }
-
     /// Reads a part of a value, with integers at full width if `FIXED`.
     ///
     /// Impls force inlining and reach their parts through here, which stops it where it would hurt:

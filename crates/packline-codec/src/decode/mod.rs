@@ -17,6 +17,8 @@ mod marks;
 #[cfg(feature = "alloc")]
 mod memory;
 mod owned;
+#[cfg(feature = "alloc")]
+mod reserve;
 mod scalar;
 mod sequence;
 mod source;

@@ -1,8 +1,8 @@
 //! The readers of enums and options.
 
-use super::reader::{Context, Cursor, Heap, Load, Reader};
 use crate::columns::layout::{ColumnKind, Counts, Variant};
 use crate::columns::ranges::{Ranges, Ranks};
+use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use alloc::vec::Vec;
 use core::ops::Range;
 use packline_wire::columns::{Offsets, Run};

@@ -1,6 +1,6 @@
 //! The reader of a type whose conversion can fail, and so is done while loading.
 
-use super::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
+use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use alloc::vec::Vec;
 use core::{marker::PhantomData, ops::Range};
 

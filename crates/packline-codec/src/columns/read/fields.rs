@@ -1,7 +1,7 @@
 //! The readers of what a struct adds to its fields: a version, and the versions of each field.
 
-use super::reader::{Context, Cursor, Found, Heap, Load, Reader};
 use crate::columns::layout::ColumnKind;
+use crate::columns::reader::{Context, Cursor, Found, Heap, Load, Reader};
 use core::ops::Range;
 
 /// Reads the fields of a versioned struct.

@@ -8,19 +8,20 @@ mod choice;
 mod converted;
 mod fields;
 mod numbers;
-mod reader;
 mod rows;
 mod sequence;
 mod text;
 
+pub use super::reader::NoReader;
+pub(crate) use super::reader::mapped;
+pub use super::reader::{
+    Context, Cursor, Found, Heap, Load, Reader, build, extend_from, overwrite_from,
+};
 pub(super) use choice::OptionReader;
 pub use choice::{Choice, VariantReader};
 pub use converted::converted;
 pub use fields::{SlotReader, Upgrade, VersionedReader, marked};
 pub(super) use numbers::NumberReader;
-pub use reader::NoReader;
-pub(crate) use reader::mapped;
-pub use reader::{Context, Cursor, Found, Heap, Load, Reader, build, extend_from, overwrite_from};
 pub use rows::RowsReader;
 pub(super) use rows::{ReadRow, RowsUnlessSplit};
 pub(crate) use sequence::collection;

@@ -1,8 +1,8 @@
 //! The reader of a number column.
 
-use super::reader::{Context, Cursor, Heap, Load, Reader};
 use crate::columns::gather::Number;
 use crate::columns::layout::{ColumnKind, Form};
+use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use crate::raw::Raw;
 use alloc::{borrow::Cow, vec::Vec};
 use core::ops::Range;

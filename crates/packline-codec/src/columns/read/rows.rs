@@ -1,10 +1,10 @@
 //! The reader of a column of row bytes.
 
 use super::converted::Ready;
-use super::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use crate::Result;
 use crate::columns::layout::ColumnKind;
 use crate::columns::ranges::Ranges;
+use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use crate::columns::source::CopiedSource;
 use core::ops::Range;
 use packline_wire::columns::Offsets;

@@ -1,8 +1,10 @@
 //! The readers of collections, arrays and pointers.
 
-use super::reader::{Context, Cursor, Heap, Load, Reader, build, extend_from, overwrite_from};
 use crate::columns::layout::ColumnKind;
 use crate::columns::ranges::Ranges;
+use crate::columns::reader::{
+    Context, Cursor, Heap, Load, Reader, build, extend_from, overwrite_from,
+};
 use alloc::vec::Vec;
 use core::ops::Range;
 use packline_wire::columns::Offsets;

@@ -1,9 +1,9 @@
 //! The reader of strings, stored one after another or in a dictionary.
 
 use super::converted::Converted;
-use super::reader::{Context, Cursor, Heap, Load, Reader};
 use crate::columns::layout::{ColumnKind, Dictionary};
 use crate::columns::ranges::Ranges;
+use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use alloc::vec::Vec;
 use core::ops::Range;
 use packline_wire::columns::Strings;
