@@ -25,21 +25,21 @@ macro_rules! impl_bitflags {
             $crate::at_both_widths!(write $bits, |this| &$crate::__backend::Flags::bits(this));
         }
 
-        impl<'__de> $crate::Deserialize<'__de> for $type {
+        impl<'de> $crate::Deserialize<'de> for $type {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 <Self as $crate::Serialize>::WIRE_LAYOUT;
 
-            $crate::at_both_widths!('__de deserialize deserialize_fixed(, decoder) -> Self {
+            $crate::at_both_widths!('de deserialize deserialize_fixed(, decoder) -> Self {
                 decoder.read_as::<$bits, FIXED>().map($crate::__backend::Flags::from_bits_retain)
             });
 
             $crate::at_both_widths!(
-                '__de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
+                'de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
                     decoder.replace::<Self, FIXED>(self)
                 }
             );
 
-            $crate::at_both_widths!('__de skip skip_fixed(, decoder) -> () {
+            $crate::at_both_widths!('de skip skip_fixed(, decoder) -> () {
                 decoder.skip_as::<$bits, FIXED>()
             });
         }

@@ -94,30 +94,30 @@ macro_rules! impl_map {
             }
         }
 
-        impl<'__de, $($generics)*> $crate::Deserialize<'__de> for $type
+        impl<'de, $($generics)*> $crate::Deserialize<'de> for $type
         where
             Self: $crate::Map<Key = $key, Value = $value>,
-            $key: $crate::Deserialize<'__de>,
-            $value: $crate::Deserialize<'__de>,
+            $key: $crate::Deserialize<'de>,
+            $value: $crate::Deserialize<'de>,
         {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::Layout::of($crate::__backend::Size::COUNTED);
 
-            fn deserialize<__S: $crate::Source<'__de>>(
+            fn deserialize<__S: $crate::Source<'de>>(
                 decoder: &mut $crate::Decoder<__S>,
             ) -> $crate::Result<Self> {
                 let mut map = <Self as ::core::default::Default>::default();
                 decoder.read_map(&mut map, $sorted, $has_values).map(|()| map)
             }
 
-            fn deserialize_in_place<__S: $crate::Source<'__de>>(
+            fn deserialize_in_place<__S: $crate::Source<'de>>(
                 &mut self,
                 decoder: &mut $crate::Decoder<__S>,
             ) -> $crate::Result<()> {
                 decoder.read_map(self, $sorted, $has_values)
             }
 
-            fn skip<__S: $crate::Source<'__de>>(
+            fn skip<__S: $crate::Source<'de>>(
                 decoder: &mut $crate::Decoder<__S>,
             ) -> $crate::Result<()> {
                 decoder.skip_map::<Self>($sorted, $has_values)

@@ -21,10 +21,10 @@ macro_rules! impl_string {
     (impl[$($generics:tt)*] $type:ty) => {
         $crate::impl_string!(@any [$($generics)*] $type, ::core::option::Option::None, {
             #[inline]
-            fn skip<__S: $crate::Source<'__de>>(
+            fn skip<__S: $crate::Source<'de>>(
                 decoder: &mut $crate::Decoder<__S>,
             ) -> $crate::Result<()> {
-                <&str as $crate::Deserialize<'__de>>::skip(decoder)
+                <&str as $crate::Deserialize<'de>>::skip(decoder)
             }
         });
         $crate::stands_for!([$($generics)*] str as str => $type);
@@ -49,12 +49,12 @@ macro_rules! impl_string {
             );
         }
 
-        impl<'__de, $($generics)*> $crate::Deserialize<'__de> for $type {
+        impl<'de, $($generics)*> $crate::Deserialize<'de> for $type {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::string_layout($max);
 
             #[inline]
-            fn deserialize<__S: $crate::Source<'__de>>(
+            fn deserialize<__S: $crate::Source<'de>>(
                 decoder: &mut $crate::Decoder<__S>,
             ) -> $crate::Result<Self> {
                 decoder.read_string_as($max)
@@ -63,8 +63,8 @@ macro_rules! impl_string {
             $($skip)*
         }
 
-        impl<'__de, $($generics)*> $crate::field::Viewable<'__de> for $type {
-            type View = &'__de str;
+        impl<'de, $($generics)*> $crate::field::Viewable<'de> for $type {
+            type View = &'de str;
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 

@@ -95,32 +95,32 @@ macro_rules! impl_vector {
             $crate::at_both_widths!(write [$item], |this| &**this, max $max);
         }
 
-        impl<'__de, $($generics)*> $crate::Deserialize<'__de> for $type
+        impl<'de, $($generics)*> $crate::Deserialize<'de> for $type
         where
-            $item: $crate::Deserialize<'__de>,
+            $item: $crate::Deserialize<'de>,
         {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> = $crate::__backend::vector_layout(
-                <$item as $crate::Deserialize<'__de>>::WIRE_LAYOUT,
+                <$item as $crate::Deserialize<'de>>::WIRE_LAYOUT,
                 $max,
             );
 
-            $crate::at_both_widths!('__de deserialize deserialize_fixed(, decoder) -> Self {
+            $crate::at_both_widths!('de deserialize deserialize_fixed(, decoder) -> Self {
                 let mut vector = <Self as ::core::default::Default>::default();
                 decoder.read_vector::<Self, FIXED>(&mut vector, $max)?;
                 ::core::result::Result::Ok(vector)
             });
 
             $crate::at_both_widths!(
-                '__de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
+                'de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
                     decoder.read_vector::<Self, FIXED>(self, $max)
                 }
             );
 
-            $crate::at_both_widths!('__de skip skip_fixed(, decoder) -> () {
+            $crate::at_both_widths!('de skip skip_fixed(, decoder) -> () {
                 decoder.skip_vector::<$item, FIXED>($max)
             });
 
-            fn deserialize_into<'__p, const __FIXED: bool, __S: $crate::Source<'__de>>(
+            fn deserialize_into<'__p, const __FIXED: bool, __S: $crate::Source<'de>>(
                 decoder: &mut $crate::Decoder<__S>,
                 place: &'__p mut ::core::mem::MaybeUninit<Self>,
             ) -> $crate::Result<$crate::__backend::Filled<'__p, Self>> {
@@ -133,11 +133,11 @@ macro_rules! impl_vector {
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
-        impl<'__de, $($generics)*> $crate::field::Viewable<'__de> for $type
+        impl<'de, $($generics)*> $crate::field::Viewable<'de> for $type
         where
             for<'__x> Self: $crate::Vector<Item = u8>,
         {
-            type View = &'__de [u8];
+            type View = &'de [u8];
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
