@@ -11,7 +11,8 @@ from pathlib import Path
 from random import Random
 
 import packline
-from packline.model import Json
+from packline.model import Batch, Json
+from packline.schema import parts
 from sample import Sampler, damage
 
 VECTORS = Path(__file__).parent.parent / "vectors"
@@ -101,6 +102,12 @@ def check_case(codec: Codec, section: str, case: Json) -> None:
         kind = refusal(partial(codec.decode, data))
         expect("refused in both modes", bool(kind and strictly), True)
         return expect("error", kind, case.get("error", kind))
+    if section == "batches":
+        expect("decoded", codec.decode(data), case["value"])
+        # Writing a value anew drops what is not canonical in its rows.
+        written = bytes.fromhex(case["written"]) if "written" in case else data
+        expect("encoded", codec.decode(codec.encode(case["value"])), codec.decode(written))
+        return expect("canonical mode", strictly, "non_canonical")
     written = case["bytes" if section == "canonical" else "written"]
     expect("decoded", codec.decode(data), case["value"])
     expect("encoded", codec.encode(case["value"]).hex(" "), written)
@@ -127,6 +134,12 @@ def check(directory: Path) -> bool:
     return counts.total() > 0 and not failures
 
 
+def has_batch(codec: Codec) -> bool:
+    return any(
+        isinstance(it, Batch) for it in parts([codec.schema.root, *codec.schema.types.values()])
+    )
+
+
 def judge(codec: Codec, data: bytes) -> tuple[str, Json]:
     """The case that says what this implementation makes of `data`, and its section."""
     case = {"bytes": data.hex(" ")}
@@ -136,7 +149,8 @@ def judge(codec: Codec, data: bytes) -> tuple[str, Json]:
     value = codec.decode(data)
     written = codec.encode(value)
     if refusal(partial(codec.decode, data, canonical=True)):
-        return "lenient", case | {"value": value, "written": written.hex(" ")}
+        section = "batches" if has_batch(codec) else "lenient"
+        return section, case | {"value": value, "written": written.hex(" ")}
     if codec.is_serial and written != data:
         return "alternative", case | {"value": value, "written": written.hex(" ")}
     return "canonical", case | {"value": value}
@@ -146,13 +160,14 @@ def random_group(group: Json, random: Random, count: int) -> Json:
     codec = codec_of(group)
     sampler = Sampler(codec.schema, random)
     made = {key: group[key] for key in ("name", "schema", "frame") if key in group}
-    # Random values are all of the reader's version. These bring in the others.
-    spellings = [bytes.fromhex(case["bytes"]) for case in group.get("lenient", [])]
+    # Random values are all of the reader's version. These bring in the others, and packed columns.
+    others = group.get("lenient", []) + group.get("batches", [])
+    spellings = [bytes.fromhex(case["bytes"]) for case in others]
     for _ in range(count):
         values = [sampler.value(codec.schema.root) for _ in range(random.randint(1, 3))]
         data = codec.encode(values if codec.frame else values[0])
         section, case = judge(codec, data)
-        expect(f"the bytes of {values}", section, "canonical")
+        expect(f"the bytes of {values}", section, "batches" if has_batch(codec) else "canonical")
         made.setdefault(section, []).append(case)
         damaged = damage(random.choice([data, random.choice([data, *spellings])]), random)
         section, case = judge(codec, damaged)

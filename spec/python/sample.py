@@ -67,6 +67,8 @@ class Sampler:
                 return str(UUID(bytes=self.random.randbytes(16)))
             case m.Seq(item, bound):
                 return self.value(m.Array(item, self.count(depth, bound)), depth)
+            case m.Batch(row):
+                return [inner(row) for _ in range(self.count(depth))]
             case m.Array(item, length):
                 return listed(item, [inner(item) for _ in range(length)])
             case m.Tuple(members):

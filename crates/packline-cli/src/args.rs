@@ -99,7 +99,7 @@ pub struct Limits {
     /// The longest payload of a frame
     #[arg(long, value_name = "SIZE", value_parser = size, default_value_t = DEFAULTS.max_frame_len())]
     max_frame_len: usize,
-    /// The longest string, which is all of a value that is held in memory
+    /// The longest string or batch, which is all of a value that is held in memory
     #[arg(long, value_name = "SIZE", value_parser = size, default_value_t = DEFAULTS.max_alloc())]
     max_alloc: usize,
     /// The deepest nesting, up to 65536

@@ -9,6 +9,8 @@ extern crate alloc;
 mod batch;
 mod builder;
 mod column;
+#[cfg(feature = "describe")]
+mod describe;
 mod iter;
 mod list;
 mod open;
@@ -26,5 +28,5 @@ pub use write::Goal;
 #[doc(hidden)]
 pub mod __backend {
     pub use crate::list::as_columns;
-    pub use crate::rebuild::Rebuilder;
+    pub use crate::open::{Opened, take};
 }

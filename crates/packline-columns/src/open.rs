@@ -7,7 +7,7 @@ use packline_codec::__backend::{Budget, Origin};
 use packline_codec::{Decoder, Error, Result, Source, fault};
 
 /// Reads a batch's length, and gives the bytes after it with their offset and their origin.
-pub(crate) fn take<'de, S: Source<'de>>(
+pub fn take<'de, S: Source<'de>>(
     decoder: &mut Decoder<S>,
 ) -> Result<(Cow<'de, [u8]>, usize, Origin)> {
     let start = decoder.position();
@@ -29,8 +29,9 @@ pub(crate) fn take<'de, S: Source<'de>>(
 
 /// A batch whose headers are checked. What is read from it may borrow for `'de`.
 #[derive(Clone)]
-pub(crate) struct Opened<'a, 'de> {
-    pub(crate) layout: Layout<'a>,
+pub struct Opened<'a, 'de> {
+    /// Its columns.
+    pub layout: Layout<'a>,
     /// The same bytes as the layout's, if they live long enough.
     pub(crate) borrowable: Option<&'de [u8]>,
     /// Where they start in the input.
@@ -39,7 +40,8 @@ pub(crate) struct Opened<'a, 'de> {
 }
 
 impl<'a, 'de> Opened<'a, 'de> {
-    pub(crate) fn new<S>(
+    /// Checks the headers in `bytes`, and charges what they stand for to the `decoder`.
+    pub fn new<S>(
         bytes: &'a [u8],
         borrowable: Option<&'de [u8]>,
         (base, origin): (usize, Origin),

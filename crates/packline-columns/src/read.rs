@@ -5,9 +5,10 @@ use crate::rebuild::Rebuilder;
 use alloc::{boxed::Box, vec::Vec};
 use packline_codec::__backend::Origin;
 use packline_codec::__backend::columns::{
-    Body, Context, Cursor, Heap, Load, Loan, Probe, Reader, extend_from, overwrite_from, own_reader,
+    Body, Context, CopiedSource, Cursor, Heap, Load, Loan, Probe, Reader, extend_from,
+    overwrite_from, own_reader,
 };
-use packline_codec::{Columnar, Deserialize, Error, Result};
+use packline_codec::{Columnar, Decoder, Deserialize, Error, Result};
 use packline_wire::heap;
 
 /// How many rows are loaded at a time, so that their values are still in the cache when they are taken.
@@ -112,15 +113,25 @@ impl<'a, 'de> Opened<'a, 'de> {
 
     /// Checks all rows, and builds them only where their type needs that.
     pub(crate) fn skip_all<T: Deserialize<'de>>(&self, context: &mut Context<'a>) -> Result<()> {
-        context.nested(size_of::<T>(), self.base, |context| {
+        self.each_row(context, size_of::<T>(), |_, decoder| decoder.skip::<T>())
+    }
+
+    /// Has `read` take the bytes of each row, of a type of `size` bytes in memory.
+    pub fn each_row(
+        &self,
+        context: &mut Context<'_>,
+        size: usize,
+        mut read: impl FnMut(usize, &mut Decoder<CopiedSource<'_, 'de>>) -> Result<()>,
+    ) -> Result<()> {
+        context.nested(size, self.base, |context| {
             let (mut rebuilder, mut room) =
                 (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
             (0..self.layout.rows()).try_for_each(|index| {
                 rebuilder.row(index).map_err(|error| self.locate(error, index))?;
-                let skipped = self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {
-                    decoder.skip::<T>().and_then(|()| decoder.count_if_empty(0))
+                let outcome = self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {
+                    read(index, decoder).and_then(|()| decoder.count_if_empty(0))
                 });
-                skipped.map_err(|error| error.in_element(index))
+                outcome.map_err(|error| error.in_element(index))
             })
         })
     }

@@ -16,6 +16,10 @@ impl Visitor for Spans<'_> {
             Event::Value(value) => text_of(|output| write_value(output, value)),
             Event::None => "None".into(),
             Event::Bytes(bytes) => format!("hex {}", hex(bytes)),
+            Event::Column { place, count, kind } => {
+                let place: Vec<_> = place.iter().map(usize::to_string).collect();
+                format!("column {}: {kind}, {count} value(s)", place.join("."))
+            }
             Event::Begin(group) => match group {
                 Group::List { count: Some(count) }
                 | Group::Bytes { count: Some(count) }
@@ -23,6 +27,7 @@ impl Visitor for Spans<'_> {
                 Group::Versioned { version, body_len } => {
                     format!("version {version}, {body_len} byte(s)")
                 }
+                Group::Batch { rows } => format!("batch of {rows} row(s)"),
                 Group::Some { .. } => "Some".into(),
                 Group::Result(name) => name.into(),
                 Group::Variant(variant) => format!("{} (tag {})", variant.name, variant.tag),

@@ -4,9 +4,9 @@ import uuid
 from dataclasses import dataclass
 from itertools import pairwise
 
-from . import floats, meanings
+from . import columns, floats, meanings
 from . import model as m
-from .encoder import Encoder
+from .defaults import default_of
 from .model import Json
 from .wire import Cursor, Error, require
 
@@ -18,7 +18,7 @@ def decode(schema: m.Schema, data: bytes, *, canonical: bool = False, framed: bo
     """The value as the payload spells it. `encode` gives what a reader would write back."""
     cursor = Cursor(data, canonical, "invalid" if framed else "truncated")
     try:
-        value = Decoder(schema).read(schema.root, cursor)
+        value = Decoder(schema, columns.Budget(MAX_EMPTY_ELEMENTS)).read(schema.root, cursor)
     except RecursionError as error:
         raise Error("limit", "nested too deeply") from error
     require(not cursor.left(), "trailing", "bytes follow the value")
@@ -81,7 +81,7 @@ def listed(item: m.Type, values: list[Json]) -> Json:
 @dataclass
 class Decoder:
     schema: m.Schema
-    empty_elements: int = 0
+    budget: columns.Budget
 
     def read(self, kind: m.Type, cursor: Cursor) -> Json:
         match kind:
@@ -92,6 +92,8 @@ class Decoder:
                 return rules.show(self.read(rules.form, cursor))
             case m.Seq(item, bound):
                 return self.read(m.Array(item, read_count(cursor, bound)), cursor)
+            case m.Batch(row):
+                return self.batch(row, cursor)
             case m.Array(item, length):
                 return listed(item, [self.element(item, cursor)[0] for _ in range(length)])
             case m.Tuple(members):
@@ -120,9 +122,21 @@ class Decoder:
     def element(self, kind: m.Type, cursor: Cursor) -> tuple[Json, bytes]:
         start = cursor.at
         value = self.read(kind, cursor)
-        self.empty_elements += cursor.at == start
-        require(self.empty_elements <= MAX_EMPTY_ELEMENTS, "limit", "too many empty elements")
+        self.budget.count_empty(cursor.at == start)
         return value, cursor.data[start : cursor.at]
+
+    def batch(self, kind: m.Type, cursor: Cursor) -> Json:
+        cursor.spelling(False, "a batch")
+        body = cursor.body()
+        paid = body.left() if body.left() <= self.budget.room else 0
+        outer_room, self.budget.room = self.budget.room - paid, paid
+        values = []
+        for data in columns.Reader(self.budget, columns.WEIGHT_PER_BYTE * paid).rows(body):
+            row = Cursor(data, canonical=False, overrun="invalid")
+            values.append(self.read(kind, row))
+            require(not row.left(), "invalid", "bytes follow the value of a row")
+        self.budget.room = outer_room
+        return values
 
     def keyed(self, kind: m.Keyed, cursor: Cursor) -> Json:
         spelled, entries = [], []
@@ -150,7 +164,7 @@ class Decoder:
             start = body.at
             value[field.name] = self.read(field.type, body)
             if field.is_retired(version) and cursor.canonical:
-                default = Encoder(self.schema).default_of(field, kind)
+                default = default_of(field, kind)
                 cursor.spelling(body.data[start : body.at] == default, "a retired slot in use")
         else:
             require(version > kind.version or not body.left(), "invalid", "a tail, but not newer")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from . import floats, meanings
 from . import model as m
+from .column_writer import Writer
+from .defaults import default_of
 from .model import Json
 from .wire import Error, require, varint, with_length
 
@@ -89,6 +91,10 @@ class Encoder:
             case m.Seq(item, bound):
                 count = len(as_list(value, item))
                 return write_count(count, bound) + self.write(m.Array(item, count), value)
+            case m.Batch(row):
+                return Writer(self.schema).batch(
+                    row, [self.write(row, it) for it in as_list(value)]
+                )
             case m.Array(item, length):
                 items = as_list(value, item)
                 fits(len(items) == length, value)
@@ -156,7 +162,7 @@ class Encoder:
             if field.has_slot(given) and not field.is_retired(max(version, given)):
                 body += self.write(field.type, value[field.name])
             else:
-                body += self.default_of(field, kind)
+                body += default_of(field, kind)
         fits(given > kind.version or not unknown, value)
         return varint(version) + with_length(body + (unknown if is_kept else b""))
 
@@ -169,23 +175,3 @@ class Encoder:
         variant = {it.name: it for it in kind.variants}[name]
         data = self.write(variant.body, fields)
         return varint(variant.tag) + (with_length(data) if kind.open else data)
-
-    def default_of(self, field: m.Field, owner: m.Versioned) -> bytes:
-        if owner.has_upgrade is None:
-            return self.default(field.type)
-        if field.default is None:
-            raise Error("default", f"no default is recorded for {field.name}")
-        return field.default
-
-    def default(self, kind: m.Type) -> bytes:
-        """The bytes of zero, or of empty, for a schema that records no defaults."""
-        match kind:
-            case m.Int(bits, fixed=fixed, nonzero=False):
-                return bytes(bits // 8 if fixed else 1)
-            case m.Float(bits):
-                return bytes(bits // 8)
-            case m.Text() | m.Seq() | m.Option() | m.Keyed() | "bool" | "char" | "c_string":
-                return b"\0"
-            case m.Tuple(members):
-                return b"".join(map(self.default, members))
-        raise Error("default", f"no default is known for {kind}; see `describe_defaults`")

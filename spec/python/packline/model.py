@@ -49,6 +49,11 @@ class Seq:
 
 
 @dataclass(frozen=True)
+class Batch:
+    row: Type
+
+
+@dataclass(frozen=True)
 class Array:
     item: Type
     length: int
@@ -137,7 +142,9 @@ class Enum:
 # The strings are "bool", "char", "c_string" and "uuid".
 Leaf: TypeAlias = Int | Float | Text | Time | Opaque | str
 Definition: TypeAlias = Struct | Versioned | Enum
-Type: TypeAlias = Leaf | Meaning | Seq | Array | Tuple | Option | Result | Keyed | Ref | Definition
+Type: TypeAlias = (
+    Leaf | Meaning | Seq | Batch | Array | Tuple | Option | Result | Keyed | Ref | Definition
+)
 
 BYTE = Int(8, fixed=True)
 

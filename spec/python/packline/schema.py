@@ -54,7 +54,7 @@ def parts(node: object) -> Iterator[object]:
 
 def needs_format_2(part: object) -> bool:
     records_defaults = isinstance(part, m.Versioned) and part.has_upgrade is not None
-    return records_defaults or isinstance(part, m.Meaning)
+    return records_defaults or isinstance(part, m.Meaning | m.Batch)
 
 
 def check_defaults(schema: Schema) -> None:
@@ -123,6 +123,8 @@ def parse_type(node: Json, names: set[str]) -> m.Type:
             return LEAVES[node]
         case {"seq": item}, 1:
             return m.Seq(inner(item))
+        case {"batch": row}, 1:
+            return m.Batch(inner(row))
         case {"array": item, "len": length}, 2:
             return m.Array(inner(item), number(length, 0, 2**64 - 1))
         case {"tuple": [*members]}, 1:

@@ -149,3 +149,14 @@ fn an_opaque_field_gives_exit_code_4_wherever_it_lies() {
         .run("json -s schema data")
         .fails(1, "bool");
 }
+
+#[test]
+fn a_batch_is_read_by_its_schema_file() {
+    let folder = Folder::new::<u8>(&[]);
+    folder.write("schema", r#"{"packline_schema":2,"root":{"batch":"u16"}}"#);
+    folder.write("data", checked(&[&[8, 7, 0x21, 5, 1, 0xac, 2, 2, 0x34]]));
+    assert_eq!(folder.run("json -s schema -f checked data").all(), (0, "[300,301,303]\n", ""));
+    let column = "7..14        . = column 0: unsigned, 3 value(s)";
+    folder.run("inspect -s schema -f checked data").says(0, column);
+    folder.run("verify -s schema data").says(0, "all 1 decode");
+}

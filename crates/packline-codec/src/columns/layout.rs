@@ -64,6 +64,8 @@ impl<'a> Group<'a> {
 pub struct Column<'a> {
     /// Where it starts in the batch's body.
     pub offset: usize,
+    /// Where it ends.
+    pub end: usize,
     /// Its place among all columns of the batch.
     pub id: usize,
     /// What it holds.
@@ -215,7 +217,7 @@ impl<'a> Layout<'a> {
                     self.column(*kind, body, count, depth + 1).map_err(|error| error.at(offset))?;
                 let kind = kind.filter(|_| count > 0).ok_or_else(|| malformed(offset))?;
                 columns.try_reserve(1).map_err(|_| Error::out_of_memory())?;
-                columns.push(Column { offset, id: self.columns, kind });
+                columns.push(Column { offset, end: self.offset_of(bytes), id: self.columns, kind });
                 self.columns += 1;
             }
         }

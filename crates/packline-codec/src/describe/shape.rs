@@ -14,6 +14,8 @@ pub enum Shape {
     Integer(Integer),
     Seq(Box<Shape>),
     Array(Box<Shape>, u64),
+    /// Rows of this type, in columns.
+    Batch(Box<Shape>),
     Tuple(Vec<Shape>),
     Option(Box<Shape>),
     Result(Box<[Shape; 2]>),
@@ -200,10 +202,20 @@ impl Shape {
         Self::Opaque(name.to_owned())
     }
 
+    /// That of a list under `#[packline(columns)]`.
+    pub fn in_columns(self) -> Self {
+        match self {
+            Self::Seq(row) | Self::Array(row, _) => Self::Batch(row),
+            Self::Bounded(list, _) => list.in_columns(),
+            other => other,
+        }
+    }
+
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Scalar(_) | Self::Integer(_) | Self::Named(_) | Self::Opaque(_) => Vec::new(),
             Self::Seq(inner)
+            | Self::Batch(inner)
             | Self::Array(inner, _)
             | Self::Option(inner)
             | Self::Bounded(inner, _) => [&**inner].into(),

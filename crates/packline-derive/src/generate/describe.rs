@@ -50,7 +50,8 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
 
 /// Adds what it takes to make and encode the defaults.
 fn require_defaults(generics: &mut syn::Generics, model: &Type<'_>) {
-    let own = |it: &Field<'_>| it.history.may_default() && bounds::uses_own_impls(it);
+    let own =
+        |it: &Field<'_>| it.history.may_default() && (bounds::uses_own_impls(it) || it.in_columns);
     let by_trait = |it: &Field<'_>| it.history.may_default() && it.default.is_none();
     let through_serde = |it: &Field<'_>| it.history.may_default() && it.through_serde;
     bounds::require_of_fields(generics, model, &quote!(__packline::Serialize), own);
@@ -66,6 +67,9 @@ fn fields(fields: &[Field<'_>], with_defaults: bool) -> TokenStream {
             codec if let Some(wire) = &field.described_as => {
                 let fixed = codec.is_fixed();
                 quote!(<#wire as __packline::Describe>::describe(__registry, #fixed))
+            }
+            _ if field.in_columns => {
+                quote!(<#ty as __packline::Describe>::describe(__registry, false).in_columns())
             }
             Codec::With(module) => {
                 let by = if field.through_serde { "serde".to_owned() } else { spelling(module.clone()) };

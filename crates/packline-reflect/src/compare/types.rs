@@ -43,6 +43,9 @@ impl<'a> Comparison<'a> {
                 }
                 return;
             }
+            (&Kind::Batch(was), &Kind::Batch(is)) => {
+                return self.enqueue(old.part(was), new.part(is), place.join("[]"));
+            }
             (&Kind::Option(was), &Kind::Option(is)) => {
                 return self.enqueue(old.part(was), new.part(is), place.clone());
             }

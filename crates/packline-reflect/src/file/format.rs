@@ -9,7 +9,7 @@ pub(super) fn format_of(plan: &Plan) -> u64 {
     use Scalar::{Bool, CString, Char, Duration, F32, F64, SystemTime, Uuid};
     let needs_2 = plan.nodes.iter().any(|node| match &node.kind {
         Kind::Scalar(Bool | F32 | F64 | Char | CString | Duration | SystemTime | Uuid) => false,
-        Kind::Scalar(_) => true,
+        Kind::Scalar(_) | Kind::Batch(_) => true,
         Kind::Versioned(versioned) => versioned.has_upgrade.is_some(),
         _ => false,
     });

@@ -229,6 +229,7 @@ fn shape(value: Value, place: &str) -> Result<Shape> {
         }
         (_, Some(&(keys, false, _))) => Shape::Keyed(keys, inner(&mut object)?, None),
         ("seq", _) => Shape::Seq(inner(&mut object)?),
+        ("batch", _) => Shape::Batch(inner(&mut object)?),
         ("option", _) => Shape::Option(inner(&mut object)?),
         ("array", _) => Shape::Array(inner(&mut object)?, object.required("len", number)?),
         ("bounded", _) => match inner(&mut object)? {

@@ -78,6 +78,7 @@ fn shape(of: &Shape) -> String {
         Shape::Scalar(scalar) => return quoted(scalar.name()),
         Shape::Integer(integer) => return quoted(&integer.to_string()),
         Shape::Seq(inner) => ("seq", shape(inner)),
+        Shape::Batch(row) => ("batch", shape(row)),
         Shape::Option(inner) => ("option", shape(inner)),
         Shape::Array(inner, len) => ("array", format!("{}, \"len\": {len}", shape(inner))),
         Shape::Bounded(inner, max) => ("bounded", format!("{}, \"max\": {max}", shape(inner))),

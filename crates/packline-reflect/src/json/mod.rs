@@ -85,7 +85,7 @@ impl Visitor for &mut Json<'_> {
             }
             Event::Field(name) => self.key(name)?,
             Event::EntryValue { is_object: true } => self.separator = Some(b':'),
-            Event::EntryValue { is_object: false } => {}
+            Event::EntryValue { is_object: false } | Event::Column { .. } => {}
             Event::Bytes(bytes) => write_hex(&mut self.output, bytes)?,
         }
         Ok(())
@@ -101,6 +101,7 @@ fn brackets(group: Group<'_>) -> [&'static str; 2] {
         | Group::Entry { is_object: true }
         | Group::Some { is_nullable: false } => ["", ""],
         Group::List { .. }
+        | Group::Batch { .. }
         | Group::Record(Style::Tuple | Style::Numbered)
         | Group::Map { is_object: false, .. }
         | Group::Entry { is_object: false }

@@ -82,6 +82,7 @@ impl Lowering<'_> {
                 let fields = members.iter().enumerate().map(field).collect();
                 Kind::Record(Record { style: Style::Tuple, fields })
             }
+            Shape::Batch(row) => Kind::Batch(self.shape(row)),
             Shape::Option(inner) => Kind::Option(self.shape(inner)),
             Shape::Result(both) => Kind::Result(both.each_ref().map(|side| self.shape(side))),
             Shape::Opaque(name) => Kind::Opaque(name.clone()),

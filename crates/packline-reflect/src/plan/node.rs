@@ -56,6 +56,8 @@ pub enum Kind {
         element: Id,
         len: u64,
     },
+    /// Rows of this type, in columns.
+    Batch(Id),
     Option(Id),
     Result([Id; 2]),
     Record(Record),
@@ -225,6 +227,7 @@ impl Display for Type<'_> {
             }
             (_, Kind::Map { key, value, keys, .. }) => generic(keys.name(true), &[*key, *value]),
             (_, Kind::Array { element, len }) => format!("[{}; {len}]", self.part(*element)),
+            (_, Kind::Batch(row)) => generic("batch", &[*row]),
             (_, Kind::Option(inner)) => generic("option", &[*inner]),
             (_, Kind::Result(both)) => generic("result", both),
             (_, Kind::Opaque(name)) => format!("opaque `{name}`"),

@@ -32,6 +32,12 @@ pub enum Event<'a> {
     EntryValue {
         is_object: bool,
     },
+    /// A batch's column, up to the first column inside it. `place` has its number at each level.
+    Column {
+        place: &'a [usize],
+        count: usize,
+        kind: &'a str,
+    },
     /// The next piece of a [`Group::Bytes`].
     Bytes(&'a [u8]),
 }
@@ -52,6 +58,10 @@ pub enum Group<'a> {
     },
     Entry {
         is_object: bool,
+    },
+    /// The columns follow, and then the rows, whose events have an empty range at the batch's end.
+    Batch {
+        rows: usize,
     },
     Record(Style),
     Versioned {

@@ -6,7 +6,7 @@ use super::walker::{Input, Walker};
 use crate::plan::{Enum, Field, Id, Kind, Plan, Record, Style, Versioned};
 use crate::text::quoted;
 use packline_codec::__backend::{Body, Scalar, unknown_tag};
-use packline_codec::{Config, Error, Result, Source, fault};
+use packline_codec::{Config, Decoder, Error, Result, Source, fault};
 use packline_schema::__backend::{Versioned as Header, close_variant};
 use std::io::BufRead;
 
@@ -33,7 +33,7 @@ pub fn walk(
 }
 
 impl<'p, V: Visitor> Walker<'p, V> {
-    fn node(&mut self, input: &mut Input<'_>, id: Id) -> Result<()> {
+    fn node<S: Input>(&mut self, input: &mut Decoder<S>, id: Id) -> Result<()> {
         input.check_stack(0)?;
         let (start, node) = (input.position(), &self.plan[id]);
         self.enter(id, start)?;
@@ -56,6 +56,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
                 |walker, input| walker.node(input, value),
             ),
             Kind::Array { element, len } => self.array(input, element, len),
+            Kind::Batch(row) => self.batch(input, |walker, input| walker.node(input, row)),
             Kind::Option(inner) => self.option(input, inner),
             Kind::Result(both) => self.result(input, both),
             Kind::Record(ref record) => self.record(input, record, None),
@@ -67,11 +68,11 @@ impl<'p, V: Visitor> Walker<'p, V> {
         if node.has_bytes { Ok(()) } else { self.count_empty_part(start) }
     }
 
-    fn elements(
+    fn elements<S: Input>(
         &mut self,
-        input: &mut Input<'_>,
+        input: &mut Decoder<S>,
         count: u64,
-        read: impl Fn(&mut Self, &mut Input<'_>) -> Result<()>,
+        read: impl Fn(&mut Self, &mut Decoder<S>) -> Result<()>,
     ) -> Result<()> {
         (0..count).try_for_each(|index| {
             let start = input.position();
@@ -80,12 +81,12 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn list(
+    fn list<S: Input>(
         &mut self,
-        input: &mut Input<'_>,
+        input: &mut Decoder<S>,
         start: usize,
         max: Option<u64>,
-        element: impl Fn(&mut Self, &mut Input<'_>) -> Result<()>,
+        element: impl Fn(&mut Self, &mut Decoder<S>) -> Result<()>,
     ) -> Result<()> {
         let count = check_len(input.read_len()?, max, start)?;
         self.group(input, start, Group::List { count: Some(count) }, |walker, input| {
@@ -93,7 +94,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn byte_list(&mut self, input: &mut Input<'_>, max: Option<u64>) -> Result<()> {
+    fn byte_list<S: Input>(&mut self, input: &mut Decoder<S>, max: Option<u64>) -> Result<()> {
         let start = input.position();
         let count = check_len(input.read_len()?, max, start)?;
         self.group(input, start, Group::Bytes { count: Some(count) }, |walker, input| {
@@ -101,7 +102,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn array(&mut self, input: &mut Input<'_>, element: Id, len: u64) -> Result<()> {
+    fn array<S: Input>(&mut self, input: &mut Decoder<S>, element: Id, len: u64) -> Result<()> {
         let start = input.position();
         if self.plan[element].is_byte() {
             let group = Group::Bytes { count: None };
@@ -113,15 +114,15 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn map(
+    fn map<S: Input>(
         &mut self,
-        input: &mut Input<'_>,
+        input: &mut Decoder<S>,
         start: usize,
         is_object: bool,
-        key: impl Fn(&mut Self, &mut Input<'_>) -> Result<()>,
-        value: impl Fn(&mut Self, &mut Input<'_>) -> Result<()>,
+        key: impl Fn(&mut Self, &mut Decoder<S>) -> Result<()>,
+        value: impl Fn(&mut Self, &mut Decoder<S>) -> Result<()>,
     ) -> Result<()> {
-        let entry = |walker: &mut Self, input: &mut Input<'_>| {
+        let entry = |walker: &mut Self, input: &mut Decoder<S>| {
             walker.group(input, input.position(), Group::Entry { is_object }, |walker, input| {
                 walker.at(Step::Field("key"), |walker| key(walker, input))?;
                 walker.mark(input, Event::EntryValue { is_object })?;
@@ -134,7 +135,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn option(&mut self, input: &mut Input<'_>, inner: Id) -> Result<()> {
+    fn option<S: Input>(&mut self, input: &mut Decoder<S>, inner: Id) -> Result<()> {
         let start = input.position();
         if !input.read_flag(&"Option tag")? {
             return self.emit(input, start, Event::None);
@@ -143,7 +144,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         self.group(input, start, group, |walker, input| walker.node(input, inner))
     }
 
-    fn result(&mut self, input: &mut Input<'_>, [ok, err]: [Id; 2]) -> Result<()> {
+    fn result<S: Input>(&mut self, input: &mut Decoder<S>, [ok, err]: [Id; 2]) -> Result<()> {
         let (start, is_err) = (input.position(), input.read_flag(&"Result tag")?);
         let (name, inner) = if is_err { ("Err", err) } else { ("Ok", ok) };
         self.group(input, start, Group::Result(name), |walker, input| {
@@ -151,9 +152,9 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn record(
+    fn record<S: Input>(
         &mut self,
-        input: &mut Input<'_>,
+        input: &mut Decoder<S>,
         record: &'p Record,
         body: Option<Body>,
     ) -> Result<()> {
@@ -170,14 +171,23 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn field(&mut self, input: &mut Input<'_>, field: &Field, body: Option<Body>) -> Result<()> {
+    fn field<S: Input>(
+        &mut self,
+        input: &mut Decoder<S>,
+        field: &Field,
+        body: Option<Body>,
+    ) -> Result<()> {
         match body {
             Some(body) => body.field(input, "", |input| self.node(input, field.node)),
             None => self.node(input, field.node),
         }
     }
 
-    fn versioned(&mut self, input: &mut Input<'_>, versioned: &'p Versioned) -> Result<()> {
+    fn versioned<S: Input>(
+        &mut self,
+        input: &mut Decoder<S>,
+        versioned: &'p Versioned,
+    ) -> Result<()> {
         let (start, header) = (input.position(), Header::open(input, "", versioned.version)?);
         let Header { version, body, .. } = header;
         let group = Group::Versioned { version, body_len: body.end - body.start };
@@ -203,13 +213,14 @@ impl<'p, V: Visitor> Walker<'p, V> {
 
     fn note_opaque(&mut self, name: &str, position: usize) -> Result<()> {
         if self.opaque.is_none() {
+            let position = self.batch.as_ref().map_or(position, |batch| batch.start);
             self.opaque = Some(self.locate(opaque(name, position)));
         }
         Ok(())
     }
 
     /// Emits the rest of `body` as bytes.
-    fn unknown(&mut self, input: &mut Input<'_>, body: Body) -> Result<()> {
+    fn unknown<S: Input>(&mut self, input: &mut Decoder<S>, body: Body) -> Result<()> {
         self.mark(input, Event::Field("$unknown"))?;
         self.at(Step::Field("$unknown"), |walker| {
             walker.group(input, input.position(), Group::Bytes { count: None }, |walker, input| {
@@ -218,9 +229,9 @@ impl<'p, V: Visitor> Walker<'p, V> {
         })
     }
 
-    fn variant(
+    fn variant<S: Input>(
         &mut self,
-        input: &mut Input<'_>,
+        input: &mut Decoder<S>,
         choice: &'p Enum,
         name: &Option<String>,
     ) -> Result<()> {
@@ -244,7 +255,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
     }
 
     /// A JSON value, whose events are those of the JSON that it holds.
-    fn json(&mut self, input: &mut Input<'_>) -> Result<()> {
+    fn json<S: Input>(&mut self, input: &mut Decoder<S>) -> Result<()> {
         input.check_stack(0)?;
         let start = input.position();
         let value = match input.read_tag()? {

@@ -1,5 +1,6 @@
 //! Following a plan through a payload: checking it as the decoder would, and emitting events.
 
+mod batch;
 mod event;
 mod groups;
 mod scalars;

@@ -3,15 +3,15 @@
 use super::event::{Event, Value, Visitor};
 use super::walker::{Input, Walker};
 use packline_codec::__backend::{Integer, Scalar};
-use packline_codec::{DeserializeOwned, Error, Result, fault};
+use packline_codec::{Decoder, DeserializeOwned, Error, Result, fault};
 use std::{ffi::CString, time::Duration};
 
 /// The most bytes in one event, which `inspect` shows as one line.
 const PIECE: usize = 32;
 
 impl<V: Visitor> Walker<'_, V> {
-    pub fn integer(&mut self, input: &mut Input<'_>, integer: Integer) -> Result<()> {
-        fn read<T>(input: &mut Input<'_>, integer: Integer) -> Result<T>
+    pub fn integer<S: Input>(&mut self, input: &mut Decoder<S>, integer: Integer) -> Result<()> {
+        fn read<T, S: Input>(input: &mut Decoder<S>, integer: Integer) -> Result<T>
         where
             T: DeserializeOwned + Default + PartialEq,
         {
@@ -29,21 +29,21 @@ impl<V: Visitor> Walker<'_, V> {
 
         let start = input.position();
         let value = match (integer.bits, integer.signed) {
-            (8, false) => Value::Unsigned(read::<u8>(input, integer)?.into()),
-            (16, false) => Value::Unsigned(read::<u16>(input, integer)?.into()),
-            (32, false) => Value::Unsigned(read::<u32>(input, integer)?.into()),
+            (8, false) => Value::Unsigned(read::<u8, S>(input, integer)?.into()),
+            (16, false) => Value::Unsigned(read::<u16, S>(input, integer)?.into()),
+            (32, false) => Value::Unsigned(read::<u32, S>(input, integer)?.into()),
             (64, false) => Value::Unsigned(read(input, integer)?),
             (_, false) => Value::U128(read(input, integer)?),
-            (8, true) => Value::Signed(read::<i8>(input, integer)?.into()),
-            (16, true) => Value::Signed(read::<i16>(input, integer)?.into()),
-            (32, true) => Value::Signed(read::<i32>(input, integer)?.into()),
+            (8, true) => Value::Signed(read::<i8, S>(input, integer)?.into()),
+            (16, true) => Value::Signed(read::<i16, S>(input, integer)?.into()),
+            (32, true) => Value::Signed(read::<i32, S>(input, integer)?.into()),
             (64, true) => Value::Signed(read(input, integer)?),
             (_, true) => Value::I128(read(input, integer)?),
         };
         self.emit(input, start, Event::Value(value))
     }
 
-    pub fn scalar(&mut self, input: &mut Input<'_>, scalar: Scalar) -> Result<()> {
+    pub fn scalar<S: Input>(&mut self, input: &mut Decoder<S>, scalar: Scalar) -> Result<()> {
         let (start, mut utf8) = (input.position(), [0; 4]);
         let (c_string, zone): (CString, String);
         let value = match scalar {
@@ -102,14 +102,14 @@ impl<V: Visitor> Walker<'_, V> {
     }
 
     /// A string of at most `max` bytes.
-    pub fn text(&mut self, input: &mut Input<'_>, max: Option<u64>) -> Result<()> {
+    pub fn text<S: Input>(&mut self, input: &mut Decoder<S>, max: Option<u64>) -> Result<()> {
         let start = input.position();
         self.string(input, start, |text| {
             check_len(text.len(), max, start).map(|_| Value::Text(text))
         })
     }
 
-    pub fn json_number(&mut self, input: &mut Input<'_>, start: usize) -> Result<()> {
+    pub fn json_number<S: Input>(&mut self, input: &mut Decoder<S>, start: usize) -> Result<()> {
         self.string(input, start, |text| {
             // The text goes into the output as it is, so it must be one number and nothing else.
             // `IgnoredAny` checks the grammar, and takes a number of any size.
@@ -124,9 +124,9 @@ impl<V: Visitor> Walker<'_, V> {
     }
 
     /// Reads a string, and emits what `convert` makes of it for the bytes from `start` on.
-    pub fn string(
+    pub fn string<S: Input>(
         &mut self,
-        input: &mut Input<'_>,
+        input: &mut Decoder<S>,
         start: usize,
         convert: impl FnOnce(&str) -> Result<Value<'_>>,
     ) -> Result<()> {
@@ -138,7 +138,12 @@ impl<V: Visitor> Walker<'_, V> {
     }
 
     /// Emits `len` bytes of an item that began at `start`. If they are cut, it emits those there are.
-    pub fn bytes(&mut self, input: &mut Input<'_>, mut len: u64, start: usize) -> Result<()> {
+    pub fn bytes<S: Input>(
+        &mut self,
+        input: &mut Decoder<S>,
+        mut len: u64,
+        start: usize,
+    ) -> Result<()> {
         while len > 0 {
             let (from, wanted) = (input.position(), len.min(PIECE as u64) as usize);
             let (mut piece, mut filled, mut outcome) = ([0; PIECE], 0, Ok(()));
@@ -159,11 +164,11 @@ impl<V: Visitor> Walker<'_, V> {
 }
 
 /// Seconds since 1970, and nanoseconds. `SystemTime` itself has a narrower range on some systems.
-fn instant(input: &mut Input<'_>) -> Result<(i64, u32)> {
+fn instant<S: Input>(input: &mut Decoder<S>) -> Result<(i64, u32)> {
     input.read::<Duration>().map(|time| (time.as_secs() as i64, time.subsec_nanos()))
 }
 
-fn time_of_day(input: &mut Input<'_>, start: usize) -> Result<u64> {
+fn time_of_day<S: Input>(input: &mut Decoder<S>, start: usize) -> Result<u64> {
     match input.read()? {
         nanos @ ..86_400_000_000_000 => Ok(nanos),
         _ => Err(fault!(Invalid, "a time of day of 24 hours or more").at(start)),

@@ -2,10 +2,14 @@
 
 use super::event::{Event, Group, Path, Step, Visitor};
 use crate::plan::{Id, Plan};
-use packline_codec::__backend::{ChunkSource, too_deep};
-use packline_codec::{Config, Decoder, Error, Result, fault};
+use packline_codec::__backend::too_deep;
+use packline_codec::{Config, Decoder, Error, Result, Source, fault};
+use std::ops::Range;
 
-pub type Input<'s> = Decoder<ChunkSource<'s>>;
+/// A stream, or a row of a batch. Nothing is borrowed from it.
+pub trait Input: Source<'static> {}
+
+impl<S: Source<'static>> Input for S {}
 
 pub struct Walker<'p, V> {
     pub plan: &'p Plan,
@@ -17,6 +21,8 @@ pub struct Walker<'p, V> {
     open_types: Vec<usize>,
     /// How many parts took no bytes.
     empty_parts: u64,
+    /// Where the outermost batch lies, while its rows are read. They have no place in the input.
+    pub batch: Option<Range<usize>>,
     /// The buffer for strings.
     pub text: String,
     /// The error for the first opaque field that was passed over.
@@ -32,6 +38,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
             path: Vec::new(),
             open_types: vec![0; plan.named_count],
             empty_parts: 0,
+            batch: None,
             text: String::new(),
             opaque: None,
         }
@@ -39,24 +46,35 @@ impl<'p, V: Visitor> Walker<'p, V> {
 
     /// Emits an event for the bytes from `start` to the input's position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn emit(&mut self, input: &Input<'_>, start: usize, event: Event<'_>) -> Result<()> {
-        self.visitor.visit(event, start..input.position(), Path(&self.path))
+    pub fn emit<S: Input>(
+        &mut self,
+        input: &Decoder<S>,
+        start: usize,
+        event: Event<'_>,
+    ) -> Result<()> {
+        self.emit_range(start..input.position(), event)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn emit_range(&mut self, range: Range<usize>, event: Event<'_>) -> Result<()> {
+        let range = self.batch.as_ref().map_or(range, |batch| batch.end..batch.end);
+        self.visitor.visit(event, range, Path(&self.path))
     }
 
     /// Emits an event that stands for no bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn mark(&mut self, input: &Input<'_>, event: Event<'_>) -> Result<()> {
+    pub fn mark<S: Input>(&mut self, input: &Decoder<S>, event: Event<'_>) -> Result<()> {
         self.emit(input, input.position(), event)
     }
 
     /// Runs `read` between the events of a group whose header began at `start`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn group<'s>(
+    pub fn group<S: Input>(
         &mut self,
-        input: &mut Input<'s>,
+        input: &mut Decoder<S>,
         start: usize,
         group: Group<'_>,
-        read: impl FnOnce(&mut Self, &mut Input<'s>) -> Result<()>,
+        read: impl FnOnce(&mut Self, &mut Decoder<S>) -> Result<()>,
     ) -> Result<()> {
         self.emit(input, start, Event::Begin(group))?;
         read(self, input)?;

@@ -54,6 +54,15 @@ pub fn case(row: &Row, section: &str, case: &Value) -> Outcome {
             expect("rewritten", leniently?, from_hex(&case["written"]))?;
             expect("rewritten in canonical mode", strictly?, from_hex(&case["written"]))?;
         }
+        "batches" => {
+            // Equal values have equal bytes from one writer.
+            let wanted = match case.get("written") {
+                Some(written) => (row.rewrite)(&Config::new(), &from_hex(written))?,
+                None => (row.encode)(&case["value"])?,
+            };
+            expect("rewritten", leniently?, wanted)?;
+            expect("canonical mode", class(&strictly), Some("non_canonical"))?;
+        }
         "reject" => {
             if let Some(wanted) = case["error"].as_str() {
                 expect("error", class(&leniently), Some(wanted))?;

@@ -86,7 +86,8 @@ fn random_group(row: &Row, random: &mut Random, count: u64) -> String {
     let cases = (0..count).map(case).collect::<Vec<_>>().join(",\n");
     let frame = row.frame.map_or(String::new(), |frame| format!(r#""frame":"{frame}","#));
     let (name, schema) = (row.name, row.schema.to_json());
-    format!(r#"{{"name":"{name}",{frame}"schema":{schema},"canonical":[{cases}]}}"#)
+    let section = if schema.contains(r#""batch":"#) { "batches" } else { "canonical" };
+    format!(r#"{{"name":"{name}",{frame}"schema":{schema},"{section}":[{cases}]}}"#)
 }
 
 #[test]

@@ -182,6 +182,7 @@ like!([T: Sample] Box<T>, T, Box::new);
 like!([T: Sample] Fixed<T>, T, Fixed);
 like!([] CString, Vec<NonZero<u8>>, Self::from);
 like!([T: Sample, const N: usize] ArrayVec<T, N>, Vec<T>, |it: Vec<T>| it.into_iter().take(N).collect());
+like!([T: Sample] packline::columns::Columns<T>, Vec<T>, Self);
 like!([T: Sample] VecDeque<T>, Vec<T>, Self::from);
 like!([T: Sample + Ord] BinaryHeap<T>, Vec<T>, Self::from);
 like!([T: Sample + Ord] BTreeSet<T>, Vec<T>, Self::from_iter);

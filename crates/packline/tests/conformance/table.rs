@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use arrayvec::{ArrayString, ArrayVec};
 use indexmap::{IndexMap, IndexSet};
+use packline::columns::Columns;
 use packline::schema::Schema;
 use packline::{Config, Describe, DeserializeOwned, Fixed, Result, Serialize};
 use serde_json::Value;
@@ -86,6 +87,9 @@ pub fn rows() -> Vec<Row> {
         BTreeMap<u8, u8>, BTreeMap<String, u16>, HashMap<String, u16>, IndexMap<u8, u8>,
         Record, Empty, Pair, Option<Maybe>, Tree, Plain, Sparse,
         Two, Keeper, Outer, Retired, Life, Announced, Open, Catching, Limits,
+        Columns<u8>, Columns<u16>, Columns<i64>, Columns<(f32, bool)>, Columns<String>, Columns<()>,
+        Columns<BTreeMap<u8, [u16; 2]>>, Columns<Option<u8>>, Columns<Keeper>, Columns<Catching>,
+        (Columns<Columns<u8>>, bool),
     };
     rows.extend([Row::framed::<String, 0>(), Row::framed::<(), 0>()]);
     rows.extend([Row::framed::<String, 1>(), Row::framed::<(), 1>()]);

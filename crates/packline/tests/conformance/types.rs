@@ -1,14 +1,14 @@
 //! The structs and enums that the vectors' schemas describe.
 
 use packline::schema::{Unknown, UnknownVariant};
-use packline::{Describe, Deserialize, Serialize};
+use packline::{Columnar, Describe, Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::sample::{Random, Sample, like, sample};
 
 macro_rules! derive {
     ($($item:item)*) => {$(
-        #[derive(Serialize, Deserialize, Describe)]
+        #[derive(Serialize, Deserialize, Describe, Columnar)]
         $item
     )*};
 }
@@ -18,7 +18,7 @@ macro_rules! structs {
     ($($(#[$mark:meta])* $name:ident {
         $($(#[$own:meta])* $field:ident: $type:ty),* $(; $(#[$unlisted_own:meta])* $unlisted:ident: $unlisted_type:ty)?
     })*) => {$(
-        #[derive(Serialize, Deserialize, Describe)]
+        #[derive(Serialize, Deserialize, Describe, Columnar)]
         $(#[$mark])*
         pub struct $name {
             $($(#[$own])* $field: $type,)*
