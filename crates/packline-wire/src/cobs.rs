@@ -124,33 +124,41 @@ impl Decoder {
         output: &mut [u8],
     ) -> Option<Result<usize, ShortBlock>> {
         loop {
-            let block = &input[..input.len().min(self.left.into())];
-            let run = input.split_off(..nonzero_len(block))?;
-            self.put(run, output);
-            self.left -= run.len() as u8;
-            match *input.split_off_first()? {
-                0 if self.code == 0 => {}
-                0 => {
-                    let Self { len, left, .. } = core::mem::replace(self, Self::START);
-                    return Some(if left == 0 { Ok(len) } else { Err(ShortBlock) });
-                }
-                code => {
-                    if !matches!(self.code, 0 | 0xff) {
-                        self.put(&[0], output);
-                    }
-                    (self.code, self.left) = (code, code - 1);
-                }
+            let mut piece = input.split_off(..nonzero_len(input))?;
+            while !piece.is_empty() {
+                piece = &piece[self.take(piece, output)..];
+            }
+            input.split_off_first()?;
+            if self.code != 0 {
+                let Self { len, left, .. } = core::mem::replace(self, Self::START);
+                return Some(if left == 0 { Ok(len) } else { Err(ShortBlock) });
             }
         }
     }
 
+    /// Decodes some of `piece`, which has no zero, and says how much.
     #[inline(always)]
-    fn put(&mut self, data: &[u8], output: &mut [u8]) {
-        let end = self.len.saturating_add(data.len());
-        if let Some(room) = output.get_mut(self.len..end).filter(|room| room.len() == data.len()) {
-            room.copy_from_slice(data);
+    fn take(&mut self, piece: &[u8], output: &mut [u8]) -> usize {
+        if self.left == 0 && matches!(self.code, 0 | 0xff) {
+            (self.code, self.left) = (piece[0], piece[0] - 1);
+            return 1;
         }
-        self.len = end;
+        // Until a block is full, each code stands where a zero belongs. So one copy serves many blocks.
+        let piece = &piece[..piece.len().min(2 * LONGEST_RUN)];
+        let room = output.get_mut(self.len..).unwrap_or_default();
+        let fitting = room.len().min(piece.len());
+        room[..fitting].copy_from_slice(&piece[..fitting]);
+        let (mut code, mut next) = (self.code, usize::from(self.left));
+        while code != 0xff && next < piece.len() {
+            if let Some(byte) = room.get_mut(next) {
+                *byte = 0;
+            }
+            code = piece[next];
+            next += usize::from(code);
+        }
+        let used = next.min(piece.len());
+        *self = Self { len: self.len.saturating_add(used), code, left: (next - used) as u8 };
+        used
     }
 }
 
