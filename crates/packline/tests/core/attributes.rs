@@ -1,4 +1,4 @@
-//! Each `#[packline(...)]` attribute. Their misuse is pinned in `tests/ui`.
+//! Each `#[packline(...)]` attribute. Their misuse is pinned in `packline-derive/tests/ui`.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;

@@ -1,4 +1,6 @@
 //! The derives' error messages. Refresh them with `TRYBUILD=overwrite`, then read the diff.
+//!
+//! trybuild builds all of its package's dependencies anew, and this package has few.
 
 #[test]
 fn ui() {
