@@ -49,6 +49,8 @@ class Reader:
     budget: Budget
     # The weight that is still free.
     allowance: int
+    # Whether the group that ended last was empty.
+    was_empty: bool = False
 
     def weigh(self, weight: int) -> None:
         self.budget.count_empty(max(weight - self.allowance, 0))
@@ -66,14 +68,16 @@ class Reader:
 
     def group(self, data: Cursor, count: int, depth: int, are_elements: bool) -> list[bytes]:
         require(depth <= MAX_DEPTH, "invalid", "groups lie too deep")
-        columns = []
+        columns, is_empty = [], True
         while data.left():
             [kind], body = data.take(1), data.body()
             if kind != PADDING:
                 require(count, "invalid", "a column in a group of no values")
                 columns.append(self.column(kind, body, count, depth))
                 finish(body)
-        if not columns:
+                is_empty = is_empty and kind == ARRAY and self.was_empty
+        self.was_empty = is_empty
+        if is_empty:
             self.budget.count_empty(count if are_elements else 0)
             return [b""] * count
         return [b"".join(parts) for parts in zip(*columns, strict=True)]

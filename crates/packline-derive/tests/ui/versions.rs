@@ -59,4 +59,8 @@ struct SkippedWithHistory(#[packline(skip, since = 2)] u8);
 #[packline(version = 2)]
 struct UnusedDefault(#[packline(default = "zero")] u8);
 
+#[derive(Serialize)]
+#[packline(describe_defaults)]
+struct NoDefaults(u8);
+
 fn main() {}

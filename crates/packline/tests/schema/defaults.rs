@@ -28,6 +28,8 @@ struct Job<T> {
     extra: (T, ()),
     #[packline(since = 2, with = "doubled")]
     twice: u8,
+    #[packline(since = 2, columns)]
+    rows: Vec<u8>,
 }
 
 #[test]
@@ -37,7 +39,8 @@ fn each_default_is_recorded_as_its_field_would_write_it() {
     let job = &file["types"]["Job"];
     let fields = job["struct"].as_array().unwrap();
     let defaults: Vec<_> = fields.iter().map(|field| field["default"].as_str()).collect();
-    assert_eq!(defaults, [None, Some("2c01"), Some("ac02"), Some("00000000"), Some("0000")]);
+    assert_eq!(defaults[0], None);
+    assert_eq!(defaults[1..], ["2c01", "ac02", "00000000", "0000", "0100"].map(Some));
     assert_eq!((&file["packline_schema"], &job["upgrade"]), (&2.into(), &false.into()));
     assert_eq!(Schema::from_json(schema.to_json()).unwrap(), schema);
 }
