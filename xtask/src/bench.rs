@@ -12,11 +12,12 @@ use crate::{Result, shell};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
-cargo xtask bench [FILTER...] [--lto] [--report]
+cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time]
     Times packline against its peers. A filter is the start of a row's name or operation: log, view.
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
                whole. The filters latency, growth, lto, footprint and firmware name those pages
+    --compile-time  instead, time the compiler on wide types; fails above twice serde with postcard
     --all      print every contestant
     --scale N  use N times the data";
 
@@ -26,6 +27,10 @@ const PAGES: [&str; 5] = ["latency", "growth", "lto", "footprint", "firmware"];
 
 /// Builds the suite and runs it.
 pub fn run(mut arguments: Arguments) -> Result {
+    if arguments.contains("--compile-time") {
+        shell::refuse_rest(arguments, USAGE)?;
+        return crate::compile_time::run();
+    }
     let (lto, report) = (arguments.contains("--lto"), arguments.contains("--report"));
     let rest = arguments.finish();
     if !report {

@@ -1,6 +1,7 @@
 //! The repository's chores. Each subcommand is a module with a `run`, listed in `main.rs`.
 
 pub mod bench;
+pub mod compile_time;
 pub mod conformance;
 pub mod cross;
 pub mod fuzz;

@@ -18,25 +18,30 @@ pub struct Size {
     pub exact: bool,
     /// Roughly how many scalars' worth of code inlining the type brings.
     pub weight: usize,
+    /// It is a fixed number of varints, and so takes `min` bytes if each is below 128.
+    pub only_varints: bool,
 }
 
 impl Size {
     /// Of no bytes.
-    pub const EMPTY: Self = Self { min: 0, max: Some(0), exact: true, weight: 0 };
+    pub const EMPTY: Self =
+        Self { min: 0, max: Some(0), exact: true, weight: 0, only_varints: true };
     /// Of a hand-written impl, or of what a pointer leads to.
-    pub const UNKNOWN: Self = Self { min: 0, max: None, exact: false, weight: 2 };
+    pub const UNKNOWN: Self =
+        Self { min: 0, max: None, exact: false, weight: 2, only_varints: false };
     /// Of a string or a collection.
-    pub const COUNTED: Self = Self { min: 1, max: None, exact: false, weight: 4 };
+    pub const COUNTED: Self =
+        Self { min: 1, max: None, exact: false, weight: 4, only_varints: false };
 
     /// Always `len` bytes.
     pub const fn exactly(len: usize) -> Self {
-        Self { min: len, max: Some(len), exact: true, weight: 1 }
+        Self { min: len, max: Some(len), exact: true, weight: 1, only_varints: false }
     }
 
     /// A varint of at most `largest`.
     pub const fn varint(largest: u128) -> Self {
         let max = Some(varint::max_len((largest | 1).ilog2() + 1));
-        Self { min: 1, max, exact: false, weight: 1 }
+        Self { min: 1, max, exact: false, weight: 1, only_varints: true }
     }
 
     /// This and then `next`.
@@ -51,6 +56,7 @@ impl Size {
             max,
             exact: self.exact && next.exact,
             weight,
+            only_varints: self.only_varints && next.only_varints,
         }
     }
 
@@ -62,7 +68,13 @@ impl Size {
             _ => None,
         };
         let exact = self.exact && other.exact && self.min == other.min;
-        Self { min, max, exact, weight: self.weight.saturating_add(other.weight) }
+        Self {
+            min,
+            max,
+            exact,
+            weight: self.weight.saturating_add(other.weight),
+            only_varints: false,
+        }
     }
 
     /// Each of `parts` in turn.
@@ -109,12 +121,23 @@ impl Size {
     /// A length and then these fields, of which a reader may find fewer.
     pub const fn in_body(self) -> Self {
         let longest = if let Some(max) = self.max { max } else { usize::MAX };
-        Self { min: 1, ..Self::varint(longest as u128).then(self) }
+        Self { min: 1, only_varints: false, ..Self::varint(longest as u128).then(self) }
     }
 
     /// A count and then this, up to `capacity` times.
     pub const fn up_to(self, capacity: usize) -> Self {
-        Self { min: 1, ..Self::varint(capacity as u128).then(self.times(capacity)) }
+        Self {
+            min: 1,
+            only_varints: false,
+            ..Self::varint(capacity as u128).then(self.times(capacity))
+        }
+    }
+
+    /// Whether it is enough varints that one test for all being single bytes pays, and few enough for that
+    /// to be one test.
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn is_varint_group(self) -> bool {
+        self.only_varints && 5 <= self.min && self.min <= 16 && !self.is_heavy()
     }
 
     /// Whether the type may contain itself. That takes a pointer or a collection, and so no `max`.
@@ -152,6 +175,9 @@ pub struct Layout<T: ?Sized> {
     /// For an integer or a reference to one, gives the varint that it is written as. It is a function
     /// so that a reference's layout does not look through it.
     pub(crate) varint: fn(&T) -> Option<u64>,
+    /// For an integer: a number that is in the same order, by which a B-tree's keys are sorted.
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
+    pub(crate) ordinal: Option<fn(&T) -> u64>,
 }
 
 impl<T: ?Sized> Layout<T> {
@@ -165,6 +191,7 @@ impl<T: ?Sized> Layout<T> {
             is_injective: false,
             is_reference: false,
             varint: |_| None,
+            ordinal: None,
         }
     }
 
@@ -196,6 +223,11 @@ impl<T: ?Sized> Layout<T> {
     /// For an integer that is a varint.
     pub(crate) const fn with_varint(self, varint: fn(&T) -> Option<u64>) -> Self {
         Self { varint, ..self }
+    }
+
+    /// For an integer, whose order is that of a number of 64 bits.
+    pub(crate) const fn with_ordinal(self, ordinal: Option<fn(&T) -> u64>) -> Self {
+        Self { ordinal, ..self }
     }
 
     /// The layout under `fixed`, or else this one.

@@ -34,6 +34,8 @@ mod ext;
 mod keys;
 mod layout;
 mod limits;
+#[cfg(feature = "alloc")]
+mod radix;
 #[allow(unsafe_code)]
 mod raw;
 mod sealed;

@@ -72,6 +72,13 @@ impl<const WEIGHT: usize> StackGuard<WEIGHT> {
         Self { floor: position().saturating_sub(bytes / WEIGHT), outermost: levels }
     }
 
+    /// As `new` with the `allowance` of `levels`, in fewer instructions.
+    #[inline(always)]
+    pub(crate) fn for_levels(levels: usize) -> Self {
+        let bytes = stack_levels(levels).saturating_mul(PER_LEVEL / WEIGHT);
+        Self { floor: position().saturating_sub(bytes), outermost: levels }
+    }
+
     /// The bytes that are still allowed.
     #[inline(always)]
     pub(crate) fn left(&self) -> usize {

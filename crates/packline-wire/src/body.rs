@@ -5,46 +5,10 @@
 
 use crate::store::{Room, Store};
 use crate::varint;
-use core::mem::MaybeUninit;
+use crate::widening::{MOST_WAITING, Widening};
 
 /// A body up to this long is moved at once.
 const MOVE_AT_ONCE: usize = 1 << 10;
-const MOST_WAITING: usize = 16;
-
-/// A length that needs more than the one byte it has.
-#[derive(Clone, Copy)]
-struct Widening {
-    /// Where that byte is in the store's memory.
-    at: usize,
-    /// The writer's position at the start of the body.
-    position: usize,
-    len: usize,
-}
-
-impl Widening {
-    fn extra(&self) -> usize {
-        varint::len(self.len as u64) - 1
-    }
-}
-
-pub(crate) struct Bodies {
-    pub(crate) open: usize,
-    /// The first `waiting` are initialised. Clearing the rest would slow every small encode.
-    widenings: [MaybeUninit<Widening>; MOST_WAITING],
-    waiting: usize,
-}
-
-impl Bodies {
-    #[inline(always)]
-    pub(crate) fn new() -> Self {
-        Self { open: 0, widenings: [const { MaybeUninit::uninit() }; MOST_WAITING], waiting: 0 }
-    }
-
-    fn waiting(&self) -> &[Widening] {
-        // SAFETY: the invariant of `widenings`.
-        unsafe { self.widenings[..self.waiting].assume_init_ref() }
-    }
-}
 
 impl Store<'_> {
     /// Gives `len` to the body that holds the last `written` bytes of output.

@@ -4,7 +4,7 @@ use crate::Window;
 use crate::reader::Cursor;
 use core::{marker::PhantomData, ptr::NonNull};
 
-/// A cursor over the chunk that a provider has lent. Asking the provider for it again before every
+/// A cursor over the chunk that a provider gave last. Asking the provider for it again before every
 /// read would cost more than the read.
 pub struct Chunks<'s, S: ?Sized> {
     /// Over nothing, or over a chunk borrowed from the provider, which is then left alone.
@@ -38,7 +38,7 @@ impl<'s, S: ?Sized> Chunks<'s, S> {
     #[inline(always)]
     pub fn release(&mut self) -> &mut S {
         self.cursor = Cursor::new(&[], false);
-        // SAFETY: we borrow it uniquely for `'s`, and have just ended the only loan from it.
+        // SAFETY: we borrow it uniquely for `'s`, and have just ended the only borrow from it.
         unsafe { self.provider.as_mut() }
     }
 

@@ -31,6 +31,7 @@ pub mod stack;
 mod store;
 pub mod text;
 pub mod varint;
+mod widening;
 mod writer;
 mod zigzag;
 

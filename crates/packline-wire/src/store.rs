@@ -1,6 +1,6 @@
 //! The memory behind a [`Writer`](crate::Writer), and all that happens when it runs out.
 
-use crate::body::Bodies;
+use crate::widening::Bodies;
 use crate::{SMALL, copy, varint};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -19,6 +19,9 @@ pub(crate) type Room = (*mut u8, isize);
 
 /// Takes finished output, so that memory stays small. It gives false if it cannot.
 pub type Drain<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
+
+/// The room past the end of the output that keeps each single value on the hot path.
+pub(crate) const SLACK: usize = 16;
 
 /// How much output a store with a drain gathers before it uses that.
 const DRAIN_ABOVE: usize = 32 << 10;
@@ -288,10 +291,8 @@ impl<'a> Store<'a> {
         let vec = self.vec.as_deref_mut()?;
         let kept = vec.len();
         if !self.in_vec {
-            vec.try_reserve(
-                filled.saturating_mul(2).saturating_add(len).saturating_add(crate::Writer::SLACK),
-            )
-            .ok()?;
+            vec.try_reserve(filled.saturating_mul(2).saturating_add(len).saturating_add(SLACK))
+                .ok()?;
             let first = self.start;
             ((self.start, self.end), self.in_vec) = (spare(vec), true);
             // SAFETY: the vector has room for the `filled` bytes, and is another allocation.
@@ -304,7 +305,7 @@ impl<'a> Store<'a> {
         // it reallocates, which does not unwind, so that they move along.
         unsafe {
             vec.set_len(kept + filled);
-            let grown = vec.try_reserve(len.saturating_add(crate::Writer::SLACK));
+            let grown = vec.try_reserve(len.saturating_add(SLACK));
             vec.set_len(kept);
             grown.ok()?;
             crate::huge::prepare(vec.as_mut_ptr(), vec.capacity());

@@ -16,7 +16,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// The room past the end of the output that keeps each single value on the hot path.
-    pub const SLACK: usize = 16;
+    pub const SLACK: usize = crate::store::SLACK;
 
     /// Starts to write. The borrow lasts as long as the store, so it has one writer in its life.
     #[inline(always)]
@@ -109,6 +109,16 @@ impl<'a> Writer<'a> {
             copy::long(bytes, self.next());
             self.back += bytes.len() as isize;
         }
+    }
+
+    /// Writes the first `len` bytes of `block`, with no branch on `len`. Panics if it has fewer.
+    #[inline(always)]
+    pub fn prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
+        if len > N || self.lacks_room::<N>() {
+            return self.put_cold(&{ block }[..len]);
+        }
+        // SAFETY: there is room for `N` bytes, and `len` is at most `N`.
+        unsafe { self.put_wide((block, len)) }
     }
 
     /// Writes the varint `count` and then `bytes`.
@@ -284,7 +294,7 @@ mod tests {
 
     fn steps() -> impl Strategy<Value = Vec<Step>> {
         let number = (any::<u64>(), 0..64).prop_map(|(value, shift)| value >> shift);
-        vec((0..9u8, number, vec(any::<u8>(), 0..140)), 0..8)
+        vec((0..10u8, number, vec(any::<u8>(), 0..140)), 0..8)
     }
 
     fn write<'a>(store: &'a mut Store<'a>, steps: &[Step]) -> Result<usize, Overflow> {
@@ -298,6 +308,7 @@ mod tests {
                 6 => writer.varint_group::<64>([number, 0, number >> 9, 1]),
                 3 => writer.array(number.to_le_bytes()),
                 4 => writer.bytes(bytes),
+                9 => writer.prefix(number.to_le_bytes(), bytes.len() % 9),
                 7 => writer.headed(number.to_le_bytes(), bytes),
                 _ => writer.counted(bytes.len(), bytes),
             }
@@ -314,6 +325,7 @@ mod tests {
             2 => varint(number),
             3 => number.to_le_bytes().to_vec(),
             4 => bytes.clone(),
+            9 => number.to_le_bytes()[..bytes.len() % 9].to_vec(),
             7 => [&number.to_le_bytes()[..], bytes].concat(),
             5 => varint(number as usize as u64),
             6 => [number, 0, number >> 9, 1].map(varint).concat(),

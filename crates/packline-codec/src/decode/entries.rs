@@ -16,12 +16,29 @@ pub(crate) trait Table<K, V> {
     fn heap_size(count: usize) -> Option<usize>;
     fn make_room(&mut self, more: usize) -> Option<()>;
     fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>);
-    /// Called once all entries are added. Gives how many the collection kept.
-    fn finish(&mut self) -> usize;
+    /// Called once all entries are added, unless there are none. Gives how many the collection kept.
+    fn finish(&mut self) -> Option<usize>;
+
+    /// When reading in place: the old entry with this key, which is then overwritten instead of added.
+    #[inline(always)]
+    fn reuse(&mut self, _key: &K) -> Option<(&mut K, &mut V)> {
+        None
+    }
+
+    /// Whether `reuse` may give any. Then `finish` is always called, to drop the others.
+    #[inline(always)]
+    fn has_old_entries(&self) -> bool {
+        false
+    }
+}
+
+/// Whether old entries are worth finding: their values may hold memory, and are cheap to move.
+pub(crate) const fn is_reusable<K, V>() -> bool {
+    core::mem::needs_drop::<V>() && size_of::<(K, V)>() <= 1024
 }
 
 impl<'de, S: Source<'de>> Decoder<S> {
-    /// Reads a count and that many entries into `table`, which is empty.
+    /// Reads a count and that many entries into `table`.
     pub(crate) fn read_entries<K, V, T>(&mut self, keys: Keys, table: &mut T) -> Result<()>
     where
         K: Deserialize<'de>,
@@ -33,10 +50,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.charge(1, T::heap_size(count).unwrap_or(usize::MAX), start)?;
         self.expect_elements(count, size, start)?;
         let kept = self.behind_pointer::<(K, V), usize>(|decoder| match count {
-            0 => Ok(0),
+            0 if !table.has_old_entries() => Ok(0),
             _ => decoder.copying::<(K, V), usize>(keys.copies.and_one_more(), |decoder| {
                 decoder.fill_table(keys, count, table)?;
-                Ok(table.finish())
+                table.finish().ok_or_else(Error::out_of_memory)
             }),
         })?;
         if kept != count && self.is_canonical() {
@@ -52,13 +69,21 @@ impl<'de, S: Source<'de>> Decoder<S> {
         T: Table<K, V>,
     {
         let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
-        let (mut done, mut last_key) = (0, None);
+        let (mut done, mut last_key, mut spare_key) = (0, None, None);
         while done < count {
             let batch = self.batch_len(count - done, T::RESERVE_COST, done);
             table.make_room(batch).ok_or_else(Error::out_of_memory)?;
             self.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
                 for index in done..done + batch {
                     decoder.element(size, index, |decoder| {
+                        if const { is_reusable::<K, V>() } && table.has_old_entries() {
+                            return decoder.reread_entry(
+                                keys,
+                                &mut last_key,
+                                &mut spare_key,
+                                table,
+                            );
+                        }
                         decoder.read_entry(keys, &mut last_key, table)
                     })?;
                 }
@@ -78,26 +103,49 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<()> {
         let mut key_stage = MaybeUninit::uninit();
         let mut value_stage = MaybeUninit::uninit();
-        let key = self.read_key(keys, last_key, &mut key_stage)?;
+        let key =
+            self.read_key(keys, last_key, |decoder| decoder.read_into::<K, false>(&mut key_stage))?;
         table.add(key, <V as ReadField>::fill_field(self, "value", &mut value_stage)?);
         Ok(())
     }
 
-    #[inline]
-    fn read_key<'p, K>(
+    /// As `read_entry`, over the old entry with the same key if there is one. The key that this
+    /// replaces is kept in `spare`, for the next one to be read into.
+    fn reread_entry<K: Deserialize<'de>, V: Deserialize<'de>>(
+        &mut self,
+        keys: Keys,
+        last_key: &mut Option<Captured<'de>>,
+        spare: &mut Option<K>,
+        table: &mut impl Table<K, V>,
+    ) -> Result<()> {
+        let mut key = self.read_key(keys, last_key, |decoder| match spare.take() {
+            Some(mut key) => decoder.read_in_place_as::<K, false>(&mut key).map(|()| key),
+            None => decoder.read_as::<K, false>(),
+        })?;
+        if let Some((old_key, value)) = table.reuse(&key) {
+            core::mem::swap(old_key, &mut key);
+            *spare = Some(key);
+            return <V as ReadField>::overwrite_field(self, "value", value);
+        }
+        let (mut key_stage, mut value_stage) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+        let value = <V as ReadField>::fill_field(self, "value", &mut value_stage)?;
+        table.add(Filled::new(&mut key_stage, key), value);
+        Ok(())
+    }
+
+    /// Runs `read` for a key. In canonical mode its bytes must not be below those of the `last` one.
+    #[inline(always)]
+    fn read_key<R>(
         &mut self,
         keys: Keys,
         last: &mut Option<Captured<'de>>,
-        place: &'p mut MaybeUninit<K>,
-    ) -> Result<Filled<'p, K>>
-    where
-        K: Deserialize<'de>,
-    {
+        read: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
         let (checks_order, start) = (keys.sorted && self.is_canonical(), self.position());
         if checks_order {
             self.source.start_capture();
         }
-        let key = self.read_into::<K, false>(place);
+        let key = read(self);
         let bytes = checks_order.then(|| self.source.end_capture(start));
         let key = key.map_err(|error| keys.in_key(error))?;
         if checks_order {

@@ -18,9 +18,13 @@ mod marks;
 mod memory;
 mod owned;
 #[cfg(feature = "alloc")]
+mod refill;
+#[cfg(feature = "alloc")]
 mod reserve;
 mod scalar;
 mod sequence;
+#[cfg(feature = "alloc")]
+mod small_ints;
 mod source;
 mod text;
 #[cfg(feature = "alloc")]
@@ -36,11 +40,13 @@ pub use deserialize::{
 };
 pub use elements::Elements;
 #[cfg(feature = "alloc")]
-pub(crate) use entries::Table;
+pub(crate) use entries::{Table, is_reusable};
 pub use field::{ReadField, ReadVariant};
 pub use marks::Mark;
 pub(crate) use marks::Marks;
 pub use owned::{DeserializeOwned, UnlessOwned};
+#[cfg(feature = "alloc")]
+pub(crate) use refill::{Lookup, Refill};
 pub use scalar::{to_len, unknown_tag, variant_at};
 #[cfg(feature = "columns")]
 pub(crate) use source::Captured;

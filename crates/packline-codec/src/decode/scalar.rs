@@ -64,6 +64,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a varint of a type of 16, 32 or 64 bits.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_varint<const BITS: u32>(&mut self) -> Result<u64> {
+        if S::ONE_BYTE_VARINTS {
+            return self.read_array(|[byte]| byte.into());
+        }
         match self.source.window().varint::<BITS>() {
             Some(value) => Ok(value),
             None => self.read_varint_slowly::<BITS>(),
@@ -150,12 +153,22 @@ pub(super) fn slice_varint<const BITS: u32>(
     canonical: bool,
     start: usize,
 ) -> Result<(u64, usize)> {
-    varint_of_width(bytes, BITS, canonical, start)
+    // The last integers of each message come here, so the usual case is kept short.
+    let (mut value, most) = (0, if cfg!(packline_small) { 0 } else { 9 });
+    for (index, &byte) in bytes.iter().take(varint::max_len(BITS).min(most)).enumerate() {
+        value |= u64::from(byte & 0x7f) << (7 * index);
+        match byte {
+            0x80.. => {}
+            1.. if value <= u64::MAX >> (64 - BITS) => return Ok((value, index + 1)),
+            _ => break,
+        }
+    }
+    unusual_varint(bytes, BITS, canonical, start)
 }
 
-/// A small program has one copy of this, and any other has one for each width.
-#[cfg_attr(not(packline_small), inline(always))]
-fn varint_of_width(bytes: &[u8], bits: u32, canonical: bool, start: usize) -> Result<(u64, usize)> {
+/// As `slice_varint`, also for one that is padded, malformed or ten bytes long.
+#[inline(never)]
+fn unusual_varint(bytes: &[u8], bits: u32, canonical: bool, start: usize) -> Result<(u64, usize)> {
     let decoded =
         check_varint(varint::decode(bytes.iter().copied(), bits), bits, canonical, start)?;
     Ok((decoded.value as u64, decoded.len))

@@ -17,6 +17,10 @@ pub trait Source<'de> {
     #[doc(hidden)]
     const WHOLE: bool;
 
+    /// Whether each byte is known to be below 128.
+    #[doc(hidden)]
+    const ONE_BYTE_VARINTS: bool = false;
+
     /// The bytes at hand.
     #[doc(hidden)]
     fn window(&mut self) -> Window<'_, '_>;

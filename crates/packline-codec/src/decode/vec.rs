@@ -2,6 +2,7 @@
 
 use super::copied::explain;
 use super::memory::{FREE_RESERVE, is_backed_by_input};
+use super::small_ints::Shortcut;
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::stack::{is_large, own_frame};
 use crate::{Error, Result, raw};
@@ -230,6 +231,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.element_loop::<T>(
             #[inline(always)]
             |decoder| {
+                let mut shortcut = Shortcut::new();
                 raw::Spare::new(target, count).fill(
                     #[inline(always)]
                     |index| {
@@ -237,7 +239,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                             T::WIRE_LAYOUT.size,
                             index,
                             #[inline(always)]
-                            |decoder| decoder.read_inline::<T, FIXED>(),
+                            |decoder| decoder.read_element::<T, FIXED>(&mut shortcut),
                         )
                     },
                 )

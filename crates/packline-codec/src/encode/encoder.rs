@@ -40,11 +40,7 @@ impl<S: Sink> Encoder<S> {
 
     #[inline(always)]
     pub(crate) fn with_limits(sink: S, limits: Limits) -> Self {
-        Self {
-            sink,
-            limits,
-            stack: StackGuard::new(stack::allowance(limits.levels), limits.levels),
-        }
+        Self { sink, limits, stack: StackGuard::for_levels(limits.levels) }
     }
 
     /// Writes a part of a value, with integers at full width if `FIXED`.
@@ -222,6 +218,7 @@ impl<S: Sink> Encoder<S> {
 
     /// An encoder for another output, with what is left of this one's limits.
     #[cfg(feature = "alloc")]
+    #[inline(always)]
     pub fn with_sink<O: Sink>(&self, sink: O) -> Encoder<O> {
         Encoder { sink, limits: self.limits, stack: self.stack }
     }

@@ -52,6 +52,9 @@ pub fn slice<T: Serialize, const FIXED: bool>(items: &[T], samples: usize) -> us
         items.iter().map(each).fold(0, usize::wrapping_add)
     } else {
         let mut sample = Sample::default();
+        // A long outermost sequence gets more, which makes growing and shrinking rare.
+        let samples =
+            if samples < SAMPLES { samples } else { (items.len() / 64).clamp(SAMPLES, 256) };
         spread(items.len(), samples).for_each(|index| sample.add(each(&items[index])));
         sample.extrapolate(items.len())
     };
@@ -70,7 +73,7 @@ pub fn entries<'a, K: Serialize + 'a, V: Serialize + 'a, const FIXED: bool>(
     let mut first = Sample::default();
     entries.by_ref().take(samples).for_each(|entry| first.add(each(entry)));
     let (left, count) = (entries.len(), first.count + entries.len());
-    if left <= samples || first.sum() <= SMALL_ENTRY * first.count {
+    if left <= samples || first.sum <= SMALL_ENTRY * first.count {
         return first.extrapolate(count).wrapping_add(2);
     }
     let (mut later, mut passed) = (Sample::default(), 0);
@@ -78,7 +81,7 @@ pub fn entries<'a, K: Serialize + 'a, V: Serialize + 'a, const FIXED: bool>(
         later.add(entries.nth(index - passed).map_or(0, each));
         passed = index + 1;
     }
-    first.sum().wrapping_add(later.extrapolate(left)).wrapping_add(2)
+    first.sum.wrapping_add(later.extrapolate(left)).wrapping_add(2)
 }
 
 /// An index from each of `samples` equal stretches of `0..len`. Its place in the stretch varies, so
@@ -96,33 +99,34 @@ fn spread(len: usize, samples: usize) -> impl Iterator<Item = usize> {
 /// The lengths of some elements.
 #[derive(Default)]
 struct Sample {
-    lens: [usize; SAMPLES],
     count: usize,
+    sum: usize,
+    /// In falling order.
+    longest: [usize; 4],
 }
 
 impl Sample {
     #[inline]
-    fn add(&mut self, len: usize) {
-        if let Some(next) = self.lens.get_mut(self.count) {
-            *next = len;
-            self.count += 1;
+    fn add(&mut self, mut len: usize) {
+        (self.count, self.sum) = (self.count + 1, self.sum.saturating_add(len));
+        for longer in &mut self.longest {
+            (*longer, len) = (len.max(*longer), len.min(*longer));
         }
     }
 
-    fn sum(&self) -> usize {
-        self.lens[..self.count].iter().copied().fold(0, usize::wrapping_add)
-    }
-
     /// A guess at the length of `total` elements, these among them.
-    fn extrapolate(&mut self, total: usize) -> usize {
-        let (sum, lens) = (self.sum(), &mut self.lens[..self.count]);
-        lens.sort_unstable();
-        // An outlier stands for others only as far as it is near the median.
-        let median = lens.get(lens.len().saturating_sub(1) / 2).copied().unwrap_or(0);
-        let cap = median.min(LARGEST_GUESS / SAMPLES) * 4;
-        let typical: usize = lens.iter().map(|&len| len.min(cap)).sum();
+    #[inline]
+    fn extrapolate(&self, total: usize) -> usize {
+        // Where each stands for many, the longest few may be outliers. They count as the next longest.
+        let outliers = if total <= 4 * self.count { 0 } else { (1 + self.count / 64).min(3) };
+        let excess = self.longest[..outliers].iter().map(|len| len - self.longest[outliers]);
+        let typical = excess.fold(self.sum, usize::saturating_sub).min(LARGEST_GUESS);
         // An eighth more, since growing costs a copy.
-        let mean = if lens.is_empty() { 4 } else { (typical + typical / 8).div_ceil(lens.len()) };
-        sum.wrapping_add((total - lens.len()).saturating_mul(mean).min(LARGEST_GUESS))
+        let mean = if self.count < 2 {
+            self.sum.clamp(4, 64)
+        } else {
+            (typical + typical / 8).div_ceil(self.count)
+        };
+        self.sum.wrapping_add((total - self.count).saturating_mul(mean).min(LARGEST_GUESS))
     }
 }

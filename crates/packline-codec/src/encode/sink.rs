@@ -53,6 +53,13 @@ pub trait Sink {
         self.put_bytes(bytes);
     }
 
+    /// The first `len` bytes of `block`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
+        self.put_bytes(&block[..len]);
+    }
+
     /// A few bytes and then more.
     #[doc(hidden)]
     #[inline(always)]
@@ -152,6 +159,11 @@ impl Sink for Writer<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_block(&mut self, bytes: &[u8]) {
         self.block(bytes);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
+        self.prefix(block, len);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

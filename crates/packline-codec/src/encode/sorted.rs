@@ -1,17 +1,49 @@
 //! Writing maps and sets.
 
 use super::{Encoder, Serialize, Sink};
-use crate::keys::Keys;
+use crate::keys::{Keys, same_keys};
+use crate::radix;
 use crate::{Error, Result};
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::ops::Range;
-use packline_wire::{Store, Writer, heap};
+use packline_wire::{Store, Writer, heap, stack::with_local};
+
+/// An entry up to this long is copied with one move of a fixed size.
+const BLOCK: usize = 32;
+/// A value up to this long is encoded along with its key. Finding it again in the order of the keys would
+/// miss the cache.
+const SHORT_VALUE: usize = 64;
+
+/// The entries of a map in its own order, with each key encoded once.
+struct Encoded<'a, V> {
+    /// The entries, and then a `BLOCK` of zeros so that wide loads stay inside.
+    bytes: Vec<u8>,
+    /// With one more at the end, where the last one's bytes stop.
+    entries: Vec<Entry<'a, V>>,
+}
 
 struct Entry<'a, V> {
-    /// The key's first bytes, big-endian, which settle most comparisons.
-    prefix: u64,
+    /// Where the key lies in the bytes.
     key: Range<usize>,
-    value: &'a V,
+    /// The value, unless its bytes follow the key's.
+    unwritten: Option<&'a V>,
+}
+
+impl<V> radix::Bytes for Encoded<'_, V> {
+    #[inline(always)]
+    fn window(&self, index: usize, offset: usize) -> u64 {
+        let Range { start, end } = self.entries[index].key;
+        let start = end.min(start + offset);
+        let window = self.bytes[start..].first_chunk().copied().unwrap_or_default();
+        u64::from_be_bytes(window) & !u64::MAX.unbounded_shr(8 * (end - start).min(8) as u32)
+    }
+
+    #[inline]
+    fn compare(&self, left: usize, right: usize) -> Ordering {
+        let key = |index: usize| &self.bytes[self.entries[index].key.clone()];
+        self.window(left, 0).cmp(&self.window(right, 0)).then_with(|| key(left).cmp(key(right)))
+    }
 }
 
 impl<S: Sink> Encoder<S> {
@@ -57,58 +89,81 @@ impl<S: Sink> Encoder<S> {
         keys: Keys,
         entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     ) -> Result<()> {
-        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
-        let (key_bytes, mut entries) = self.sort_entries(keys, entries)?;
-        if !keys.sorted {
-            entries.sort_unstable_by_key(|entry| (entry.key.start, entry.key.end));
-        }
-        for (index, entry) in entries.into_iter().enumerate() {
-            let written = self.write_element(size, |encoder| {
-                encoder.sink.put_bytes(&key_bytes[entry.key]);
-                encoder.write_named::<V, false>("value", entry.value)
-            });
-            written.map_err(|error| error.in_element(index))?;
-        }
-        Ok(())
+        let encoded = self.encode_entries(keys, entries)?;
+        let written = radix::with_room(encoded.entries.len() - 1, |room| {
+            let (ranks, has_equal) = radix::sort(&encoded, room);
+            if has_equal && keys.distinct {
+                return Err(same_keys());
+            }
+            with_local(
+                self,
+                #[inline(always)]
+                |encoder| {
+                    for (position, rank) in ranks.iter().enumerate() {
+                        let index = if keys.sorted { rank.index() } else { position };
+                        let written = encoder.write_encoded::<K, V>(&encoded, index);
+                        written.map_err(|error| error.in_element(position))?;
+                    }
+                    Ok(())
+                },
+            )
+        });
+        written.ok_or_else(Error::out_of_memory)?
     }
 
-    /// Encodes each key once, into the buffer that it gives back with the sorted entries.
-    fn sort_entries<'a, K: Serialize + 'a, V>(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_encoded<K: Serialize, V: Serialize>(
+        &mut self,
+        encoded: &Encoded<'_, V>,
+        index: usize,
+    ) -> Result<()> {
+        let (entry, next) = (&encoded.entries[index], &encoded.entries[index + 1]);
+        let (bytes, len) = (&encoded.bytes[entry.key.start..], next.key.start - entry.key.start);
+        self.write_element(
+            K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size),
+            #[inline(always)]
+            |encoder| {
+                match bytes.first_chunk::<BLOCK>() {
+                    Some(block) if len <= BLOCK => encoder.sink.put_prefix(*block, len),
+                    _ => encoder.sink.put_bytes(&bytes[..len]),
+                }
+                match entry.unwritten {
+                    Some(value) => encoder.write_named::<V, false>("value", value),
+                    None => Ok(()),
+                }
+            },
+        )
+    }
+
+    fn encode_entries<'a, K: Serialize + 'a, V: Serialize>(
         &mut self,
         keys: Keys,
-        entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
-    ) -> Result<(Vec<u8>, Vec<Entry<'a, V>>)> {
-        let mut sorted = heap::vec(entries.len()).ok_or_else(Error::out_of_memory)?;
-        let mut key_bytes = heap::vec(16 * entries.len()).unwrap_or_default();
-        let mut store = Store::vec(&mut key_bytes);
+        source: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    ) -> Result<Encoded<'a, V>> {
+        let mut entries = heap::vec(source.len() + 1).ok_or_else(Error::out_of_memory)?;
+        let each =
+            const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size).max }.unwrap_or(24).min(24);
+        let mut bytes = heap::vec(each * source.len() + 2 * BLOCK).unwrap_or_default();
+        let mut store = Store::vec(&mut bytes);
         let mut scratch = self.with_sink(Writer::new(&mut store));
-        for (index, (key, value)) in entries.enumerate() {
+        for (key, value) in source {
             let start = scratch.sink.position();
-            scratch
-                .write_as::<K, false>(key)
-                .map_err(|error| keys.in_key(error).in_element(index))?;
-            sorted.push(Entry { prefix: 0, key: start..scratch.sink.position(), value });
-        }
-        self.limits = scratch.limits;
-        // Padding, so that every key has a whole prefix to load.
-        scratch.sink.array([0; 8]);
-        scratch.sink.finish().map_err(|_| Error::out_of_memory())?;
-
-        for entry in &mut sorted {
-            let first = key_bytes[entry.key.start..].first_chunk().copied().unwrap_or_default();
-            let past_key = u64::MAX.unbounded_shr(8 * entry.key.len().min(8) as u32);
-            entry.prefix = u64::from_be_bytes(first) & !past_key;
-        }
-        let key = |entry: &Entry<'a, V>| &key_bytes[entry.key.clone()];
-        sorted.sort_unstable_by_key(|entry| entry.prefix);
-        for ties in sorted.chunk_by_mut(|left, right| left.prefix == right.prefix) {
-            if ties.len() > 1 {
-                ties.sort_unstable_by_key(key);
-                if keys.distinct && ties.windows(2).any(|pair| key(&pair[0]) == key(&pair[1])) {
-                    return Err(crate::keys::same_keys());
-                }
+            let written = scratch.write_as::<K, false>(key);
+            written.map_err(|error| keys.in_key(error).in_element(entries.len()))?;
+            let key = start..scratch.sink.position();
+            // Only integers and strings, which cannot fail. An error must name the sorted position.
+            let is_short =
+                V::WIRE_LAYOUT.is_injective && value.estimate_len::<false>(0) <= SHORT_VALUE;
+            if is_short {
+                scratch.write_as::<V, false>(value)?;
             }
+            entries.push(Entry { key, unwritten: (!is_short).then_some(value) });
         }
-        Ok((key_bytes, sorted))
+        let end = scratch.sink.position();
+        entries.push(Entry { key: end..end, unwritten: None });
+        self.limits = scratch.limits;
+        scratch.sink.array([0; BLOCK]);
+        scratch.sink.finish().map_err(|_| Error::out_of_memory())?;
+        Ok(Encoded { bytes, entries })
     }
 }

@@ -13,7 +13,8 @@ impl<K: Eq + Hash, V, H: BuildHasher + Default> Map for HashMap<K, V, H> {
     }
 
     fn clear(&mut self) {
-        self.clear();
+        // `clear` leaves the marks of removed entries in an empty table, which would then grow.
+        self.drain();
     }
 
     fn make_room(&mut self, more: usize) -> bool {
@@ -22,6 +23,10 @@ impl<K: Eq + Hash, V, H: BuildHasher + Default> Map for HashMap<K, V, H> {
 
     fn add(&mut self, key: K, value: V) {
         self.insert(key, value);
+    }
+
+    fn remove(&mut self, key: &K) -> Option<(K, V)> {
+        self.remove_entry(key)
     }
 }
 

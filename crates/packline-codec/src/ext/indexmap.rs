@@ -30,6 +30,10 @@ impl<K: Eq + Hash, V, H: BuildHasher + Default> Map for IndexMap<K, V, H> {
     fn add(&mut self, key: K, value: V) {
         self.insert(key, value);
     }
+
+    fn remove(&mut self, key: &K) -> Option<(K, V)> {
+        self.swap_remove_entry(key)
+    }
 }
 
 impl<K: Eq + Hash, H: BuildHasher + Default> Map for IndexSet<K, H> {

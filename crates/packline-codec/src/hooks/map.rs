@@ -1,6 +1,6 @@
 //! Maps and sets.
 
-use crate::decode::Table;
+use crate::decode::{Lookup, Refill, Table};
 use crate::keys::Keys;
 use crate::raw::Filled;
 use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
@@ -27,6 +27,12 @@ pub trait Map: Default {
 
     /// Adds an entry, or replaces the value of an equal key.
     fn add(&mut self, key: Self::Key, value: Self::Value);
+
+    /// Takes out the entry with `key`, in any order. With this, decoding in place reuses its value.
+    fn remove(&mut self, key: &Self::Key) -> Option<(Self::Key, Self::Value)> {
+        let _ = key;
+        None
+    }
 }
 
 /// Gives a [`Map`] the bytes of `HashMap` and every trait that `HashMap` has here. Its `iter()` must
@@ -194,8 +200,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     where
         M: Map<Key: Deserialize<'de>, Value: Deserialize<'de>>,
     {
-        map.clear();
-        self.read_entries(keys(sorted, has_values), &mut Filling(map))
+        self.read_entries(keys(sorted, has_values), &mut Refill::new(&mut Filling(map)))
     }
 
     #[inline]
@@ -225,8 +230,22 @@ impl<M: Map> Table<M::Key, M::Value> for Filling<'_, M> {
         self.0.add(key.take(), value.take());
     }
 
-    fn finish(&mut self) -> usize {
+    fn finish(&mut self) -> Option<usize> {
+        Some(self.0.count())
+    }
+}
+
+impl<M: Map> Lookup<M::Key, M::Value> for Filling<'_, M> {
+    fn count(&self) -> usize {
         self.0.count()
+    }
+
+    fn remove(&mut self, key: &M::Key) -> Option<(M::Key, M::Value)> {
+        self.0.remove(key)
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
     }
 }
 

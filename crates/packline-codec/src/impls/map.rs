@@ -1,13 +1,14 @@
 //! Maps, sets and `BinaryHeap`.
 
 use super::prelude::*;
-use crate::decode::Table;
+use super::tree::{TreeTable, presort, take_entries};
+use crate::decode::{Table, is_reusable};
 use crate::encode::estimate;
 use crate::keys::Keys;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use alloc::vec::Vec;
 
-/// Implements both traits. `$fill` reads the entries into `$target`, dropping those it had.
+/// Implements both traits. `$fill` gives the `Table` that replaces the entries of `$target`.
 macro_rules! keyed {
     (
         $type:ty, $value:ty, $keys:expr,
@@ -37,8 +38,8 @@ macro_rules! keyed {
 
             fn deserialize_in_place<S: Source<'de>>(&mut self, $decoder: &mut Decoder<S>) -> Result<()> {
                 let $target = self;
-                $target.clear();
-                $decoder.read_entries::<K, $value, _>($keys, $fill)
+                let table = $fill;
+                $decoder.read_entries::<K, $value, _>($keys, table)
             }
 
             fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
@@ -48,58 +49,31 @@ macro_rules! keyed {
     };
 }
 
-/// Gathers the entries of a B-tree, which is built much faster, and with full nodes, all at once.
-struct Gathered<K, V, F> {
-    entries: Vec<(K, V)>,
-    build: F,
-}
-
-impl<K, V, F: FnMut(Vec<(K, V)>) -> usize> Gathered<K, V, F> {
-    fn new(build: F) -> Self {
-        Self { entries: Vec::new(), build }
-    }
-}
-
-impl<K, V, F: FnMut(Vec<(K, V)>) -> usize> Table<K, V> for Gathered<K, V, F> {
-    const RESERVE_COST: usize = size_of::<(K, V)>();
-
-    /// The standard library's nodes hold 11 entries, and one in 12 holds 12 pointers as well.
-    fn heap_size(count: usize) -> Option<usize> {
-        let nodes =
-            if count <= 11 { count.min(1) } else { count / 11 + count.ilog2() as usize / 3 + 2 };
-        let node = (size_of::<K>() + size_of::<V>()).checked_mul(11)? + 4 * size_of::<usize>();
-        nodes.checked_mul(node)
-    }
-
-    fn make_room(&mut self, more: usize) -> Option<()> {
-        self.entries.try_reserve_exact(more).ok()
-    }
-
-    fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>) {
-        self.entries.push((key.take(), value.take()));
-    }
-
-    fn finish(&mut self) -> usize {
-        (self.build)(core::mem::take(&mut self.entries))
-    }
-}
-
 keyed!(
     BTreeMap<K, V>, V, Keys { copies: Copies::TREE_MAP, ..Keys::MAP },
     write [V: Serialize] |entry| entry,
-    read [K: Deserialize<'de> + Ord, V: Deserialize<'de>] |map, decoder| &mut Gathered::new(|entries| {
-        *map = entries.into_iter().collect();
-        map.len()
-    })
+    read [K: Deserialize<'de> + Ord, V: Deserialize<'de>] |map, decoder| {
+        let old = if const { is_reusable::<K, V>() } { take_entries(map) } else { Vec::new() };
+        map.clear();
+        &mut TreeTable::new(old, |mut entries| {
+            presort(&mut entries);
+            *map = entries.into_iter().collect();
+            map.len()
+        })
+    }
 );
 
 keyed!(
     BTreeSet<K>, (), Keys { copies: Copies::TREE_SET, ..Keys::SET },
     write [] |key| (key, &()),
-    read [K: Deserialize<'de> + Ord] |set, decoder| &mut Gathered::new(|entries| {
-        *set = entries.into_iter().map(|(key, ())| key).collect();
-        set.len()
-    })
+    read [K: Deserialize<'de> + Ord] |set, decoder| {
+        set.clear();
+        &mut TreeTable::new(Vec::new(), |mut entries| {
+            presort(&mut entries);
+            *set = entries.into_iter().map(|(key, ())| key).collect();
+            set.len()
+        })
+    }
 );
 
 /// Implements `Table` for a collection that takes entries as they come.
@@ -124,8 +98,8 @@ macro_rules! table {
                 $add;
             }
 
-            fn finish(&mut self) -> usize {
-                self.len()
+            fn finish(&mut self) -> Option<usize> {
+                Some(self.len())
             }
         }
     };
@@ -138,15 +112,31 @@ table!(
 keyed!(
     BinaryHeap<K>, (), Keys::HEAP,
     write [] |key| (key, &()),
-    read [K: Deserialize<'de> + Ord] |heap, decoder| heap
+    read [K: Deserialize<'de> + Ord] |heap, decoder| { heap.clear(); heap }
 );
 
 #[cfg(feature = "std")]
 mod hashed {
     use super::*;
+    use crate::decode::{Lookup, Refill};
     use crate::keys::hash_table_size;
     use core::hash::{BuildHasher, Hash};
     use std::collections::{HashMap, HashSet};
+
+    impl<K: Eq + Hash, V, H: BuildHasher> Lookup<K, V> for HashMap<K, V, H> {
+        fn count(&self) -> usize {
+            self.len()
+        }
+
+        fn remove(&mut self, key: &K) -> Option<(K, V)> {
+            self.remove_entry(key)
+        }
+
+        fn clear(&mut self) {
+            // `clear` leaves the marks of removed entries in an empty table, which would then grow.
+            self.drain();
+        }
+    }
 
     table!(
         [K: Eq + Hash, V, H: BuildHasher] HashMap<K, V, H>, V,
@@ -162,11 +152,14 @@ mod hashed {
         HashMap<K, V, H>, V, Keys::MAP,
         write [V: Serialize, H] |entry| entry,
         read [K: Deserialize<'de> + Eq + Hash, V: Deserialize<'de>, H: BuildHasher + Default]
-            |map, decoder| map
+            |map, decoder| &mut Refill::new(map)
     );
     keyed!(
         HashSet<K, H>, (), Keys::SET,
         write [H] |key| (key, &()),
-        read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| set
+        read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| {
+            set.clear();
+            set
+        }
     );
 }

@@ -16,6 +16,8 @@ mod range;
 mod sequence;
 mod text;
 pub(crate) mod time;
+#[cfg(feature = "alloc")]
+mod tree;
 mod tuple;
 mod wrapper;
 

@@ -51,7 +51,11 @@ macro_rules! varint_integers {
                     if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
                 )
                 .injective()
-                .with_varint(|&value: &Self| (Self::BITS <= 64).then(|| (value as $wide).zigzag() as u64));
+                .with_varint(|&value: &Self| (Self::BITS <= 64).then(|| (value as $wide).zigzag() as u64))
+                .with_ordinal(match Self::BITS {
+                    ..=64 => Some(|value| value.abs_diff(Self::MIN) as u64),
+                    _ => None,
+                });
 
             serialize_at_either_width!(#[inline(always)] |this, encoder| {
                 let value = *this as $wide;

@@ -1,6 +1,6 @@
 //! The calls that promise not to allocate.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use packline::{Config, Deserialize, Serialize, encode};
 use proptest::prelude::*;
@@ -60,6 +60,35 @@ fn decoding_in_place_over_a_like_value() {
     let ((), usage) = measure(|| packline::decode_in_place(&mut value, &bytes).unwrap());
     assert_eq!(usage.calls, 0);
     assert_eq!(value, log(1));
+}
+
+/// 1,000 entries with `key`s from `first` on, whose values differ in length and hold `byte`.
+fn entries<K, M: FromIterator<(K, Vec<u8>)>>(first: usize, byte: u8, key: fn(usize) -> K) -> M {
+    (first..first + 1000).map(|index| (key(index), vec![byte; 1 + index % 300])).collect()
+}
+
+#[test]
+fn decoding_a_hash_map_in_place_keeps_its_table_and_the_values_of_its_keys() {
+    let map = |first, byte| entries::<_, HashMap<_, _>>(first, byte, |index| format!("{index:05}"));
+    let (mut value, bytes) = (map(0, 1), encode(&map(10, 2)).unwrap());
+    let (kept, capacity) = (value["00500"].as_ptr(), value.capacity());
+    let ((), usage) = measure(|| packline::decode_in_place(&mut value, &bytes).unwrap());
+    // A list of the entries, the first key, and ten new entries.
+    assert!(usage.calls <= 2 + 2 * 10, "{usage:?}");
+    assert_eq!((value["00500"].as_ptr(), value.capacity()), (kept, capacity));
+    assert_eq!(value, map(10, 2));
+}
+
+#[test]
+fn decoding_a_tree_in_place_keeps_the_values_of_its_keys() {
+    let map = |first, byte| entries::<_, BTreeMap<_, _>>(first, byte, |index| index * 77);
+    let (mut value, bytes) = (map(0, 1), encode(&map(10, 2)).unwrap());
+    let kept = value[&(500 * 77)].as_ptr();
+    let ((), usage) = measure(|| packline::decode_in_place(&mut value, &bytes).unwrap());
+    // The nodes are new.
+    assert!(usage.calls <= 120, "{usage:?}");
+    assert_eq!(value[&(500 * 77)].as_ptr(), kept);
+    assert_eq!(value, map(10, 2));
 }
 
 #[test]

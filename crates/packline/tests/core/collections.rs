@@ -89,3 +89,53 @@ fn pointers_are_their_contents() {
     assert_wire(Cow::Borrowed("a"), "01 61");
     assert_wire(Cow::Borrowed(&[300u16][..]), "01 ac 02");
 }
+
+#[test]
+fn a_long_map_is_written_in_the_order_of_its_keys_bytes_and_read_back() {
+    use std::collections::BTreeMap;
+
+    fn check<K: packline::Serialize + packline::DeserializeOwned + Ord>(key: fn(i64) -> K) {
+        let map: BTreeMap<K, i64> = (-1500..1500).map(|number| (key(number), number)).collect();
+        let entries = map.iter().map(|entry| packline::encode(&entry).unwrap());
+        let mut expected: Vec<_> = entries.collect();
+        expected.sort();
+        expected.insert(0, crate::common::varint(map.len() as u128));
+        assert!(packline::encode(&map).unwrap() == expected.concat());
+        assert!(
+            crate::common::CANONICAL.decode::<BTreeMap<K, i64>>(&expected.concat()).unwrap() == map
+        );
+    }
+    check(|number| number.wrapping_mul(0x2545_f491_4f6c_dd1d));
+    check(|number| number as i16);
+    check(|number| format!("https://example.org/users/{number}/profile"));
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::common::seeded(100))]
+
+    #[test]
+    fn a_sequence_of_integer_structs_has_the_bytes_of_each_by_itself(
+        numbers in proptest::collection::vec(proptest::prop_oneof![12 => 0..128u32, 1 => 126..70_000u32], 0..200),
+    ) {
+        use std::num::NonZero;
+        type Group = (u32, i64, [u16; 2], NonZero<u128>, char);
+
+        let group = |&[a, b, c, d]: &[u32; 4]| -> Group {
+            let letter = char::from_u32(d).unwrap_or('x');
+            (a, i64::from(b) - 64, [c as u16, 7], NonZero::new(d.into()).unwrap_or(NonZero::<u128>::MIN), letter)
+        };
+        let groups: Vec<_> = numbers.as_chunks().0.iter().map(group).collect();
+        let each = groups.iter().flat_map(|group| packline::encode(group).unwrap());
+        let expected: Vec<u8> = [groups.len() as u8].into_iter().chain(each).collect();
+        assert_eq!(packline::encode(&groups).unwrap(), expected);
+        assert_eq!(crate::common::CANONICAL.decode::<Vec<Group>>(&expected).unwrap(), groups);
+    }
+}
+
+#[test]
+fn an_error_among_small_integers_has_its_place() {
+    let bytes = crate::common::hex("06 01*9 00 01*20");
+    let error =
+        crate::common::failure(packline::decode::<Vec<([u16; 4], std::num::NonZero<u16>)>>(&bytes));
+    assert_eq!(error.to_string(), "zero for a NonZero integer at byte 10, in [1].1");
+}

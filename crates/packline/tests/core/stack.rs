@@ -355,7 +355,7 @@ enum Tree<const N: usize> {
     Inline(Either<Named<Result<Locked<Self>, u8>>>),
     Map(BTreeMap<u8, Named<Self>>),
     Table(HashMap<u8, Box<Self>>),
-    WideEnum(Hundred<Box<Self>>),
+    WideEnum(Ten<Box<Self>>),
     WideStruct(WideStruct<Box<Self>>),
 }
 
