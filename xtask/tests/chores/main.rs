@@ -1,5 +1,6 @@
-//! Tests of the chores.
+//! Tests of the chores, and checks of the repository itself.
 
 mod bench;
+mod imports;
 mod skipping;
 mod timed_gate;

@@ -1,0 +1,78 @@
+//! No crate has an import cycle between its modules.
+
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use self::tree::{Crate, ModulePath};
+
+/// The imports of a codec trait that may close a cycle.
+const ALLOWED: [(&str, &str); 3] = [
+    // Each trait's methods take the type that calls them.
+    ("encode::serialize", "encode::encoder"),
+    ("decode::deserialize", "decode::decoder"),
+    // A loan stands on a bound of the trait, and its unsafe code must be in `raw`.
+    ("raw::loan", "decode::deserialize"),
+];
+
+/// Each import that is part of a cycle. A module includes its submodules: it may import them and
+/// be imported by them, and their imports from outside count as its own.
+fn imports_in_cycles(source: &Crate) -> Vec<String> {
+    let mut imports = source.imports();
+    imports.retain(|(from, to)| !from.starts_with(to) && !to.starts_with(from));
+    imports.retain(|(from, to)| !ALLOWED.contains(&(&from.join("::"), &to.join("::"))));
+
+    // The two modules of one parent that an import runs between.
+    let siblings = |(from, to): &(ModulePath, ModulePath)| {
+        let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+        [from, to].map(|path| path[..=shared].to_vec())
+    };
+    let mut edges: BTreeMap<ModulePath, BTreeSet<ModulePath>> = BTreeMap::new();
+    for [from, to] in imports.iter().map(siblings) {
+        edges.entry(from).or_default().insert(to);
+    }
+    let leads_back = |[from, to]: [ModulePath; 2]| {
+        let (mut seen, mut open) = (BTreeSet::new(), vec![&to]);
+        while let Some(node) = open.pop() {
+            open.extend(edges.get(node).into_iter().flatten().filter(|&next| seen.insert(next)));
+        }
+        seen.contains(&from)
+    };
+    let name = |path: &ModulePath| path.iter().fold("crate".to_owned(), |all, it| all + "::" + it);
+    let cyclic = imports.iter().filter(|import| leads_back(siblings(import)));
+    cyclic.map(|(from, to)| format!("{} -> {}", name(from), name(to))).collect()
+}
+
+#[test]
+fn no_crate_has_an_import_cycle() {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(xtask::shell::root().join("crates")).unwrap() {
+        let entry = entry.unwrap();
+        let cyclic = imports_in_cycles(&Crate::read(&entry.path().join("src")));
+        found.extend(
+            cyclic.iter().map(|import| format!("{}: {import}", entry.file_name().display())),
+        );
+    }
+    assert!(found.is_empty(), "these imports are part of cycles:\n{}", found.join("\n"));
+}
+
+#[test]
+fn cycles_are_found_through_reexports_paths_and_folders() {
+    let check = |b: &str| {
+        let a = "pub use a::A; mod a { use crate::{b::{self, inner::B}}; pub struct A(B); }";
+        imports_in_cycles(&Crate::parse(&format!("{a} mod b {{ {b} }}")))
+    };
+    assert!(check("mod inner { pub struct B; } // use crate::A;\n").is_empty());
+    assert!(check("#[cfg(test)] mod tests { use crate::A; }").is_empty());
+    for b in [
+        "use crate::A;",
+        "use super::a::*;",
+        "fn f(_: crate::A) {}",
+        "mod other { use crate::A as Renamed; }",
+    ] {
+        assert!(check(b).iter().any(|import| import.ends_with("-> crate::a")), "{b}");
+    }
+    let inside = check("mod inner { use super::other::C; } mod other { use super::inner::B; }");
+    assert_eq!(inside.len(), 2, "{inside:?}");
+}
