@@ -74,10 +74,16 @@ impl Config {
             let len =
                 if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
             let place = Place { offset, index, budget: inner, marks, marks_from: 0 };
+            // A known length lets the compiler drop the tests for the end of the input.
+            let (bytes, start) = if size.exact {
+                (&mut payload[offset..][..len], 0)
+            } else {
+                (&mut *payload, offset)
+            };
             let mut element = ElementMut {
-                payload,
+                bytes,
+                start,
                 len,
-                has_exact_size: size.exact,
                 place,
                 path: Each(PhantomData),
                 resizing: &mut resizing,
@@ -139,9 +145,13 @@ where
 /// # Ok::<(), packline::Error>(())
 /// ```
 pub struct ElementMut<'a, E, B: Editable + ?Sized> {
-    payload: &'a mut [u8],
+    /// The whole payload, whose empty elements `room` may have to count. An element of a fixed size
+    /// cannot gain any, and has only its own bytes here.
+    bytes: &'a mut [u8],
+    /// Where the element lies in `bytes`.
+    start: usize,
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
     len: usize,
-    has_exact_size: bool,
     place: Place,
     path: E,
     resizing: &'a mut B::Resizing,
@@ -195,7 +205,7 @@ where
         Q: Locate<'de, Codec: Writes<'de, Q::Target, V>>,
     {
         old.check_length::<Q, V>(value)
-            .and_then(|more| self.room.take(more, self.payload))
+            .and_then(|more| self.room.take(more, self.bytes))
             .and_then(|()| old.overwrite::<Q, V>(self.bytes(), value))
             .map_err(|error| old.locate(path, error))
     }
@@ -203,10 +213,7 @@ where
     /// The element as it is now, and perhaps bytes after it.
     #[inline(always)]
     fn bytes(&mut self) -> &mut [u8] {
-        let rest = &mut self.payload[self.place.offset..];
-        // A known length lets the compiler drop the tests for the end of the input.
-        let rest = if self.has_exact_size { &mut rest[..self.len] } else { rest };
-        self.resizing.moved().unwrap_or(rest)
+        self.resizing.moved().unwrap_or(&mut self.bytes[self.start..])
     }
 }
 
@@ -239,10 +246,10 @@ where
         let Rebuilt { element, has_element, .. } = self.resizing;
         if !core::mem::replace(has_element, true) {
             element.clear();
-            element.extend_from_slice(&self.payload[self.place.offset..][..self.len]);
+            element.extend_from_slice(&self.bytes[self.start..][..self.len]);
         }
         self.place.marks.forget();
-        let take_empty = |more, _: &[u8]| self.room.take(more, self.payload);
+        let take_empty = |more, _: &[u8], _| self.room.take(more, self.bytes);
         super::write::replace_within(element, self.place.budget, path, value, take_empty)
             .map_err(|error| self.place.locate(error))
     }

@@ -73,8 +73,7 @@ impl Config {
     where
         P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
     {
-        let budget = Budget::of(self);
-        replace_within(bytes, budget, path, value, |more, bytes| {
+        replace_within(bytes, Budget::of(self), path, value, |more, bytes, budget| {
             EmptyRoom::new::<P>(budget).take(more, bytes)
         })
     }
@@ -154,7 +153,7 @@ pub(super) fn replace_within<'de, P, V: ?Sized>(
     budget: Budget,
     path: P,
     value: &V,
-    take_empty: impl FnOnce(usize, &[u8]) -> Result<()>,
+    take_empty: impl FnOnce(usize, &[u8], Budget) -> Result<()>,
 ) -> Result<()>
 where
     P: Locate<'de, Codec: Writes<'de, P::Target, V>>,
@@ -163,9 +162,9 @@ where
     let find = Find::<P, _>(|body| bodies.push(body), PhantomData);
     let old = follow(non_borrowing(bytes), budget, path, find)?;
     let mut scratch = packline_wire::Scratch::default();
-    let new = scratch.write(None, |sink| {
-        let (sink, more) = old.encode::<P, V, _>(sink, value)?;
-        take_empty(more, bytes).map(|()| sink)
+    let new = scratch.write(None, |sink| match old.encode::<P, V, _>(sink, value)? {
+        (sink, 0) => Ok(sink),
+        (sink, more) => take_empty(more, bytes, budget).map(|()| sink),
     });
     let new = new.map_err(|error| old.locate(path, error))?;
     super::splice::splice(bytes, old.range, new.map_err(|_| Error::out_of_memory())?, &bodies)
