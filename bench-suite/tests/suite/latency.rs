@@ -20,5 +20,8 @@ fn latency_reaches_the_report() {
     let names: Vec<_> = results.latency.iter().map(|it| &*it.name).collect();
     assert_eq!(names, ["packline", "wincode", "bincode1", "memcpy", "clone"]);
     assert!(results.latency.iter().all(|it| it.percentiles.is_sorted()));
-    assert!(xtask::report::tables::latency(&results.latency).contains("| blocks-u8-1kib/decode | packline | "));
+    assert!(
+        xtask::report::tables::latency(&results.latency)
+            .contains("| blocks-u8-1kib/decode | packline | ")
+    );
 }

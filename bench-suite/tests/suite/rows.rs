@@ -21,7 +21,8 @@ fn every_contestant_gives_the_right_answer() {
         assert_eq!(count(&|it| it.role == Role::Ours), 1, "{}", row.name);
         assert_ne!(count(&|it| it.role == Role::Floor), 0, "{}", row.name);
         let has_rival = count(&|it| row.against.includes(it.name, it.role)) > 0;
-        assert_eq!(has_rival, !row.workload().ends_with("-checked"), "{}", row.name);
+        let is_ours_alone = row.workload().ends_with("-checked") || row.name.starts_with("seq-");
+        assert_eq!(has_rival, !is_ours_alone, "{}", row.name);
         for contestant in &row.contestants {
             assert!(names.insert(format!("{}/{}", row.name, contestant.name)));
             let size = contestant.prepare().size;
