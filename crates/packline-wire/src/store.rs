@@ -47,6 +47,8 @@ pub struct Store<'a> {
     /// Whether `start..end` is its spare capacity.
     #[cfg(feature = "alloc")]
     in_vec: bool,
+    #[cfg(feature = "alloc")]
+    has_grown: bool,
     pub(crate) drain: Option<Drain<'a>>,
     memory: PhantomData<&'a mut [u8]>,
 }
@@ -90,6 +92,8 @@ impl<'a> Store<'a> {
             vec: None,
             #[cfg(feature = "alloc")]
             in_vec: false,
+            #[cfg(feature = "alloc")]
+            has_grown: false,
             drain: None,
             memory: PhantomData,
         }
@@ -301,11 +305,20 @@ impl<'a> Store<'a> {
                 return Some(self.start.add(filled));
             }
         }
+        // A large buffer that was made for this output has often just fallen short of it. Doubling it at
+        // once would leave much to give back.
+        let is_near =
+            kept == 0 && filled >= 1 << 16 && !core::mem::replace(&mut self.has_grown, true);
+        let more = len.saturating_add(SLACK);
         // SAFETY: the `filled` bytes follow the vector's own. They count as its contents only while
         // it reallocates, which does not unwind, so that they move along.
         unsafe {
             vec.set_len(kept + filled);
-            let grown = vec.try_reserve(len.saturating_add(SLACK));
+            let grown = if is_near {
+                vec.try_reserve_exact(more.saturating_add(filled / 4))
+            } else {
+                vec.try_reserve(more)
+            };
             vec.set_len(kept);
             grown.ok()?;
             crate::huge::prepare(vec.as_mut_ptr(), vec.capacity());

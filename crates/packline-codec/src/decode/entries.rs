@@ -39,6 +39,7 @@ pub(crate) const fn is_reusable<K, V>() -> bool {
 
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a count and that many entries into `table`.
+    #[inline]
     pub(crate) fn read_entries<K, V, T>(&mut self, keys: Keys, table: &mut T) -> Result<()>
     where
         K: Deserialize<'de>,
@@ -75,17 +76,22 @@ impl<'de, S: Source<'de>> Decoder<S> {
             table.make_room(batch).ok_or_else(Error::out_of_memory)?;
             self.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
                 for index in done..done + batch {
-                    decoder.element(size, index, |decoder| {
-                        if const { is_reusable::<K, V>() } && table.has_old_entries() {
-                            return decoder.reread_entry(
-                                keys,
-                                &mut last_key,
-                                &mut spare_key,
-                                table,
-                            );
-                        }
-                        decoder.read_entry(keys, &mut last_key, table)
-                    })?;
+                    decoder.element(
+                        size,
+                        index,
+                        #[inline(always)]
+                        |decoder| {
+                            if const { is_reusable::<K, V>() } && table.has_old_entries() {
+                                return decoder.reread_entry(
+                                    keys,
+                                    &mut last_key,
+                                    &mut spare_key,
+                                    table,
+                                );
+                            }
+                            decoder.read_entry(keys, &mut last_key, table)
+                        },
+                    )?;
                 }
                 Ok::<_, Error>(())
             })?;
@@ -103,14 +109,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<()> {
         let mut key_stage = MaybeUninit::uninit();
         let mut value_stage = MaybeUninit::uninit();
-        let key =
-            self.read_key(keys, last_key, |decoder| decoder.read_into::<K, false>(&mut key_stage))?;
+        let key = self.read_key(
+            keys,
+            last_key,
+            #[inline(always)]
+            |decoder| decoder.read_into::<K, false>(&mut key_stage),
+        )?;
         table.add(key, <V as ReadField>::fill_field(self, "value", &mut value_stage)?);
         Ok(())
     }
 
     /// As `read_entry`, over the old entry with the same key if there is one. The key that this
     /// replaces is kept in `spare`, for the next one to be read into.
+    #[inline(never)]
     fn reread_entry<K: Deserialize<'de>, V: Deserialize<'de>>(
         &mut self,
         keys: Keys,

@@ -54,7 +54,7 @@ pub fn slice<T: Serialize, const FIXED: bool>(items: &[T], samples: usize) -> us
         let mut sample = Sample::default();
         // A long outermost sequence gets more, which makes growing and shrinking rare.
         let samples =
-            if samples < SAMPLES { samples } else { (items.len() / 64).clamp(SAMPLES, 256) };
+            if samples < SAMPLES { samples } else { (items.len() / 16).clamp(SAMPLES, 256) };
         spread(items.len(), samples).for_each(|index| sample.add(each(&items[index])));
         sample.extrapolate(items.len())
     };
@@ -117,15 +117,17 @@ impl Sample {
     /// A guess at the length of `total` elements, these among them.
     #[inline]
     fn extrapolate(&self, total: usize) -> usize {
-        // Where each stands for many, the longest few may be outliers. They count as the next longest.
+        // Where each stands for many, the longest few may be outliers. They count for at most four times
+        // the next longest.
         let outliers = if total <= 4 * self.count { 0 } else { (1 + self.count / 64).min(3) };
-        let excess = self.longest[..outliers].iter().map(|len| len - self.longest[outliers]);
+        let cap = self.longest[outliers].saturating_mul(4);
+        let excess = self.longest[..outliers].iter().map(|len| len.saturating_sub(cap));
         let typical = excess.fold(self.sum, usize::saturating_sub).min(LARGEST_GUESS);
-        // An eighth more, since growing costs a copy.
+        // A little more, since growing costs a copy. The guesses for the parts were rounded up too.
         let mean = if self.count < 2 {
             self.sum.clamp(4, 64)
         } else {
-            (typical + typical / 8).div_ceil(self.count)
+            (typical + typical / 12).div_ceil(self.count)
         };
         self.sum.wrapping_add((total - self.count).saturating_mul(mean).min(LARGEST_GUESS))
     }
