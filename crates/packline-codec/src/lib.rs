@@ -76,8 +76,8 @@ pub mod __backend {
             Dictionary, FieldColumn, Form, Found, Gather, Group, Heap, Layout, Load, NoProbe,
             NoReader, Node, NodeKind, Number, Plan, Probe, Ranges, Ranks, Reader, Rows, RowsReader,
             SlotReader, Span, Upgrade, Variant, VariantReader, VersionedReader, borrowed_reader,
-            build, converted, extend_from, gather_field, gather_rows, kind, marked, overwrite_from,
-            own_reader,
+            build, column_too_long, converted, extend_from, gather_field, gather_rows, kind,
+            marked, overwrite_from, own_reader,
         };
         pub use crate::hooks::columns::{
             gather_maps, gather_strings, gather_vectors, map_reader, string_reader, vector_heap,

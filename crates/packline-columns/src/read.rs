@@ -3,6 +3,7 @@
 use crate::open::Opened;
 use crate::rebuild::Rebuilder;
 use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
 use packline_codec::__backend::Origin;
 use packline_codec::__backend::columns::{
     Body, Context, CopiedSource, Cursor, Heap, Load, Loan, Probe, Reader, extend_from,
@@ -20,6 +21,22 @@ pub(crate) fn reader<'a, 'de, T: Columnar + Deserialize<'de>>(
     loan: Loan<'a, T>,
 ) -> Box<impl Reader<'a, T> + use<'a, 'de, T>> {
     Box::new(own_reader(loan, false, || Probe::<'de, T>::READ))
+}
+
+/// Puts the loaded rows at `indices` of `target`. As an argument, the reader is known not to change
+/// when a row is stored, so its fields are read once.
+#[inline(never)]
+fn take_chunk<'a, T, const IN_PLACE: bool>(
+    reader: &mut impl Reader<'a, T>,
+    indices: Range<usize>,
+    heap: &mut Heap,
+    target: &mut Vec<T>,
+) {
+    let kept = if IN_PLACE { indices.len().min(target.len() - indices.start) } else { 0 };
+    if IN_PLACE {
+        overwrite_from(reader, 0, heap, &mut target[indices.start..][..kept]);
+    }
+    extend_from(reader, kept..indices.len(), heap, target);
 }
 
 impl<'a, 'de> Opened<'a, 'de> {
@@ -50,8 +67,8 @@ impl<'a, 'de> Opened<'a, 'de> {
                 return Ok(());
             }
             context.set_budget(before);
-            target.truncate(if IN_PLACE { count } else { 0 });
-            self.read_rows::<T, IN_PLACE>(context, target)
+            target.clear();
+            self.read_rows(context, target)
         })
     }
 
@@ -74,17 +91,13 @@ impl<'a, 'de> Opened<'a, 'de> {
         for start in (0..count).step_by(CHUNK) {
             let len = CHUNK.min(count - start);
             reader.load(start..start + len, context)?;
-            let kept = if IN_PLACE { len.min(target.len() - start) } else { 0 };
-            if IN_PLACE {
-                overwrite_from(&mut *reader, 0, heap, &mut target[start..start + kept]);
-            }
-            extend_from(&mut *reader, kept..len, heap, target);
+            take_chunk::<T, IN_PLACE>(&mut *reader, start..start + len, heap, target);
         }
         (!heap.has_failed).then_some(())
     }
 
     #[inline(never)]
-    fn read_rows<T: Deserialize<'de>, const IN_PLACE: bool>(
+    fn read_rows<T: Deserialize<'de>>(
         &self,
         context: &mut Context<'a>,
         target: &mut Vec<T>,
@@ -94,15 +107,8 @@ impl<'a, 'de> Opened<'a, 'de> {
         for index in 0..self.layout.rows() {
             rebuilder.row(index).map_err(|error| self.locate(error, index))?;
             self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {
-                match target.get_mut(index) {
-                    Some(row) if IN_PLACE => {
-                        decoder.read_in_place(row).map_err(|error| error.in_element(index))
-                    }
-                    _ => {
-                        target.try_reserve(1).map_err(|_| Error::out_of_memory())?;
-                        decoder.push_element(target)
-                    }
-                }
+                target.try_reserve(1).map_err(|_| Error::out_of_memory())?;
+                decoder.push_element(target)
             })
             .map_err(|error| {
                 if error.path().is_empty() { error.in_element(index) } else { error }

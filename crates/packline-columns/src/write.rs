@@ -2,7 +2,9 @@
 
 use crate::rebuild::Rebuilder;
 use alloc::vec::Vec;
-use packline_codec::__backend::columns::{Class, Layout, Node, NodeKind, Number, kind};
+use packline_codec::__backend::columns::{
+    Class, Layout, Node, NodeKind, Number, column_too_long, kind,
+};
 use packline_codec::{Error, Result, fault};
 use packline_wire::columns::{
     Dictionary, Packing, count_each_block, put_varint, sum_each_block, write_numbers, write_run,
@@ -42,7 +44,7 @@ impl Writer {
         rows: usize,
         output: &mut Vec<u8>,
     ) -> Result<u64> {
-        u32::try_from(rows).map_err(|_| too_many())?;
+        u32::try_from(rows).map_err(|_| column_too_long())?;
         output
             .try_reserve(2 * LENGTH_ROOM + room_for(nodes))
             .map_err(|_| Error::out_of_memory())?;
@@ -75,6 +77,13 @@ impl Writer {
         nodes.iter().filter(|_| count > 0).try_for_each(|node| self.column(node, count, output))
     }
 
+    fn elements(&mut self, nodes: &[Node], count: usize, output: &mut Vec<u8>) -> Result<()> {
+        match nodes {
+            [Node { kind: NodeKind::Numbers(BYTE), values, .. }] => raw_bytes(values, output),
+            _ => self.group(nodes, count, output),
+        }
+    }
+
     fn column(&mut self, node: &Node, count: usize, output: &mut Vec<u8>) -> Result<()> {
         let Node { values, bytes, children, .. } = node;
         match node.kind {
@@ -85,17 +94,12 @@ impl Writer {
             NodeKind::Text => self.text(values, bytes, output),
             NodeKind::Sequence => column(kind::SEQUENCE, output, |output| {
                 let total = self.counts(values, output)?;
-                match &children[..] {
-                    [Node { kind: NodeKind::Numbers(BYTE), values, .. }] => {
-                        raw_bytes(values, output)
-                    }
-                    _ => self.group(children, total, output),
-                }
+                self.elements(children, total, output)
             }),
             NodeKind::Array(len) => column(kind::ARRAY, output, |output| {
                 put_varint(output, len.into());
-                let total = (count as u32).checked_mul(len).ok_or_else(too_many)?;
-                self.group(children, total as usize, output)
+                let total = (count as u32).checked_mul(len).ok_or_else(column_too_long)?;
+                self.elements(children, total as usize, output)
             }),
             NodeKind::Versioned(version) => column(kind::VERSIONED, output, |output| {
                 put_varint(output, version.into());
@@ -122,7 +126,7 @@ impl Writer {
     fn counts(&mut self, counts: &[u8], output: &mut Vec<u8>) -> Result<usize> {
         let total = sum_each_block(counts, &mut self.totals);
         // That is also what a count became that did not fit.
-        let total = total.filter(|&total| total < u32::MAX as usize).ok_or_else(too_many)?;
+        let total = total.filter(|&total| total < u32::MAX as usize).ok_or_else(column_too_long)?;
         write_run(counts, 4, output);
         write_run(&self.totals, 4, output);
         Ok(total)
@@ -133,8 +137,7 @@ impl Writer {
     }
 
     fn text(&mut self, lengths: &[u8], text: &[u8], output: &mut Vec<u8>) -> Result<()> {
-        let may_repeat = self.goal == Goal::Size && text.len() < u32::MAX as usize;
-        if !(may_repeat && self.dictionary.build(lengths, text)) {
+        if !(self.goal == Goal::Size && self.dictionary.build(lengths, text)) {
             return column(kind::SEQUENCE, output, |output| {
                 self.counts(lengths, output)?;
                 raw_bytes(text, output)
@@ -160,7 +163,7 @@ impl Writer {
         variants.sort_unstable_by_key(|&(tag, _)| tag);
         for (tag, variant) in variants {
             let count = count_each_block(&node.values, tag_width, tag, &mut self.totals);
-            if let count @ 1.. = count.ok_or_else(too_many)? {
+            if let count @ 1.. = count.ok_or_else(column_too_long)? {
                 put_varint(output, tag.into());
                 write_run(&self.totals, 4, output);
                 with_length(output, |output| self.column(variant, count, output))?;
@@ -177,7 +180,7 @@ fn tag_of(variant: &Node) -> u32 {
     if let NodeKind::Variant(tag) = variant.kind { tag } else { 0 }
 }
 
-/// The elements of a string or a byte string, which stay raw so that they can be borrowed.
+/// The elements of a string, or of a sequence or array of bytes, which stay raw so that they can be borrowed.
 fn raw_bytes(bytes: &[u8], output: &mut Vec<u8>) -> Result<()> {
     if bytes.is_empty() { Ok(()) } else { numbers(BYTE, bytes, Packing::Raw, output) }
 }
@@ -263,11 +266,6 @@ pub(crate) fn truncate(nodes: &mut [Node], count: usize) {
             }),
         }
     }
-}
-
-#[cold]
-fn too_many() -> Error {
-    fault!(Unsupported, "a column would have 2^32 values or bytes, or more"; "use several batches")
 }
 
 #[cold]

@@ -2,7 +2,7 @@
 
 use super::layout::Form;
 use crate::encode::Counter;
-use crate::{Encoder, Error, Result, Sink};
+use crate::{Encoder, Error, Result, Sink, fault};
 use alloc::vec::Vec;
 use packline_wire::columns::{append_pieces, append_values};
 use packline_wire::{Store, Writer};
@@ -27,7 +27,7 @@ pub struct Number {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Class {
-    /// `u8`, which stays raw in a sequence so that it can be borrowed.
+    /// `u8`, which stays raw in a sequence or an array so that it can be borrowed.
     Byte,
     Unsigned,
     Signed,
@@ -183,8 +183,16 @@ impl<'a> Gather<'a> {
     #[inline(always)]
     pub(crate) fn text<'r>(&mut self, rows: impl Rows<'r, str>) -> Result<()> {
         let (lengths, bytes, _) = self.open(NodeKind::Text);
-        append_counts(lengths, rows.clone().map(str::len))?;
-        append_pieces(bytes, rows.map(str::as_bytes)).ok_or_else(Error::out_of_memory)
+        let start = lengths.len();
+        lengths.try_reserve(4 * rows.len()).map_err(|_| Error::out_of_memory())?;
+        lengths.resize(start + 4 * rows.len(), 0);
+        let pieces = rows.zip(lengths[start..].as_chunks_mut().0).map(|(text, len)| {
+            *len = (text.len() as u32).to_le_bytes();
+            text.as_bytes()
+        });
+        append_pieces(bytes, pieces).ok_or_else(Error::out_of_memory)?;
+        // If the total fits, so did each length.
+        if bytes.len() < u32::MAX as usize { Ok(()) } else { Err(column_too_long()) }
     }
 
     /// Appends `counts` to a sequence, and has `gather` append their elements of `size` bytes.
@@ -294,4 +302,10 @@ impl<'a> Gather<'a> {
 fn append_counts(values: &mut Vec<u8>, counts: impl ExactSizeIterator<Item = usize>) -> Result<()> {
     let counts = counts.map(|count| u32::try_from(count).unwrap_or(u32::MAX).to_le_bytes());
     append_values(values, counts).ok_or_else(Error::out_of_memory)
+}
+
+/// The error for a column that has more than its counts can say.
+#[cold]
+pub fn column_too_long() -> Error {
+    fault!(Unsupported, "a column would have 2^32 values or bytes, or more"; "use several batches")
 }

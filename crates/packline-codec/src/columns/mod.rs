@@ -20,7 +20,7 @@ pub use columnar::{Columnar, Plan};
 pub use derived::{
     FieldColumn, NoProbe, Probe, borrowed_reader, gather_field, gather_rows, own_reader,
 };
-pub use gather::{Class, Gather, Node, NodeKind, Number, Rows};
+pub use gather::{Class, Gather, Node, NodeKind, Number, Rows, column_too_long};
 pub(crate) use impls::{gather_entries, gather_slices, table_size};
 pub use layout::{
     Body, Column, ColumnKind, Counts, Dictionary, Form, Group, Layout, Variant, kind,

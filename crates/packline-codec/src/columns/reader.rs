@@ -84,6 +84,13 @@ pub trait Load<'de> {
 
     /// Unpacks and checks the values at `indices`, which are not empty and follow the last ones.
     fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()>;
+
+    /// False if fewer than `count` values are loaded. After this one test, the compiler drops
+    /// those of each column's index from a loop.
+    #[inline(always)]
+    fn holds(&self, _count: usize) -> bool {
+        true
+    }
 }
 
 /// Builds values from what it has loaded. An `index` counts from the first of those, and each is
@@ -147,6 +154,7 @@ pub fn extend_from<'de, T>(
         return run.expect("the values were checked when they were loaded").append_to(target);
     }
     let mut spare = Spare::new(target, indices.len());
+    assert!(spare.room() == indices.len() && (indices.is_empty() || reader.holds(indices.end)));
     for index in indices {
         spare.push(reader.take(index, heap));
     }
@@ -205,6 +213,11 @@ impl<'de, P: Load<'de>, F, G> Load<'de> for Built<P, F, G> {
     fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
         self.parts.load(indices, context)
     }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        self.parts.holds(count)
+    }
 }
 
 // A debug build would give the variables of all inlined parts their own stack.
@@ -245,6 +258,11 @@ impl<'de, A: Load<'de>, B: Load<'de>> Load<'de> for (A, B) {
     fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
         self.0.load(indices.clone(), context)?;
         self.1.load(indices, context)
+    }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        self.0.holds(count) && self.1.holds(count)
     }
 }
 

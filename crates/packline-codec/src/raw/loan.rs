@@ -65,21 +65,20 @@ impl<'de, T> Loan<'de, T> {
 }
 
 impl<'de, 'a> Loan<'de, &'a str> {
-    /// `text`, or nothing if the loan is not valid.
+    /// `text`. Panics if the loan is not valid.
     #[inline(always)]
     pub(crate) fn lend(self, text: &'de str) -> &'a str {
+        assert!(self.is_valid);
         // SAFETY: `&'a str: Deserialize<'de>` holds only where `'de` outlives `'a`.
-        if self.is_valid { unsafe { &*core::ptr::from_ref(text) } } else { "" }
+        unsafe { &*core::ptr::from_ref(text) }
     }
 }
 
 impl<'de, 'a, T> Loan<'de, &'a [T]> {
-    /// `bytes`, or nothing if the loan is not valid.
+    /// `bytes`. Panics if the loan is not valid.
     #[inline(always)]
     pub(crate) fn lend(self, bytes: &'de [u8]) -> &'a [T] {
-        if !self.is_valid {
-            return &[];
-        }
+        assert!(self.is_valid);
         // SAFETY: `&'a [T]: Deserialize<'de>` holds only where `T` is `u8` and `'de` outlives `'a`.
         // No other crate can add an impl for a slice.
         unsafe { core::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) }

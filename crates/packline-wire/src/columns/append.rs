@@ -56,7 +56,7 @@ pub fn append_pieces<'a>(
 unsafe fn append_with<'a, const SLACK: usize>(
     output: &mut Vec<u8>,
     pieces: impl Iterator<Item = &'a [u8]>,
-    copy: impl Fn(&[u8], *mut u8),
+    mut copy: impl FnMut(&[u8], *mut u8),
 ) -> Option<()> {
     // Locals stay in registers, where the vector's own fields would be stored after each piece.
     let (mut start, mut len, mut capacity) = (output.as_mut_ptr(), output.len(), output.capacity());
@@ -96,13 +96,12 @@ mod masked {
         output: &mut Vec<u8>,
         pieces: impl Iterator<Item = &'a [u8]>,
     ) -> Option<()> {
+        // Once a piece needs the second vector all get it, which costs one wrong prediction.
+        let mut short = 32;
         // SAFETY: the masks select only bytes of the piece, and the stores end at most 64 bytes
         // after the target.
         unsafe {
             super::append_with::<64>(output, pieces, |piece, target| {
-                if piece.len() > 64 {
-                    return crate::copy::long(piece, target);
-                }
                 // An empty piece may point at unmapped memory, which makes even a load of nothing slow.
                 let source = core::hint::select_unpredictable(
                     piece.is_empty(),
@@ -110,11 +109,17 @@ mod masked {
                     piece.as_ptr(),
                 );
                 let mask = _bzhi_u64(u64::MAX, piece.len() as u32);
+                if piece.len() >= short {
+                    if piece.len() > 64 {
+                        return crate::copy::long(piece, target);
+                    }
+                    let high = source.wrapping_add(32).cast();
+                    let high = _mm256_maskz_loadu_epi8((mask >> 32) as u32, high);
+                    _mm256_storeu_si256(target.add(32).cast(), high);
+                    short = 0;
+                }
                 let low = _mm256_maskz_loadu_epi8(mask as u32, source.cast());
-                let high =
-                    _mm256_maskz_loadu_epi8((mask >> 32) as u32, source.wrapping_add(32).cast());
                 _mm256_storeu_si256(target.cast(), low);
-                _mm256_storeu_si256(target.add(32).cast(), high);
             })
         }
     }

@@ -10,10 +10,14 @@ const PROBES_EACH: usize = 2;
 /// After this many strings, their repeats show roughly how many words the column has.
 const TRIAL: usize = 1024;
 
+/// The most blocks in the head of a string.
+const MOST_BLOCKS: usize = 4;
+
+/// Sixteen bytes of a string.
+type Block = [u64; 2];
+
 #[derive(Clone, Copy)]
 struct Word {
-    /// The first 16 bytes, which are all of most words.
-    head: u128,
     start: u32,
     len: u32,
 }
@@ -24,6 +28,8 @@ pub struct Dictionary {
     /// For each hash, one more than a word's code, or 0.
     slots: Vec<u16>,
     words: Vec<Word>,
+    /// The head of each word, which is all of most.
+    heads: Vec<Block>,
     codes: Vec<[u8; 2]>,
 }
 
@@ -31,25 +37,54 @@ impl Dictionary {
     /// Finds the words of strings with these 32-bit `lengths`, which fill `text`, of under 4 GiB.
     /// False unless that makes the column smaller.
     pub fn build(&mut self, lengths: &[u8], text: &[u8]) -> bool {
-        let lengths = lengths.as_chunks().0;
+        let (longest, lengths) = (super::largest(lengths, 4) as usize, lengths.as_chunks().0);
+        self.words.clear();
+        self.codes.resize(lengths.len(), [0; 2]);
+        let is_one_word = longest.checked_mul(lengths.len()) == Some(text.len())
+            && text[longest..] == text[..text.len() - longest];
+        let is_found = match longest {
+            _ if is_one_word => {
+                self.words.push(Word { start: 0, len: longest as u32 });
+                self.codes.fill([0; 2]);
+                true
+            }
+            ..=16 => self.find_words::<1>(lengths, text),
+            17..=32 => self.find_words::<2>(lengths, text),
+            33..=48 => self.find_words::<3>(lengths, text),
+            _ => self.find_words::<MOST_BLOCKS>(lengths, text),
+        };
+        // Codes of up to a byte cost about as much as the lengths that they replace.
+        let size = || self.words.iter().map(|word| word.len as usize + 1).sum::<usize>();
+        is_found && size() + 8 + if self.words.len() > 256 { lengths.len() } else { 0 } < text.len()
+    }
+
+    /// Heads have the same `BLOCKS` in a whole column, so that no branch depends on a length.
+    #[inline(never)]
+    fn find_words<const BLOCKS: usize>(&mut self, lengths: &[[u8; 4]], text: &[u8]) -> bool {
         let most_words = (lengths.len() / 2).min(MOST_WORDS);
-        let Self { slots, words, codes } = self;
+        let Self { slots, words, heads, codes } = self;
         slots.clear();
         slots.resize((4 * most_words).next_power_of_two(), 0);
-        words.clear();
-        codes.resize(lengths.len(), [0; 2]);
+        heads.clear();
 
-        let (mut start, mut probes) = (0, PROBES_EACH * lengths.len());
+        let (slots, mut start, mut probes) = (&mut slots[..], 0, PROBES_EACH * lengths.len());
         for (index, (&len, code)) in lengths.iter().zip(codes).enumerate() {
             let len = u32::from_le_bytes(len) as usize;
-            let (head, hash) = head_and_hash(&text[start..], len);
-            let mut slot = hash & (slots.len() - 1);
+            let head = head::<BLOCKS>(&text[start..], len);
+            let tail = |start: usize| &text[start..][16 * BLOCKS..len];
+            let has_tail = BLOCKS == MOST_BLOCKS && len > 16 * BLOCKS;
+            let mut hash = mix(len as u64, head);
+            if has_tail {
+                hash = mix_tail(hash, tail(start));
+            }
+            let mut slot = (hash >> 24) as usize & (slots.len() - 1);
             let found = loop {
                 let known = usize::from(slots[slot]).wrapping_sub(1);
                 let Some(word) = words.get(known) else { break None };
-                if word.head == head
-                    && word.len as usize == len
-                    && has_same_tail(&text[word.start as usize..], &text[start..], len)
+                let pairs = heads.as_chunks::<BLOCKS>().0[known].into_iter().zip(head);
+                let differs = pairs.fold(0, |bits, (a, b)| bits | a[0] ^ b[0] | a[1] ^ b[1]);
+                if differs | word.len as u64 ^ len as u64 == 0
+                    && (!has_tail || tail(word.start as usize) == tail(start))
                 {
                     break Some(known);
                 }
@@ -64,15 +99,14 @@ impl Dictionary {
                 if words.len() == most_words || is_hopeless {
                     return false;
                 }
-                words.push(Word { head, start: start as u32, len: len as u32 });
+                words.push(Word { start: start as u32, len: len as u32 });
+                heads.extend(head);
                 slots[slot] = words.len() as u16;
             }
             *code = (found.unwrap_or(words.len() - 1) as u16).to_le_bytes();
             start += len;
         }
-        // Codes of up to a byte cost about as much as the lengths that they replace.
-        let size: usize = words.iter().map(|word| word.len as usize + 1).sum();
-        size + 8 + if words.len() > 256 { lengths.len() } else { 0 } < text.len()
+        true
     }
 
     /// The 16-bit code of each string.
@@ -86,49 +120,40 @@ impl Dictionary {
     }
 }
 
-/// The first `len` bytes of `bytes`, 16 at most. What follows a string in its column is loaded
-/// with it and masked off, so that no branch depends on the length.
+/// The first `len` bytes of `bytes`, cut or padded with zeros. What follows a string in its column
+/// is loaded with it and masked off.
 #[inline(always)]
-fn block(bytes: &[u8], len: usize) -> u128 {
-    const MASKS: &[u128; 17] = &{
-        let (mut masks, mut len) = ([u128::MAX; 17], 0);
-        while len < 16 {
-            masks[len] = (1 << (8 * len)) - 1;
-            len += 1;
+fn head<const BLOCKS: usize>(bytes: &[u8], len: usize) -> [Block; BLOCKS] {
+    const MOST: usize = 16 * MOST_BLOCKS;
+    const MASKS: &[u8] = [[0xff; MOST], [0; MOST]].as_flattened();
+    let mut padded;
+    let bytes = match bytes.get(..16 * BLOCKS) {
+        Some(bytes) => bytes,
+        None => {
+            core::hint::cold_path();
+            padded = [0; MOST];
+            padded[..bytes.len()].copy_from_slice(bytes);
+            &padded[..16 * BLOCKS]
         }
-        masks
     };
-    let loaded = match bytes.first_chunk() {
-        Some(&block) => u128::from_le_bytes(block),
-        None => bytes.iter().rev().fold(0, |block, &byte| block << 8 | u128::from(byte)),
-    };
-    loaded & MASKS[len.min(16)]
+    let (words, masks) = (bytes.as_chunks().0, MASKS[MOST - len.min(MOST)..].as_chunks().0);
+    let word = |at: usize| u64::from_le_bytes(words[at]) & u64::from_le_bytes(masks[at]);
+    core::array::from_fn(|block| [word(2 * block), word(2 * block + 1)])
 }
 
 #[inline(always)]
-fn head_and_hash(bytes: &[u8], len: usize) -> (u128, usize) {
-    let mix = |hash: u64, block: u128| {
-        let product = u128::from(block as u64 ^ hash ^ 0x243f_6a88_85a3_08d3)
-            * u128::from((block >> 64) as u64 ^ 0x9e37_79b9_7f4a_7c15);
-        product as u64 ^ (product >> 64) as u64
-    };
-    let head = block(bytes, len);
-    let (mut hash, mut at) = (mix(len as u64, head), 16);
-    while at < len {
-        hash = mix(hash, block(&bytes[at..], len - at));
-        at += 16;
-    }
-    (head, (hash >> 24) as usize)
+fn mix<const BLOCKS: usize>(hash: u64, blocks: [Block; BLOCKS]) -> u64 {
+    // No product waits for another. The rotation keeps equal blocks from cancelling.
+    blocks.into_iter().fold(0, |sum: u64, [low, high]| {
+        let product = u128::from(low ^ hash ^ 0x243f_6a88_85a3_08d3)
+            * u128::from(high ^ 0x9e37_79b9_7f4a_7c15);
+        sum.rotate_left(23) ^ product as u64 ^ (product >> 64) as u64
+    })
 }
 
-/// Compares two strings of `len` bytes from byte 16 on.
-#[inline(always)]
-fn has_same_tail(one: &[u8], other: &[u8], len: usize) -> bool {
-    let mut at = 16;
-    while at < len && block(&one[at..], len - at) == block(&other[at..], len - at) {
-        at += 16;
-    }
-    at >= len
+#[inline(never)]
+fn mix_tail(hash: u64, tail: &[u8]) -> u64 {
+    tail.chunks(32).fold(hash, |hash, part| mix(hash, head::<2>(part, part.len())))
 }
 
 #[cfg(test)]
@@ -152,7 +177,8 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn the_codes_spell_the_strings(words in vec(vec(0u8..2, 3..40), 1..6), picks in vec(0usize..6, 99)) {
+        fn the_codes_spell_the_strings(words in vec(vec(0u8..2, 3..40), 1..6), picks in vec(0usize..6, 99), shared in 0usize..80) {
+            let words: Vec<_> = words.iter().map(|word| [&[1].repeat(shared), &word[..]].concat()).collect();
             let strings: Vec<_> = picks.iter().map(|pick| &words[pick % words.len()][..]).collect();
             prop_assert_eq!(build(&strings).unwrap(), strings);
         }

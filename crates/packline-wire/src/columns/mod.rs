@@ -11,7 +11,7 @@ mod simd;
 
 pub use append::{append_pieces, append_values};
 pub use dictionary::Dictionary;
-pub use offsets::{Offsets, Strings};
+pub use offsets::{Offsets, split_text};
 pub use pack::{Packing, count_each_block, largest, sum_each_block, write_numbers, write_run};
 pub use run::{Numbers, Run, put_varint, take_varint};
 

@@ -44,8 +44,13 @@ impl Offsets {
     /// The range of the count at `index`. Panics if there is none.
     #[inline(always)]
     pub fn range(&self, index: usize) -> Range<usize> {
-        let end = self.at(index.saturating_add(1));
-        self.at(index)..end
+        self.at(index)..self.at(index + 1)
+    }
+
+    /// Whether it has at least `count` ranges.
+    #[inline(always)]
+    pub fn holds(&self, count: usize) -> bool {
+        count < self.sums.len()
     }
 
     /// The sum of all counts.
@@ -92,30 +97,27 @@ fn prefix_sums_avx2(blocks: &mut [[[u8; 4]; 8]]) -> u32 {
     _mm256_cvtsi256_si32(before) as u32
 }
 
-/// Strings that lie one after another, checked all at once.
-#[derive(Default)]
-pub struct Strings<'a> {
-    text: &'a str,
-    /// Each is a character boundary of `text`.
-    offsets: Offsets,
-}
-
-impl<'a> Strings<'a> {
-    /// Lets `find` load the offsets and give the bytes, and checks them. Holds nothing after a failure.
-    #[inline]
-    pub fn load(&mut self, find: impl FnOnce(&mut Offsets) -> Option<&'a [u8]>) -> Option<()> {
-        let mut offsets = core::mem::take(&mut self.offsets);
-        let bytes = find(&mut offsets)?;
-        (self.text, self.offsets) = (check(bytes, &offsets)?, offsets);
-        Some(())
-    }
-
-    /// The string at `index`. Panics if there is none.
-    #[inline(always)]
-    pub fn get(&self, index: usize) -> &'a str {
-        // SAFETY: offsets never fall, and `check` found each to be a character boundary of `text`.
-        unsafe { self.text.get_unchecked(self.offsets.range(index)) }
-    }
+/// Makes `strings` the pieces of `bytes` between the `offsets`, which are checked all at once.
+pub fn split_text<'a>(
+    bytes: &'a [u8],
+    offsets: &Offsets,
+    strings: &mut Vec<&'a str>,
+) -> Option<()> {
+    let text = check(bytes, offsets)?;
+    let (sums, at) = (&offsets.sums, |&sum| u32::from_le_bytes(sum) as usize);
+    let ends = sums.get(1..).unwrap_or_default();
+    strings.try_reserve(ends.len().saturating_sub(strings.len())).ok()?;
+    strings.resize(ends.len(), "");
+    vectorized(
+        #[inline(always)]
+        || {
+            for ((string, start), end) in strings.iter_mut().zip(sums).zip(ends) {
+                // SAFETY: offsets never fall, and `check` found each to be a boundary in `text`.
+                *string = unsafe { text.get_unchecked(at(start)..at(end)) };
+            }
+        },
+    );
+    Some(())
 }
 
 fn check<'a>(bytes: &'a [u8], offsets: &Offsets) -> Option<&'a str> {
@@ -168,11 +170,10 @@ mod tests {
         #[test]
         fn strings_are_checked_as_each_would_be(text in any::<String>(), cut in any::<usize>()) {
             let (first, second) = text.as_bytes().split_at(cut % (text.len() + 1));
-            let mut strings = Strings::default();
-            let loaded = strings.load(|offsets| {
-                load(offsets, &[first.len() as u32, second.len() as u32]).map(|_| text.as_bytes())
-            });
-            let both = loaded.map(|()| [strings.get(0), strings.get(1)]);
+            let (mut offsets, mut strings) = (Offsets::default(), Vec::new());
+            load(&mut offsets, &[first.len() as u32, second.len() as u32]).unwrap();
+            let loaded = split_text(text.as_bytes(), &offsets, &mut strings);
+            let both = loaded.map(|()| [strings[0], strings[1]]);
             let plain = |bytes| core::str::from_utf8(bytes).ok();
             prop_assert_eq!(both, plain(first).zip(plain(second)).map(<[_; 2]>::from));
         }

@@ -11,7 +11,7 @@ pub(super) const RAW: u8 = 0x10;
 pub(super) const DELTAS: u8 = 0x20;
 
 /// How many numbers are joined at a time, so that their planes stay in the first cache.
-const STRIDE: usize = 512;
+const STRIDE: usize = 256;
 
 /// Takes a varint of a type of `bits` bits from the front of `input`.
 #[inline]
@@ -114,19 +114,27 @@ impl<'a> Run<'a> {
     }
 
     fn join_planes<L: Lane>(&self, start: usize, output: &mut [L::Bytes]) {
-        let mut unpacked = [0; STRIDE];
+        let mut unpacked = [[0; STRIDE]; 4];
         for (output, start) in output.chunks_mut(STRIDE).zip((start..).step_by(STRIDE)) {
+            let mut planes = self.planes().enumerate().filter(|(_, (bits, _))| *bits > 0);
             let mut base = Some(L::narrow(self.base));
-            for (place, (bits, plane)) in self.planes().enumerate() {
-                let entries = match bits {
-                    0 => continue,
-                    8 => &plane[start..],
-                    _ => {
-                        bits::unpack(plane, bits, start, &mut unpacked[..output.len()]);
-                        &unpacked
+            loop {
+                // Up to four planes are added in one pass.
+                let (mut group, mut len) = ([(&[][..], 0); 4], 0);
+                for (room, (place, (bits, plane))) in unpacked.iter_mut().zip(&mut planes) {
+                    if bits < 8 {
+                        bits::unpack(plane, bits, start, &mut room[..output.len()]);
                     }
-                };
-                add_plane::<L>(output, base.take(), entries, place);
+                    group[len] = (if bits < 8 { &room[..] } else { &plane[start..] }, place);
+                    len += 1;
+                }
+                match group[..len] {
+                    [a] => add_planes(output, base.take(), [a]),
+                    [a, b] if L::WIDTH > 1 => add_planes(output, base.take(), [a, b]),
+                    [a, b, c] if L::WIDTH > 2 => add_planes(output, base.take(), [a, b, c]),
+                    [_, _, _, _] if L::WIDTH > 2 => add_planes(output, base.take(), group),
+                    _ => break,
+                }
             }
             if let Some(base) = base {
                 output.fill(base.store());
@@ -135,14 +143,24 @@ impl<'a> Run<'a> {
     }
 }
 
-/// Adds `entries` at byte `place` to `base`, or without one to what `numbers` holds.
+/// Adds the entries of `planes`, each at its byte, to `base`, or without one to what `numbers` holds.
 #[inline(always)]
-fn add_plane<L: Lane>(numbers: &mut [L::Bytes], base: Option<L>, entries: &[u8], place: usize) {
+fn add_planes<L: Lane, const N: usize>(
+    numbers: &mut [L::Bytes],
+    base: Option<L>,
+    planes: [(&[u8], usize); N],
+) {
     vectorized(
         #[inline(always)]
-        || {
-            for (number, &entry) in numbers.iter_mut().zip(entries) {
-                *number = base.unwrap_or(L::load(*number)).plus(L::from_byte(entry, place)).store();
+        move || {
+            let len = planes.iter().fold(numbers.len(), |len, plane| len.min(plane.0.len()));
+            let (keep, base) = (base.map_or(u64::MAX, |_| 0), base.unwrap_or(L::narrow(0)));
+            for index in 0..len {
+                let mut sum = L::narrow(L::load(numbers[index]).widen() & keep).plus(base);
+                for (entries, place) in &planes {
+                    sum = sum.plus(L::from_byte(entries[index], *place));
+                }
+                numbers[index] = sum.store();
             }
         },
     );

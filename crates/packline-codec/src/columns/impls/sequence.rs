@@ -32,24 +32,27 @@ fn gather_elements<'r, T: Columnar + 'r>(
     if let Some((number, raw)) = const { T::PLAN.number } {
         return columns.number_runs(number.at(fixed), slices.map(|slice| raw.bytes(slice)));
     }
-    columns.repeat(slices, |slice, columns| gather_chunks(slice, columns, fixed))
-}
-
-/// One copy of an element's code serves every sequence of its type.
-#[inline]
-fn gather_chunks<T: Columnar>(items: &[T], columns: &mut Gather<'_>, fixed: bool) -> Result<()> {
     // Such a count is refused when the batch is written. Only empty types get that far, slowly.
-    if items.len() >= u32::MAX as usize {
-        return Ok(());
-    }
-    columns.repeat(
-        items.chunks(CHUNK),
-        #[inline(always)]
-        |chunk, columns| T::gather(chunk.iter(), columns, fixed),
-    )
+    let count =
+        slices.clone().try_fold(0, |sum: u32, it| sum.checked_add(it.len().try_into().ok()?));
+    let Some(first) = slices.clone().find_map(<[T]>::first) else { return Ok(()) };
+    // The elements of several short slices go through their columns together, so that the loop of
+    // each column does not end at a place that cannot be predicted.
+    let (mut slices, mut rest, mut chunk) = (slices, &[][..], [first; CHUNK]);
+    columns.repeat(0..count.unwrap_or(0).div_ceil(CHUNK as u32), |_, columns| {
+        let mut len = 0;
+        loop {
+            let (now, later) = rest.split_at(rest.len().min(CHUNK - len));
+            chunk[len..].iter_mut().zip(now).for_each(|(slot, item)| *slot = item);
+            (len, rest) = (len + now.len(), later);
+            let Some(next) = (len < CHUNK).then(|| slices.next()).flatten() else { break };
+            rest = next;
+        }
+        gather_references(&chunk[..len], columns, fixed)
+    })
 }
 
-/// Appends the values behind `items`, for which one copy of their code serves too.
+/// Appends the values behind `items`, for which one copy of their code serves.
 #[inline]
 pub(super) fn gather_references<T: Columnar>(
     items: &[&T],

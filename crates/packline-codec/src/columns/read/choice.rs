@@ -171,6 +171,11 @@ impl<'de, R: Load<'de>> Load<'de> for OptionReader<'de, R> {
             _ => None,
         }
     }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        self.offsets.holds(count)
+    }
 }
 
 impl<'de, T, R: Reader<'de, T>> Reader<'de, Option<T>> for OptionReader<'de, R> {

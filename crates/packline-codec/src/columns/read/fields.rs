@@ -52,6 +52,11 @@ impl<'de, R: Load<'de>> Load<'de> for VersionedReader<R> {
     fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
         self.fields.load(indices, context)
     }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        self.fields.holds(count)
+    }
 }
 
 /// Reads a field that some versions have no value for.
@@ -146,6 +151,11 @@ impl<'de, R: Load<'de>> Load<'de> for Marked<R> {
 
     fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
         self.reader.load(indices, context)
+    }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        self.reader.holds(count)
     }
 }
 

@@ -86,6 +86,11 @@ impl<'de, T, F, const WIDTH: usize> Load<'de> for NumberReader<'de, T, F, WIDTH>
     fn load(&mut self, indices: Range<usize>, _: &mut Context<'de>) -> Option<()> {
         self.values.load(indices)
     }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        count <= self.values.loaded.as_chunks::<WIDTH>().0.len()
+    }
 }
 
 impl<'de, T, F, const WIDTH: usize> Reader<'de, T> for NumberReader<'de, T, F, WIDTH>

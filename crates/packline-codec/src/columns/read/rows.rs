@@ -79,6 +79,11 @@ impl<'de, T: crate::columns::columnar::Columnar, R: Load<'de>> Load<'de>
             self.rows.load(indices, context)
         }
     }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        !const { T::PLAN.splits } || self.own.holds(count)
+    }
 }
 
 impl<'de, T: crate::columns::columnar::Columnar, R: Reader<'de, T>> Reader<'de, T>

@@ -46,6 +46,11 @@ impl<'de, R: Load<'de>> Load<'de> for SequenceReader<'de, R> {
         }
         load_nested(&mut self.elements, elements, self.element_size, context)
     }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        self.offsets.holds(count)
+    }
 }
 
 fn load_nested<'de>(

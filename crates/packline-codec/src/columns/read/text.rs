@@ -6,7 +6,7 @@ use crate::columns::ranges::Ranges;
 use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use alloc::vec::Vec;
 use core::ops::Range;
-use packline_wire::columns::Strings;
+use packline_wire::columns::{Offsets, split_text};
 
 #[derive(Default)]
 pub(crate) struct TextReader<'de> {
@@ -15,9 +15,10 @@ pub(crate) struct TextReader<'de> {
     ranges: Ranges<'de>,
     bytes: &'de [u8],
     dictionary: Option<Dictionary<'de>>,
-    /// The loaded strings, or all words of the dictionary.
-    strings: Strings<'de>,
-    /// The word of each loaded string. Empty without a dictionary.
+    offsets: Offsets,
+    loaded: Vec<&'de str>,
+    /// Those of the dictionary, and the code of each loaded string.
+    words: Vec<&'de str>,
     codes: Vec<[u8; 4]>,
 }
 
@@ -28,19 +29,13 @@ impl<'de> TextReader<'de> {
 
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> &'de str {
-        self.strings
-            .get(self.codes.get(index).map_or(index, |&code| u32::from_le_bytes(code) as usize))
+        self.loaded[index]
     }
 
     /// Gives their length.
     fn load_strings(&mut self, indices: Range<usize>) -> Option<usize> {
-        let mut len = 0;
-        self.strings.load(|offsets| {
-            let (range, _) = self.ranges.load(indices, offsets)?;
-            len = range.len();
-            self.bytes.get(range)
-        })?;
-        Some(len)
+        let bytes = self.bytes.get(self.ranges.load(indices, &mut self.offsets)?.0)?;
+        split_text(bytes, &self.offsets, &mut self.loaded).map(|()| bytes.len())
     }
 
     /// Gives the length of their strings.
@@ -49,18 +44,20 @@ impl<'de> TextReader<'de> {
         indices: Range<usize>,
         mut dictionary: Dictionary<'de>,
     ) -> Option<usize> {
-        let words = dictionary.lengths.counts.count();
         if self.codes.is_empty() {
-            self.load_strings(0..words)?;
+            self.load_strings(0..dictionary.lengths.counts.count())?;
+            self.words = core::mem::take(&mut self.loaded);
         }
         (indices.end <= dictionary.codes.count()).then_some(())?;
         self.codes.try_reserve(indices.len().saturating_sub(self.codes.len())).ok()?;
         self.codes.resize(indices.len(), [0; 4]);
         dictionary.codes.unpack(indices.start, self.codes.as_flattened_mut());
+        self.loaded.try_reserve(indices.len().saturating_sub(self.loaded.len())).ok()?;
+        self.loaded.resize(indices.len(), "");
         let mut len = 0;
-        for &code in &self.codes {
-            let code = Some(u32::from_le_bytes(code) as usize).filter(|&code| code < words)?;
-            len += self.strings.get(code).len() as u64;
+        for (string, &code) in self.loaded.iter_mut().zip(&self.codes) {
+            *string = self.words.get(u32::from_le_bytes(code) as usize)?;
+            len += string.len() as u64;
         }
         dictionary.expanded_len = dictionary.expanded_len.checked_sub(len)?;
         self.dictionary = Some(dictionary);
@@ -84,6 +81,11 @@ impl<'de> Load<'de> for TextReader<'de> {
             Some(dictionary) => self.load_codes(indices, dictionary)?,
         };
         context.charge(len, self.is_copied.into(), 0).ok()
+    }
+
+    #[inline(always)]
+    fn holds(&self, count: usize) -> bool {
+        count <= self.loaded.len()
     }
 }
 
