@@ -123,6 +123,13 @@ pub fn rows(scale: Scale) -> Vec<Row> {
             growing(game_rows(scale)),
         ),
         (
+            plain(
+                "batches",
+                "Columnar batches of the rows of the four data sets and of three others, for `size` and for `speed`, against bitcode; both reuse their scratch when they encode. `get` opens a batch and takes one row, and `sum` adds up one column, against rkyv's validated access.",
+            ),
+            crate::batches::rows(scale),
+        ),
+        (
             plain("user", "A packed struct of four numbers, alone and in a `Vec` of 1 to 1,000."),
             user_rows::<User>("user", scale),
         ),

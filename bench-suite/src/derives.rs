@@ -4,7 +4,7 @@
 macro_rules! owned_types {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, packline::Serialize, packline::Deserialize)]
-        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(packline::Columnar, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "peers", derive(
             bincode::Encode, bincode::Decode,
             bitcode::Encode, bitcode::Decode,
@@ -17,11 +17,21 @@ macro_rules! owned_types {
     )*};
 }
 
+/// Declares rows that only batches and bitcode are measured on.
+macro_rules! batch_types {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq)]
+        #[derive(packline::Serialize, packline::Deserialize, packline::Columnar)]
+        #[cfg_attr(feature = "peers", derive(bitcode::Encode, bitcode::Decode))]
+        $item
+    )*};
+}
+
 /// Declares types that borrow from their input. bitcode cannot borrow bytes, so a type asks for
 /// that derive by itself.
 macro_rules! view_types {
     ($($item:item)*) => {$(
-        #[derive(Debug, PartialEq, packline::Deserialize)]
+        #[derive(Debug, PartialEq, packline::Deserialize, packline::Columnar)]
         #[cfg_attr(feature = "peers", derive(
             bincode::BorrowDecode,
             pack_io::DeserializeView,

@@ -4,6 +4,7 @@
 #[macro_use]
 mod derives;
 
+mod batches;
 mod blocks;
 mod bridge;
 pub mod catalog;

@@ -10,6 +10,7 @@ pub mod mesh;
 pub mod others;
 pub mod record;
 pub mod save;
+pub mod shapes;
 pub mod text;
 pub mod user;
 pub mod versioned;

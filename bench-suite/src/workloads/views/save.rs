@@ -4,11 +4,13 @@ use super::Viewable;
 use crate::workloads::save::{Abilities, Entity, Item, Mode, Player, RecipeBook, Save};
 
 view_types! {
+    #[cfg_attr(feature = "peers", derive(bitcode::Decode))]
     pub struct SaveView<'a> {
         #[cfg_attr(feature = "peers", serde(borrow))]
         pub players: Vec<PlayerView<'a>>,
     }
 
+    #[cfg_attr(feature = "peers", derive(bitcode::Decode))]
     pub struct PlayerView<'a> {
         pub mode: Mode,
         pub previous_mode: Mode,
@@ -48,12 +50,14 @@ view_types! {
         pub recipe_book: RecipeBookView<'a>,
     }
 
+    #[cfg_attr(feature = "peers", derive(bitcode::Decode))]
     pub struct ItemView<'a> {
         pub count: i8,
         pub slot: u8,
         pub id: &'a str,
     }
 
+    #[cfg_attr(feature = "peers", derive(bitcode::Decode))]
     pub struct EntityView<'a> {
         pub id: &'a str,
         pub position: (f64, f64, f64),
@@ -74,6 +78,7 @@ view_types! {
         pub glowing: bool,
     }
 
+    #[cfg_attr(feature = "peers", derive(bitcode::Decode))]
     pub struct RecipeBookView<'a> {
         #[cfg_attr(feature = "peers", serde(borrow))]
         pub known: Vec<&'a str>,

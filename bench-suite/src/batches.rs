@@ -1,0 +1,230 @@
+//! Columnar batches, against bitcode, which has columns too, and rkyv, which has random access.
+
+use std::hint::black_box;
+
+use packline::columns::{self, Batch, Builder, Goal};
+use packline::{Columnar, DeserializeOwned, Serialize};
+
+use crate::catalog::RKYV;
+#[cfg(feature = "peers")]
+use crate::formats::{Bitcode, Encode, Rkyv, rkyv};
+use crate::formats::{Format, Packline};
+#[cfg(feature = "peers")]
+use crate::operations;
+use crate::row::{Contestant, Data, Prepared, Role, Row};
+use crate::scale::Scale;
+use crate::workloads::views::{LineView, Viewable, save::PlayerView};
+use crate::workloads::{game, log, mesh, save, shapes};
+
+trait Rows: Columnar + Serialize + DeserializeOwned + Clone + PartialEq + 'static {}
+
+impl<T: Columnar + Serialize + DeserializeOwned + Clone + PartialEq + 'static> Rows for T {}
+
+/// Adds a peer to a row, in a build that has the peers.
+macro_rules! against {
+    ($row:expr, $peer:expr) => {{
+        let row = $row;
+        #[cfg(feature = "peers")]
+        let row = row.with($peer);
+        row
+    }};
+}
+
+/// The rows that every data set has.
+macro_rules! standard_rows {
+    ($name:expr, $rows:expr) => {{
+        let data = &Data::new(move || $rows);
+        [
+            against!(row($name, "encode-size", encode(data, Goal::Size)), sized::<_>(data)),
+            against!(
+                row($name, "encode-speed", encode(data, Goal::Speed)),
+                operations::encode_reused::<Bitcode, _>(data)
+            ),
+            against!(
+                row($name, "decode-size", decode(data, Goal::Size)),
+                operations::decode::<Bitcode, _>(data)
+            ),
+            against!(
+                row($name, "decode-speed", decode(data, Goal::Speed)),
+                operations::decode::<Bitcode, _>(data)
+            ),
+            against!(
+                row($name, "decode-in-place", decode_in_place(data)),
+                operations::decode::<Bitcode, _>(data)
+            ),
+        ]
+    }};
+}
+
+/// The row that decodes borrowed strings.
+macro_rules! view_row {
+    ($name:expr, $data:expr, $rows:ident, $view:ident) => {{
+        let ours = ours($data, |data| {
+            let bytes = encoded(&data.$rows, Goal::Speed);
+            assert!(
+                columns::decode::<$view>(&bytes).unwrap() == data.view().$rows,
+                "packline views other rows"
+            );
+            Prepared::new(Some(bytes.len()), bytes, |bytes| {
+                black_box(&columns::decode::<$view>(bytes).unwrap());
+            })
+        });
+        against!(row($name, "view", ours), operations::view::<Bitcode, _>($data))
+    }};
+}
+
+/// The rows that open a batch, and get one row or sum one column.
+macro_rules! access_rows {
+    ($name:expr, $data:expr, $whole:ty, $rows:ident, $row:ty, $field:ident) => {{
+        let get = ours($data, |data| get_middle(&data.$rows));
+        let sum = ours($data, |data| {
+            let (bytes, expected) = (
+                encoded(&data.$rows, Goal::Size),
+                data.$rows.iter().map(|row| u64::from(row.$field)),
+            );
+            let sum = |bytes: &[u8]| {
+                let batch = Batch::<$row>::open(bytes).unwrap();
+                let column = batch.column(<$row>::FIELDS.$field).unwrap();
+                column.iter().map(|value| u64::from(value.unwrap())).sum::<u64>()
+            };
+            assert_eq!(sum(&bytes), expected.sum(), "packline gives another sum");
+            Prepared::new(Some(bytes.len()), bytes, sum)
+        });
+        #[cfg(feature = "peers")]
+        let theirs = operations::contestant::<Rkyv, $whole>($data, |data| {
+            let (bytes, expected) =
+                (Rkyv::encode(&*data), data.$rows.iter().map(|row| u64::from(row.$field)));
+            let sum = |bytes: &[u8]| {
+                let archived =
+                    ::rkyv::access::<::rkyv::Archived<$whole>, ::rkyv::rancor::Failure>(bytes);
+                archived
+                    .unwrap()
+                    .$rows
+                    .iter()
+                    .map(|row| u64::from(row.$field.to_native()))
+                    .sum::<u64>()
+            };
+            assert_eq!(sum(&bytes), expected.sum(), "rkyv gives another sum");
+            Prepared::new(Some(bytes.len()), bytes, sum)
+        });
+        [
+            against!(row($name, "get", get), rkyv::view($data)),
+            against!(row($name, "sum", sum), theirs),
+        ]
+        .map(|row| row.against(RKYV))
+    }};
+}
+
+pub fn rows(scale: Scale) -> Vec<Row> {
+    let log = &Data::new(move || log::generate(scale));
+    let save = &Data::new(move || save::generate(scale));
+    let game = &Data::new(move || game::generate(scale));
+    let mut rows = Vec::new();
+    rows.extend(standard_rows!("log", log::generate(scale).lines));
+    rows.push(view_row!("log", log, lines, LineView));
+    rows.extend(access_rows!("log", log, log::Log, lines, log::Line, size));
+    rows.extend(standard_rows!("mesh", mesh::generate(scale).triangles));
+    rows.extend(standard_rows!("save", save::generate(scale).players));
+    rows.push(view_row!("save", save, players, PlayerView));
+    rows.extend(access_rows!("save", save, save::Save, players, save::Player, level));
+    rows.extend(standard_rows!("game", game::generate(scale).updates));
+    rows.extend(access_rows!("game", game, game::Game, updates, game::Update, score));
+    rows.extend(standard_rows!("spans", shapes::spans(scale)));
+    rows.extend(standard_rows!("trades", shapes::trades(scale)));
+    rows.extend(standard_rows!("packages", shapes::packages(scale)));
+
+    // The gate counts the instructions of both, which must stay alike.
+    for (name, count) in [("10k", 10_000), ("1m", 1_000_000)] {
+        let data = &Data::new(move || scale.of(count));
+        let get = ours(data, |count| get_middle(&Vec::from_iter((0..*count as u32).map(numbered))));
+        rows.push(row(name, "get", get));
+    }
+    rows
+}
+
+/// A row with a column of each kind that needs sums.
+fn numbered(index: u32) -> (u32, Option<u8>, Vec<u8>) {
+    (
+        3 * index,
+        index.is_multiple_of(3).then_some(index as u8),
+        vec![7; usize::from(index.is_multiple_of(5))],
+    )
+}
+
+fn row(workload: &str, operation: &str, ours: Contestant) -> Row {
+    let row = Row::new(&format!("batch-{workload}"), operation, vec![ours]);
+    if operation == "encode-size" { row.growing() } else { row }
+}
+
+fn ours<T: 'static>(data: &Data<T>, setup: impl Fn(Data<T>) -> Prepared + 'static) -> Contestant {
+    let data = data.clone();
+    Contestant::new(Packline::NAME, Role::Ours, move || setup(data.clone()))
+}
+
+fn encoded<T: Rows>(rows: &[T], goal: Goal) -> Vec<u8> {
+    let (mut builder, mut bytes) = (Builder::new().with_goal(goal), Vec::new());
+    builder.extend(rows).and_then(|()| builder.finish(&mut bytes)).unwrap();
+    assert!(columns::decode::<T>(&bytes).unwrap() == rows, "packline changes the rows");
+    bytes
+}
+
+/// Encodes with a builder and a buffer that are reused. Sizes are compared on the bytes for size.
+fn encode<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
+    let mut contestant = ours(data, move |data| {
+        let (mut builder, mut bytes) = (Builder::new().with_goal(goal), Vec::new());
+        let expected = encoded(&data, goal);
+        let mut step = move |rows: &Vec<T>| {
+            bytes.clear();
+            builder.extend(rows).and_then(|()| builder.finish(&mut bytes)).unwrap();
+            black_box(&bytes).len()
+        };
+        assert_eq!(
+            [step(&data), step(&data)],
+            [expected.len(); 2],
+            "packline writes another length"
+        );
+        Prepared::new(Some(expected.len()), data, step)
+    });
+    let data = data.clone();
+    contestant.encoded = (goal == Goal::Size).then(|| Box::new(move || encoded(&data, goal)) as _);
+    contestant
+}
+
+/// bitcode's encoding, with its bytes for the table of sizes.
+#[cfg(feature = "peers")]
+fn sized<T: PartialEq + 'static>(data: &Data<T>) -> Contestant
+where
+    Bitcode: crate::formats::Codec<T>,
+{
+    let mut contestant = operations::encode_reused::<Bitcode, T>(data);
+    contestant.encoded = operations::encode_new::<Bitcode, T>(data).encoded;
+    contestant
+}
+
+fn decode<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
+    ours(data, move |data| {
+        let bytes = encoded(&data, goal);
+        Prepared::new(Some(bytes.len()), bytes, |bytes| columns::decode::<T>(bytes).unwrap())
+    })
+}
+
+fn decode_in_place<T: Rows>(data: &Data<Vec<T>>) -> Contestant {
+    ours(data, |data| {
+        let (bytes, mut rows) = (encoded(&data, Goal::Speed), Vec::new());
+        // Once into no rows, then into all of them as in the timed loop.
+        for _ in 0..2 {
+            columns::decode_in_place(&mut rows, &bytes).unwrap();
+            assert!(rows == *data, "packline decodes other rows in place");
+        }
+        Prepared::new(Some(bytes.len()), bytes, move |bytes| {
+            columns::decode_in_place(black_box(&mut rows), bytes).unwrap();
+        })
+    })
+}
+
+fn get_middle<T: Rows>(rows: &[T]) -> Prepared {
+    let (bytes, middle) = (columns::encode(rows).unwrap(), rows.len() / 2);
+    let get = move |bytes: &[u8]| Batch::<T>::open(bytes).unwrap().get(middle).unwrap();
+    assert!(get(&bytes) == rows[middle], "packline gets another row");
+    Prepared::new(Some(bytes.len()), bytes, get)
+}
