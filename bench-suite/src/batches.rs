@@ -87,7 +87,7 @@ macro_rules! access_rows {
                 let column = batch.column(<$row>::FIELDS.$field).unwrap();
                 column.iter().map(|value| u64::from(value.unwrap())).sum::<u64>()
             };
-            assert_eq!(sum(&bytes), expected.sum(), "packline gives another sum");
+            assert_eq!(sum(&bytes), expected.sum::<u64>(), "packline gives another sum");
             Prepared::new(Some(bytes.len()), bytes, sum)
         });
         #[cfg(feature = "peers")]
@@ -104,7 +104,7 @@ macro_rules! access_rows {
                     .map(|row| u64::from(row.$field.to_native()))
                     .sum::<u64>()
             };
-            assert_eq!(sum(&bytes), expected.sum(), "rkyv gives another sum");
+            assert_eq!(sum(&bytes), expected.sum::<u64>(), "rkyv gives another sum");
             Prepared::new(Some(bytes.len()), bytes, sum)
         });
         [
@@ -210,7 +210,7 @@ fn decode<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
 
 fn decode_in_place<T: Rows>(data: &Data<Vec<T>>) -> Contestant {
     ours(data, |data| {
-        let (bytes, mut rows) = (encoded(&data, Goal::Speed), Vec::new());
+        let (bytes, mut rows) = (encoded(&data, Goal::Speed), Vec::<T>::new());
         // Once into no rows, then into all of them as in the timed loop.
         for _ in 0..2 {
             columns::decode_in_place(&mut rows, &bytes).unwrap();

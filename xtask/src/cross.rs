@@ -17,8 +17,18 @@ cargo xtask cross [TARGET...] [--test NAME]...
     CROSS_TOOLCHAIN to the directory of one that has; otherwise micromamba makes one under target/.";
 
 /// All test binaries but the one that runs the compiler.
-const TESTS: &[&str] =
-    &["core", "allocation", "evolution", "schema", "fields", "streams", "serde", "conformance"];
+const TESTS: &[&str] = &[
+    "core",
+    "allocation",
+    "evolution",
+    "schema",
+    "fields",
+    "streams",
+    "serde",
+    "columns",
+    "ext",
+    "conformance",
+];
 
 struct Target {
     triple: &'static str,

@@ -2,7 +2,7 @@
 
 use super::layout::Form;
 use crate::encode::Counter;
-use crate::{Encoder, Error, Result, Sink, fault};
+use crate::{Encoder, Error, Result, Sink};
 use alloc::vec::Vec;
 use packline_wire::columns::{append_pieces, append_values};
 use packline_wire::{Store, Writer};
