@@ -176,7 +176,7 @@ fn collections_and_enums() {
     assert_batches_read_as_rows(collections, 6);
     assert_batches_read_as_rows(
         releases![Option<u16>, Maybe, Result<(), u16>, Option<()>, bool],
-        7,
+        6,
     );
 }
 
