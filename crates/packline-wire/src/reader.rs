@@ -189,7 +189,8 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     }
 
     /// The next varint of a type of 16, 32 or 64 bits. `None` leaves it to [`varint::decode`]: it
-    /// is malformed or near the end.
+    /// is malformed, or has several bytes and starts within the last nine. Without `block_varints`
+    /// every varint of several bytes gives `None`, and under `packline_small` every varint does.
     #[inline(always)]
     pub fn varint<const BITS: u32>(&mut self) -> Option<u64> {
         if SMALL || self.cursor.read >= self.cursor.block_limit {

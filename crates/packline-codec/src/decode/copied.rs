@@ -11,8 +11,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
         const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
     }
 
-    /// After `read_raw` gave nothing: fails if reading field by field would fail too, so that the code
-    /// for that is left out. Skipping locates the fault.
+    /// Call this after `read_raw` gave `None`. For a readable raw `T` and whole input, that means
+    /// bad bytes: this skips the value to find the error, and returns it. The compiler can then
+    /// drop the caller's field-by-field code. In any other case it does nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn refuse_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
         if const {

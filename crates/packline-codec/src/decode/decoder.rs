@@ -65,8 +65,8 @@ impl<S> core::fmt::Debug for Decoder<S> {
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a part of a value, with integers at full width if `FIXED`.
     ///
-    /// Impls force inlining and reach their parts through here, which stops it where it would hurt:
-    /// in debug builds, whose frames would be huge, and at heavy types.
+    /// Impls are `inline(always)`, so this is where inlining is limited. It is not forced in debug
+    /// builds, whose frames would be huge, or for heavy types, which have much code.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_as<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
         if const { is_large(size_of::<T>()) } {
@@ -76,6 +76,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
+    /// `read_as` for a value that is not `is_large`, and so can be returned on the stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read_small<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
         let start = self.position();
@@ -210,6 +211,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
 #[doc(hidden)]
 impl<'de> Decoder<SliceSource<'de>> {
+    /// A decoder at the start of `input`.
     #[inline(always)]
     pub fn over(input: &'de [u8], config: &Config) -> Self {
         Self::new(SliceSource::new(input, config), config)
@@ -217,6 +219,7 @@ impl<'de> Decoder<SliceSource<'de>> {
 }
 
 /// Whether `T` may be a hand-written impl, which leaves the offset of its errors to the caller.
+/// Such an impl declares no layout, so its minimum size is 0.
 const fn lacks_offset<'de, T: Deserialize<'de>>() -> bool {
     T::WIRE_LAYOUT.size.min == 0
 }

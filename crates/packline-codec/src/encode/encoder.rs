@@ -45,8 +45,8 @@ impl<S: Sink> Encoder<S> {
 
     /// Writes a part of a value, with integers at full width if `FIXED`.
     ///
-    /// Impls force inlining and reach their parts through here, which stops it where it would hurt:
-    /// in debug builds, whose frames would be huge, and at heavy types.
+    /// Impls are `inline(always)`, so this is where inlining is limited. It is not forced in debug
+    /// builds, whose frames would be huge, or for heavy types, which have much code.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_as<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
         if is_large_and_sized(value) {

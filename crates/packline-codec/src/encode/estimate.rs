@@ -11,7 +11,7 @@ const SMALL_ENTRY: usize = 32;
 /// Beyond this a guess is not worth its risk: the buffer grows instead.
 const LARGEST_GUESS: usize = 256 << 20;
 
-/// For the value of an entry point.
+/// Guesses the encoded length of an outermost value. A type with a `small_bound` gets that bound.
 #[inline(always)]
 pub fn whole<T: Serialize + ?Sized>(value: &T) -> usize {
     const { small_bound::<T>() }.unwrap_or_else(|| value.estimate_len::<false>(SAMPLES))

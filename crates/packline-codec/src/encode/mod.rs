@@ -97,14 +97,15 @@ impl Config {
         let capacity = estimate::whole(value).saturating_add(Writer::SLACK);
         let mut output = match packline_wire::heap::vec(capacity) {
             Some(output) => output,
-            // With a capacity that is known for sure, the tests for room fold away.
+            // Failing here fixes the capacity at compile time, so the tests for room fold away.
             None if const { estimate::small_bound::<T>().is_some() } => {
                 return Err(Error::out_of_memory());
             }
             None => Vec::new(),
         };
         self.encode_append(value, &mut output)?;
-        // Spare room is kept only if it is a small share, or too little to be worth a call.
+        // Shrinking may copy, so keep spare room within what `encode` promises: a quarter of the
+        // length, plus at most 4 KiB (3840 + 256).
         let (len, spare) = (output.len(), output.capacity() - output.len());
         if const { estimate::small_bound::<T>().is_none() } && spare > len / 4 + len.min(3840) + 256
         {
@@ -159,6 +160,7 @@ impl Config {
         }
     }
 
+    /// Writes `value` to `sink`, and gives the sink back for the caller to finish.
     #[doc(hidden)]
     #[inline(always)]
     pub fn encode_to_sink<T: Serialize + ?Sized, S: Sink>(&self, value: &T, sink: S) -> Result<S> {

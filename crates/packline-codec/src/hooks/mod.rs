@@ -74,8 +74,11 @@ macro_rules! impl_columnar {
     ($($any:tt)*) => {};
 }
 
-/// Defines the methods of `Serialize` and `Deserialize` twice, as they are and at full width. Each
-/// is a call to a function that takes `FIXED`.
+/// Defines a method of `Serialize` or `Deserialize` and its `_fixed` twin from one body.
+///
+/// The `write` form encodes the `&$form` that `$get` gives, and defines `estimate_len` too. The
+/// other form takes the two names and a body, in which `FIXED` says which twin it is. Its
+/// parameters are `(self, decoder)`, or `(, decoder)` for a function without `self`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! at_both_widths {

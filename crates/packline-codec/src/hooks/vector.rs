@@ -11,7 +11,8 @@ pub trait Vector: Default + DerefMut<Target = [Self::Item]> {
     /// The type of the elements.
     type Item;
 
-    /// How many elements it holds without the heap. That many are not charged to `max_alloc`.
+    /// How many elements it holds without the heap. A sequence up to this long is not charged to
+    /// `max_alloc`; a longer one is charged for all its elements.
     fn inline_len() -> usize {
         0
     }
@@ -22,10 +23,11 @@ pub trait Vector: Default + DerefMut<Target = [Self::Item]> {
     /// Drops the elements from `len` on, if there are any.
     fn truncate(&mut self, len: usize);
 
-    /// Appends an element. It is never given more than the `max` of `impl_vector!`.
+    /// Appends an element. Decoding never takes the length past the `max` of `impl_vector!`.
     fn push(&mut self, item: Self::Item);
 
-    /// Takes elements that were more than the capacity. Override it to keep their allocation.
+    /// Builds the container from a decoded sequence that is longer than its `capacity`. The default
+    /// pushes each element; override it if the type can take over the `Vec` or allocate once.
     #[cfg(feature = "alloc")]
     fn from_vec(items: alloc::vec::Vec<Self::Item>) -> Self {
         let mut vector = Self::default();
@@ -36,6 +38,9 @@ pub trait Vector: Default + DerefMut<Target = [Self::Item]> {
 
 /// Gives a [`Vector`] the bytes of `Vec` and every trait that `Vec` has here: `fixed`, field access,
 /// schemas and columns work on it. With `max`, longer input is refused and `max_size` is known.
+///
+/// The square brackets hold the impl's generic parameters and their bounds. The type after `=>`
+/// must be [`Vector::Item`].
 ///
 /// ```
 /// use packline::ext::{Vector, impl_vector};
@@ -224,7 +229,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
         })
     }
 
-    /// Apart, so that a large inline vector is not on the stack twice in a debug build.
+    /// Reads `count` elements into a `Vec`, and replaces `target` with them. It is a separate
+    /// function so that a large inline vector is not on the stack twice in a debug build.
     #[cfg(feature = "alloc")]
     #[inline]
     fn read_new_vector<V, const FIXED: bool>(
