@@ -213,7 +213,7 @@ fixed_width!([T: FixedWidth] Seq<'_, T>);
 impl<'a, T: Serialize + Deserialize<'a>> Serialize for Seq<'a, T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    serialize_at_either_width!(|this, encoder| {
+    serialize_at_both_widths!(|this, encoder| {
         encoder.nested(size_of::<T>(), |encoder| {
             encoder.write_len(this.len);
             this.iter().enumerate().try_for_each(|(index, item)| {
@@ -229,9 +229,9 @@ impl<'a, T: Serialize + Deserialize<'a>> Serialize for Seq<'a, T> {
 impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Seq<'a, T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    in_place_at_either_width!();
+    in_place_at_both_widths!();
 
-    deserialize_at_either_width!(
+    deserialize_at_both_widths!(
         #[inline(always)]
         |decoder| {
             decoder.counted::<T, FIXED, Self>(
@@ -242,5 +242,5 @@ impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Seq<'a, T> {
         }
     );
 
-    skip_at_either_width!(|decoder| decoder.skip_sequence::<T, FIXED>());
+    skip_at_both_widths!(|decoder| decoder.skip_sequence::<T, FIXED>());
 }

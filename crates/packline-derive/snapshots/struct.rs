@@ -75,7 +75,7 @@ const _: () = {
             {
                 return ::core::result::Result::Ok(__value);
             }
-            __decoder.refuse_raw::<Self, false>()?;
+            __decoder.fail_if_raw::<Self, false>()?;
             let __field0 = <u32 as __Read>::read_field(__decoder, "id")?;
             let __field1 = <String as __Read>::read_field(__decoder, "text")?;
             ::core::result::Result::Ok(Self {

@@ -14,7 +14,7 @@ use packline_codec::{Config, Decoder, Error, Result, Source, fault};
 /// # Ok::<(), packline::Error>(())
 /// ```
 pub fn peek_version(input: &[u8]) -> Result<u32> {
-    read_version(&mut Decoder::over(input, &Config::new()))
+    read_version(&mut Decoder::from_slice(input, &Config::new()))
 }
 
 #[inline(always)]

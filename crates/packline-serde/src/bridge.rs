@@ -39,7 +39,7 @@ pub(crate) fn read_prefix<'de, D: Dialect, T: DeserializeSeed<'de>>(
     config: &Config,
     len: &mut usize,
 ) -> Result<T::Value> {
-    let decoder = &mut Decoder::over(input, config);
+    let decoder = &mut Decoder::from_slice(input, config);
     let value = deserializer::read::<D, T, _>(seed, decoder);
     *len = decoder.position();
     value

@@ -51,7 +51,7 @@ impl<'a, 'de> CopiedSource<'a, 'de> {
 }
 
 impl<'de: 'x, 'x> Source<'x> for CopiedSource<'_, 'de> {
-    const WHOLE: bool = true;
+    const HOLDS_ALL_INPUT: bool = true;
     const IS_COPY: bool = true;
 
     #[inline(always)]

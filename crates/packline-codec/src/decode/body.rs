@@ -41,7 +41,7 @@ impl Body {
             return Err(overruns_parent(len, header));
         }
         let at_hand = decoder.source.window().rest().len();
-        if S::WHOLE && len > at_hand {
+        if S::HOLDS_ALL_INPUT && len > at_hand {
             return Err(cut_short(len, at_hand, header, owner));
         }
         decoder.body_end = end;
@@ -66,7 +66,9 @@ impl Body {
         let position = decoder.position();
         Err(match failure {
             Some(error)
-                if !S::WHOLE && position < self.end && error.kind() == ErrorKind::Truncated =>
+                if !S::HOLDS_ALL_INPUT
+                    && position < self.end
+                    && error.kind() == ErrorKind::Truncated =>
             {
                 self.explain_cut(error, position)
             }

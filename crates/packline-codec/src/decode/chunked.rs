@@ -63,7 +63,7 @@ impl ChunkSource<'_> {
 }
 
 impl<'de> Source<'de> for ChunkSource<'_> {
-    const WHOLE: bool = false;
+    const HOLDS_ALL_INPUT: bool = false;
 
     #[inline(always)]
     fn window(&mut self) -> Window<'_, '_> {

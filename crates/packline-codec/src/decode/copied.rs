@@ -15,9 +15,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// bad bytes: this skips the value to find the error, and returns it. The compiler can then
     /// drop the caller's field-by-field code. In any other case it does nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn refuse_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
+    pub fn fail_if_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
         if const {
-            S::WHOLE && matches!(read_layout::<T, FIXED>().bulk(), Some(raw) if raw.is_readable())
+            S::HOLDS_ALL_INPUT
+                && matches!(read_layout::<T, FIXED>().bulk(), Some(raw) if raw.is_readable())
         } {
             let start = self.position();
             return Err(explain(self.source.window().rest(), start, |decoder| {

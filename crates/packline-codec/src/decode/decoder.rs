@@ -85,7 +85,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else {
             self.read_inline::<T, FIXED>()
         };
-        if const { lacks_offset::<T>() } {
+        if const { may_omit_offset::<T>() } {
             outcome.map_err(|error| error.at(start))
         } else {
             outcome
@@ -104,7 +104,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else {
             self.read_inline_in_place::<T, FIXED>(value)
         };
-        if const { lacks_offset::<T>() } {
+        if const { may_omit_offset::<T>() } {
             outcome.map_err(|error| error.at(start))
         } else {
             outcome
@@ -120,7 +120,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else {
             self.skip_inline::<T, FIXED>()
         };
-        if const { lacks_offset::<T>() } {
+        if const { may_omit_offset::<T>() } {
             outcome.map_err(|error| error.at(start))
         } else {
             outcome
@@ -213,14 +213,14 @@ impl<'de, S: Source<'de>> Decoder<S> {
 impl<'de> Decoder<SliceSource<'de>> {
     /// A decoder at the start of `input`.
     #[inline(always)]
-    pub fn over(input: &'de [u8], config: &Config) -> Self {
+    pub fn from_slice(input: &'de [u8], config: &Config) -> Self {
         Self::new(SliceSource::new(input, config), config)
     }
 }
 
 /// Whether `T` may be a hand-written impl, which leaves the offset of its errors to the caller.
 /// Such an impl declares no layout, so its minimum size is 0.
-const fn lacks_offset<'de, T: Deserialize<'de>>() -> bool {
+const fn may_omit_offset<'de, T: Deserialize<'de>>() -> bool {
     T::WIRE_LAYOUT.size.min == 0
 }
 

@@ -41,7 +41,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         {
             return Ok(run.fill(place));
         }
-        self.refuse_raw::<T, FIXED>()?;
+        self.fail_if_raw::<T, FIXED>()?;
         let start = self.position();
         self.with_room_for(size_of::<T>(), T::WIRE_LAYOUT.copies.peak, |decoder| {
             T::deserialize_into::<FIXED, S>(decoder, place)

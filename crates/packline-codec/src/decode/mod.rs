@@ -115,7 +115,7 @@ impl Config {
     /// [`decode`] with these settings.
     #[inline(always)]
     pub fn decode<'de, T: Deserialize<'de>>(&self, input: &'de [u8]) -> Result<T> {
-        Decoder::over(input, self).read_all()
+        Decoder::from_slice(input, self).read_all()
     }
 
     /// [`decode_view`] with these settings.
@@ -130,7 +130,7 @@ impl Config {
     where
         T: Deserialize<'de>,
     {
-        let mut decoder = Decoder::over(input, self);
+        let mut decoder = Decoder::from_slice(input, self);
         Ok((decoder.read_as::<T, false>()?, decoder.source.rest()))
     }
 
@@ -140,7 +140,7 @@ impl Config {
     where
         T: Deserialize<'de>,
     {
-        let mut decoder = Decoder::over(input, self);
+        let mut decoder = Decoder::from_slice(input, self);
         decoder.read_in_place_as::<T, false>(value)?;
         decoder.expect_end()
     }

@@ -17,7 +17,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<T> {
         match self.source.window().array() {
             Some(bytes) => Ok(convert(*bytes)),
-            None if S::WHOLE => Err(Error::truncated(self.position())),
+            None if S::HOLDS_ALL_INPUT => Err(Error::truncated(self.position())),
             None => self.read_array_in_pieces().map(convert),
         }
     }
@@ -76,7 +76,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[cfg_attr(not(packline_small), inline(always))]
     fn read_varint_slowly<const BITS: u32>(&mut self) -> Result<u64> {
         core::hint::cold_path();
-        if !S::WHOLE {
+        if !S::HOLDS_ALL_INPUT {
             return self.read_varint_bytewise(BITS).map(|value| value as u64);
         }
         let (canonical, start) = (self.is_canonical(), self.position());

@@ -13,7 +13,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if size.max == Some(0) {
             return self.limits.expect_empty(count).map_err(|error| error.at(start));
         }
-        if S::WHOLE && count.saturating_mul(size.min) > self.source.window().rest().len() {
+        if S::HOLDS_ALL_INPUT && count.saturating_mul(size.min) > self.source.window().rest().len()
+        {
             return Err(Error::truncated(start));
         }
         Ok(())

@@ -33,7 +33,7 @@ impl Shortcut {
 struct LowBytes<'a>(SliceSource<'a>);
 
 impl<'de> Source<'de> for LowBytes<'_> {
-    const WHOLE: bool = true;
+    const HOLDS_ALL_INPUT: bool = true;
     const ONE_BYTE_VARINTS: bool = true;
 
     #[inline(always)]

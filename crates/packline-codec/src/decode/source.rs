@@ -15,7 +15,7 @@ pub type Captured<'de> = &'de [u8];
 pub trait Source<'de> {
     /// Whether the window holds all the input.
     #[doc(hidden)]
-    const WHOLE: bool;
+    const HOLDS_ALL_INPUT: bool;
 
     /// Whether each byte is known to be below 128.
     #[doc(hidden)]
@@ -118,7 +118,7 @@ impl<'de> SliceSource<'de> {
 }
 
 impl<'de> Source<'de> for SliceSource<'de> {
-    const WHOLE: bool = true;
+    const HOLDS_ALL_INPUT: bool = true;
 
     #[inline(always)]
     fn window(&mut self) -> Window<'_, '_> {
@@ -152,7 +152,7 @@ impl<'de> Source<'de> for SliceSource<'de> {
 pub struct NonBorrowingSource<'a>(pub(crate) SliceSource<'a>);
 
 impl<'de> Source<'de> for NonBorrowingSource<'_> {
-    const WHOLE: bool = true;
+    const HOLDS_ALL_INPUT: bool = true;
 
     #[inline(always)]
     fn window(&mut self) -> Window<'_, '_> {

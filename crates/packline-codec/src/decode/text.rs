@@ -28,7 +28,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn skip_str(&mut self) -> Result<()> {
-        if !(S::WHOLE && self.is_seeking) {
+        if !(S::HOLDS_ALL_INPUT && self.is_seeking) {
             return self.inspect_str(|_| ());
         }
         let (start, len) = (self.position(), self.read_len()?);
@@ -79,7 +79,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[inline(always)]
     pub(crate) fn inspect_str<R>(&mut self, inspect: impl FnOnce(&str) -> R) -> Result<R> {
         #[cfg(feature = "alloc")]
-        if !S::WHOLE {
+        if !S::HOLDS_ALL_INPUT {
             if let Some(text) = self.source.window().short_ascii() {
                 return Ok(inspect(text));
             }
@@ -98,7 +98,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_string(&mut self) -> Result<String> {
         let start = self.position();
-        let text = if S::WHOLE {
+        let text = if S::HOLDS_ALL_INPUT {
             let canonical = self.is_canonical();
             take_str(self.source.window(), canonical, self.memory.left(), start)?
         } else if let Some(text) = self.source.window().short_ascii() {
@@ -117,11 +117,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
             return self.memory.charge(len, 1, start);
         }
         core::hint::cold_path();
-        if !S::WHOLE {
+        if !S::HOLDS_ALL_INPUT {
             return self.read_string_in_pieces(core::mem::take(target)).map(|text| *target = text);
         }
         let canonical = self.is_canonical();
-        let text = take_any_str(self.source.window(), canonical, self.memory.left(), start)?;
+        let text = take_str_slowly(self.source.window(), canonical, self.memory.left(), start)?;
         self.memory.charge(text.len(), 1, start)?;
         heap::assign_string(target, text).ok_or_else(Error::out_of_memory)
     }
@@ -136,7 +136,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Copies a string of `len` bytes, whose length began at `start`.
     #[inline(always)]
     pub fn read_text(&mut self, len: usize, start: usize) -> Result<String> {
-        if !S::WHOLE {
+        if !S::HOLDS_ALL_INPUT {
             return self.read_text_in_pieces(Vec::new(), len, start);
         }
         self.charge(len, 1, start)?;
@@ -179,12 +179,12 @@ fn take_str<'a>(
         return Ok(text);
     }
     core::hint::cold_path();
-    take_any_str(window, canonical, budget, start)
+    take_str_slowly(window, canonical, budget, start)
 }
 
 /// As `take_str`, without the shortcut.
 #[inline(always)]
-fn take_any_str<'a>(
+fn take_str_slowly<'a>(
     mut window: Window<'_, 'a>,
     canonical: bool,
     budget: usize,

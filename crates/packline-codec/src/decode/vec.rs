@@ -110,7 +110,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 run.append_to(target);
                 return Ok(());
             }
-            if S::WHOLE {
+            if S::HOLDS_ALL_INPUT {
                 // Skipping finds the bad element, and keeps a large `T` off the stack.
                 return Err(self.explain_run::<T, FIXED>(missing, start));
             }
@@ -122,7 +122,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 });
             }
         }
-        if const { S::WHOLE && is_backed_by_input::<T>(read_layout::<T, FIXED>().size) } {
+        if const { S::HOLDS_ALL_INPUT && is_backed_by_input::<T>(read_layout::<T, FIXED>().size) } {
             let missing = count - target.len();
             reserve(target, missing)?;
             self.read_batch::<T, FIXED>(missing, target)?;

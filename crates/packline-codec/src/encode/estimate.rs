@@ -13,7 +13,7 @@ const LARGEST_GUESS: usize = 256 << 20;
 
 /// Guesses the encoded length of an outermost value. A type with a `small_bound` gets that bound.
 #[inline(always)]
-pub fn whole<T: Serialize + ?Sized>(value: &T) -> usize {
+pub fn outermost<T: Serialize + ?Sized>(value: &T) -> usize {
     const { small_bound::<T>() }.unwrap_or_else(|| value.estimate_len::<false>(SAMPLES))
 }
 

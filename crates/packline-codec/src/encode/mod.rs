@@ -94,7 +94,7 @@ impl Config {
     #[inline(always)]
     pub fn encode<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
         // The estimate is only a guess, so failing to get that much is no error.
-        let capacity = estimate::whole(value).saturating_add(Writer::SLACK);
+        let capacity = estimate::outermost(value).saturating_add(Writer::SLACK);
         let mut output = match packline_wire::heap::vec(capacity) {
             Some(output) => output,
             // Failing here fixes the capacity at compile time, so the tests for room fold away.

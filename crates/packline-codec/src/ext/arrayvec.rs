@@ -6,7 +6,7 @@ use arrayvec::{ArrayString, ArrayVec};
 impl<T, const N: usize> Vector for ArrayVec<T, N> {
     type Item = T;
 
-    fn inline_len() -> usize {
+    fn inline_capacity() -> usize {
         N
     }
 

@@ -6,7 +6,7 @@ use heapless::{LenType, String, Vec};
 impl<T, const N: usize, L: LenType> Vector for Vec<T, N, L> {
     type Item = T;
 
-    fn inline_len() -> usize {
+    fn inline_capacity() -> usize {
         N
     }
 

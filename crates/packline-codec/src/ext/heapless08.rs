@@ -6,7 +6,7 @@ use heapless08::{String, Vec};
 impl<T, const N: usize> Vector for Vec<T, N> {
     type Item = T;
 
-    fn inline_len() -> usize {
+    fn inline_capacity() -> usize {
         N
     }
 

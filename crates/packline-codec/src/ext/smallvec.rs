@@ -6,7 +6,7 @@ use smallvec::{Array, SmallVec};
 impl<A: Array> Vector for SmallVec<A> {
     type Item = A::Item;
 
-    fn inline_len() -> usize {
+    fn inline_capacity() -> usize {
         A::size()
     }
 

@@ -46,7 +46,7 @@ pub fn vector_reader<'de, V: Vector<Item: Columnar>>(
 pub fn vector_heap<V: Vector>(count: usize, max: Option<usize>) -> Option<usize> {
     match count {
         _ if max.is_some_and(|max| count > max) => None,
-        _ if count <= V::inline_len() => Some(0),
+        _ if count <= V::inline_capacity() => Some(0),
         _ => count.checked_mul(size_of::<V::Item>()),
     }
 }

@@ -57,7 +57,7 @@ macro_rules! impl_string {
             fn deserialize<__S: $crate::Source<'de>>(
                 decoder: &mut $crate::Decoder<__S>,
             ) -> $crate::Result<Self> {
-                decoder.read_string_as($max)
+                decoder.read_converted_string($max)
             }
 
             $($skip)*
@@ -101,7 +101,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a string of up to `max` bytes. Text that is longer than a `T` must be on the heap, and
     /// is charged to `max_alloc`.
     #[inline]
-    pub fn read_string_as<T: for<'a> TryFrom<&'a str>>(&mut self, max: Option<usize>) -> Result<T> {
+    pub fn read_converted_string<T: for<'a> TryFrom<&'a str>>(
+        &mut self,
+        max: Option<usize>,
+    ) -> Result<T> {
         let start = self.position();
         self.convert_str(size_of::<T>(), |text| match max {
             Some(max) if text.len() > max => Err(Error::over_capacity(text.len(), max, start)),

@@ -13,7 +13,7 @@ pub trait Vector: Default + DerefMut<Target = [Self::Item]> {
 
     /// How many elements it holds without the heap. A sequence up to this long is not charged to
     /// `max_alloc`; a longer one is charged for all its elements.
-    fn inline_len() -> usize {
+    fn inline_capacity() -> usize {
         0
     }
 
@@ -213,7 +213,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             return Err(Error::over_capacity(count, max, start));
         }
         #[cfg(feature = "alloc")]
-        if count > V::inline_len() {
+        if count > V::inline_capacity() {
             self.charge(count, size_of::<V::Item>(), start)?;
         }
         self.expect_elements(count, const { read_layout::<V::Item, FIXED>().size }, start)?;

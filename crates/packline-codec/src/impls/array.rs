@@ -13,7 +13,7 @@ impl<T: Serialize> Serialize for [T] {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
     const NESTS_BEHIND_POINTER: bool = false;
 
-    serialize_at_either_width!(
+    serialize_at_both_widths!(
         #[inline(always)]
         |this, encoder| encoder.write_slice::<T, FIXED>(this)
     );
@@ -50,7 +50,7 @@ const fn array_layout<T, const N: usize>(element: Layout<T>) -> Layout<[T; N]> {
 impl<T: Serialize, const N: usize> Serialize for [T; N] {
     const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
 
-    serialize_at_either_width!(
+    serialize_at_both_widths!(
         #[inline(always)]
         |this, encoder| {
             if encoder.write_raw::<Self, FIXED>(this) {
@@ -69,13 +69,13 @@ impl<T: Serialize, const N: usize> Serialize for [T; N] {
 impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
     const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
 
-    deserialize_at_either_width!(
+    deserialize_at_both_widths!(
         #[inline(always)]
         |decoder| {
             if let Some(array) = decoder.read_raw::<Self, FIXED>() {
                 return Ok(array);
             }
-            decoder.refuse_raw::<Self, FIXED>()?;
+            decoder.fail_if_raw::<Self, FIXED>()?;
             try_array(
                 #[inline(always)]
                 |index| {
@@ -90,12 +90,12 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
         }
     );
 
-    in_place_at_either_width!(
+    in_place_at_both_widths!(
         #[inline(always)]
         |this, decoder| decoder.overwrite_each::<T, FIXED>(this)
     );
 
-    skip_at_either_width!(|decoder| decoder.skip_each::<T, FIXED>(N));
+    skip_at_both_widths!(|decoder| decoder.skip_each::<T, FIXED>(N));
 
     deserialize_into!(|decoder, place| {
         fill_array(place, |index, place| {

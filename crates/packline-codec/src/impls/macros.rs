@@ -4,10 +4,10 @@
 // both from one body, in which the constant `FIXED` says which it is.
 
 /// Defines `serialize` and `serialize_fixed`.
-macro_rules! serialize_at_either_width {
+macro_rules! serialize_at_both_widths {
     ($(#[$inline:meta])? |$this:ident, $encoder:ident| $body:expr) => {
-        serialize_at_either_width!(@one serialize false $(#[$inline])? $this $encoder $body);
-        serialize_at_either_width!(@one serialize_fixed true $(#[$inline])? $this $encoder $body);
+        serialize_at_both_widths!(@one serialize false $(#[$inline])? $this $encoder $body);
+        serialize_at_both_widths!(@one serialize_fixed true $(#[$inline])? $this $encoder $body);
     };
     (@one $name:ident $fixed:literal $(#[$inline:meta])? $this:ident $encoder:ident $body:expr) => {
         $(#[$inline])?
@@ -20,10 +20,10 @@ macro_rules! serialize_at_either_width {
 }
 
 /// Defines `deserialize` and `deserialize_fixed`.
-macro_rules! deserialize_at_either_width {
+macro_rules! deserialize_at_both_widths {
     ($(#[$inline:meta])? |$decoder:ident| $body:expr) => {
-        deserialize_at_either_width!(@one deserialize false $(#[$inline])? $decoder Self, $body);
-        deserialize_at_either_width!(@one deserialize_fixed true $(#[$inline])? $decoder Self, $body);
+        deserialize_at_both_widths!(@one deserialize false $(#[$inline])? $decoder Self, $body);
+        deserialize_at_both_widths!(@one deserialize_fixed true $(#[$inline])? $decoder Self, $body);
     };
     (@one $name:ident $fixed:literal $(#[$inline:meta])? $decoder:ident $output:ty, $body:expr) => {
         $(#[$inline])?
@@ -36,13 +36,13 @@ macro_rules! deserialize_at_either_width {
 
 /// Defines `deserialize_in_place` and `deserialize_fixed_in_place`. Without a body they replace the
 /// value with a new one.
-macro_rules! in_place_at_either_width {
+macro_rules! in_place_at_both_widths {
     () => {
-        in_place_at_either_width!(#[inline(always)] |this, decoder| decoder.replace::<Self, FIXED>(this));
+        in_place_at_both_widths!(#[inline(always)] |this, decoder| decoder.replace::<Self, FIXED>(this));
     };
     ($(#[$inline:meta])? |$this:ident, $decoder:ident| $body:expr) => {
-        in_place_at_either_width!(@one deserialize_in_place false $(#[$inline])? $this $decoder $body);
-        in_place_at_either_width!(
+        in_place_at_both_widths!(@one deserialize_in_place false $(#[$inline])? $this $decoder $body);
+        in_place_at_both_widths!(
             @one deserialize_fixed_in_place true $(#[$inline])? $this $decoder $body
         );
     };
@@ -57,13 +57,13 @@ macro_rules! in_place_at_either_width {
 }
 
 /// Defines `skip` and `skip_fixed`. Without a body they build a value and drop it.
-macro_rules! skip_at_either_width {
+macro_rules! skip_at_both_widths {
     () => {
-        skip_at_either_width!(|decoder| decoder.discard::<Self, FIXED>());
+        skip_at_both_widths!(|decoder| decoder.discard::<Self, FIXED>());
     };
     (|$decoder:ident| $body:expr) => {
-        deserialize_at_either_width!(@one skip false #[inline(always)] $decoder (), $body);
-        deserialize_at_either_width!(@one skip_fixed true #[inline(always)] $decoder (), $body);
+        deserialize_at_both_widths!(@one skip false #[inline(always)] $decoder (), $body);
+        deserialize_at_both_widths!(@one skip_fixed true #[inline(always)] $decoder (), $body);
     };
 }
 
@@ -83,7 +83,7 @@ macro_rules! deserialize_into {
 #[cfg(feature = "alloc")]
 macro_rules! deserialize_by_filling {
     () => {
-        deserialize_at_either_width!(
+        deserialize_at_both_widths!(
             #[inline]
             |decoder| {
                 let mut items = Self::new();
@@ -113,7 +113,7 @@ macro_rules! serialize_through {
         impl<$($generics)*> Serialize for $type {
             const WIRE_LAYOUT: Layout<Self> = $layout;
 
-            serialize_at_either_width!(
+            serialize_at_both_widths!(
                 #[inline(always)] |$this, encoder| encoder.write_as::<$inner, FIXED>($get)
             );
 

@@ -57,7 +57,7 @@ macro_rules! varint_integers {
                     _ => None,
                 });
 
-            serialize_at_either_width!(#[inline(always)] |this, encoder| {
+            serialize_at_both_widths!(#[inline(always)] |this, encoder| {
                 let value = *this as $wide;
                 if FIXED {
                     encoder.sink.put_array(value.to_le_bytes());
@@ -91,10 +91,10 @@ macro_rules! varint_integers {
         impl<'de> Deserialize<'de> for $integer {
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
-            in_place_at_either_width!();
-            skip_at_either_width!();
+            in_place_at_both_widths!();
+            skip_at_both_widths!();
 
-            deserialize_at_either_width!(#[inline(always)] |decoder| {
+            deserialize_at_both_widths!(#[inline(always)] |decoder| {
                 let start = decoder.position();
                 let value = if FIXED {
                     decoder.read_array(<$wide>::from_le_bytes)?
@@ -151,10 +151,10 @@ macro_rules! non_zero {
         impl<'de> Deserialize<'de> for NonZero<$integer> {
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
-            in_place_at_either_width!();
-            skip_at_either_width!();
+            in_place_at_both_widths!();
+            skip_at_both_widths!();
 
-            deserialize_at_either_width!(#[inline(always)] |decoder| {
+            deserialize_at_both_widths!(#[inline(always)] |decoder| {
                 let start = decoder.position();
                 Self::new(decoder.read_as::<$integer, FIXED>()?).ok_or_else(|| crate::Error::zero(start))
             });

@@ -16,7 +16,7 @@ macro_rules! serialize_pointer {
                 false => Layout::of(Size::COUNTED),
             };
 
-            serialize_at_either_width!(#[inline(always)] |this, encoder| {
+            serialize_at_both_widths!(#[inline(always)] |this, encoder| {
                 encoder.write_pointee::<T, FIXED>(this)
             });
 
@@ -49,7 +49,7 @@ mod owned {
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
 
-                deserialize_at_either_width!(
+                deserialize_at_both_widths!(
                     #[inline]
                     |decoder| {
                         let start = decoder.position();
@@ -65,7 +65,7 @@ mod owned {
                     }
                 );
 
-                in_place_at_either_width!(
+                in_place_at_both_widths!(
                     #[inline]
                     |this, decoder| {
                         let $this = &mut *this;
@@ -79,7 +79,7 @@ mod owned {
                     }
                 );
 
-                skip_at_either_width!(|decoder| {
+                skip_at_both_widths!(|decoder| {
                     decoder.behind_pointer::<T, ()>(Decoder::skip_as::<T, FIXED>)
                 });
             }
@@ -92,14 +92,14 @@ mod owned {
             impl<'de, $($generics)*> Deserialize<'de> for $pointer {
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-                skip_at_either_width!(|decoder| decoder.skip_as::<$owned, FIXED>());
+                skip_at_both_widths!(|decoder| decoder.skip_as::<$owned, FIXED>());
 
-                deserialize_at_either_width!(#[inline] |decoder| {
+                deserialize_at_both_widths!(#[inline] |decoder| {
                     decoder.charge(1, $header, decoder.position())?;
                     decoder.read_as::<$owned, FIXED>().map(Self::from)
                 });
 
-                in_place_at_either_width!(#[inline] |target, $decoder| {
+                in_place_at_both_widths!(#[inline] |target, $decoder| {
                     let $this = &mut *target;
                     *target = $reuse;
                     Ok(())

@@ -13,17 +13,17 @@ serialize_through!([T: Serialize] Vec<T> => [T], |this| this);
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    deserialize_at_either_width!(
+    deserialize_at_both_widths!(
         #[inline(always)]
         |decoder| decoder.read_vec::<T, FIXED>()
     );
 
-    in_place_at_either_width!(
+    in_place_at_both_widths!(
         #[inline(always)]
         |this, decoder| decoder.read_vec_in_place::<T, FIXED>(this)
     );
 
-    skip_at_either_width!(|decoder| decoder.skip_sequence::<T, FIXED>());
+    skip_at_both_widths!(|decoder| decoder.skip_sequence::<T, FIXED>());
 }
 
 impl<'de, T: DeserializeBorrowed<'de>> DeserializeBorrowed<'de> for Vec<T> {
@@ -49,7 +49,7 @@ macro_rules! serialize_scattered {
         impl<T: Serialize> Serialize for $list<T> {
             const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-            serialize_at_either_width!(|this, encoder| {
+            serialize_at_both_widths!(|this, encoder| {
                 encoder.write_sequence::<T, FIXED>(this.iter(), $copies)
             });
 
@@ -65,11 +65,11 @@ serialize_scattered!(VecDeque: Copies::NONE, LinkedList: Copies::INSERTED);
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    skip_at_either_width!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
+    skip_at_both_widths!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
 
-    deserialize_at_either_width!(|decoder| decoder.read_vec::<T, FIXED>().map(Self::from));
+    deserialize_at_both_widths!(|decoder| decoder.read_vec::<T, FIXED>().map(Self::from));
 
-    in_place_at_either_width!(|this, decoder| {
+    in_place_at_both_widths!(|this, decoder| {
         let mut items = core::mem::take(this).into();
         decoder.read_vec_in_place::<T, FIXED>(&mut items)?;
         *this = items.into();
@@ -81,9 +81,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     deserialize_by_filling!();
-    skip_at_either_width!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
+    skip_at_both_widths!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
 
-    in_place_at_either_width!(|this, decoder| {
+    in_place_at_both_widths!(|this, decoder| {
         let (start, count) = (decoder.position(), decoder.read_len()?);
         decoder.charge(count, size_of::<(T, [usize; 2])>(), start)?;
         decoder.expect_elements(count, T::WIRE_LAYOUT.size, start)?;

@@ -40,7 +40,7 @@ macro_rules! tuple {
                 if let Some(tuple) = decoder.read_raw::<Self, false>() {
                     return Ok(tuple);
                 }
-                decoder.refuse_raw::<Self, false>()?;
+                decoder.fail_if_raw::<Self, false>()?;
                 Ok(($(<$member as ReadField>::read_field(decoder, stringify!($index))?,)*))
             }
 

@@ -12,13 +12,13 @@ macro_rules! deserialize_wrapped {
         impl<'de, $($generics)*> Deserialize<'de> for $type {
             const WIRE_LAYOUT: Layout<Self> = Layout::around(<$inner as Deserialize>::WIRE_LAYOUT);
 
-            skip_at_either_width!(|decoder| decoder.skip_as::<$inner, FIXED>());
+            skip_at_both_widths!(|decoder| decoder.skip_as::<$inner, FIXED>());
 
-            deserialize_at_either_width!(#[inline(always)] |decoder| {
+            deserialize_at_both_widths!(#[inline(always)] |decoder| {
                 decoder.read_as::<$inner, FIXED>().map($new)
             });
 
-            in_place_at_either_width!(#[inline(always)] |this, decoder| {
+            in_place_at_both_widths!(#[inline(always)] |this, decoder| {
                 let $this = &mut *this;
                 match $reuse {
                     Some(inner) => decoder.read_in_place_as::<$inner, FIXED>(inner),
@@ -58,7 +58,7 @@ macro_rules! guarded {
         impl<T: Serialize + ?Sized> Serialize for $cell<T> {
             const WIRE_LAYOUT: Layout<Self> = Layout::around(T::WIRE_LAYOUT);
 
-            serialize_at_either_width!(#[inline] |this, encoder| {
+            serialize_at_both_widths!(#[inline] |this, encoder| {
                 $enter(this, || {
                     let guard = this.$guard().map_err(|_| fault!(Unsupported, $refusal))?;
                     encoder.write_as::<T, FIXED>(&guard)

@@ -178,7 +178,7 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
         if let ::core::option::Option::Some(__value) = __decoder.read_raw::<Self, false>() {
             return #ok(__value);
         }
-        __decoder.refuse_raw::<Self, false>()?;
+        __decoder.fail_if_raw::<Self, false>()?;
     });
     let read = if model.is_wide() && layout::builds_in_place(model) {
         quote!(#read_whole __decoder.read_wide_struct())

@@ -105,7 +105,7 @@ pub fn deserialize_pod<T: Pod>(input: &[u8]) -> Result<Vec<T>> {
 /// [`deserialize_pod`] with these limits.
 #[inline(always)]
 pub fn deserialize_pod_with<T: Pod>(input: &[u8], config: &Config) -> Result<Vec<T>> {
-    let decoder = &mut Decoder::over(input, config);
+    let decoder = &mut Decoder::from_slice(input, config);
     let len = Bincode1::read_len(decoder)?;
     decoder.read_elements::<T, true>(len, 0, size_of::<T>())
 }
@@ -122,11 +122,11 @@ pub fn deserialize_pod_with<T: Pod>(input: &[u8], config: &Config) -> Result<Vec
 /// ```
 #[inline]
 pub fn deserialize_pod_view<T: Pod>(input: &[u8]) -> Result<PodView<'_, T>> {
-    let decoder = &mut Decoder::over(input, &Config::new());
+    let decoder = &mut Decoder::from_slice(input, &Config::new());
     let len = Bincode1::read_len(decoder)?;
     if T::WIDTH > size_of::<T>() {
         // A `usize` on a small target, where each must be seen to fit.
-        let check = &mut Decoder::over(input, &Config::new());
+        let check = &mut Decoder::from_slice(input, &Config::new());
         Bincode1::read_len(check).and_then(|len| check.skip_each::<T, true>(len))?;
     }
     let bytes = decoder.borrow_bytes(len.saturating_mul(T::WIDTH), 0)?;

@@ -33,7 +33,7 @@ impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
     ) -> Outcome<R> {
         let (nesting, dialect) = (self.nesting, self.dialect);
         self.check_stack::<R>()?;
-        let is_trusted = (!S::WHOLE || len <= self.decoder.source.window().rest().len())
+        let is_trusted = (!S::HOLDS_ALL_INPUT || len <= self.decoder.source.window().rest().len())
             && self.decoder.batch_len(len, GUESSED_ELEMENT_SIZE, 0) == len;
         let outcome = self.decoder.nested(
             0,

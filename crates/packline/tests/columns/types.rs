@@ -49,7 +49,8 @@ struct Standard {
     list: LinkedList<String>,
     set: BTreeSet<u32>,
     heap: BinaryHeap<u8>,
-    shared: (Rc<u8>, Arc<str>, Box<[u16]>, Cow<'static, str>),
+    counted: (Rc<u8>, Arc<str>),
+    boxed: (Box<[u16]>, Cow<'static, str>),
     wrapped: (Wrapping<u16>, Cell<i32>, RefCell<u8>, NonZero<u32>, Fixed<u64>),
     times: (Duration, SystemTime),
     addresses: (Ipv4Addr, IpAddr),
@@ -148,7 +149,8 @@ samples! { |r|
         list: LinkedList::from_iter(r.next::<Vec<String>>()),
         set: BTreeSet::from_iter(r.next::<Vec<u32>>()),
         heap: r.next::<Vec<_>>().into(),
-        shared: (Rc::new(r.next()), r.next::<String>().into(), r.next::<Vec<_>>().into(), r.next::<String>().into()),
+        counted: (Rc::new(r.next()), r.next::<String>().into()),
+        boxed: (r.next::<Vec<_>>().into(), r.next::<String>().into()),
         wrapped: (
             Wrapping(r.next()), Cell::new(r.next()), RefCell::new(r.next()),
             NonZero::<u32>::MIN.saturating_add(r.next()), Fixed(r.next()),
@@ -314,6 +316,6 @@ fn large_rows_stay_off_a_small_stack() {
         let row = [&[7][..], &[9; 131_072]].concat();
         let tiles: Vec<Tile> = packline::decode(&[&[2], &row[..], &row].concat()).unwrap();
         let bytes = columns::encode(&tiles).unwrap();
-        assert_eq!(spelt(&columns::decode::<Tile>(&bytes).unwrap()), [row.clone(), row]);
+        assert_eq!(spelt(columns::decode::<Tile>(&bytes).unwrap()), [row.clone(), row]);
     });
 }

@@ -42,7 +42,9 @@ pub trait Visit<'de, T>: Sized {
             _ => packline_wire::write_slice(&mut scratch, write_default::<M, T, N>)?.ok().map(|len| &scratch[..len]),
         };
         match bytes.ok_or_else(Error::out_of_memory)? {
-            bytes if ZEROS.starts_with(bytes) => self.present(&mut Decoder::over(&ZEROS, &config)),
+            bytes if ZEROS.starts_with(bytes) => {
+                self.present(&mut Decoder::from_slice(&ZEROS, &config))
+            }
             bytes => self
                 .present(&mut Budget::of(&config).decoder(non_borrowing(bytes)))
                 .map_err(explain_default),
