@@ -210,7 +210,8 @@ impl<T: ?Sized> Layout<T> {
         Self { fixed: (size, raw), ..self }
     }
 
-    /// For a type that overrides `Deserialize::deserialize_into`.
+    /// Sets how many copies of a large value its decoding puts on the stack. For a type that
+    /// overrides `Deserialize::deserialize_into`.
     pub const fn with_copies(self, copies: Copies) -> Self {
         Self { copies, ..self }
     }
@@ -230,7 +231,7 @@ impl<T: ?Sized> Layout<T> {
         Self { ordinal, ..self }
     }
 
-    /// The layout under `fixed`, or else this one.
+    /// The layout under `#[packline(fixed)]` if `fixed` is true, or else this one.
     pub const fn at(self, fixed: bool) -> Self {
         if fixed { Self { size: self.fixed.0, raw: self.fixed.1, ..self } } else { self }
     }

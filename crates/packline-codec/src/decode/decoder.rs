@@ -150,6 +150,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if FIXED { T::skip_fixed(self) } else { T::skip(self) }
     }
 
+    /// `read_inline` without forced inlining, so that callers can share a heavy type's code.
     #[inline]
     fn read_heavy<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
         self.read_inline::<T, FIXED>()
@@ -179,7 +180,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         read(self).map_err(|error| error.at(start).in_field(name))
     }
 
-    /// Reads a value that takes up all the bytes at hand.
+    /// Reads one value, and fails if the source's window has bytes after it.
     #[inline(always)]
     pub fn read_all<T: Deserialize<'de>>(&mut self) -> Result<T> {
         if const { is_large(size_of::<T>()) } {

@@ -69,12 +69,14 @@ impl<S: Sink> Encoder<S> {
         if FIXED { value.serialize_fixed(self) } else { value.serialize(self) }
     }
 
+    /// `write_inline` without forced inlining, so that callers can share a heavy type's code.
     #[inline]
     fn write_heavy<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
         self.write_inline::<T, FIXED>(value)
     }
 
-    /// A debug build decodes a small value with copies of it on the stack, which add up when it nests.
+    /// Charges the stack for the copies of a small value that a debug build makes when it decodes
+    /// one. They add up in a recursive type, and what is written must be readable.
     fn write_charging_copies<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
     where
         T: Serialize + ?Sized,
@@ -256,7 +258,7 @@ impl<S: Sink> Encoder<S> {
     }
 }
 
-/// A value behind a wide pointer, such as a slice, is never on a stack.
+/// Whether `T` is `Sized`. An unsized value, such as a slice, is never copied to the stack.
 const fn is_sized<T: ?Sized>() -> bool {
     size_of::<&T>() == size_of::<usize>()
 }

@@ -33,7 +33,7 @@ pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
     Config::new().encode(value)
 }
 
-/// Appends the encoding of `value` to `output`, which is as it was after an error.
+/// Appends the encoding of `value` to `output`. An error leaves the contents of `output` unchanged.
 ///
 /// ```
 /// let mut buffer = Vec::new();
@@ -97,7 +97,7 @@ impl Config {
         let capacity = estimate::outermost(value).saturating_add(Writer::SLACK);
         let mut output = match packline_wire::heap::vec(capacity) {
             Some(output) => output,
-            // Failing here fixes the capacity at compile time, so the tests for room fold away.
+            // With no fallback, the compiler knows the capacity and can drop the tests for room.
             None if const { estimate::small_bound::<T>().is_some() } => {
                 return Err(Error::out_of_memory());
             }

@@ -22,13 +22,15 @@ pub trait Map: Default {
     /// Drops all entries.
     fn clear(&mut self);
 
-    /// Makes room for `more` entries, if it can do that ahead. False if memory ran out.
+    /// Reserves room for `more` entries. False means that memory ran out, and fails the decoding,
+    /// so a type that cannot reserve returns true.
     fn make_room(&mut self, more: usize) -> bool;
 
     /// Adds an entry, or replaces the value of an equal key.
     fn add(&mut self, key: Self::Key, value: Self::Value);
 
-    /// Takes out the entry with `key`, in any order. With this, decoding in place reuses its value.
+    /// Takes out the entry with `key`, and may reorder the others. Override it so that decoding in
+    /// place can reuse the memory of old values.
     fn remove(&mut self, key: &Self::Key) -> Option<(Self::Key, Self::Value)> {
         let _ = key;
         None

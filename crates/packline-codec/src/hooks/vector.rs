@@ -17,7 +17,8 @@ pub trait Vector: Default + DerefMut<Target = [Self::Item]> {
         0
     }
 
-    /// How many elements it holds without allocating again.
+    /// How many elements it holds without allocating again. Decoding fills it in place up to this
+    /// length, and uses `from_vec` for a longer sequence.
     fn capacity(&self) -> usize;
 
     /// Drops the elements from `len` on, if there are any.
@@ -72,6 +73,7 @@ macro_rules! impl_vector {
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
+        // A field of this type takes a slice or an array as its new value.
         $crate::stands_for!([$($($generics)+)?] [$item] as [$item] => $type);
         $crate::stands_for!(
             [$($($generics)+,)? const __LEN: usize] [$item; __LEN] as [$item] => $type
@@ -133,6 +135,8 @@ macro_rules! impl_vector {
             }
         }
 
+        // Without the unused `for<'__x>`, a bound that a concrete type fails would not compile.
+        // With it, the impl just does not apply.
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::FixedWidth for $type where for<'__x> $item: $crate::FixedWidth {
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;

@@ -236,7 +236,7 @@ pub struct Packing {
 impl Packing {
     /// Before the first field.
     pub const START: Self = Self { end: Some(0), valid: Valid::AnyBits, readable: true };
-    /// The same, for a witness that cannot make values.
+    /// As `START`, for a witness that can view a value as bytes but cannot make one from bytes.
     pub const WRITE_ONLY: Self = Self { readable: false, ..Self::START };
 
     /// Adds a field that lies at `offset`.
