@@ -22,7 +22,11 @@ pub fn rows() -> [Row; 2] {
 
 fn get(data: &Data<FixedUser>) -> Contestant {
     contestant::<Packline, _>(data, |data| {
-        let get = |bytes: &[u8]| packline::get(bytes, FixedUser::FIELDS.score).unwrap();
+        // The check calls it too, and a call would be a third of this row.
+        #[inline(always)]
+        fn get(bytes: &[u8]) -> f64 {
+            packline::get(bytes, FixedUser::FIELDS.score).unwrap()
+        }
         let bytes = Packline::encode(&*data);
         assert_eq!((bytes.len(), get(&bytes)), (21, data.score));
         Prepared::new(Some(bytes.len()), bytes, get)
@@ -31,9 +35,10 @@ fn get(data: &Data<FixedUser>) -> Contestant {
 
 fn set(data: &Data<FixedUser>) -> Contestant {
     contestant::<Packline, _>(data, |data| {
-        let set = |bytes: &mut [u8], score: &f64| {
+        #[inline(always)]
+        fn set(bytes: &mut [u8], score: &f64) {
             packline::set(bytes, FixedUser::FIELDS.score, score).unwrap();
-        };
+        }
         let mut bytes = Packline::encode(&*data);
         set(&mut bytes, &SCORE);
         assert_eq!(bytes, Packline::encode(&FixedUser { score: SCORE, ..*data }));

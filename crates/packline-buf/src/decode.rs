@@ -53,7 +53,7 @@ pub fn decode_bytes_with<'de, T: Deserialize<'de>>(
     input: &'de Bytes,
     config: &Config,
 ) -> Result<T> {
-    Decoder::new(SliceSource::shared(input, config), config).read_all()
+    Decoder::new(SliceSource::shared(input, config), config).read_exactly_one()
 }
 
 struct Pieces<'a, B: ?Sized>(&'a mut B);

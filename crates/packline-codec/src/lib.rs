@@ -108,7 +108,7 @@ pub mod __backend {
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_much_memory;
     pub use crate::limits::{too_deep, too_large};
-    pub use crate::raw::{Filled, Packing, Parts, Raw};
+    pub use crate::raw::{Filled, Parts, Raw, RawCheck};
     pub use crate::sealed::Sealed;
     pub use crate::stack::{Copies, own_frame, variant_frame};
     #[cfg(feature = "std")]

@@ -15,7 +15,7 @@ const _: () = {
                 ],
             );
             use ::core::mem::offset_of as __offset;
-            let mut __raw = __derive::Packing::WRITE_ONLY;
+            let mut __raw = __derive::RawCheck::WRITE_ONLY;
             __raw.add(<u32 as __Write>::WRITE_LAYOUT.raw, __offset!(Self, id));
             __raw.add(<String as __Write>::WRITE_LAYOUT.raw, __offset!(Self, text));
             __derive::Layout::of(__size)
@@ -59,7 +59,7 @@ const _: () = {
                 ],
             );
             use ::core::mem::offset_of as __offset;
-            let mut __raw = __derive::Packing::START;
+            let mut __raw = __derive::RawCheck::START;
             __raw.add(<u32 as __Read>::READ_LAYOUT.raw, __offset!(Self, id));
             __raw.add(<String as __Read>::READ_LAYOUT.raw, __offset!(Self, text));
             __derive::Layout::of(__size)

@@ -272,7 +272,7 @@ pub mod __derive {
 
     pub use packline_codec::__backend::{
         Body, Copies, Custom, CustomCodec, DeserializeBorrowed, Filled, Layout, Mark, Member, Own,
-        Packing, Parts, ReadField, ReadVariant, Sealed, Seek, Size, Slot, UnlessOwned, WriteField,
+        Parts, RawCheck, ReadField, ReadVariant, Sealed, Seek, Size, Slot, UnlessOwned, WriteField,
         default_of, needs_upgrade, opaque_len, own_frame, read_borrowed, require_fixed_width,
         unknown_tag, variant_at, variant_frame,
     };

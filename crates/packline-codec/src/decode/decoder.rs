@@ -182,7 +182,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Reads one value, and fails if the source's window has bytes after it.
     #[inline(always)]
-    pub fn read_all<T: Deserialize<'de>>(&mut self) -> Result<T> {
+    pub fn read_exactly_one<T: Deserialize<'de>>(&mut self) -> Result<T> {
         if const { is_large(size_of::<T>()) } {
             self.read_large_then::<T, false, T>(|decoder, value| {
                 decoder.expect_end()?;

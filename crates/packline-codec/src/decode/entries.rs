@@ -14,8 +14,8 @@ pub(crate) trait Table<K, V> {
 
     /// The heap that the finished collection holds.
     fn heap_size(count: usize) -> Option<usize>;
-    fn make_room(&mut self, more: usize) -> Option<()>;
-    fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>);
+    fn try_reserve(&mut self, more: usize) -> Option<()>;
+    fn insert(&mut self, key: Filled<'_, K>, value: Filled<'_, V>);
     /// Called once all entries are added, unless there are none. Gives how many the collection kept.
     fn finish(&mut self) -> Option<usize>;
 
@@ -73,7 +73,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let (mut done, mut last_key, mut spare_key) = (0, None, None);
         while done < count {
             let batch = self.batch_len(count - done, T::RESERVE_COST, done);
-            table.make_room(batch).ok_or_else(Error::out_of_memory)?;
+            table.try_reserve(batch).ok_or_else(Error::out_of_memory)?;
             self.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
                 for index in done..done + batch {
                     decoder.element(
@@ -115,7 +115,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             #[inline(always)]
             |decoder| decoder.read_into::<K, false>(&mut key_stage),
         )?;
-        table.add(key, <V as ReadField>::fill_field(self, "value", &mut value_stage)?);
+        table.insert(key, <V as ReadField>::fill_field(self, "value", &mut value_stage)?);
         Ok(())
     }
 
@@ -140,7 +140,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
         let (mut key_stage, mut value_stage) = (MaybeUninit::uninit(), MaybeUninit::uninit());
         let value = <V as ReadField>::fill_field(self, "value", &mut value_stage)?;
-        table.add(Filled::new(&mut key_stage, key), value);
+        table.insert(Filled::new(&mut key_stage, key), value);
         Ok(())
     }
 

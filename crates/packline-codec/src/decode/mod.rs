@@ -115,7 +115,7 @@ impl Config {
     /// [`decode`] with these settings.
     #[inline(always)]
     pub fn decode<'de, T: Deserialize<'de>>(&self, input: &'de [u8]) -> Result<T> {
-        Decoder::from_slice(input, self).read_all()
+        Decoder::from_slice(input, self).read_exactly_one()
     }
 
     /// [`decode_view`] with these settings.

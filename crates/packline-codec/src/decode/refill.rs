@@ -39,10 +39,11 @@ impl<'a, T: Lookup<K, V>, K, V> Refill<'a, T, K, V> {
     fn put_back(&mut self) -> Option<()> {
         let Some(entries) = self.waiting.take() else { return Some(()) };
         self.table.clear();
-        self.table.make_room(entries.len())?;
+        self.table.try_reserve(entries.len())?;
         for (key, value) in entries {
             let (mut key_place, mut value_place) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-            self.table.add(Filled::new(&mut key_place, key), Filled::new(&mut value_place, value));
+            self.table
+                .insert(Filled::new(&mut key_place, key), Filled::new(&mut value_place, value));
         }
         Some(())
     }
@@ -59,16 +60,16 @@ impl<T: Lookup<K, V>, K, V> Table<K, V> for Refill<'_, T, K, V> {
         T::heap_size(count)
     }
 
-    fn make_room(&mut self, more: usize) -> Option<()> {
+    fn try_reserve(&mut self, more: usize) -> Option<()> {
         match self.waiting() {
             Some(waiting) => waiting.try_reserve_exact(more).ok(),
-            None => self.table.make_room(more),
+            None => self.table.try_reserve(more),
         }
     }
 
     #[inline]
-    fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>) {
-        if self.has_old_entries() { self.wait(key, value) } else { self.table.add(key, value) }
+    fn insert(&mut self, key: Filled<'_, K>, value: Filled<'_, V>) {
+        if self.has_old_entries() { self.wait(key, value) } else { self.table.insert(key, value) }
     }
 
     fn finish(&mut self) -> Option<usize> {

@@ -17,11 +17,11 @@ impl<K: Eq + Hash, V, H: BuildHasher + Default> Map for HashMap<K, V, H> {
         self.drain();
     }
 
-    fn make_room(&mut self, more: usize) -> bool {
+    fn try_reserve(&mut self, more: usize) -> bool {
         self.try_reserve(more).is_ok()
     }
 
-    fn add(&mut self, key: K, value: V) {
+    fn insert(&mut self, key: K, value: V) {
         self.insert(key, value);
     }
 
@@ -42,11 +42,11 @@ impl<K: Eq + Hash, H: BuildHasher + Default> Map for HashSet<K, H> {
         self.clear();
     }
 
-    fn make_room(&mut self, more: usize) -> bool {
+    fn try_reserve(&mut self, more: usize) -> bool {
         self.try_reserve(more).is_ok()
     }
 
-    fn add(&mut self, key: K, (): ()) {
+    fn insert(&mut self, key: K, (): ()) {
         self.insert(key);
     }
 }

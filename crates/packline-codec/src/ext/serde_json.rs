@@ -105,11 +105,11 @@ impl Map for Object {
         self.clear();
     }
 
-    fn make_room(&mut self, _: usize) -> bool {
+    fn try_reserve(&mut self, _: usize) -> bool {
         true
     }
 
-    fn add(&mut self, key: String, value: Value) {
+    fn insert(&mut self, key: String, value: Value) {
         self.insert(key, value);
     }
 }

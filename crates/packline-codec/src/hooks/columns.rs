@@ -89,8 +89,8 @@ pub fn map_reader<'de, M: Map<Key: Columnar, Value: Columnar>>() -> impl Reader<
         fn from_iter<I: IntoIterator<Item = (M::Key, M::Value)>>(entries: I) -> Self {
             let (entries, mut map) = (entries.into_iter(), M::default());
             // Without the room, it grows as it is filled.
-            map.make_room(entries.size_hint().0);
-            entries.for_each(|(key, value)| map.add(key, value));
+            map.try_reserve(entries.size_hint().0);
+            entries.for_each(|(key, value)| map.insert(key, value));
             Self(map)
         }
     }

@@ -24,10 +24,10 @@ pub trait Map: Default {
 
     /// Reserves room for `more` entries. False means that memory ran out, and fails the decoding,
     /// so a type that cannot reserve returns true.
-    fn make_room(&mut self, more: usize) -> bool;
+    fn try_reserve(&mut self, more: usize) -> bool;
 
     /// Adds an entry, or replaces the value of an equal key.
-    fn add(&mut self, key: Self::Key, value: Self::Value);
+    fn insert(&mut self, key: Self::Key, value: Self::Value);
 
     /// Takes out the entry with `key`, and may reorder the others. Override it so that decoding in
     /// place can reuse the memory of old values.
@@ -59,8 +59,8 @@ pub trait Map: Default {
 ///     type Value = u8;
 ///     fn count(&self) -> usize { self.0.len() }
 ///     fn clear(&mut self) { self.0.clear() }
-///     fn make_room(&mut self, _: usize) -> bool { true }
-///     fn add(&mut self, key: String, value: u8) { self.0.insert(key, value); }
+///     fn try_reserve(&mut self, _: usize) -> bool { true }
+///     fn insert(&mut self, key: String, value: u8) { self.0.insert(key, value); }
 /// }
 /// impl_map!(impl[] Scores => String, u8);
 ///
@@ -224,12 +224,12 @@ impl<M: Map> Table<M::Key, M::Value> for Filling<'_, M> {
         crate::keys::hash_table_size(count, M::ENTRY_SIZE)
     }
 
-    fn make_room(&mut self, more: usize) -> Option<()> {
-        self.0.make_room(more).then_some(())
+    fn try_reserve(&mut self, more: usize) -> Option<()> {
+        self.0.try_reserve(more).then_some(())
     }
 
-    fn add(&mut self, key: Filled<'_, M::Key>, value: Filled<'_, M::Value>) {
-        self.0.add(key.take(), value.take());
+    fn insert(&mut self, key: Filled<'_, M::Key>, value: Filled<'_, M::Value>) {
+        self.0.insert(key.take(), value.take());
     }
 
     fn finish(&mut self) -> Option<usize> {

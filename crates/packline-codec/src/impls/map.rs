@@ -89,11 +89,11 @@ macro_rules! table {
                 $heap_size(count, size_of::<(K, $value)>())
             }
 
-            fn make_room(&mut self, more: usize) -> Option<()> {
+            fn try_reserve(&mut self, more: usize) -> Option<()> {
                 self.$reserve(more).ok()
             }
 
-            fn add(&mut self, $key: Filled<'_, K>, $item: Filled<'_, $value>) {
+            fn insert(&mut self, $key: Filled<'_, K>, $item: Filled<'_, $value>) {
                 let $this = self;
                 $add;
             }

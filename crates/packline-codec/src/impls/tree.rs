@@ -57,7 +57,7 @@ impl<K: Ord, V, F: FnMut(Vec<(K, V)>) -> usize> Table<K, V> for TreeTable<K, V, 
         nodes.checked_mul(node)
     }
 
-    fn make_room(&mut self, more: usize) -> Option<()> {
+    fn try_reserve(&mut self, more: usize) -> Option<()> {
         // Room that reused entries have left free is still needed for them in `finish`.
         let unused =
             if size_of::<(K, V)>() == 0 { 0 } else { self.new.capacity() - self.new.len() };
@@ -65,7 +65,7 @@ impl<K: Ord, V, F: FnMut(Vec<(K, V)>) -> usize> Table<K, V> for TreeTable<K, V, 
     }
 
     #[inline]
-    fn add(&mut self, key: Filled<'_, K>, value: Filled<'_, V>) {
+    fn insert(&mut self, key: Filled<'_, K>, value: Filled<'_, V>) {
         self.new.push((key.take(), value.take()));
     }
 

@@ -226,14 +226,14 @@ impl<T> Run<'_, T> {
 
 /// Works out whether a struct is raw, from its fields in wire order.
 #[derive(Clone, Copy)]
-pub struct Packing {
+pub struct RawCheck {
     /// Where the fields so far end; `None` once one is not raw or not where it should be.
     end: Option<usize>,
     valid: Valid,
     readable: bool,
 }
 
-impl Packing {
+impl RawCheck {
     /// Before the first field.
     pub const START: Self = Self { end: Some(0), valid: Valid::AnyBits, readable: true };
     /// As `START`, for a witness that can view a value as bytes but cannot make one from bytes.
@@ -271,7 +271,7 @@ macro_rules! raw_tuple {
     ($($member:ident $index:tt)*) => {
         impl<$($member),*> Raw<($($member,)*)> {
             pub(crate) const fn tuple(_members: ($(Option<Raw<$member>>,)*)) -> Option<Self> {
-                let packing = &mut { Packing::START };
+                let packing = &mut { RawCheck::START };
                 raw_tuple!(@pack packing, _members, ($($member,)*); $($index)*);
                 // SAFETY: every member was added, with its own type and offset.
                 unsafe { packing.witness() }

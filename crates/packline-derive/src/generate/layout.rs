@@ -103,7 +103,7 @@ fn packing(model: &Type<'_>, side: Side) -> Option<TokenStream> {
     let start = if side == Side::Reader { quote!(START) } else { quote!(WRITE_ONLY) };
     Some(quote! {
         use ::core::mem::offset_of as __offset;
-        let mut __raw = __derive::Packing::#start;
+        let mut __raw = __derive::RawCheck::#start;
         #each
     })
 }
