@@ -44,7 +44,10 @@ fn read(bytes: &[u8]) -> Option<Vec<Row<'_>>> {
 
     let batch = LIMITS.decode::<Batch<Row>>(bytes).ok()?;
     let iterated = batch.iter().collect::<Result<Vec<_>, _>>().ok();
-    let names = batch.column(Row::FIELDS.name).ok().and_then(|it| it.iter().collect::<Result<Vec<_>, _>>().ok());
+    let names = batch
+        .column(Row::FIELDS.name)
+        .ok()
+        .and_then(|it| it.iter().collect::<Result<Vec<_>, _>>().ok());
     let middle = batch.get(batch.len() / 2).ok();
     if let Some(rows) = &rebuilt {
         assert_eq!(iterated.as_ref(), Some(rows));
@@ -62,12 +65,16 @@ fn is_newer(bytes: &[u8]) -> bool {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read(input);
     let mut input = Unstructured::new(input);
-    let Ok((is_for_speed, repeats, damage)) = input.arbitrary::<(bool, u8, [(u16, u8); 2])>() else { return };
+    let Ok((is_for_speed, repeats, damage)) = input.arbitrary::<(bool, u8, [(u16, u8); 2])>()
+    else {
+        return;
+    };
     let Ok(rows) = Vec::<Row>::arbitrary_take_rest(input) else { return };
     // Repeats reach dictionaries, and blocks after the first.
     let count = rows.len() + if repeats < 16 { 40 * usize::from(repeats) } else { 0 };
     let rows = Vec::from_iter(rows.iter().cycle().take(count).cloned());
-    let (mut builder, mut bytes) = (Builder::new().with_goal(if is_for_speed { Goal::Speed } else { Goal::Size }), Vec::new());
+    let (mut builder, mut bytes) =
+        (Builder::new().with_goal(if is_for_speed { Goal::Speed } else { Goal::Size }), Vec::new());
     builder.extend(&rows).and_then(|()| builder.finish(&mut bytes)).unwrap();
     let mut bytes = exact(&bytes);
     assert_eq!(read(&bytes), Some(rows));
