@@ -26,3 +26,15 @@ pub use inspect::{Inspection, Span};
 pub use reader::{Coverage, Reader, inspect};
 pub use schema::Schema;
 pub use snapshot::assert_compatible;
+
+/// The plan of a schema, for `packline-codegen`. It may change in any release.
+#[doc(hidden)]
+pub mod __plan {
+    pub use crate::plan::{Enum, Field, Id, Kind, Node, Plan, Record, Style, Variant, Versioned};
+    pub use crate::text::needs_escape;
+    pub use packline_codec::__backend::{Integer, Keys, Scalar};
+
+    pub fn plan_of(schema: &crate::Schema) -> &Plan {
+        &schema.plan
+    }
+}

@@ -8,4 +8,4 @@ mod lower;
 mod node;
 
 pub use lower::lower;
-pub use node::{Enum, Field, Id, Kind, Plan, Record, Style, Type, Variant, Versioned};
+pub use node::{Enum, Field, Id, Kind, Node, Plan, Record, Style, Type, Variant, Versioned};

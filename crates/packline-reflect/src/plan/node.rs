@@ -1,5 +1,7 @@
 //! The parts of a plan.
 
+#![allow(missing_docs, reason = "hidden; the spec of schema files explains each item")]
+
 use packline_codec::__backend::{Integer, Keys, Scalar};
 use std::fmt::{self, Display};
 use std::ops::{Deref, Index};
