@@ -42,6 +42,9 @@ pub enum Command {
     /// Say whether a file of checked frames is clean, torn or corrupt, and list the damage
     #[command(after_help = EXIT_CODES)]
     Verify(Log),
+    /// Write a TypeScript or Python module that encodes and decodes the types of a schema
+    #[command(after_help = EXIT_CODES)]
+    Generate(Generate),
 }
 
 impl Command {
@@ -50,7 +53,7 @@ impl Command {
             Self::Inspect(Values { limits, .. })
             | Self::Json(Values { limits, .. })
             | Self::Verify(Log { limits, .. }) => limits.max_depth,
-            Self::Diff { .. } => DEFAULTS.max_depth(),
+            Self::Diff { .. } | Self::Generate(_) => DEFAULTS.max_depth(),
         }
     }
 }
@@ -83,6 +86,26 @@ pub struct Log {
     pub file: PathBuf,
     #[command(flatten)]
     pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// The language of the module
+    #[arg(short, long, value_name = "LANGUAGE")]
+    pub lang: Lang,
+    /// The schema file; - is standard input
+    pub schema: PathBuf,
+    /// Write the module to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write nothing, and exit with 1 unless that file is up to date
+    #[arg(long, requires = "output")]
+    pub check: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Lang {
+    Typescript,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,6 +6,7 @@ mod args;
 mod diff;
 mod failure;
 mod frames;
+mod generate;
 mod input;
 mod inspect;
 mod json;
@@ -65,6 +66,7 @@ fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
         Command::Inspect(values) => inspect::run(values, output),
         Command::Json(values) => json::run(values, output),
         Command::Diff { old, new } => diff::run(old, new, output),
+        Command::Generate(args) => generate::run(args, output),
         Command::Verify(log) => verify::run(log, output),
     }
 }

@@ -1,16 +1,42 @@
-//! TypeScript and Python from a schema. Depend on `packline`, whose `codegen` module re-exports all
-//! of this crate that is stable.
+//! TypeScript and Python from a schema. Depend on `packline`, whose `codegen` module re-exports this
+//! crate.
 //!
-//! What the languages must agree on is decided in [`model`] and [`columns`]. A back end prints that
-//! with [`code`] and [`names`], and adds the parts of its [`runtime`] that the printed code uses.
+//! What the languages must agree on is decided in `model` and `columns`. A back end prints that with
+//! `code` and `names`, and adds the parts of its `runtime` that the printed code uses.
 
 #![forbid(unsafe_code)]
 
-pub mod code;
-pub mod columns;
+mod code;
+mod columns;
 mod error;
-pub mod model;
-pub mod names;
-pub mod runtime;
+mod model;
+mod names;
+mod runtime;
+mod typescript;
 
 pub use error::GenerateError;
+
+use model::Model;
+use packline_reflect::Schema;
+
+/// A language that [`generate`] writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// For ES2020, in Node or a browser.
+    TypeScript,
+}
+
+/// The source of one module that has the types of `schema`, and encodes and decodes them.
+///
+/// The module needs no package. One release of packline always gives one schema the same text.
+///
+/// # Errors
+///
+/// If the schema has an opaque field, or a struct that always contains itself.
+pub fn generate(schema: &Schema, language: Language) -> Result<String, GenerateError> {
+    let model = Model::new(schema)?;
+    Ok(match language {
+        Language::TypeScript => typescript::generate(&model),
+    })
+}

@@ -34,6 +34,11 @@ impl Runtime {
         runtime
     }
 
+    /// The names of the pieces.
+    pub fn names(&self) -> BTreeSet<&'static str> {
+        self.pieces.iter().map(|&(name, _)| name).collect()
+    }
+
     /// Every word in the runtime's code. No generated name that avoids them can hide a part of the
     /// runtime, or a global that it uses.
     pub fn words(&self) -> BTreeSet<&'static str> {
@@ -50,7 +55,8 @@ impl Runtime {
         self.pieces.iter().copied().filter(|(name, _)| !unused.contains_key(name)).collect()
     }
 
-    fn code_lines<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
+    /// The lines of `text` that are not comments.
+    pub fn code_lines<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
         let starts = self.comment_starts;
         text.lines().filter(move |line| !starts.iter().any(|it| line.trim_start().starts_with(it)))
     }

@@ -24,6 +24,7 @@
 //! | use a serial link | [`serial`] | none; `embedded-io` and `embedded-io-async` (0.7) for drivers |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
 //! | change types safely | [`schema`] | `evolve`, `schema` |
+//! | talk to TypeScript or Python | [`codegen`] | `codegen` |
 //! | add a container type | [`ext`] | |
 //! | use serde types, or replace bincode | [`serde`] | `serde` |
 //!
@@ -253,6 +254,25 @@ pub mod schema {
     pub use packline_schema::peek_version;
     #[cfg(feature = "alloc")]
     pub use packline_schema::{Unknown, UnknownVariant};
+}
+
+/// TypeScript and Python modules from a schema, as `packline generate` writes them.
+///
+/// Call it from a `build.rs`, or from a test that keeps the module up to date.
+///
+/// ```
+/// use packline::codegen::{Language, generate};
+///
+/// #[derive(packline::Describe)]
+/// struct Order { id: u64, tags: Vec<String> }
+///
+/// let module = generate(&packline::schema::Schema::of::<Order>(), Language::TypeScript)?;
+/// assert!(module.contains("export interface Order {\n  id: bigint;\n  tags: string[];\n}"));
+/// # Ok::<(), packline::codegen::GenerateError>(())
+/// ```
+#[cfg(feature = "codegen")]
+pub mod codegen {
+    pub use packline_codegen::{GenerateError, Language, generate};
 }
 
 /// For generated code. Any release may change it.

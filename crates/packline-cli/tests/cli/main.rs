@@ -1,6 +1,7 @@
 //! Runs the real binary on files that the tests make.
 
 mod diff;
+mod generate;
 mod serial;
 mod shell;
 mod support;

@@ -1,0 +1,314 @@
+// The columns of a batch, as functions that rebuild row bytes. `spec/columns.md` defines them.
+// All rows are read, in order, so each column only ever gives its next value.
+
+import { type Cursor, charge, take, unlimited, writeRaw } from "./cursor.ts";
+import { invalid } from "./error.ts";
+import {
+  narrowed,
+  readFixedBig,
+  readLen,
+  readU8,
+  readU32,
+  readU64,
+  wordAt,
+  writeI32,
+  writeI64,
+  writeU64,
+  writeVarint,
+  writeWord,
+} from "./integers.ts";
+import { beginCounted, endCounted } from "./scalars.ts";
+
+/** Appends the next value of a column to a row. */
+export type NextValue = (row: Cursor) => void;
+
+/** The columns whose values have bytes. */
+export type Group = NextValue[];
+
+/** What the headers of a batch add up to. */
+export interface Layout {
+  weight: number;
+  emptyElements: number;
+  /** What is left for the dictionaries' offsets. */
+  budget: Cursor;
+}
+
+/** Puts number `index` of a run in `digits`, little-endian. */
+type Run = (index: number, digits: Uint8Array) => void;
+
+function malformed(r: Cursor): unknown {
+  return invalid("the parts of a column do not fit its length", r.at);
+}
+
+function wrongTotal(): unknown {
+  return invalid("a column's counts do not add up to its totals");
+}
+
+function parseRun(r: Cursor, count: number, width: number, layout: Layout): Run {
+  const { bytes } = r;
+  const planes = readU8(r);
+  layout.weight += count;
+  if (planes === 0x10) {
+    const start = take(r, count * width);
+    return (index, digits) => {
+      for (let place = 0; place < width; place++)
+        digits[place] = bytes[start + index * width + place]!;
+    };
+  }
+  const base = readU64(r);
+  if (planes > width || base >> BigInt(8 * width)) throw malformed(r);
+  const bases = Array.from({ length: width }, (_, place) =>
+    Number((base >> BigInt(8 * place)) & 255n),
+  );
+  const widths = bases.map((_, place) => (place < planes ? readU8(r) : 0));
+  if (widths.some((bits) => bits > 8)) throw malformed(r);
+  const starts = widths.map((bits) => take(r, Math.ceil((count * bits) / 8)));
+  return (index, digits) => {
+    for (let place = 0, sum = 0; place < width; place++, sum >>= 8) {
+      const bits = widths[place]!;
+      sum += bases[place]!;
+      if (bits > 0) {
+        const bit = (index & 7) * bits;
+        const at = starts[place]! + (index >>> 3) * bits + (bit >> 3);
+        const pair = (bit & 7) + bits > 8 ? bytes[at]! | (bytes[at + 1]! << 8) : bytes[at]!;
+        sum += (pair >> (bit & 7)) & ((1 << bits) - 1);
+      }
+      digits[place] = sum;
+    }
+  };
+}
+
+/** A run of width 4. */
+function parseWords(r: Cursor, count: number, layout: Layout): (index: number) => number {
+  const run = parseRun(r, count, 4, layout);
+  const digits = new Uint8Array(4);
+  return (index) => {
+    run(index, digits);
+    return wordAt(digits, 0) >>> 0;
+  };
+}
+
+/** Sums something for each of `count` values, and checks that against the total of each block. */
+interface Tally {
+  total: number;
+  add(amount: number): void;
+  /** Call it after the last value of each block, at least. */
+  check(index: number): void;
+}
+
+function parseTally(r: Cursor, count: number, layout: Layout): Tally {
+  const totals = parseWords(r, Math.ceil(count / 256), layout);
+  const total = totals((count - 1) >>> 8);
+  let sum = 0;
+  return {
+    total,
+    add(amount) {
+      sum += amount;
+      if (sum > total) throw wrongTotal();
+    },
+    check(index) {
+      if (endsBlock(index, count) && sum !== totals(index >>> 8)) throw wrongTotal();
+    },
+  };
+}
+
+function endsBlock(index: number, count: number): boolean {
+  return (index & 255) === 255 || index === count - 1;
+}
+
+/** A function that gives the next count, and their total. */
+function parseCounts(r: Cursor, count: number, layout: Layout): [() => number, number] {
+  const counts = parseWords(r, count, layout);
+  const tally = parseTally(r, count, layout);
+  let index = 0;
+  const next = () => {
+    const amount = counts(index);
+    tally.add(amount);
+    tally.check(index++);
+    return amount;
+  };
+  return [next, tally.total];
+}
+
+function parseNumbers(r: Cursor, kind: number, count: number, layout: Layout): NextValue {
+  const width = 1 << (kind & 3);
+  const hasDeltas = r.at < r.end && r.bytes[r.at] === 0x20;
+  if (hasDeltas) r.at++;
+  const restarts = hasDeltas ? parseRun(r, Math.ceil(count / 256), width, layout) : undefined;
+  const run = parseRun(r, count, width, layout);
+  const digits = new Uint8Array(8);
+  const step = new Uint8Array(8);
+  const wide = unlimited(digits);
+  let index = 0;
+  return (row) => {
+    if (!restarts) run(index, digits);
+    else if ((index & 255) === 0) restarts(index >>> 8, digits);
+    else {
+      run(index, step);
+      for (let place = 0, sum = 0; place < width; place++, sum >>= 8) {
+        sum += digits[place]! + step[place]!;
+        digits[place] = sum;
+      }
+    }
+    index++;
+    const low = wordAt(digits, 0);
+    if (kind < 0x20) {
+      writeWord(row, low, Math.min(width, 4));
+      if (width === 8) writeWord(row, wordAt(digits, 4));
+    } else if (width === 8) {
+      wide.at = 0;
+      (kind < 0x30 ? writeU64 : writeI64)(row, readFixedBig(wide, 64, kind >= 0x30));
+    } else if (kind < 0x30) writeVarint(row, low >>> 0);
+    else writeI32(row, narrowed(low, 8 * width, true));
+  };
+}
+
+function parseDictionary(r: Cursor, count: number, layout: Layout): NextValue {
+  const { bytes } = r;
+  const words = readU32(r);
+  if (words === 0) throw malformed(r);
+  let expandedLen = readLen(r);
+  layout.weight += expandedLen;
+  const codes = parseWords(r, count, layout);
+  const [nextLen, total] = parseCounts(r, words, layout);
+  const start = take(r, total);
+  let ends: Uint32Array | undefined;
+  let index = 0;
+  return (row) => {
+    // Not before the weight has been checked.
+    if (!ends) {
+      charge(layout.budget, 4 * words, start);
+      ends = new Uint32Array(words + 1);
+      for (let word = 0; word < words; word++) ends[word + 1] = ends[word]! + nextLen();
+    }
+    const code = codes(index++);
+    if (code >= words) throw invalid(`code ${code} is not in a dictionary of ${words}`);
+    const word = bytes.subarray(start + ends[code]!, start + ends[code + 1]!);
+    expandedLen -= word.length;
+    if (expandedLen < 0) throw invalid("a dictionary's strings are longer than it declares");
+    writeVarint(row, word.length);
+    writeRaw(row, word);
+  };
+}
+
+function parseEnum(
+  r: Cursor,
+  isOpen: boolean,
+  count: number,
+  layout: Layout,
+  depth: number,
+): NextValue {
+  const tags = parseWords(r, count, layout);
+  const variants = new Map<number, { tally: Tally; fields: Group }>();
+  for (let last = -1; r.at < r.end; ) {
+    const tag = readU32(r);
+    if (tag <= last) throw malformed(r);
+    last = tag;
+    const tally = parseTally(r, count, layout);
+    variants.set(tag, { tally, fields: sized(r, () => parseGroup(r, tally.total, layout, depth)) });
+  }
+  let index = 0;
+  return (row) => {
+    const tag = tags(index);
+    const variant = variants.get(tag);
+    variant?.tally.add(1);
+    if (endsBlock(index, count)) for (const { tally } of variants.values()) tally.check(index);
+    index++;
+    writeVarint(row, tag);
+    const start = isOpen ? beginCounted(row) : 0;
+    if (variant) appendValues(row, variant.fields, 1);
+    if (isOpen) endCounted(row, start);
+  };
+}
+
+/** Reads a length, and has `parse` take all of that many bytes. */
+function sized<T>(r: Cursor, parse: () => T): T {
+  const { end } = r;
+  const start = take(r, readLen(r));
+  r.end = r.at;
+  r.at = start;
+  const parsed = parse();
+  if (r.at < r.end) throw malformed(r);
+  r.end = end;
+  return parsed;
+}
+
+/** Adds the column of this `kind` to `group`. */
+function parseColumn(
+  r: Cursor,
+  kind: number,
+  count: number,
+  group: Group,
+  layout: Layout,
+  depth: number,
+): void {
+  if (count === 0) throw malformed(r);
+  let column: NextValue;
+  if (kind === 1) {
+    const [nextLen, total] = parseCounts(r, count, layout);
+    const { bytes } = r;
+    let at = take(r, total);
+    column = (row) => {
+      const start = at;
+      at += nextLen();
+      writeRaw(row, bytes.subarray(start, at));
+    };
+  } else if (kind === 2) {
+    const [nextCount, total] = parseCounts(r, count, layout);
+    const elements = parseElements(r, total, layout, depth);
+    column = (row) => {
+      const len = nextCount();
+      writeVarint(row, len);
+      appendValues(row, elements, len);
+    };
+  } else if (kind === 3) {
+    column = parseDictionary(r, count, layout);
+  } else if (kind === 4) {
+    const len = readU32(r);
+    if (count * len >= 2 ** 32) throw malformed(r);
+    layout.weight += count;
+    const elements = parseElements(r, count * len, layout, depth);
+    if (elements.length === 0) return;
+    column = (row) => appendValues(row, elements, len);
+  } else if (kind === 5) {
+    const version = readU32(r);
+    layout.weight += count;
+    const fields = parseGroup(r, count, layout, depth);
+    column = (row) => {
+      writeVarint(row, version);
+      const start = beginCounted(row);
+      appendValues(row, fields, 1);
+      endCounted(row, start);
+    };
+  } else if (kind === 6 || kind === 7) {
+    column = parseEnum(r, kind === 7, count, layout, depth);
+  } else if (kind >= 0x10 && kind < 0x40 && (kind & 15) < 4) {
+    column = parseNumbers(r, kind, count, layout);
+  } else {
+    throw invalid(`unknown encoding ${kind} of a column`, r.at);
+  }
+  group.push(column);
+}
+
+function parseGroup(r: Cursor, count: number, layout: Layout, depth: number): Group {
+  if (depth >= 128) throw invalid("columns lie more than 128 deep", r.at);
+  const group: Group = [];
+  while (r.at < r.end) {
+    const kind = readU8(r);
+    if (kind === 0) take(r, readLen(r));
+    else sized(r, () => parseColumn(r, kind, count, group, layout, depth + 1));
+  }
+  return group;
+}
+
+/** The group of a batch, a sequence or an array, which fills the rest of `r`. */
+export function parseElements(r: Cursor, count: number, layout: Layout, depth: number): Group {
+  const group = parseGroup(r, count, layout, depth);
+  if (group.length === 0) layout.emptyElements += count;
+  return group;
+}
+
+export function appendValues(row: Cursor, group: Group, count: number): void {
+  if (group.length === 0) return;
+  for (let i = 0; i < count; i++) for (const column of group) column(row);
+}

@@ -1,0 +1,68 @@
+// Strings.
+
+import { type Cursor, charge, reserve, take } from "./cursor.ts";
+import { Fault, invalid, misfit } from "./error.ts";
+import { readLen } from "./integers.ts";
+import { beginCounted, checkLen, endCounted } from "./scalars.ts";
+
+// Browsers and Node have both. Declaring them spares the user the typings of either.
+declare const TextDecoder: new (
+  label: string,
+  options: { fatal: boolean; ignoreBOM: boolean },
+) => { decode(bytes: Uint8Array): string };
+
+declare const TextEncoder: new () => {
+  encodeInto(text: string, bytes: Uint8Array): { written: number };
+};
+
+// With `ignoreBOM`, a leading U+FEFF stays in the string.
+const utf8Decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+const utf8Encoder = new TextEncoder();
+
+export function readText(r: Cursor, max = Infinity): string {
+  const start = r.at;
+  const len = readLen(r);
+  const from = take(r, len, start);
+  charge(r, len, start);
+  const text = decodeUtf8(r.bytes.subarray(from, r.at), start);
+  checkLen(len, max, start);
+  return text;
+}
+
+function decodeUtf8(bytes: Uint8Array, start: number): string {
+  try {
+    // Browsers refuse to decode shared memory.
+    return utf8Decoder.decode(bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+  } catch (error) {
+    if ((error as Error).name === "TypeError") throw invalid("invalid UTF-8", start);
+    throw new Fault("LimitExceeded", "the string is too long for this engine", start);
+  }
+}
+
+export function writeText(w: Cursor, value: string, max = Infinity): void {
+  if (typeof value !== "string") throw misfit(value, "a string");
+  const len = value.length;
+  // Up to this length a loop is faster than a call to the encoder.
+  if (len <= 64 && len <= max) {
+    const bytes = reserve(w, len + 1);
+    const at = w.at + 1;
+    let all = 0;
+    for (let i = 0; i < len; i++) {
+      const code = value.charCodeAt(i);
+      all |= code;
+      bytes[at + i] = code;
+    }
+    if (all < 128) {
+      bytes[at - 1] = len;
+      w.at = at + len;
+      return;
+    }
+  }
+  const start = beginCounted(w);
+  const size = utf8Encoder.encodeInto(value, reserve(w, 3 * len).subarray(start)).written;
+  // The encoder has replaced it with U+FFFD.
+  if (size > len && /\p{Cs}/u.test(value)) throw invalid("a lone surrogate is not Unicode text");
+  w.at += checkLen(size, max);
+  endCounted(w, start);
+}
