@@ -29,4 +29,5 @@ pub use write::Goal;
 pub mod __backend {
     pub use crate::list::as_columns;
     pub use crate::open::{Opened, take};
+    pub use crate::rebuild::Rebuilder;
 }

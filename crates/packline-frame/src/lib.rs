@@ -29,5 +29,7 @@ pub use slice::{SliceReader, SliceWriter};
 pub mod __backend {
     pub use crate::format::{Found, FrameFormat};
     #[cfg(feature = "std")]
+    pub use crate::io::{Lock, cut_tail, open_locked, sync_directory_of};
+    #[cfg(feature = "std")]
     pub use crate::serial::HeapReceiver;
 }

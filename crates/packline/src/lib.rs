@@ -21,6 +21,7 @@
 //! | read or change one field | [`field`], [`get`], [`set`], [`Seq`] | |
 //! | store many rows compactly, and reach any row or column | [`columns`] | `columns` |
 //! | use files and sockets | [`frame`], [`encode_into`], [`decode_from`] | `std` |
+//! | keep an event log that seeks, compresses and survives damage | [`logfile`] | `logfile`; `zstd`, `lz4` |
 //! | use a serial link | [`serial`] | none; `embedded-io` and `embedded-io-async` (0.7) for drivers |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
 //! | change types safely | [`schema`] | `evolve`, `schema` |
@@ -66,7 +67,7 @@
 #![forbid(unsafe_code)]
 // The table above links to items of every feature.
 #![cfg_attr(
-    not(all(feature = "tokio", feature = "schema", feature = "serde", feature = "columns")),
+    not(all(feature = "tokio", feature = "serde", feature = "logfile")),
     allow(rustdoc::broken_intra_doc_links)
 )]
 
@@ -184,6 +185,33 @@ pub use packline_derive::Columnar;
 pub mod columns {
     pub use packline_columns::{
         Batch, Builder, Column, Columns, Goal, decode, decode_in_place, encode,
+    };
+}
+
+/// Files of numbered records that hold their own schemas, seek, compress, and survive crashes and
+/// damage. Needs the `logfile` feature, and `zstd` or `lz4` to compress.
+///
+/// `Writer` and `Reader` take a type. `BlockWriter` and `BlockReader` are for tools that have none.
+///
+/// ```
+/// use packline::logfile::{Reader, Writer};
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("events.log");
+/// let mut log = Writer::<String>::open(&path)?;
+/// let number = log.append(&"started".into())?;
+/// log.sync()?;
+///
+/// let mut log = Reader::<String>::open(&path)?;
+/// log.seek(number)?;
+/// assert_eq!(log.next().transpose()?.as_deref(), Some("started"));
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[cfg(feature = "logfile")]
+pub mod logfile {
+    pub use packline_logfile::{
+        Batches, Block, BlockReader, BlockWriter, Compression, Damage, Entry, MAGIC, Options,
+        Reader, Writer, is_log,
     };
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 const EBADF: i32 = 9;
 
 /// Syncs the directory that holds `file`. Only Unix has a way to.
-pub(super) fn sync_directory_of(file: &Path) -> io::Result<()> {
+pub fn sync_directory_of(file: &Path) -> io::Result<()> {
     if !cfg!(unix) {
         return Ok(());
     }

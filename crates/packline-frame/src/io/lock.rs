@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// Releases a file's lock when it is dropped. Closing the file would not be enough, since a process
 /// that another thread is spawning shares every descriptor until it starts its program.
-pub(super) struct Lock(Option<File>);
+pub struct Lock(Option<File>);
 
 impl Lock {
     /// Lets the lock last until the file is closed.
@@ -25,7 +25,7 @@ impl Drop for Lock {
 }
 
 /// Opens or creates a file, and keeps other writers out. Readers are not hindered.
-pub(super) fn open_locked(path: &Path) -> io::Result<(File, Lock)> {
+pub fn open_locked(path: &Path) -> io::Result<(File, Lock)> {
     open(File::options().read(true).write(true).create(true).truncate(false), path)
 }
 

@@ -12,9 +12,11 @@ mod tail;
 mod window;
 mod writer;
 
+pub use directory::sync_directory_of;
 pub(crate) use input::Input;
+pub use lock::{Lock, open_locked};
 pub use reader::FrameReader;
 pub use recover::{Recovery, Tail, recover, recover_with};
 pub use scan::{Damage, Scanned, Scanner};
-pub use tail::CutTail;
+pub use tail::{CutTail, cut_tail};
 pub use writer::FrameWriter;

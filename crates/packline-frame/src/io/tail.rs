@@ -7,7 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-/// What [`FrameWriter::append`](crate::FrameWriter::append) cut off the end of a log.
+/// What [`FrameWriter::append`](crate::FrameWriter::append), or the writer of a log file, cut off the
+/// end of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CutTail {
@@ -18,7 +19,7 @@ pub struct CutTail {
 }
 
 /// Truncates `log` to `start`, once what follows would survive a loss of power elsewhere.
-pub(super) fn cut_tail(log: &File, path: &Path, start: u64) -> io::Result<CutTail> {
+pub fn cut_tail(log: &File, path: &Path, start: u64) -> io::Result<CutTail> {
     let range = start..log.metadata()?.len();
     let explain = |error: io::Error| {
         let message = format!(

@@ -1,0 +1,133 @@
+//! Compressing the contents of blocks, as far as the build's features allow.
+
+use crate::buffer::{release_spare, resize};
+use packline_codec::{Result, fault};
+use std::fmt;
+
+/// How a writer compresses its blocks. Readers find that in each block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Compression {
+    /// Not at all. It is the default, and every build reads it.
+    #[default]
+    None = 0,
+    /// LZ4, which needs the `lz4` feature and no C compiler.
+    Lz4 = 1,
+    /// Zstandard, which needs the `zstd` feature and makes the smallest files.
+    Zstd = 2,
+}
+
+impl Compression {
+    pub(crate) fn from_byte(byte: u8) -> Option<Self> {
+        [Self::None, Self::Lz4, Self::Zstd].into_iter().find(|&it| it as u8 == byte)
+    }
+
+    /// Fails unless this build has it.
+    pub(crate) fn require(self) -> Result<()> {
+        match self {
+            Self::Lz4 if !cfg!(feature = "lz4") => {
+                Err(fault!(Unsupported, "LZ4 compression needs packline's `lz4` feature"))
+            }
+            Self::Zstd if !cfg!(feature = "zstd") => {
+                Err(fault!(Unsupported, "Zstandard compression needs packline's `zstd` feature"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Its feature's name, or `none`.
+impl fmt::Display for Compression {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::None => "none",
+            Self::Lz4 => "lz4",
+            Self::Zstd => "zstd",
+        })
+    }
+}
+
+/// Compresses blocks, and keeps its memory for the next.
+pub(crate) struct Compressor {
+    compression: Compression,
+    output: Vec<u8>,
+    #[cfg(feature = "zstd")]
+    zstd: zstd::bulk::Compressor<'static>,
+}
+
+impl Compressor {
+    #[cfg_attr(not(feature = "zstd"), expect(unused_variables))]
+    pub(crate) fn new(compression: Compression, zstd_level: i32) -> Result<Self> {
+        compression.require()?;
+        Ok(Self {
+            compression,
+            output: Vec::new(),
+            #[cfg(feature = "zstd")]
+            zstd: zstd::bulk::Compressor::new(zstd_level)?,
+        })
+    }
+
+    /// The body for `contents`: themselves, unless compressing makes them shorter.
+    pub(crate) fn compress<'a>(&'a mut self, contents: &'a [u8]) -> (Compression, &'a [u8]) {
+        release_spare(&mut self.output, contents.len());
+        let len: Option<usize> = match self.compression {
+            #[cfg(feature = "lz4")]
+            Compression::Lz4 => self.lz4(contents),
+            #[cfg(feature = "zstd")]
+            Compression::Zstd => self.zstd(contents),
+            _ => None,
+        };
+        match len {
+            Some(len) if len < contents.len() => (self.compression, &self.output[..len]),
+            _ => (Compression::None, contents),
+        }
+    }
+
+    #[cfg(feature = "lz4")]
+    fn lz4(&mut self, contents: &[u8]) -> Option<usize> {
+        resize(&mut self.output, lz4_flex::block::get_maximum_output_size(contents.len())).ok()?;
+        lz4_flex::block::compress_into(contents, &mut self.output).ok()
+    }
+
+    #[cfg(feature = "zstd")]
+    fn zstd(&mut self, contents: &[u8]) -> Option<usize> {
+        resize(&mut self.output, zstd::zstd_safe::compress_bound(contents.len())).ok()?;
+        self.zstd.compress_to_buffer(contents, &mut self.output[..]).ok()
+    }
+}
+
+/// Decompresses blocks, and keeps its memory for the next.
+#[derive(Default)]
+pub(crate) struct Decompressor {
+    #[cfg(feature = "zstd")]
+    zstd: Option<zstd::bulk::Decompressor<'static>>,
+}
+
+impl Decompressor {
+    /// Makes `contents` the `len` bytes that `body` must stand for. No other memory depends on `body`.
+    pub(crate) fn decompress(
+        &mut self,
+        (compression, body): (Compression, &[u8]),
+        len: usize,
+        contents: &mut Vec<u8>,
+    ) -> Result<()> {
+        compression.require()?;
+        resize(contents, len)?;
+        let found = match compression {
+            #[cfg(feature = "lz4")]
+            Compression::Lz4 => lz4_flex::block::decompress_into(body, contents).ok(),
+            #[cfg(feature = "zstd")]
+            Compression::Zstd => {
+                let zstd = self.zstd.get_or_insert_default();
+                zstd.decompress_to_buffer(body, &mut contents[..]).ok()
+            }
+            _ => (body.len() == len).then(|| contents.copy_from_slice(body)).map(|()| len),
+        };
+        match found == Some(len) {
+            true => Ok(()),
+            false => {
+                Err(fault!(Invalid, "a block's body does not give its {len} bytes", len = len))
+            }
+        }
+    }
+}

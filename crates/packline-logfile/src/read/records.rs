@@ -1,0 +1,272 @@
+//! Reading a log's records as values of a type.
+
+use super::blocks::BlockReader;
+use super::source::Source;
+use crate::contents::{Rows, rows_to_batch};
+use packline_codec::{Columnar, Config, Describe, DeserializeOwned, Error, Result};
+use packline_columns::{Batch, Columns};
+use packline_reflect::Schema;
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::path::Path;
+use std::{fmt, mem};
+
+/// The most memory that the values of one batch get. A larger batch is decoded row by row.
+const MOST_DECODED: usize = 32 << 20;
+
+/// Reads the records of a log, as an iterator of `Result<T>`.
+///
+/// An error stands for the records that [`lost`](Self::lost) names, and reading goes on after them.
+/// The iterator ends where the log did when it was opened or refreshed, or after an I/O error.
+///
+/// ```
+/// use packline::logfile::{Reader, Writer};
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("squares.log");
+/// let mut writer = Writer::<u64>::open(&path)?;
+/// (0..1000).try_for_each(|number| writer.append(&(number * number)).map(drop))?;
+/// writer.sync()?;
+///
+/// let mut reader = Reader::<u64>::open(&path)?;
+/// reader.seek(reader.len() - 2)?;
+/// assert_eq!(reader.collect::<Result<Vec<_>, _>>()?, [998 * 998, 999 * 999]);
+/// # Ok::<(), packline::Error>(())
+/// ```
+pub struct Reader<T> {
+    source: Source,
+    decode_batch: Option<DecodeBatch<T>>,
+    /// What is left of the current block: values, or else plain frames from `frames_read` on.
+    values: VecDeque<T>,
+    frames: Vec<u8>,
+    frames_read: usize,
+}
+
+type DecodeBatch<T> = fn(&Config, &mut Columns<T>, &[u8]) -> Result<()>;
+
+impl<T: Describe + DeserializeOwned> Reader<T> {
+    /// Opens a log, with the default limits. It fails if `T` can read none of the log's schemas.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path, &Config::new())
+    }
+
+    /// [`open`](Self::open) with these limits. `max_frame_len` bounds each block, and the others hold
+    /// for each record.
+    pub fn open_with(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
+        Self::new(BlockReader::open_with(path, config)?)
+    }
+
+    /// Reads the records of a log that was just opened, from a file or any other input.
+    pub fn new(blocks: BlockReader) -> Result<Self> {
+        let source = Source::new(blocks, Schema::of::<T>())?;
+        let (values, frames) = Default::default();
+        Ok(Self { source, decode_batch: None, values, frames, frames_read: 0 })
+    }
+}
+
+impl<T: Describe + DeserializeOwned + Columnar> Reader<T> {
+    /// As [`open`](Self::open), but it decodes batches column by column, which is faster.
+    pub fn open_columns(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_columns_with(path, &Config::new())
+    }
+
+    /// [`open_columns`](Self::open_columns) with these limits.
+    pub fn open_columns_with(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
+        Self::new_columns(BlockReader::open_with(path, config)?)
+    }
+
+    /// As [`new`](Self::new), for columns.
+    pub fn new_columns(blocks: BlockReader) -> Result<Self> {
+        let decode: DecodeBatch<T> = |config, values, batch| config.decode_in_place(values, batch);
+        Ok(Self { decode_batch: Some(decode), ..Self::new(blocks)? })
+    }
+
+    /// The records from here on as batches, to read some of their columns and not the rest.
+    pub fn batches(&mut self) -> Batches<'_, T> {
+        Batches(self)
+    }
+}
+
+impl<T> Reader<T> {
+    /// The number that the next record would get, as of the last refresh. Lost records count.
+    pub fn len(&self) -> u64 {
+        self.source.blocks.len()
+    }
+
+    /// Whether that is 0.
+    pub fn is_empty(&self) -> bool {
+        self.source.blocks.is_empty()
+    }
+
+    /// One more than the number of the record that was read or lost last, or the number of a seek.
+    pub fn next_number(&self) -> u64 {
+        self.source.next
+    }
+
+    /// The numbers that the last error stood for. They may be none, after an I/O error or for damage at
+    /// the end that hides its numbers.
+    pub fn lost(&self) -> Range<u64> {
+        self.source.lost.clone()
+    }
+
+    /// The bytes of an unfinished last block, which reading passes over in silence. It is being
+    /// written, its writer died, or the file was cut short.
+    pub fn torn_tail(&self) -> Option<Range<u64>> {
+        self.source.blocks.torn_tail()
+    }
+
+    /// Makes the next item the record with this number, or an error that stands for it.
+    ///
+    /// [`len`](Self::len) moves to the end. A higher number is an `Absent` error, and moves nothing.
+    pub fn seek(&mut self, number: u64) -> Result<()> {
+        self.source.blocks.seek(number)?;
+        self.drop_block();
+        (self.source.next, self.source.is_sought, self.source.has_failed) = (number, true, false);
+        Ok(())
+    }
+
+    /// Sees what a writer has added since, and lets the iterator go on after its end.
+    ///
+    /// It fails once if records that were read have left the file. Reading then goes on with the same
+    /// number, or at the end.
+    pub fn refresh(&mut self) -> Result<()> {
+        if let Err(error) = self.source.blocks.refresh() {
+            self.seek(self.source.next.min(self.len()))?;
+            return Err(error);
+        }
+        self.source.has_failed = false;
+        Ok(())
+    }
+
+    fn has_rest_of_block(&self) -> bool {
+        !self.values.is_empty() || self.frames_read < self.frames.len()
+    }
+
+    fn drop_block(&mut self) {
+        self.values.clear();
+        self.frames_read = self.frames.len();
+    }
+
+    /// Loads the next block, from its record with the next number on.
+    #[inline(never)]
+    fn load(&mut self) -> Option<Result<()>> {
+        let config = self.source.blocks.config;
+        let Self { source, decode_batch, values, frames, frames_read } = self;
+        source.next_block(&mut |block, passed| {
+            if let Some(decode) = decode_batch
+                && let Some(batch) = block.batch()?
+            {
+                let mut decoded = Columns(mem::take(values).into());
+                let config = config.with_max_alloc(config.max_alloc().min(MOST_DECODED));
+                // Otherwise each row is tried by itself, and gets its own limits and its own error.
+                if decode(&config, &mut decoded, batch).is_ok() {
+                    *values = decoded.0.into();
+                    values.drain(..passed);
+                    return Ok(());
+                }
+            }
+            mem::swap(frames, block.frames()?);
+            let mut rest = Rows(frames);
+            rest.by_ref().take(passed).for_each(drop);
+            *frames_read = frames.len() - rest.0.len();
+            Ok(())
+        })
+    }
+}
+
+impl<T: DeserializeOwned> Iterator for Reader<T> {
+    type Item = Result<T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<T>> {
+        if !self.has_rest_of_block()
+            && let Err(error) = self.load()?
+        {
+            return Some(Err(error));
+        }
+        self.source.next += 1;
+        if let Some(value) = self.values.pop_front() {
+            return Some(Ok(value));
+        }
+        let mut rest = Rows(&self.frames[self.frames_read..]);
+        let row = rest.next()?;
+        self.frames_read = self.frames.len() - rest.0.len();
+        let outcome = self.source.blocks.config.decode(row);
+        Some(outcome.map_err(|error| self.source.lose_last(error)))
+    }
+}
+
+impl<T> fmt::Debug for Reader<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = formatter.debug_struct("Reader");
+        debug.field("len", &self.len()).field("next", &self.source.next).finish_non_exhaustive()
+    }
+}
+
+/// The batches of a [`Reader`]. Each borrows the reader's buffer, so this is no `Iterator`.
+///
+/// ```
+/// use packline::logfile::{Reader, Writer};
+/// use packline::{Columnar, Describe, Deserialize, Fields, Serialize};
+///
+/// #[derive(Serialize, Deserialize, Describe, Columnar, Fields)]
+/// struct Line { request: String, size: u64 }
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("access.log");
+/// Writer::open_columns(&path)?.append(&Line { request: "GET /".into(), size: 300 })?;
+///
+/// let (mut reader, mut total) = (Reader::<Line>::open_columns(&path)?, 0);
+/// let mut batches = reader.batches();
+/// while let Some(batch) = batches.next() {
+///     total += batch?.column(Line::FIELDS.size)?.iter().sum::<packline::Result<u64>>()?;
+/// }
+/// assert_eq!(total, 300);
+/// # Ok::<(), packline::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Batches<'r, T>(&'r mut Reader<T>);
+
+impl<T> Batches<'_, T> {
+    /// The next block's records, or an error as the reader's. A block of rows, and the rest of one
+    /// that the reader is in the middle of, are made into a batch.
+    #[expect(clippy::should_implement_trait, reason = "an iterator's items cannot borrow from it")]
+    pub fn next(&mut self) -> Option<Result<Batch<'_, T>>> {
+        let reader = &mut *self.0;
+        if reader.has_rest_of_block()
+            && let Err(error) = reader.seek(reader.source.next)
+        {
+            reader.drop_block();
+            return Some(Err(reader.source.fail(error)));
+        }
+        let config = reader.source.blocks.config.with_canonical(false);
+        let (Reader { source, frames, .. }, mut end) = (&mut *reader, 0);
+        let outcome = source.next_block(&mut |block, passed| {
+            end = block.records().end;
+            frames.clear();
+            if let Some(batch) = block.batch()?.filter(|_| passed == 0) {
+                return packline_wire::heap::append(frames, batch, &[])
+                    .ok_or_else(Error::out_of_memory);
+            }
+            let mut rest = Rows(block.frames()?);
+            rest.by_ref().take(passed).for_each(drop);
+            rows_to_batch(rest, frames)
+        });
+        reader.drop_block();
+        let Reader { source, frames, .. } = reader;
+        Some(outcome?.and_then(|()| {
+            let first = mem::replace(&mut source.next, end);
+            config.decode(frames).inspect_err(|_| source.lost = first..end)
+        }))
+    }
+
+    /// As [`Reader::next_number`]: the end of the last batch.
+    pub fn next_number(&self) -> u64 {
+        self.0.next_number()
+    }
+
+    /// As [`Reader::lost`].
+    pub fn lost(&self) -> Range<u64> {
+        self.0.lost()
+    }
+}

@@ -1,0 +1,90 @@
+//! Reading any range of a file, through one buffer.
+
+use crate::buffer::resize;
+use packline_codec::Result;
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
+
+/// What a log is read from.
+pub trait Input: Read + Seek + Send + Sync {}
+
+impl<R: Read + Seek + Send + Sync> Input for R {}
+
+/// Spares small blocks a system call each.
+const READ_AHEAD: usize = 16 << 10;
+
+/// A file, up to where it ended at the last refresh.
+pub(crate) struct Window {
+    input: Box<dyn Input>,
+    len: u64,
+    /// The offset of the buffer, whose first `filled` bytes are the file's.
+    start: u64,
+    filled: usize,
+    buffer: Vec<u8>,
+}
+
+impl Window {
+    pub(crate) fn new(input: Box<dyn Input>) -> Result<Self> {
+        let mut window = Self { input, len: 0, start: 0, filled: 0, buffer: Vec::new() };
+        window.refresh().map(|()| window)
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn refresh(&mut self) -> Result<()> {
+        self.forget();
+        self.len = self.input.seek(SeekFrom::End(0))?;
+        Ok(())
+    }
+
+    /// Makes the next bytes come from the file again.
+    pub(crate) fn forget(&mut self) {
+        self.filled = 0;
+    }
+
+    /// The `len` bytes at `offset`, or as many as the file has.
+    pub(crate) fn bytes(&mut self, offset: u64, len: usize) -> Result<&[u8]> {
+        let len = self.available(offset, len);
+        if len == 0 {
+            return Ok(&[]);
+        }
+        if offset < self.start || offset + len as u64 > self.start + self.filled as u64 {
+            self.fill(offset, len.saturating_add(READ_AHEAD))?;
+        }
+        let bytes = &self.buffer[(offset - self.start) as usize..self.filled];
+        Ok(&bytes[..len.min(bytes.len())])
+    }
+
+    fn available(&self, offset: u64, len: usize) -> usize {
+        self.len.saturating_sub(offset).min(len as u64) as usize
+    }
+
+    fn fill(&mut self, offset: u64, len: usize) -> Result<()> {
+        let passed = offset.checked_sub(self.start).unwrap_or(u64::MAX).min(self.filled as u64);
+        if passed > 0 {
+            self.buffer.copy_within(passed as usize..self.filled, 0);
+        }
+        (self.start, self.filled) = (offset, self.filled - passed as usize);
+
+        let len = self.available(offset, len);
+        // Growing a buffer fills it with zeros, so it keeps its length unless it is far too long.
+        if self.buffer.len() < len || self.buffer.len() / 4 > len.max(1 << 18) {
+            resize(&mut self.buffer, len)?;
+        }
+        self.input.seek(SeekFrom::Start(offset + self.filled as u64))?;
+        while self.filled < len {
+            match self.input.read(&mut self.buffer[self.filled..len]) {
+                // A writer has cut a torn tail off.
+                Ok(0) => {
+                    self.len = offset + self.filled as u64;
+                    break;
+                }
+                Ok(count) => self.filled += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! Adding whole blocks to a file, and syncing them.
+
+use super::disk::Disk;
+use super::recover::Recovered;
+use crate::buffer::release_spare;
+use crate::compression::Compression;
+use crate::format::{Head, Marker, Place, apply_mask, header, kind};
+use crate::schema::StoredSchema;
+use memchr::memmem;
+use packline_codec::{Error, Result, fault};
+use packline_frame::CutTail;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
+
+/// What a block holds, apart from its place in a log.
+#[derive(Clone, Copy)]
+pub(super) struct Body<'a> {
+    pub kind: u8,
+    pub count: u64,
+    pub compression: u8,
+    pub plain_len: u64,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn plain(kind: u8, count: u64, bytes: &'a [u8]) -> Self {
+        let (compression, plain_len) = (Compression::None as u8, bytes.len() as u64);
+        Self { kind, count, compression, plain_len, bytes }
+    }
+}
+
+pub(super) struct Appender {
+    disk: Box<dyn Disk>,
+    marker: Marker,
+    pub end: Place,
+    synced: Place,
+    /// Whether there is more than a mark after `synced`.
+    pub has_unsynced: bool,
+    sync_interval: u64,
+    /// The offset and the text of the schema that the next block has.
+    schema: (u64, Arc<[u8]>),
+    frame: Vec<u8>,
+    /// After a failure, nobody knows what the end of the file holds.
+    is_poisoned: bool,
+    pub cut: Option<CutTail>,
+}
+
+impl Appender {
+    /// Starts the file or cuts its tail, as `found` calls for.
+    pub(super) fn new(
+        mut disk: Box<dyn Disk>,
+        found: Option<Recovered>,
+        sync_interval: u64,
+    ) -> Result<Self> {
+        let found = match found {
+            Some(found) => found,
+            None => create(&mut *disk)?,
+        };
+        let Recovered { marker, end, synced, has_unsynced, has_tail, schema, .. } = found;
+        if end == Place::FIRST {
+            // The file is new, or a crash may have come before its header and its name were durable.
+            disk.sync()?;
+            disk.sync_directory()?;
+        }
+        let cut = if has_tail { disk.cut(end.offset)? } else { None };
+        let (schema, frame) = ((schema.0, schema.1.text), Vec::new());
+        let mut appender = Self {
+            disk,
+            marker,
+            end,
+            synced,
+            has_unsynced,
+            sync_interval,
+            schema,
+            frame,
+            is_poisoned: false,
+            cut,
+        };
+        if has_tail {
+            // The tail may have held the only note of how far the file was synced.
+            appender.mark_synced()?;
+        }
+        Ok(appender)
+    }
+
+    #[inline]
+    pub(super) fn check(&self) -> Result<()> {
+        if self.is_poisoned { Err(poisoned()) } else { Ok(()) }
+    }
+
+    /// Makes `schema` that of the blocks from here on.
+    pub(super) fn use_schema(&mut self, schema: &StoredSchema) -> Result<()> {
+        if self.schema.1 == schema.text {
+            return Ok(());
+        }
+        self.schema = (self.end.offset, schema.text.clone());
+        // Twice, so that a flipped bit leaves the records readable without their type.
+        (0..2).try_for_each(|_| self.write(Body::plain(kind::SCHEMA, 0, &schema.text)))
+    }
+
+    /// Writes a block, and syncs if that is due.
+    pub(super) fn append(&mut self, body: Body<'_>) -> Result<()> {
+        self.write(body)?;
+        if self.end.offset - self.synced.offset >= self.sync_interval {
+            self.sync()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn sync(&mut self) -> Result<()> {
+        self.check()?;
+        if let Err(error) = self.disk.sync() {
+            self.is_poisoned = true;
+            // The sync's error is the one to report.
+            let _ = self.rewrite_unsynced();
+            return Err(error.into());
+        }
+        if self.has_unsynced { self.mark_synced() } else { Ok(()) }
+    }
+
+    /// After a failed sync, Linux calls the pages clean although the disk lacks them. The next writer
+    /// would read them from the cache, and its sync would pass them over.
+    fn rewrite_unsynced(&mut self) -> io::Result<()> {
+        const CHUNK: usize = 64 << 10;
+        let mut input = self.disk.input()?;
+        for offset in (self.synced.offset..self.end.offset).step_by(CHUNK) {
+            let mut chunk = vec![0; (self.end.offset - offset).min(CHUNK as u64) as usize];
+            input.seek(SeekFrom::Start(offset))?;
+            input.read_exact(&mut chunk)?;
+            self.disk.write_at(offset, &chunk)?;
+        }
+        Ok(())
+    }
+
+    fn mark_synced(&mut self) -> Result<()> {
+        self.synced = self.end;
+        self.write(Body::plain(kind::GAP, 0, &[]))?;
+        self.has_unsynced = false;
+        Ok(())
+    }
+
+    fn write(&mut self, body: Body<'_>) -> Result<()> {
+        self.check()?;
+        self.is_poisoned = true;
+        let Body { kind, count, compression, plain_len, bytes } = body;
+        let number = self.end.number.checked_add(count).ok_or_else(out_of_numbers)?;
+        let (place, synced, schema) = (self.end, self.synced, self.schema.0);
+        let mask = choose_mask(bytes, &self.marker)?;
+        let head = Head { kind, compression, place, count, schema, synced, plain_len, mask };
+        if count > 0 {
+            release_spare(&mut self.frame, bytes.len());
+        }
+        head.enclose(bytes, &self.marker, &mut self.frame)?;
+        self.disk.write_at(place.offset, &self.frame)?;
+        self.end = Place { offset: place.offset + self.frame.len() as u64, number };
+        (self.has_unsynced, self.is_poisoned) = (true, false);
+        Ok(())
+    }
+}
+
+fn create(disk: &mut dyn Disk) -> Result<Recovered> {
+    let mut marker = Marker::default();
+    getrandom::fill(&mut marker).map_err(io::Error::from)?;
+    disk.write_at(0, &header(&marker))?;
+    Ok(Recovered {
+        marker,
+        synced: Place::FIRST,
+        end: Place::FIRST,
+        has_unsynced: false,
+        has_tail: false,
+        schema: Default::default(),
+        schemas: Vec::new(),
+    })
+}
+
+/// A mask under which `body` does not hold the marker. It is random, so that no record can defeat
+/// one try after another.
+fn choose_mask(body: &[u8], marker: &Marker) -> Result<u32> {
+    let (mut mask, mut masked) = (0, std::borrow::Cow::Borrowed(body));
+    while memmem::find(&masked, marker).is_some() {
+        let next = getrandom::u32().map_err(io::Error::from)?;
+        apply_mask(masked.to_mut(), mask ^ next);
+        mask = next;
+    }
+    Ok(mask)
+}
+
+#[cold]
+pub(super) fn out_of_numbers() -> Error {
+    fault!(LimitExceeded, "the log has used all record numbers")
+}
+
+#[cold]
+fn poisoned() -> Error {
+    fault!(Poisoned, "an earlier write or sync of the log failed"; "drop the writer, and open the log again")
+}

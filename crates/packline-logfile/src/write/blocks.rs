@@ -1,0 +1,314 @@
+//! Gathering encoded records into blocks.
+
+use super::appender::{Appender, Body, out_of_numbers};
+use super::disk::{self, Disk};
+use super::options::Options;
+use super::recover::recover;
+use crate::buffer::release_spare;
+use crate::compression::Compressor;
+use crate::contents::{batch_to_rows, parse_batch};
+use crate::format::{Head, kind, longest_body};
+use crate::read::Block;
+use crate::schema::StoredSchema;
+use packline_codec::{Config, Error, Result, fault};
+use packline_frame::{CutTail, FrameWriter};
+use packline_reflect::Schema;
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+/// Appends the batch of the waiting records, of which there are this many, and says whether it could.
+pub(super) type MakeBatch<'a> = &'a mut dyn FnMut(u64, &mut Vec<u8>) -> bool;
+
+/// Writes a log from encoded records or another log's blocks, for tools that have no Rust type for
+/// it. It opens, flushes, syncs and drops as a [`Writer`](crate::Writer) does.
+///
+/// This salvages a log. Each record keeps its number and its schema.
+///
+/// ```
+/// use packline::logfile::{BlockReader, BlockWriter, Entry, Options};
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let [damaged, sound] = ["damaged", "sound"].map(|name| directory.path().join(name));
+/// # packline::logfile::Writer::open(&damaged)?.append(&7u8)?;
+/// let (mut log, mut copy) = (BlockReader::open(damaged)?, BlockWriter::open(sound, &Options::new())?);
+/// while let Some(entry) = log.read()? {
+///     match entry {
+///         Entry::Block(mut block) => copy.copy(&mut block)?,
+///         Entry::Damage(damage) => eprintln!("{damage}"),
+///         Entry::Gap(_) => {}
+///     }
+/// }
+/// copy.skip_to(log.len())?;
+/// copy.sync()?;
+/// # assert_eq!(copy.len(), 1);
+/// # Ok::<(), packline::Error>(())
+/// ```
+pub struct BlockWriter {
+    appender: Appender,
+    compressor: Compressor,
+    config: Config,
+    pub(super) block_len: usize,
+    /// That of appended records.
+    schema: StoredSchema,
+    /// Those in the log.
+    schemas: Vec<StoredSchema>,
+    /// The records that wait for their block, as plain frames, and their number.
+    rows: FrameWriter<Vec<u8>>,
+    count: u64,
+    batch: Vec<u8>,
+}
+
+impl BlockWriter {
+    /// Creates a log, or recovers one to append to it.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::open_path(path.as_ref(), options, None)
+    }
+
+    pub(super) fn open_path(
+        path: &Path,
+        options: &Options,
+        schema: Option<&Schema>,
+    ) -> Result<Self> {
+        // Before the file is created.
+        options.compression.require()?;
+        Self::on_disk(disk::open(path)?, options, schema)
+    }
+
+    /// A `schema` is checked before the file is changed.
+    #[doc(hidden)]
+    pub fn on_disk(
+        disk: Box<dyn Disk>,
+        options: &Options,
+        schema: Option<&Schema>,
+    ) -> Result<Self> {
+        let Options { compression, zstd_level, block_len, sync_interval, config } = *options;
+        let compressor = Compressor::new(compression, zstd_level)?;
+        let found = recover(&*disk, &config)?;
+        let schemas = found.as_ref().map(|found| found.schemas.clone()).unwrap_or_default();
+        let schema = schema.map(|schema| admit(schema, &schemas)).transpose()?;
+        let mut writer = Self {
+            appender: Appender::new(disk, found, sync_interval)?,
+            compressor,
+            config,
+            block_len: block_len.min(longest_body(&config)),
+            schema: StoredSchema::default(),
+            schemas,
+            rows: FrameWriter::new(Vec::new()).with_config(config),
+            count: 0,
+            batch: Vec::new(),
+        };
+        if let Some(schema) = schema {
+            writer.use_schema(&schema)?;
+            writer.schema = schema;
+        }
+        Ok(writer)
+    }
+
+    /// Sets the schema of the records that are appended from here on, and of copied blocks that have
+    /// lost theirs. It fails, with the findings, if that cannot read a schema in the log.
+    pub fn set_schema(&mut self, schema: &Schema) -> Result<()> {
+        let schema = admit(schema, &self.schemas)?;
+        self.flush()?;
+        self.use_schema(&schema)?;
+        self.schema = schema;
+        Ok(())
+    }
+
+    /// Adds the encoding of a record, and gives its number. It is not checked against the schema.
+    pub fn append(&mut self, row: &[u8]) -> Result<u64> {
+        self.require_schema()?;
+        Ok(self.append_row(|rows| rows.write_payload(row), &mut |_, _| false)?.0)
+    }
+
+    /// Adds a batch as one block, and gives the numbers of its rows. Like the batch, they must fit
+    /// `max_frame_len`. They are not checked against the schema.
+    pub fn append_batch(&mut self, batch: &[u8]) -> Result<Range<u64>> {
+        self.require_schema()?;
+        if batch.len() > longest_body(&self.config) {
+            return Err(fault!(
+                LimitExceeded,
+                "a batch of {len} bytes exceeds max_frame_len";
+                "see Config::with_max_frame_len",
+                len = batch.len(),
+            ));
+        }
+        let layout = parse_batch(batch, &self.config)?;
+        batch_to_rows(&layout, &self.config, &mut Vec::new())?;
+        self.flush()?;
+        let (first, count) = (self.len(), layout.rows() as u64);
+        if count > 0 {
+            let Self { appender, compressor, schema, config, .. } = self;
+            appender.use_schema(schema)?;
+            appender.append(compress(
+                compressor,
+                config,
+                Body::plain(kind::BATCH, count, batch),
+            ))?;
+        }
+        Ok(first..self.len())
+    }
+
+    /// Adds a block of another log, with its numbers, its schema and its compression. Numbers that it
+    /// leaves out become a gap.
+    pub fn copy(&mut self, block: &mut Block<'_>) -> Result<()> {
+        let Head { kind, count, compression, plain_len, place, .. } = *block.head();
+        let schema = if block.schema.is_unknown() { &self.schema } else { block.schema }.clone();
+        if schema.text.is_empty() && !schema.is_unknown() {
+            // Its text could not be unpacked, so the copy would lack it.
+            schema.get()?;
+        }
+        let bytes = block.unmasked()?;
+        self.skip_to(place.number)?;
+        self.use_schema(&schema)?;
+        self.appender.append(Body { kind, count, compression, plain_len, bytes })
+    }
+
+    /// Makes `number` that of the next record. Those before it that have no record become a gap,
+    /// which readers pass over.
+    pub fn skip_to(&mut self, number: u64) -> Result<()> {
+        self.flush()?;
+        match number.checked_sub(self.len()) {
+            Some(0) => Ok(()),
+            Some(count) => self.appender.append(Body::plain(kind::GAP, count, &[])),
+            None => Err(fault!(
+                Invalid,
+                "record {number} cannot follow the {len} that the log has",
+                number = number,
+                len = self.len(),
+            )),
+        }
+    }
+
+    /// The number that the next record gets.
+    pub fn len(&self) -> u64 {
+        self.appender.end.number + self.count
+    }
+
+    /// Whether that is 0.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// As [`Writer::cut_tail`](crate::Writer::cut_tail).
+    pub fn cut_tail(&self) -> Option<&CutTail> {
+        self.appender.cut.as_ref()
+    }
+
+    /// As [`Writer::flush`](crate::Writer::flush).
+    pub fn flush(&mut self) -> Result<()> {
+        self.flush_as(&mut |_, _| false)
+    }
+
+    /// As [`Writer::sync`](crate::Writer::sync).
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        self.appender.sync()
+    }
+
+    pub(super) fn flush_as(&mut self, make_batch: MakeBatch<'_>) -> Result<()> {
+        self.write_waiting(self.rows.get_ref().len(), make_batch)
+    }
+
+    /// Has `write` add one frame, and gives the record's number and the frame's length. The records
+    /// before it are written if it does not fit their block.
+    #[inline]
+    pub(super) fn append_row(
+        &mut self,
+        write: impl FnOnce(&mut FrameWriter<Vec<u8>>) -> Result<()>,
+        make_batch: MakeBatch<'_>,
+    ) -> Result<(u64, usize)> {
+        self.appender.check()?;
+        let (number, start) = (self.len(), self.rows.get_ref().len());
+        if number == u64::MAX {
+            return Err(out_of_numbers());
+        }
+        write(&mut self.rows).map_err(|error| self.after_refusal(error))?;
+        let end = self.rows.get_ref().len();
+        if end > self.block_len {
+            self.write_waiting(start, make_batch)?;
+        }
+        self.count += 1;
+        Ok((number, end - start))
+    }
+
+    /// Frees the memory of a record that was too long.
+    #[cold]
+    fn after_refusal(&mut self, error: Error) -> Error {
+        let needed = self.rows.get_ref().len().max(self.block_len);
+        release_spare(self.rows.get_mut(), needed);
+        error
+    }
+
+    /// Writes the waiting records, which take the first `len` bytes of `rows`. They go as rows unless
+    /// they make a batch within the limits, so a record that was accepted is always written.
+    fn write_waiting(&mut self, len: usize, make_batch: MakeBatch<'_>) -> Result<()> {
+        self.appender.check()?;
+        if self.count == 0 {
+            return Ok(());
+        }
+        let Self { appender, compressor, config, batch, count, schema, .. } = self;
+        let rows = self.rows.get_mut();
+        batch.clear();
+        let body = match make_batch(*count, batch) && batch.len() <= longest_body(config) {
+            true => Body::plain(kind::BATCH, *count, batch),
+            false => Body::plain(kind::ROWS, *count, &rows[..len]),
+        };
+        *count = 0;
+        appender.use_schema(schema)?;
+        appender.append(compress(compressor, config, body))?;
+        rows.drain(..len);
+        release_spare(rows, rows.len().max(self.block_len));
+        Ok(())
+    }
+
+    fn use_schema(&mut self, schema: &StoredSchema) -> Result<()> {
+        if !self.schemas.iter().rev().any(|known| known.text == schema.text) {
+            self.schemas.push(schema.clone());
+        }
+        self.appender.use_schema(schema)
+    }
+
+    fn require_schema(&self) -> Result<()> {
+        match self.schema.is_unknown() {
+            true => Err(fault!(Unsupported, "the records have no schema"; "call set_schema first")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Checks that `schema` can read all of `stored`, and that readers will be able to read its text.
+fn admit(schema: &Schema, stored: &[StoredSchema]) -> Result<StoredSchema> {
+    stored.iter().try_for_each(|stored| stored.check_readable(schema))?;
+    let text = schema.to_json();
+    if let Some(same) = stored.iter().find(|stored| *stored.text == *text.as_bytes()) {
+        return Ok(same.clone());
+    }
+    let own = StoredSchema::parse(text.as_bytes());
+    own.get()?;
+    Ok(own)
+}
+
+fn compress<'a>(compressor: &'a mut Compressor, config: &Config, plain: Body<'a>) -> Body<'a> {
+    // A reader with the same limits would refuse to decompress it.
+    if plain.bytes.len() > config.max_alloc() {
+        return plain;
+    }
+    let (compression, bytes) = compressor.compress(plain.bytes);
+    Body { compression: compression as u8, bytes, ..plain }
+}
+
+impl Drop for BlockWriter {
+    fn drop(&mut self) {
+        if self.count > 0 || self.appender.has_unsynced {
+            // Who needs to know calls `sync`.
+            let _ = self.sync();
+        }
+    }
+}
+
+impl fmt::Debug for BlockWriter {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("BlockWriter").field("len", &self.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,144 @@
+//! Writing values of a type to a log.
+
+use super::blocks::BlockWriter;
+use super::options::Options;
+use packline_codec::{Columnar, Describe, Result, Serialize};
+use packline_columns::Builder;
+use packline_frame::CutTail;
+use packline_reflect::Schema;
+use std::fmt;
+use std::path::Path;
+
+/// Appends records to a log. A file has one writer at a time, and any number of readers.
+///
+/// A record that cannot be encoded, or exceeds a limit, is an error that changes nothing. After a
+/// failed write or sync every call fails with `Poisoned`: drop the writer, and open the log again.
+/// Dropping a writer syncs, but only [`sync`](Self::sync) reports an error.
+///
+/// ```
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("payments.log");
+/// let mut log = packline::logfile::Writer::<(String, u32)>::open(&path)?;
+/// assert_eq!(log.append(&("checking".into(), 5000))?, 0);
+/// assert_eq!(log.append(&("savings".into(), 120))?, 1);
+/// log.sync()?;
+/// # Ok::<(), packline::Error>(())
+/// ```
+pub struct Writer<T> {
+    blocks: BlockWriter,
+    /// Has the waiting records a second time, unless one of them would not go into a batch.
+    builder: Builder<T>,
+    push: Option<Push<T>>,
+}
+
+type Push<T> = fn(&mut Builder<T>, &T) -> Result<()>;
+
+impl<T: Describe + Serialize> Writer<T> {
+    /// Creates a log, or recovers one to append to it. Blocks hold rows, with the default [`Options`].
+    ///
+    /// What a crash has left unfinished is moved to a file beside the log, and
+    /// [`cut_tail`](Self::cut_tail) says so. It leaves the file alone and fails if that is no log, has
+    /// another writer, or has a schema that `T` cannot read.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path, &Options::new())
+    }
+
+    /// [`open`](Self::open) with these options.
+    pub fn open_with(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let blocks = BlockWriter::open_path(path.as_ref(), options, Some(&Schema::of::<T>()))?;
+        Ok(Self::new(blocks, options))
+    }
+
+    /// [`open_with`](Self::open_with) on a simulated disk.
+    #[doc(hidden)]
+    pub fn on_disk(disk: Box<dyn super::disk::Disk>, options: &Options) -> Result<Self> {
+        Ok(Self::new(BlockWriter::on_disk(disk, options, Some(&Schema::of::<T>()))?, options))
+    }
+
+    fn new(blocks: BlockWriter, options: &Options) -> Self {
+        Self { blocks, builder: Builder::new().with_config(options.config), push: None }
+    }
+
+    /// Adds a record, and gives its number. It waits in memory until its block is full or flushed.
+    #[inline]
+    pub fn append(&mut self, record: &T) -> Result<u64> {
+        let Self { blocks, builder, push } = self;
+        let make_batch = &mut |count, batch: &mut _| finish(builder, count, batch);
+        let (number, len) = blocks.append_row(|rows| rows.write(record), make_batch)?;
+        if let Some(push) = push
+            && len <= blocks.block_len
+        {
+            // A record that no batch takes makes its block one of rows.
+            let _ = push(builder, record);
+        }
+        Ok(number)
+    }
+}
+
+impl<T: Describe + Serialize + Columnar> Writer<T> {
+    /// As [`open`](Self::open), but blocks hold batches, which are smaller and compress better.
+    pub fn open_columns(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_columns_with(path, &Options::new())
+    }
+
+    /// [`open_columns`](Self::open_columns) with these options.
+    pub fn open_columns_with(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::open_with(path, options).map(Self::with_columns)
+    }
+
+    /// For a writer from [`on_disk`](Self::on_disk).
+    #[doc(hidden)]
+    pub fn with_columns(mut self) -> Self {
+        self.push = Some(Builder::push);
+        self
+    }
+}
+
+impl<T> Writer<T> {
+    /// The number that the next record gets.
+    pub fn len(&self) -> u64 {
+        self.blocks.len()
+    }
+
+    /// Whether that is 0.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// What opening cut off the end of the file, if anything.
+    pub fn cut_tail(&self) -> Option<&CutTail> {
+        self.blocks.cut_tail()
+    }
+
+    /// Writes the waiting records as a block. They are then there for readers, and survive the death of
+    /// this process.
+    pub fn flush(&mut self) -> Result<()> {
+        self.blocks.flush_as(&mut |count, batch| finish(&mut self.builder, count, batch))
+    }
+
+    /// Flushes, and waits until the records so far would survive a loss of power.
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        self.blocks.sync()
+    }
+}
+
+/// Appends the batch if `builder` has all `count` records, and leaves it empty.
+fn finish<T>(builder: &mut Builder<T>, count: u64, batch: &mut Vec<u8>) -> bool {
+    let is_done = builder.len() as u64 == count && builder.finish(batch).is_ok();
+    builder.clear();
+    is_done
+}
+
+impl<T> Drop for Writer<T> {
+    fn drop(&mut self) {
+        // Who needs to know calls `sync`.
+        let _ = self.flush();
+    }
+}
+
+impl<T> fmt::Debug for Writer<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Writer").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
