@@ -1,0 +1,195 @@
+"""Reading the records of a log file."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import os
+import typing
+
+from .compare import _check_schema, _Schema
+from .errors import PacklineError
+from .integers import _in_range
+from .limits import _DEFAULT_LIMITS, _T, Limits
+from .log_blocks import _Block, _Damage, _LogFile
+from .log_bodies import _block_contents, _block_payloads
+from .payloads import Codec, _exhausted
+from .schema import _SCHEMA
+
+_GAP_BLOCK = 0
+
+_SCHEMA_BLOCK = 1
+
+
+def _costing(cause: PacklineError, records: range, at: int | None) -> PacklineError:
+    """A copy of `cause` that names the records which it costs."""
+    first, last = records.start, records.stop - 1
+    cost = f"record {first}" if first == last else f"records {first} to {last}"
+    reason = f"{cost if records else 'no record'} lost: {cause.reason}"
+    error = PacklineError(cause.kind, reason, at)
+    error.records, error._steps = records, cause._steps
+    return error
+
+
+class LogReader(typing.Generic[_T]):
+    """An iterator over the records of a log file, which holds one block in memory at a time.
+
+    Records that are damaged or cannot be decoded raise a PacklineError whose `records` are their
+    numbers, and iterating again goes on after them. With `on_error`, that function gets the error
+    and reading goes on at once. It is also told of damage that loses no record.
+    """
+
+    def __init__(
+        self,
+        codec: Codec[_T],
+        source: str | os.PathLike[str] | typing.BinaryIO,
+        limits: Limits = _DEFAULT_LIMITS,
+        *,
+        on_error: typing.Callable[[PacklineError], object] | None = None,
+        check_schema: bool = True,
+    ) -> None:
+        self._codec = codec
+        self._limits = limits
+        self._on_error = on_error
+        self._own_schema = _Schema(_SCHEMA) if check_schema else None
+        self._owns_file = isinstance(source, (str, os.PathLike))
+        # It has no buffer, which could keep a torn tail that a new writer has since replaced.
+        self._file = io.FileIO(source) if isinstance(source, (str, os.PathLike)) else source
+        # The `schema` field of the last schema block, and why its records are refused.
+        self._schema: tuple[int, PacklineError | None] | None = None
+        self._position = 0
+        self._last_damage: _Damage | None = None
+        try:
+            self.refresh()
+            self._check_first_schema()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> LogReader[_T]:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Closes the file, if it was given by its path."""
+        if self._owns_file:
+            self._file.close()
+
+    def length(self) -> int:
+        """How many numbers the log has given out, with those that are lost."""
+        last = self._log.bisect(1 << 64)
+        at, length = (last.end, last.records.stop) if last else (self._log.start, 0)
+        return max((entry.records.stop for entry in self._log.scan(at, length)), default=length)
+
+    def tell(self) -> int:
+        """The number after that of the last record that was read, or the one that was sought."""
+        return self._position
+
+    def seek(self, number: int) -> None:
+        """Goes on with the record `number`, or the first that follows it."""
+        self._position, self._last_damage = _in_range(number, 0, 2**64 - 1), None
+        self._entries = self._read_entries()
+
+    def refresh(self) -> None:
+        """Sees what a writer has added since the log was opened."""
+        self._log = _LogFile(self._file)
+        self._entries = self._read_entries()
+
+    def numbered(self) -> typing.Iterator[tuple[int, _T]]:
+        """The records from here on, each with its number."""
+        return map(lambda value: (self._position - 1, value), self)  # noqa: C417
+
+    def __iter__(self) -> LogReader[_T]:
+        return self
+
+    def __next__(self) -> _T:
+        while True:
+            entry = next(self._entries)
+            if isinstance(entry, PacklineError):
+                error = entry
+            else:
+                try:
+                    return self._codec._decode_whole(entry, self._limits)
+                except PacklineError as cause:
+                    error = _costing(cause, range(self._position - 1, self._position), cause.offset)
+            if self._on_error is None:
+                raise error
+            self._on_error(error)
+
+    def _read_entries(self) -> typing.Iterator[bytes | PacklineError]:
+        """Each payload and each error from the position on. The position is moved before each."""
+        start = self._log.bisect(self._position) if self._position else None
+        if start:
+            self._find_schema(start)
+        at, number = (start.start, start.head.first) if start else (self._log.start, 0)
+        for entry in self._log.scan(at, number):
+            records = range(max(entry.records.start, self._position), entry.records.stop)
+            if isinstance(entry, _Damage):
+                yield from self._report(entry, records)
+            elif entry.head.kind == _SCHEMA_BLOCK and not entry.records:
+                self._take_schema(entry)
+            elif records and entry.head.kind != _GAP_BLOCK:
+                yield from self._read_block(entry, records)
+
+    def _report(self, damage: _Damage, records: range) -> typing.Iterator[PacklineError]:
+        matters = records or damage.is_open_ended or (self._on_error and not damage.records)
+        if damage == self._last_damage or not matters:
+            return
+        self._last_damage = damage
+        reason = f"{damage.end - damage.start} damaged byte(s)"
+        if damage.start == damage.end:
+            reason = "missing bytes"
+        error = _costing(PacklineError("Checksum", reason), records, damage.start)
+        if damage.is_open_ended:
+            first = damage.records.start
+            error.reason = f"any records from {first} on are lost: the log ends in {reason}"
+        yield error
+
+    def _read_block(self, block: _Block, records: range) -> typing.Iterator[bytes | PacklineError]:
+        schema, refusal = self._schema or (None, None)
+        try:
+            if refusal and schema == block.head.schema:
+                raise refusal.with_traceback(None)
+            payloads = _block_payloads(self._log, block, self._limits)
+            for payload in itertools.islice(payloads, records.start - block.head.first, None):
+                self._position = records.start + 1
+                records = records[1:]
+                yield payload
+        except (PacklineError, RecursionError, MemoryError) as cause:
+            error = cause if isinstance(cause, PacklineError) else _exhausted(cause, None)
+            self._position = records.stop
+            yield _costing(error, records, block.start)
+
+    def _take_schema(self, block: _Block) -> None:
+        if self._own_schema is None or self._schema == (block.head.schema, None):
+            return
+        self._schema = block.head.schema, None
+        try:
+            if stored := _block_contents(self._log, block, self._limits):
+                _check_schema(stored, self._own_schema, self._codec._name)
+        except PacklineError as refusal:
+            self._schema = block.head.schema, refusal
+
+    def _find_schema(self, block: _Block) -> None:
+        """Takes the schema of a block that the reader has jumped to."""
+        wanted = block.head.schema
+        if not wanted or self._own_schema is None or (self._schema and self._schema[0] == wanted):
+            return
+        found = self._log.find_block(min(wanted, block.start), block.end)
+        # It is elsewhere only if bytes were inserted into the file, or taken out of it.
+        for entry in itertools.chain([found], self._log.scan(self._log.start, 0)):
+            if isinstance(entry, _Block):
+                if entry.head.kind == _SCHEMA_BLOCK and entry.head.schema == wanted:
+                    return self._take_schema(entry)
+                if entry is not found and entry.start >= block.start:
+                    return
+
+    def _check_first_schema(self) -> None:
+        """Refuses the log of another type at once, even if it has no records."""
+        first = self._log.find_block(self._log.start, self._log.size)
+        if first and first.head.kind == _SCHEMA_BLOCK:
+            self._take_schema(first)
+        if self._schema and self._schema[1]:
+            raise self._schema[1]
