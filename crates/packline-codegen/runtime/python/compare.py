@@ -125,6 +125,8 @@ class _Comparison:
         self.work_left = 1 << 22
 
     def run(self, root: _Shape) -> None:
+        if (self.stored.root, self.stored.types) == (root, self.own.types):
+            return
         self.check_names(self.stored.root, root)
         self.waiting.append((self.stored.root, root, ""))
         seen = set()
@@ -156,10 +158,11 @@ class _Comparison:
             definition = schema.resolve(shape)
             parts = definition.get("struct", definition.get("enum"))
             names.append({it["name"] for it in parts if it["name"][0] not in "0123456789"})
-        is_wrapper = min(map(len, names)) < 2 and len(names[0]) != len(names[1])
-        if _type_name(stored) != _type_name(own) and all(names) and not is_wrapper:
-            if names[0].isdisjoint(names[1]):
-                raise self.refusal(f"{_describe(stored)} shares no name with {_describe(own)}")
+        # The one field of a wrapper says nothing about what it holds.
+        is_wrapped = min(map(len, names)) < 2 and len(names[0]) != len(names[1])
+        is_foreign = _type_name(stored) != _type_name(own) and names[0].isdisjoint(names[1])
+        if is_foreign and all(names) and not is_wrapped:
+            raise self.refusal(_describe(stored) + " shares no name with " + _describe(own))
 
     def types(self, stored_type: _Shape, own_type: _Shape) -> None:
         stored, own = self.stored.resolve(stored_type), self.own.resolve(own_type)
@@ -289,7 +292,7 @@ class _Comparison:
 
 
 def _check_schema(stored: bytes, own: _Schema, name: str | None) -> None:
-    """Refuses the `stored` schema file unless the type `name` of `own`, or its root, can read it."""
+    """Refuses the `stored` schema file unless the type `name` of `own`, or its root, reads it."""
     try:
         _Comparison(_Schema(stored), own).run(own.root if name is None else {"ref": name})
     except PacklineError:

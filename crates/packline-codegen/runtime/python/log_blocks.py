@@ -160,7 +160,7 @@ class _LogFile:
         return block if self.read(end - 4, end) == crc.to_bytes(4, "little") else None
 
     def find_block(self, at: int, before: int, lowest: int = 0) -> _Block | None:
-        """The first intact block that starts from `at` to `before`, and at a number from `lowest`."""
+        """The first intact block that starts in `at..before` and at a number from `lowest` on."""
         for payload in self.markers(at, before + _LONGEST_HEADER + _MARKER_SIZE):
             for start, end in self.frames(payload, at):
                 block = self.block(start, payload, end) if start < before else None

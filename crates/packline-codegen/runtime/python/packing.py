@@ -1,4 +1,4 @@
-"""Writing the numbers of a column, with the choices that Rust makes, so that the bytes are the same.
+"""Writing the numbers of a column, with Rust's choices, so that the bytes are the same.
 
 A number is unsigned here, and one of a signed column is its two's complement.
 """

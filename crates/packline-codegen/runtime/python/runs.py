@@ -69,7 +69,7 @@ class _Run:
             byte, shift = divmod(index * bits, 8)
             entry = int.from_bytes(plane[byte : byte + 2], "little") >> shift
             number += (entry & (1 << bits) - 1) << 8 * place
-        return number % 256**self.width
+        return number % (1 << 8 * self.width)
 
     def unpack(self) -> typing.Sequence[int]:
         numbers = array.array(_ARRAY_CODES[self.width])
