@@ -106,6 +106,7 @@ pub struct Generate {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Lang {
     Typescript,
+    Python,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

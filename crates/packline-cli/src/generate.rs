@@ -12,6 +12,7 @@ use std::path::Path;
 pub fn run(args: &Generate, output: &mut Output) -> Result<Status, Failure> {
     let language = match args.lang {
         Lang::Typescript => Language::TypeScript,
+        Lang::Python => Language::Python,
     };
     let code = generate(&read_schema(&args.schema, Path::new(""))?, language).map_err(|error| {
         let message = Some(format!("{}: {error}", args.schema.display()));

@@ -126,7 +126,10 @@ class Subject:
             if value.__doc__ == f"The variant `{variant['name']}` of `{name}`.":
                 fields = variant.get("fields")
                 return {variant["name"]: self.record(fields, value)} if fields else variant["name"]
-        return {"$tag": exactly(value, self.module.UnknownVariant).tag, "$unknown": value.data.hex()}
+        return {
+            "$tag": exactly(value, self.module.UnknownVariant).tag,
+            "$unknown": value.data.hex(),
+        }
 
     def record(self, fields: list[Any], value: Any) -> Any:
         pairs = zip(fields, fields_of(value), strict=True)
@@ -173,7 +176,9 @@ def run(subject: Subject, case: Any) -> dict[str, Any]:
         return {"error": error.kind, "offset": error.offset, "path": error.path}
     try:
         if framing:
-            written = b"".join(module.encode_frame(module.root, it, framing, limits) for it in value)
+            written = b"".join(
+                module.encode_frame(module.root, it, framing, limits) for it in value
+            )
         else:
             written = module.encode(value, limits)
     except module.PacklineError as error:

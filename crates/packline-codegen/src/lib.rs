@@ -11,6 +11,7 @@ mod columns;
 mod error;
 mod model;
 mod names;
+mod python;
 mod runtime;
 mod typescript;
 
@@ -25,6 +26,8 @@ use packline_reflect::Schema;
 pub enum Language {
     /// For ES2020, in Node or a browser.
     TypeScript,
+    /// For Python 3.10 and later.
+    Python,
 }
 
 /// The source of one module that has the types of `schema`, and encodes and decodes them.
@@ -38,5 +41,6 @@ pub fn generate(schema: &Schema, language: Language) -> Result<String, GenerateE
     let model = Model::new(schema)?;
     Ok(match language {
         Language::TypeScript => typescript::generate(&model),
+        Language::Python => python::generate(schema, &model),
     })
 }

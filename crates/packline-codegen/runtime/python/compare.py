@@ -1,7 +1,7 @@
 """Whether this module's type would misread the data of a schema that a log has stored.
 
-It passes the edits that keep the bytes: renames, regrouped fields, wider types, new versions and
-new variants. A value that the type has no room for is refused later, when it is decoded.
+It follows Rust's `compare`, and passes the edits after which the type can read all that is stored:
+renames, regrouped fields, wider types, other versions, and variants that the type knows or keeps.
 """
 
 from __future__ import annotations
@@ -32,24 +32,56 @@ def _slots(struct: _Shape, version: int) -> list[_Shape]:
     return [it for it in fields if it.get("since", 1) <= version < it.get("removed", 1 << 64)]
 
 
-def _number_encoding(shape: _Shape) -> tuple[str, str] | None:
-    """The sign, and the width unless it is a varint."""
-    name = {"bool": "u8", "char": "u32"}.get(shape, shape) if isinstance(shape, str) else ""
-    parts = re.fullmatch(r"(fixed_)?(?:nonzero_)?([ui])(8|16|32|64|128)", name)
-    return parts and (parts[2], parts[3] if parts[1] or parts[3] == "8" else "")
+class _Number(typing.NamedTuple):
+    # The sign, and the width unless it is a varint.
+    encoding: tuple[str, str]
+    bits: int
+    has_zero: bool
 
 
-def _collection(shape: _Shape) -> tuple[int, list[_Member]] | None:
-    """For a count and elements: how much it merges (nothing, entries, keys), and an element."""
-    if isinstance(shape, str):
-        return (0, [(None, "u8")]) if shape in ("string", "c_string", "uuid") else None
-    for key, inner in shape.items():
-        if key == "bounded":
-            return _collection(inner)
+def _number(shape: _Shape) -> _Number | None:
+    if shape in ("bool", "char"):
+        return _Number(("u", "8"), 1, True) if shape == "bool" else _Number(("u", ""), 21, True)
+    parts = re.fullmatch(r"(fixed_)?(nonzero_)?([ui])(8|16|32|64|128)", str(shape))
+    if parts is None:
+        return None
+    fixed, nonzero, sign, bits = parts.groups()
+    return _Number((sign, bits if fixed or bits == "8" else ""), int(bits), not nonzero)
+
+
+def _holds_all(own: _Shape, stored: _Shape) -> bool:
+    """Whether each value of the scalar `stored` is one of `own`, with the same bytes."""
+    was, now = _number(stored), _number(own)
+    if was is None or now is None or own == "char":
+        return isinstance(own, str) and own == stored
+    return was.encoding == now.encoding and was.bits <= now.bits and was.has_zero <= now.has_zero
+
+
+class _Collection(typing.NamedTuple):
+    """A type that is a count and elements, and what it demands of them."""
+
+    element: list[_Member]
+    # What may not repeat: nothing, entries or keys.
+    distinct: int = 0
+    # The name of a type with a rule of its own for its bytes.
+    rule: str | None = None
+    most: int = 1 << 64
+
+    def holds_all(self, other: _Collection) -> bool:
+        is_laxer = self.rule in (None, other.rule) and self.distinct <= other.distinct
+        return is_laxer and self.most >= other.most
+
+
+def _collection(shape: _Shape) -> _Collection | None:
+    if shape in ("string", "c_string", "uuid"):
+        return _Collection([(None, "u8")], 0, shape, 16 if shape == "uuid" else 1 << 64)
+    for key, inner in shape.items() if isinstance(shape, dict) else ():
+        if key == "bounded" and (unbounded := _collection(inner)):
+            return unbounded._replace(most=shape["max"])
         if key in ("seq", "multiset", "set", "ordered_set"):
-            return int(key in ("set", "ordered_set")), [(None, inner)]
+            return _Collection([(None, inner)], int(key in ("set", "ordered_set")))
         if key in ("map", "ordered_map"):
-            return 2, [("key", inner[0]), ("value", inner[1])]
+            return _Collection([("key", inner[0]), ("value", inner[1])], 2)
     return None
 
 
@@ -166,7 +198,9 @@ class _Comparison:
 
     def types(self, stored_type: _Shape, own_type: _Shape) -> None:
         stored, own = self.stored.resolve(stored_type), self.own.resolve(own_type)
-        changed = f"it has {_describe(stored_type)} where this module has {_describe(own_type)}"
+        changed = "it has " + " where this module has ".join(
+            map(_describe, (stored_type, own_type))
+        )
         if isinstance(stored, dict) and isinstance(own, dict):
             shared = stored.keys() & own.keys()
             if "version" in shared:
@@ -185,11 +219,11 @@ class _Comparison:
         elif variants[0] is not None and variants[1] is not None:
             if stored.get("open", False) != own.get("open", False):
                 raise self.refusal("only one of the two enums is open")
-            self.enums(variants[0], variants[1])
-        elif lists[0] and lists[1] and lists[0][0] >= lists[1][0]:
+            self.enums(variants[0], variants[1], own.get("open") and own.get("keeps_unknown"))
+        elif lists[0] and lists[1] and lists[1].holds_all(lists[0]):
             self.path += "[]"
-            self.members(lists[0][1], lists[1][1], changed)
-        elif (_number_encoding(stored) or stored) != (_number_encoding(own) or own):
+            self.members(lists[0].element, lists[1].element, changed)
+        elif not _holds_all(own, stored):
             raise self.refusal(changed)
         return None
 
@@ -262,12 +296,15 @@ class _Comparison:
         self,
         stored: dict[int, tuple[str, list[_Member]]],
         own: dict[int, tuple[str, list[_Member]]],
+        keeps_unknown: bool,
     ) -> None:
         self.spend(len(stored) + len(own))
         own_tags, path = {name: tag for tag, (name, _) in own.items()}, self.path
         for tag, (name, _) in stored.items():
             if own_tags.get(name, tag) != tag:
                 raise self.refusal(f"its variant {name!r} has tag {tag}, not {own_tags[name]}")
+            if tag not in own and not keeps_unknown:
+                raise self.refusal(f"it has the variant {name!r}, which this module lacks")
         for tag in sorted(stored.keys() & own.keys()):
             self.path = f"{path}.{own[tag][0]}"
             self.members(stored[tag][1], own[tag][1])

@@ -52,7 +52,13 @@ def _read_list(
 
 
 def _read_array(
-    data: bytes, at: int, state: _State, read: _Reader[_T], count: int, cost: int, empty: bool = False
+    data: bytes,
+    at: int,
+    state: _State,
+    read: _Reader[_T],
+    count: int,
+    cost: int,
+    empty: bool = False,
 ) -> tuple[list[_T], int]:
     if empty:
         state.count_empty(count, at)

@@ -18,7 +18,16 @@ _LOG_HEADER_SIZE = 29
 
 _MARKER_SIZE = 16
 
-_TRAILER_SIZE = 20
+_GAP_BLOCK = 0
+
+_SCHEMA_BLOCK = 1
+
+_ROWS_BLOCK = 2
+
+_BATCH_BLOCK = 3
+
+# The trailer, and the frame's CRC after it.
+_FOOT_SIZE = 24
 
 # The marker, two bytes, seven varints of 64 bits, one of 32, and the CRC.
 _LONGEST_HEAD = 97
@@ -50,7 +59,11 @@ class _Block:
 
     @property
     def body_end(self) -> int:
-        return self.end - 4 - _TRAILER_SIZE
+        return self.end - _FOOT_SIZE
+
+    @property
+    def is_schema(self) -> bool:
+        return self.head.kind == _SCHEMA_BLOCK and not self.head.count
 
     @property
     def records(self) -> range:
@@ -136,7 +149,7 @@ class _LogFile:
 
     def trailer(self, end: int) -> range | None:
         """The numbers in the trailer of a frame that ends at `end`, if it is valid."""
-        data = self.read(end - 4 - _TRAILER_SIZE, end - 4)
+        data = self.read(end - _FOOT_SIZE, end - 4)
         if data[16:] != _crc(self.marker + data[:16]):
             return None
         first, count = struct.unpack_from("<QQ", data)
@@ -144,7 +157,7 @@ class _LogFile:
 
     def block(self, start: int, payload: int, end: int) -> _Block | None:
         """The block of a frame with a valid header and the marker, if it is intact."""
-        head = self.head(payload, end - 4 - _TRAILER_SIZE) if end <= self.size else None
+        head = self.head(payload, end - _FOOT_SIZE) if end <= self.size else None
         if head is None:
             return None
         block, trailer = _Block(start, end, head), self.trailer(end)
@@ -168,13 +181,13 @@ class _LogFile:
                     return block
         return None
 
-    def bisect(self, number: int) -> _Block | None:
-        """The last intact block whose first number is at most `number`."""
+    def bisect(self, is_early: typing.Callable[[_Head], bool]) -> _Block | None:
+        """The last intact block that is early, where all early ones come first."""
         found, low, high = None, self.start, self.size
         while low < high:
             middle = (low + high) // 2
             block = self.find_block(middle, high)
-            if block and block.head.first <= number:
+            if block and is_early(block.head):
                 found, low = block, block.end
             else:
                 high = middle
@@ -207,31 +220,31 @@ class _LogFile:
 
     def last_damage(self, at: int, end: int, number: int) -> _Damage:
         """Damage that no intact block follows. Only what is left of it tells what it has lost."""
-        trailer = self.trailer(end) if end - at >= 4 + _TRAILER_SIZE else None
-        is_closed, highest = trailer is not None, 0 if trailer is None else trailer.stop
+        trailer = self.trailer(end) if end - at >= _FOOT_SIZE else None
+        highest, last_end = 0 if trailer is None else trailer.stop, None
         for payload in self.markers(at, end):
             if head := self.head(payload, end):
                 highest = max(highest, head.first + head.count)
-                is_closed |= any(frame[1] == end for frame in self.frames(payload, at))
-        return _Damage(at, end, range(number, max(highest, number)), not is_closed)
+                ends = (frame_end for _, frame_end in self.frames(payload, at))
+                last_end = next((it for it in ends if it - head.body >= _FOOT_SIZE), last_end)
+        is_open_ended = trailer is None and last_end != end
+        return _Damage(at, end, range(number, max(highest, number)), is_open_ended)
 
     def recover_marker(self) -> bool:
         """Takes the marker from the first block that is intact and starts at its own `offset`."""
-        # Crafted frames that overlap could take quadratic time, so their total length is bounded.
-        budget = 4 * self.size
+        # Passing over each damaged frame keeps the search linear.
+        earliest = 0
         for start in self.possible_starts():
             data = self.read(start, start + _LONGEST_HEADER + _MARKER_SIZE)
             try:
                 size, length_end = _read_varint(data, 0, 64)
             except PacklineError:
                 continue
-            payload = start + length_end + 4
-            if data[length_end : length_end + 4] != _crc(data[:length_end]):
-                continue
-            head, end = self.head(payload, self.size), payload + size + 4
-            if head and head.offset == start and end <= self.size and size <= budget:
-                self.marker, budget = data[length_end + 4 :][:_MARKER_SIZE], budget - size
-                if self.block(start, payload, end):
+            payload, crc = start + length_end + 4, data[length_end : length_end + 4]
+            head = self.head(payload, self.size) if crc == _crc(data[:length_end]) else None
+            if head and head.offset == start >= earliest:
+                self.marker, earliest = data[length_end + 4 :][:_MARKER_SIZE], payload + size + 4
+                if self.block(start, payload, earliest):
                     return True
         return False
 

@@ -10,9 +10,9 @@ from .batches import _open_batch
 from .errors import PacklineError
 from .integers import _read_varint
 from .limits import Limits, _exceeds, _State
-from .log_blocks import _Block, _LogFile
+from .log_blocks import _BATCH_BLOCK, _ROWS_BLOCK, _Block, _LogFile
 from .runs import _Parts
-from .text import _read_counted
+from .text import _put_counted, _read_counted
 
 
 def _import_package(module: str, compression: str) -> types.ModuleType:
@@ -47,11 +47,15 @@ def _decompress_zstd(body: bytes, size: int) -> bytes | None:
     return bytes(contents[:size]) if body and contents[size:] == last_bytes else None
 
 
+def _check_block_size(size: int, limits: Limits) -> None:
+    # The longest record fits with its length.
+    if size > limits.max_frame_len + 10:
+        raise _exceeds("the size of a block", "max_frame_len", None)
+
+
 def _block_contents(file: _LogFile, block: _Block, limits: Limits) -> bytes:
     head = block.head
-    size = max(head.plain_len, block.body_end - head.body)
-    if size > limits.max_frame_len:
-        raise _exceeds(f"a block of {size} bytes", "max_frame_len", None)
+    _check_block_size(max(head.plain_len, block.body_end - head.body), limits)
     body = file.read(head.body, block.body_end)
     if head.mask:
         mask = (head.mask.to_bytes(4, "little") * (len(body) // 4 + 1))[: len(body)]
@@ -78,24 +82,33 @@ def _split_rows(contents: bytes) -> typing.Iterator[bytes]:
             yield payload
 
 
+def _batch_as_rows(contents: bytes, limits: Limits) -> bytes:
+    size, first = _read_varint(contents, 0, 64)
+    if first + size != len(contents):
+        raise PacklineError("Invalid", "a batch does not fill its block")
+    # `max_alloc` is for one record, and the batch is no record.
+    state = _State(Limits(max_empty_elements=limits.max_empty_elements))
+    state.memory = max(state.memory, limits.max_alloc)
+    frames = bytearray()
+    for row in _open_batch(_Parts(contents, first, len(contents), first), state, size)[1]:
+        _put_counted(frames, row)
+        _check_block_size(len(frames), limits)
+    return bytes(frames)
+
+
 def _block_payloads(file: _LogFile, block: _Block, limits: Limits) -> typing.Iterator[bytes]:
     """Checks a block of rows or a batch, and gives the bytes of each record."""
-    if block.head.kind not in (2, 3):
+    if block.head.kind not in (_ROWS_BLOCK, _BATCH_BLOCK):
         raise PacklineError("Unsupported", f"records in a block of kind {block.head.kind}")
     contents = _block_contents(file, block, limits)
     try:
-        if block.head.kind == 2:
-            count, payloads = sum(1 for _ in _split_rows(contents)), _split_rows(contents)
-        else:
-            size, first = _read_varint(contents, 0, 64)
-            if first + size != len(contents):
-                raise PacklineError("Invalid", "a batch does not fill its block")
-            parts = _Parts(contents, first, len(contents), first)
-            count, payloads, _ = _open_batch(parts, _State(limits), size)
+        if block.head.kind == _BATCH_BLOCK:
+            contents = _batch_as_rows(contents, limits)
+        count = sum(1 for _ in _split_rows(contents))
     except PacklineError as error:
         if error.kind != "Truncated":
             raise
         raise PacklineError("Invalid", "a block ends inside a record") from None
     if count != block.head.count:
         raise PacklineError("Invalid", f"a block of {block.head.count} records holds {count}")
-    return payloads
+    return _split_rows(contents)

@@ -11,14 +11,10 @@ from .compare import _check_schema, _Schema
 from .errors import PacklineError
 from .integers import _in_range
 from .limits import _DEFAULT_LIMITS, _T, Limits
-from .log_blocks import _Block, _Damage, _LogFile
+from .log_blocks import _GAP_BLOCK, _Block, _Damage, _LogFile
 from .log_bodies import _block_contents, _block_payloads
 from .payloads import Codec, _exhausted
 from .schema import _SCHEMA
-
-_GAP_BLOCK = 0
-
-_SCHEMA_BLOCK = 1
 
 
 def _costing(cause: PacklineError, records: range, at: int | None) -> PacklineError:
@@ -61,7 +57,7 @@ class LogReader(typing.Generic[_T]):
         self._last_damage: _Damage | None = None
         try:
             self.refresh()
-            self._check_first_schema()
+            self._check_schemas()
         except BaseException:
             self.close()
             raise
@@ -79,7 +75,7 @@ class LogReader(typing.Generic[_T]):
 
     def length(self) -> int:
         """How many numbers the log has given out, with those that are lost."""
-        last = self._log.bisect(1 << 64)
+        last = self._log.bisect(lambda head: True)
         at, length = (last.end, last.records.stop) if last else (self._log.start, 0)
         return max((entry.records.stop for entry in self._log.scan(at, length)), default=length)
 
@@ -120,15 +116,16 @@ class LogReader(typing.Generic[_T]):
 
     def _read_entries(self) -> typing.Iterator[bytes | PacklineError]:
         """Each payload and each error from the position on. The position is moved before each."""
-        start = self._log.bisect(self._position) if self._position else None
-        if start:
-            self._find_schema(start)
+        wanted = self._position
+        start = self._log.bisect(lambda head: head.first <= wanted) if wanted else None
+        if start and not (self._schema and self._schema[0] == start.head.schema):
+            self._find_schema(start.head.schema)
         at, number = (start.start, start.head.first) if start else (self._log.start, 0)
         for entry in self._log.scan(at, number):
             records = range(max(entry.records.start, self._position), entry.records.stop)
             if isinstance(entry, _Damage):
                 yield from self._report(entry, records)
-            elif entry.head.kind == _SCHEMA_BLOCK and not entry.records:
+            elif entry.is_schema:
                 self._take_schema(entry)
             elif records and entry.head.kind != _GAP_BLOCK:
                 yield from self._read_block(entry, records)
@@ -166,30 +163,30 @@ class LogReader(typing.Generic[_T]):
         if self._own_schema is None or self._schema == (block.head.schema, None):
             return
         self._schema = block.head.schema, None
+        limits = max(self._limits, _DEFAULT_LIMITS, key=lambda it: it.max_frame_len)
         try:
-            if stored := _block_contents(self._log, block, self._limits):
+            if stored := _block_contents(self._log, block, limits):
                 _check_schema(stored, self._own_schema, self._codec._name)
         except PacklineError as refusal:
             self._schema = block.head.schema, refusal
 
-    def _find_schema(self, block: _Block) -> None:
-        """Takes the schema of a block that the reader has jumped to."""
-        wanted = block.head.schema
-        if not wanted or self._own_schema is None or (self._schema and self._schema[0] == wanted):
-            return
-        found = self._log.find_block(min(wanted, block.start), block.end)
-        # It is elsewhere only if bytes were inserted into the file, or taken out of it.
-        for entry in itertools.chain([found], self._log.scan(self._log.start, 0)):
-            if isinstance(entry, _Block):
-                if entry.head.kind == _SCHEMA_BLOCK and entry.head.schema == wanted:
-                    return self._take_schema(entry)
-                if entry is not found and entry.start >= block.start:
-                    return
+    def _find_schema(self, schema: int) -> _Block | None:
+        """Takes the schema that blocks name by `schema`. Gives the last block before its own."""
+        # Bisecting finds it even if bytes were inserted into the file, or taken out of it.
+        before = self._log.bisect(lambda head: head.schema < schema)
+        block = self._log.find_block(before.end if before else self._log.start, self._log.size)
+        if block and block.is_schema and block.head.schema == schema:
+            self._take_schema(block)
+        return before
 
-    def _check_first_schema(self) -> None:
-        """Refuses the log of another type at once, even if it has no records."""
-        first = self._log.find_block(self._log.start, self._log.size)
-        if first and first.head.kind == _SCHEMA_BLOCK:
-            self._take_schema(first)
-        if self._schema and self._schema[1]:
-            raise self._schema[1]
+    def _check_schemas(self) -> None:
+        """Refuses the log of another type at once: one that has schemas, and none that fits."""
+        refusal = None
+        block = self._log.bisect(lambda head: True) if self._own_schema else None
+        while block and block.head.schema:
+            block = self._find_schema(block.head.schema)
+            if self._schema and not self._schema[1]:
+                return
+            refusal = refusal or (self._schema[1] if self._schema else None)
+        if refusal:
+            raise refusal

@@ -87,7 +87,8 @@ fn union(module: &Module<'_>, id: Id, choice: &Enum) -> String {
 }
 
 fn plain(module: &Module<'_>, fields: &[Field]) -> Vec<Member> {
-    let member = |field: &Field| Member { annotation: module.annotation(field.node), default: None };
+    let member =
+        |field: &Field| Member { annotation: module.annotation(field.node), default: None };
     fields.iter().map(member).collect()
 }
 

@@ -28,7 +28,7 @@ pub fn generate(schema: &Schema, model: &Model) -> String {
     // A type may keep a name such as `Date` unless the runtime's own `Date` is needed. A first
     // draft, which avoids every name of the runtime, shows which are.
     let runtime = runtime();
-    let draft = definitions(&Module::new(model, runtime.words()));
+    let draft = definitions(&Module::new(model, runtime.names()));
     let pieces = runtime.used_by(&format!("{}\n{draft}", ALWAYS_EXPORTED.join(" ")));
     let names = || pieces.iter().map(|&(name, _)| name);
     let module = Module::new(model, names());

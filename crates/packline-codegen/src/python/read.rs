@@ -42,7 +42,8 @@ pub fn function(module: &Module<'_>, code: &mut Code, id: Id) {
 /// Prints the table that is the reader of `id`, if that is an enum.
 pub fn enum_table(module: &Module<'_>, code: &mut Code, id: Id) {
     let Kind::Enum(choice) = &module.model[id].kind else { return };
-    let head = format!("\n{}: _Reader[{}] = _enum_reader(", module.reader(id), module.annotation(id));
+    let head =
+        format!("\n{}: _Reader[{}] = _enum_reader(", module.reader(id), module.annotation(id));
     code.indented(head, |code| {
         code.line(format!("{},", literal(module.model[id].name.as_deref().unwrap_or_default())));
         for wants_constants in [true, false] {
@@ -220,10 +221,13 @@ fn versioned(module: &Module<'_>, code: &mut Code, id: Id, owner: &Versioned) {
         (0..values.len()).partition(|&index| is_keyword_only(owner, index));
     let mut arguments: Vec<_> = by_position.into_iter().map(|it| values[it].clone()).collect();
     if owner.keeps_unknown {
-        code.line(format!("tail = Unknown(version, data[at:end], {own}) if version > {own} else None"));
+        code.line(format!(
+            "tail = Unknown(version, data[at:end], {own}) if version > {own} else None"
+        ));
         arguments.push("tail".into());
     }
-    arguments.extend(by_keyword.into_iter().map(|it| format!("{}={}", class.fields[it], values[it])));
+    arguments
+        .extend(by_keyword.into_iter().map(|it| format!("{}={}", class.fields[it], values[it])));
     code.line(format!("return {}({}), end", class.name, arguments.join(", ")));
 }
 
@@ -287,7 +291,9 @@ fn call(module: &Module<'_>, id: Id) -> Option<String> {
             let (read, rest) = (reader(key), format!("{}, {}", reader(value), cost(&[key, value])));
             match is_hashed {
                 true => ("_read_dict".into(), format!(", {read}, {rest}")),
-                false => ("_read_pairs".into(), format!(", {read}, {}, {rest}", module.writer(key))),
+                false => {
+                    ("_read_pairs".into(), format!(", {read}, {}, {rest}", module.writer(key)))
+                }
             }
         }
         Kind::Batch(row) => {
@@ -313,22 +319,33 @@ fn statements(module: &Module<'_>, code: &mut Code, id: Id, value: &str) {
         Kind::Scalar(Scalar::Bool) => code.line(format!("{}\n{value} = flag == 1", flag("bool"))),
         Kind::Scalar(Scalar::F32) => {
             code.line(format!("({value},) = _unpack_f32(data, at)"));
-            code.line(format!("if {value} != {value}:\n    {value} = _widen_nan(data, at)\nat += 4"));
+            code.line(format!(
+                "if {value} != {value}:\n    {value} = _widen_nan(data, at)\nat += 4"
+            ));
         }
         Kind::Scalar(_) => code.line(format!("({value},) = _unpack_f64(data, at)\nat += 8")),
         Kind::Text { .. } => {
             code.line("if (size := data[at]) < 128 and (first := at + 1) + size <= len(data):");
             code.line(format!("    {value} = data[first : first + size].decode()"));
-            code.line(format!("    at = first + size\nelse:\n    {value}, at = _read_string(data, at)"));
+            code.line(format!(
+                "    at = first + size\nelse:\n    {value}, at = _read_string(data, at)"
+            ));
         }
         Kind::Option(inner) => {
-            code.line(format!("{}\n{value}: {} = None", flag("Option tag"), module.optional(inner)));
+            code.line(format!(
+                "{}\n{value}: {} = None",
+                flag("Option tag"),
+                module.optional(inner)
+            ));
             code.indented("if flag:", |code| {
                 let some = module.private(format!("{value}_some"));
                 match module.model[inner].kind {
                     // Python allows only so much indentation.
                     Kind::Option(_) => {
-                        code.line(format!("{some}, at = {}(data, at, state)", module.reader(inner)));
+                        code.line(format!(
+                            "{some}, at = {}(data, at, state)",
+                            module.reader(inner)
+                        ));
                     }
                     _ => read(module, code, inner, &some),
                 }
@@ -345,7 +362,8 @@ fn statements(module: &Module<'_>, code: &mut Code, id: Id, value: &str) {
 }
 
 fn integer(Integer { bits, signed, .. }: Integer, value: &str) -> String {
-    let zigzag = if signed { format!("\n{value} = {value} >> 1 ^ -({value} & 1)") } else { String::new() };
+    let zigzag =
+        if signed { format!("\n{value} = {value} >> 1 ^ -({value} & 1)") } else { String::new() };
     match (bits, signed) {
         (8, false) => format!("{value} = data[at]\nat += 1"),
         (8, true) => format!("{value} = (data[at] ^ 128) - 128\nat += 1"),
