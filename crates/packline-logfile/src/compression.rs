@@ -104,14 +104,14 @@ pub(crate) struct Decompressor {
 }
 
 impl Decompressor {
-    /// Makes `contents` the `len` bytes that `body` must stand for. No other memory depends on `body`.
+    /// Makes `contents` the `len` bytes that `body` must stand for, in a compression that the build
+    /// has. No other memory depends on `body`.
     pub(crate) fn decompress(
         &mut self,
         (compression, body): (Compression, &[u8]),
         len: usize,
         contents: &mut Vec<u8>,
     ) -> Result<()> {
-        compression.require()?;
         resize(contents, len)?;
         let found = match compression {
             #[cfg(feature = "lz4")]

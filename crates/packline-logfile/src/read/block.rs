@@ -139,6 +139,7 @@ impl<'a> Block<'a> {
                 byte = byte,
             )
         })?;
+        compression.require()?;
         let body = self.body_within_limit()?;
         let len = self.within_limit(plain_len)?;
         if compression != Compression::None && len > self.config.max_alloc() {

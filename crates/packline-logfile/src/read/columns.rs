@@ -11,8 +11,10 @@ use packline_reflect::Schema;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The paths of the columns that start at these offsets. `None` until a row has shown it.
-type Paths = BTreeMap<usize, Option<String>>;
+/// The columns that no row has used yet, by their offsets.
+type Unseen<'c, 'a> = BTreeMap<usize, &'c Column<'a>>;
+/// The path of one value of each column, by its offset.
+type Paths = BTreeMap<usize, String>;
 
 pub(super) fn column_lens(
     batch: &Layout<'_>,
@@ -20,80 +22,85 @@ pub(super) fn column_lens(
     config: &Config,
 ) -> Result<Vec<(String, u64)>> {
     let Body::Columns(group) = &batch.body else { return Ok(Vec::new()) };
-    let mut paths = Paths::new();
+    let mut totals = Totals::default();
     if let Some(schema) = schema {
-        list(group, &mut paths);
         let (mut unseen, mut rebuilder) =
-            (paths.len(), Rebuilder::new(batch, longest_body(config)));
-        for index in 0..batch.rows() {
-            if unseen == 0 {
-                break;
-            }
+            (Unseen::new(), Rebuilder::new(batch, longest_body(config)));
+        group.columns.iter().for_each(|column| list(column, &mut unseen));
+        let mut indices = 0..batch.rows();
+        while let Some(index) = indices.next().filter(|_| !unseen.is_empty()) {
             rebuilder.row(index)?;
-            unseen -= name_by_row(rebuilder.last(), schema, config, &mut paths);
+            let (row, spans) = rebuilder.last();
+            let values = first_values(spans, row.len(), &mut unseen);
+            if !values.is_empty() {
+                name(&values, row, (schema, config), &mut totals.paths);
+            }
         }
     }
-    let mut totals = Totals::default();
     for (position, column) in group.columns.iter().enumerate() {
-        totals.add(column, &format!("column {position}"), &paths);
+        totals.add(column, &format!("column {position}"), &[]);
     }
     Ok(totals.lens)
 }
 
-fn groups<'c, 'a>(column: &'c Column<'a>) -> Vec<&'c Group<'a>> {
-    match &column.kind {
+/// The columns inside `column` that are counted apart from it.
+fn parts<'c, 'a>(column: &'c Column<'a>) -> impl Iterator<Item = &'c Column<'a>> {
+    let groups: Vec<&Group<'_>> = match &column.kind {
         // A run of numbers, such as the bytes of a string, counts as the column around it.
-        ColumnKind::Sequence(_, group) | ColumnKind::Array(_, group) => match &group.columns[..] {
+        ColumnKind::Sequence(_, group) => match &group.columns[..] {
             [Column { kind: ColumnKind::Numbers(..), .. }] => vec![],
             _ => vec![group],
         },
         ColumnKind::Versioned(_, group) => vec![group],
         ColumnKind::Enum { variants, .. } => variants.iter().map(|it| &it.fields).collect(),
         _ => vec![],
-    }
+    };
+    groups.into_iter().flat_map(|group| &group.columns)
 }
 
-fn list(group: &Group<'_>, paths: &mut Paths) {
-    for column in &group.columns {
-        paths.insert(column.offset, None);
-        groups(column).into_iter().for_each(|group| list(group, paths));
-    }
+fn list<'c, 'a>(column: &'c Column<'a>, unseen: &mut Unseen<'c, 'a>) {
+    unseen.insert(column.offset, column);
+    parts(column).for_each(|part| list(part, unseen));
 }
 
-/// Names the columns that this row is the first to use, and gives their number.
-fn name_by_row(
-    (row, spans): (&[u8], &[Span]),
-    schema: &Schema,
-    config: &Config,
+/// Where a row has a value of each unseen column, in order, with that column's offset.
+fn first_values(
+    spans: &[Span],
+    row_len: usize,
+    unseen: &mut Unseen<'_, '_>,
+) -> Vec<(Range<usize>, usize)> {
+    let value = |(index, span): (usize, &Span)| {
+        let column = unseen.remove(&span.offset)?;
+        // Only these two start with a field's bytes, and not with a header of their own.
+        let end = match column.kind {
+            ColumnKind::Rows(..) | ColumnKind::Array(..) => {
+                let is_inside = |it: &&Span| (column.offset + 1..column.end).contains(&it.offset);
+                let after = spans[index + 1..].iter().find(|it| !is_inside(it));
+                after.map_or(row_len, |after| after.start)
+            }
+            _ => span.start + 1,
+        };
+        Some((span.start..end, column.offset))
+    };
+    spans.iter().enumerate().filter_map(value).collect()
+}
+
+/// Gives each of `values` the path that all fields in it share.
+fn name(
+    values: &[(Range<usize>, usize)],
+    row: &[u8],
+    (schema, config): (&Schema, &Config),
     paths: &mut Paths,
-) -> usize {
-    let mut wanted: Vec<(Range<usize>, usize, Option<String>)> = Vec::new();
-    for (index, span) in spans.iter().enumerate() {
-        if let Some(path @ None) = paths.get_mut(&span.offset) {
-            *path = Some(String::new());
-            // A column of row bytes is copied whole, and may hold several fields.
-            let copy = spans.get(index + 1).filter(|next| next.start == span.start);
-            let len = copy.map_or(0, |copy| copy.copied).max(1);
-            wanted.push((span.start..span.start + len, span.offset, None));
-        }
-    }
-    if wanted.is_empty() {
-        return 0;
-    }
-    // Columns after an opaque field, or a row that the schema does not fit, stay unnamed.
+) {
+    // Columns after an opaque field, or in a row that the schema does not fit, stay unnamed.
     let _ = schema.inspect_each(row, config, |field| {
-        let passed = wanted.partition_point(|(bytes, ..)| bytes.end <= field.range.start);
-        let overlap = |it: &&mut (Range<usize>, _, _)| it.0.start < field.range.end;
-        for (.., path) in wanted[passed..].iter_mut().take_while(overlap) {
-            let so_far = path.get_or_insert_with(|| field.path.clone());
-            so_far.truncate(common_len(so_far, &field.path));
+        let passed = values.partition_point(|(bytes, _)| bytes.end <= field.range.start);
+        for (_, offset) in values[passed..].iter().take_while(|it| it.0.start < field.range.end) {
+            let path = paths.entry(*offset).or_insert_with(|| field.path.clone());
+            path.truncate(common_len(path, &field.path));
         }
         Ok(())
     });
-    let count = wanted.len();
-    let named = wanted.into_iter().filter_map(|(_, offset, path)| Some((offset, path?)));
-    paths.extend(named.map(|(offset, path)| (offset, Some(without_indices(&path)))));
-    count
 }
 
 /// The length of the steps that both paths start with.
@@ -103,32 +110,41 @@ fn common_len(one: &str, other: &str) -> usize {
     shared.map(|(step, _)| step.len() + 1).sum::<usize>().saturating_sub(1)
 }
 
-/// `items[3].name` as `items[].name`, and the whole record as `.`.
-fn without_indices(path: &str) -> String {
-    let parts = path.split('[').map(|part| part.find(']').map_or(part, |end| &part[end..]));
+/// `items[3].name` as `items[].name`, for the brackets at these positions, and the whole record as `.`.
+fn without_indices(path: &str, brackets: &[usize]) -> String {
+    let parts = path.split('[').enumerate().map(|(position, part)| match part.find(']') {
+        Some(end) if brackets.contains(&position) => &part[end..],
+        _ => part,
+    });
     if path.is_empty() { ".".into() } else { parts.collect::<Vec<_>>().join("[") }
 }
 
-/// The bytes of each path, in the order of the columns.
+/// The bytes of each field, in the order of the columns.
 #[derive(Default)]
 struct Totals {
+    paths: Paths,
     lens: Vec<(String, u64)>,
     places: BTreeMap<String, usize>,
 }
 
 impl Totals {
-    /// A column without a path counts as the `outer` one.
-    fn add(&mut self, column: &Column<'_>, outer: &str, paths: &Paths) {
-        let path = paths.get(&column.offset).and_then(Option::as_deref);
-        let path = path.filter(|path| !path.is_empty()).unwrap_or(outer);
-        let place = *self.places.entry(path.into()).or_insert_with(|| {
-            self.lens.push((path.into(), 0));
+    /// A column without a path counts as the `outer` one. `brackets` says which of a path's indices
+    /// are those of the sequences around it, and not the members of tuples.
+    fn add(&mut self, column: &Column<'_>, outer: &str, brackets: &[usize]) {
+        let path = self.paths.get(&column.offset);
+        let path = path.map_or_else(|| outer.into(), |path| without_indices(path, brackets));
+        let place = *self.places.entry(path.clone()).or_insert_with(|| {
+            self.lens.push((path.clone(), 0));
             self.lens.len() - 1
         });
+        let mut brackets = brackets.to_vec();
+        if let ColumnKind::Sequence(..) = column.kind {
+            brackets.push(path.split('[').count());
+        }
         let mut len = column.end - column.offset;
-        for inner in groups(column).into_iter().flat_map(|group| &group.columns) {
-            len -= inner.end - inner.offset;
-            self.add(inner, path, paths);
+        for part in parts(column) {
+            len -= part.end - part.offset;
+            self.add(part, &path, &brackets);
         }
         self.lens[place].1 += len as u64;
     }

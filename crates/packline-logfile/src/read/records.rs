@@ -2,6 +2,7 @@
 
 use super::blocks::BlockReader;
 use super::source::Source;
+use crate::buffer::release_spare;
 use crate::contents::{Rows, rows_to_batch};
 use packline_codec::{Columnar, Config, Describe, DeserializeOwned, Error, Result};
 use packline_columns::{Batch, Columns};
@@ -152,6 +153,8 @@ impl<T> Reader<T> {
     fn load(&mut self) -> Option<Result<()>> {
         let config = self.source.blocks.config;
         let Self { source, decode_batch, values, frames, frames_read } = self;
+        release_spare(frames, 0);
+        *frames_read = frames.len();
         source.next_block(&mut |block, passed| {
             if let Some(decode) = decode_batch
                 && let Some(batch) = block.batch()?

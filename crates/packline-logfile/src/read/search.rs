@@ -184,16 +184,20 @@ impl Search {
     /// The last intact block that starts before `end`.
     pub(crate) fn last_intact(&mut self, end: u64) -> Result<Option<Located>> {
         let mut until = end.saturating_add(LONGEST_HEADER as u64).min(self.window.len());
+        let mut next = self.window.len();
         while until > 0 {
             let offset = until.saturating_sub(CHUNK as u64);
             let bytes = self.window.bytes(offset, (until - offset) as usize + OVERLAP)?;
             let markers: Vec<_> = rfind_iter(bytes, &self.marker).collect();
-            for index in markers {
-                if let Some(block) = self.locate_by(offset + index as u64, &(0..end))?
+            for marker in markers.into_iter().map(|index| offset + index as u64) {
+                // Going backwards, the next marker is known, and spares reading up to it.
+                if let Some(block) = self.locate_by(marker, &(0..end))?
+                    && !(block.body.start <= next && next + MARKER_LEN as u64 <= block.body.end)
                     && self.is_intact(&block)?
                 {
                     return Ok(Some(block));
                 }
+                next = marker;
             }
             until = offset;
         }

@@ -11,6 +11,8 @@ impl<R: Read + Seek + Send + Sync> Input for R {}
 
 /// Spares small blocks a system call each.
 const READ_AHEAD: usize = 16 << 10;
+/// A search goes back from a marker or a body to the start of its block.
+const LOOK_BACK: u64 = 256;
 
 /// A file, up to where it ended at the last refresh.
 pub(crate) struct Window {
@@ -50,9 +52,12 @@ impl Window {
             return Ok(&[]);
         }
         if offset < self.start || offset + len as u64 > self.start + self.filled as u64 {
-            self.fill(offset, len.saturating_add(READ_AHEAD))?;
+            let lowest = if offset < self.start { 0 } else { self.start };
+            let start = offset.saturating_sub(LOOK_BACK).max(lowest);
+            self.fill(start, len.saturating_add((offset - start) as usize + READ_AHEAD))?;
         }
-        let bytes = &self.buffer[(offset - self.start) as usize..self.filled];
+        let bytes =
+            self.buffer.get((offset - self.start) as usize..self.filled).unwrap_or_default();
         Ok(&bytes[..len.min(bytes.len())])
     }
 

@@ -1,0 +1,15 @@
+//! Log files, through the facade's public API and on simulated disks.
+
+#[path = "../../../packline/tests/common/counting.rs"]
+mod counting;
+
+mod crashes;
+mod damage;
+mod disk;
+mod files;
+mod limits;
+mod reading;
+mod support;
+mod tools;
+mod vectors;
+mod versions;
