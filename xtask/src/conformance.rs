@@ -1,4 +1,4 @@
-//! `cargo xtask conformance`: Rust and Python on the vectors, and on each other's random values.
+//! `cargo xtask conformance`: every implementation on the vectors, and on random values.
 
 use std::process::Command;
 
@@ -10,8 +10,10 @@ use crate::{Result, shell};
 pub const USAGE: &str = "\
 cargo xtask conformance [--seed N] [--count N]
     Checks Rust and spec/python against spec/vectors, then each against the other's random values.
+    Then checks generated TypeScript and Python against Rust: on the vectors, and on random schemas,
+    values and damage. That needs Node and npm.
     --seed N   of the random values (default 1)
-    --count N  values of each type, each way (default 200)";
+    --count N  values of each type, each way; a tenth as many random schemas (default 200)";
 
 /// Runs the checks, and stops at the first that fails.
 pub fn run(mut arguments: Arguments) -> Result {
@@ -37,7 +39,12 @@ pub fn run(mut arguments: Arguments) -> Result {
     println!("-- Python's values and damaged copies of them, seed {seed}");
     let file = from_python.join("random.json");
     shell::run(python("write").arg(file).args(["--seed", &seed, "--count", &count]))?;
-    shell::run(rust().arg("vectors").env("CONFORMANCE_READ", &from_python))
+    shell::run(rust().arg("vectors").env("CONFORMANCE_READ", &from_python))?;
+
+    println!("-- generated code, seed {seed}");
+    shell::install_node_packages("")?;
+    let settings = [("CONFORMANCE_SEED", &seed), ("CONFORMANCE_COUNT", &count)];
+    shell::run(test("generated").arg("--ignored").envs(settings))
 }
 
 fn python(action: &str) -> Command {
@@ -46,10 +53,14 @@ fn python(action: &str) -> Command {
     python
 }
 
-/// The packages and features are those of `.ci/run tests`, so that its build is reused.
 fn rust() -> Command {
+    test("conformance")
+}
+
+/// The packages and features are those of `.ci/run tests`, so that its build is reused.
+fn test(target: &str) -> Command {
     let mut cargo = shell::cargo();
     cargo.args(["test", "--quiet", "--locked", "--workspace", "--all-features"]);
-    cargo.args(["--test", "conformance", "--", "--nocapture"]).env_remove("CONFORMANCE_READ");
+    cargo.args(["--test", target, "--", "--nocapture"]).env_remove("CONFORMANCE_READ");
     cargo
 }

@@ -75,3 +75,14 @@ pub fn refuse_rest(arguments: pico_args::Arguments, usage: &str) -> Result {
         None => Ok(()),
     }
 }
+
+/// Installs the locked packages of the `package.json` in `dir`, unless those are there.
+pub fn install_node_packages(dir: &str) -> Result {
+    let dir = root().join(dir);
+    let changed = |file| fs::metadata(dir.join(file)).and_then(|it| it.modified()).ok();
+    if changed("node_modules/.package-lock.json") >= changed("package-lock.json") {
+        return Ok(());
+    }
+    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    run(command(npm).current_dir(dir).args(["ci", "--ignore-scripts"]))
+}

@@ -221,9 +221,7 @@ export function arrayColumn(len: number, elements: Column[]): Column {
 export function versionedColumn(version: number, fields: Column[]): Column {
   return {
     gather(rows) {
-      // Only a recorded default can have another version.
-      if (readU32(rows) !== version)
-        throw new Fault("Unsupported", "a default is not of its type's version");
+      readU32(rows);
       readLen(rows);
       gatherGroup(rows, fields);
     },

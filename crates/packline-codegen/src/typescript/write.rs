@@ -214,7 +214,7 @@ fn versioned(context: &Context<'_>, code: &mut Code, versioned: &Versioned) {
     with_steps(code, "", true, |code| {
         for field in &versioned.fields {
             let default = || match &field.default {
-                Some(bytes) => format!("writeRaw(w, {})", syntax::bytes(bytes)),
+                Some(bytes) => write_default(context, field.node, bytes),
                 None => "noDefault(w)".into(),
             };
             let value = when(field, Slot::Value).guard(|| {
@@ -235,6 +235,15 @@ fn versioned(context: &Context<'_>, code: &mut Code, versioned: &Versioned) {
             code.line("if (v.$unknown) writeRaw(w, v.$unknown.bytes);");
         }
     });
+}
+
+/// A default that has parts is written as a value, so that the limits hold for it.
+fn write_default(context: &Context<'_>, id: Id, bytes: &[u8]) -> String {
+    let bytes = syntax::bytes(bytes);
+    match context.model[id].kind {
+        Kind::Integer(_) | Kind::Text { .. } => format!("writeRaw(w, {bytes})"),
+        _ => format!("{}(w, {}(unlimited({bytes})))", context.writer(id), context.reader(id)),
+    }
 }
 
 fn variants(context: &Context<'_>, code: &mut Code, id: Id, choice: &Enum) {

@@ -1,0 +1,103 @@
+//! Cases whose answers come from derived code: evolution, pointers, and batches to the byte.
+
+use crate::bytes::varint;
+use crate::sample::{Sampler, Spelling};
+use crate::suite::{Case, Suite};
+use fastrand::Rng;
+use packline::columns::Columns;
+use packline::schema::{Schema, Unknown, UnknownVariant};
+use packline::{Columnar, Describe, Deserialize, DeserializeOwned, Serialize};
+use packline_reflect::__plan::plan_of;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+#[derive(Serialize, Deserialize, Describe, Columnar)]
+#[packline(version = 3, describe_defaults)]
+struct Order {
+    id: u64,
+    #[packline(retired = 3)]
+    coupon: String,
+    event: Event,
+    #[packline(since = 2, default = "express")]
+    shipping: Vec<u16>,
+    #[packline(since = 3)]
+    discount: i32,
+    #[packline(unknown)]
+    rest: Unknown,
+}
+
+fn express() -> Vec<u16> {
+    vec![300]
+}
+
+#[derive(Serialize, Deserialize, Describe, Columnar)]
+#[packline(open)]
+enum Event {
+    Ping,
+    Moved { to: (i16, f32) },
+    #[packline(other)]
+    Other(UnknownVariant),
+}
+
+#[derive(Serialize, Deserialize, Describe, Columnar)]
+enum Tree {
+    Leaf,
+    Boxed(Box<Tree>),
+    Listed(Vec<Tree>),
+    Named(char, String),
+}
+
+#[derive(Serialize, Deserialize, Describe, Columnar)]
+#[packline(version = 1, describe_defaults)]
+struct Row {
+    id: u64,
+    step: i32,
+    small: (u8, i8, bool, u16),
+    #[packline(fixed)]
+    hash: u32,
+    ratio: f32,
+    name: String,
+    wide: Option<i128>,
+    bytes: Vec<u8>,
+    pair: [i64; 2],
+    counts: BTreeMap<u16, Result<f64, ()>>,
+    took: Duration,
+    tree: Tree,
+    event: Option<Event>,
+}
+
+pub fn add(suite: &mut Suite, random: &mut Rng) {
+    let orders = add_type::<Vec<Order>>(suite);
+    suite.add_samples(orders, random, 60);
+
+    let module = add_type::<Tree>(suite);
+    suite.add_samples(module, random, 30);
+    for depth in [128, 129] {
+        for level in [&[1][..], &[2, 1], &[1, 2, 1]] {
+            let bytes = [level.repeat(depth / (1 + level.len() / 3)), vec![0]].concat();
+            suite.cases.push(Case { module, bytes, ..Case::default() });
+        }
+    }
+
+    let counts = [0, 1, 1, 2, 3, 5, 15, 16, 17, 64, 65, 70, 256, 257, 600];
+    add_batches::<Row>(suite, random, &counts);
+    add_batches::<(u32, String)>(suite, random, &[40, 40, 300, 300, 513, 1100, 2500, 2500, 9000]);
+}
+
+fn add_type<T: Serialize + DeserializeOwned + Describe>(suite: &mut Suite) -> usize {
+    suite.add_module(Schema::of::<T>(), Some(|bytes, config| config.encode(&config.decode::<T>(bytes)?)))
+}
+
+fn add_batches<T>(suite: &mut Suite, random: &mut Rng, counts: &[usize])
+where
+    T: Serialize + DeserializeOwned + Describe + Columnar,
+{
+    let (module, row) = (add_type::<Columns<T>>(suite), Schema::of::<T>());
+    for &count in counts {
+        let mut sampler = Sampler::new(plan_of(&row), random.fork(), Spelling::Own);
+        let rows = (0..count).flat_map(|_| sampler.root());
+        let rows: Vec<T> = packline::decode(&Vec::from_iter(varint(count as u128).into_iter().chain(rows))).unwrap();
+        let case = Case { module, bytes: packline::columns::encode(&rows).unwrap(), ..Case::default() };
+        suite.add_with_damage(case, random, if count < 20 { 60 } else { 600 / count });
+    }
+}
