@@ -6,6 +6,7 @@ pub mod conformance;
 pub mod cross;
 pub mod fuzz;
 pub mod gate;
+pub mod languages;
 pub mod machine;
 pub mod package;
 pub mod programs;

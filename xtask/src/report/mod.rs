@@ -18,7 +18,7 @@ const INDEX_INTRODUCTION: &str = "\
 A ratio is packline's time over the other's: below 1 is a win, and **bold is a loss**.
 
 Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md),
-[binary size and build time](footprint.md), and [firmware size](firmware.md).
+[binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
 
 This table is against whichever validating peer is fastest in each row.
 

@@ -32,7 +32,8 @@ impl Driver {
         }
         fs::create_dir_all(&dir).unwrap();
         for (index, module) in suite.modules.iter().enumerate() {
-            let (path, code) = (dir.join(format!("m{index}")), generate(&module.schema, self.language));
+            let (path, code) =
+                (dir.join(format!("m{index}")), generate(&module.schema, self.language));
             fs::write(path.with_extension("json"), module.schema.to_json()).unwrap();
             fs::write(path.with_extension(self.extension), code.unwrap()).unwrap();
         }

@@ -43,7 +43,10 @@ fn conforms(driver: &Driver) {
     assert_eq!(answers.len(), SUITE.cases.len(), "the driver must answer each case");
     let judged = SUITE.cases.iter().zip(&answers).filter_map(|(case, answer)| {
         let fault = verdict::judge(&SUITE.modules[case.module], case, answer).err()?;
-        Some(format!("{fault:.400}\n  case {:.400}\n  gave {answer:.400}", case.to_json().to_string()))
+        Some(format!(
+            "{fault:.400}\n  case {:.400}\n  gave {answer:.400}",
+            case.to_json().to_string()
+        ))
     });
     let faults: Vec<_> = judged.collect();
     let (count, first) = (faults.len(), faults[..faults.len().min(12)].join("\n"));

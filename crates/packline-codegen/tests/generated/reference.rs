@@ -98,7 +98,8 @@ impl<'p> Reference<'p> {
                 let tag: u32 = next(input);
                 let Some(variant) = choice.variant(tag) else {
                     let (shown, bytes) = leaf(input, |bytes: Vec<u8>| in_hex(&bytes));
-                    let members = vec![("$tag".into(), Shown::integer(tag)), ("$unknown".into(), shown)];
+                    let members =
+                        vec![("$tag".into(), Shown::integer(tag)), ("$unknown".into(), shown)];
                     return after(varint(tag.into()), (Shown::Object(members), bytes));
                 };
                 choice.is_open.then(|| next::<u64>(input));
@@ -107,7 +108,10 @@ impl<'p> Reference<'p> {
                     true => Shown::Exactly(variant.name.as_str().into()),
                     false => Shown::member(&variant.name, shown),
                 };
-                after(varint(tag.into()), (shown, if choice.is_open { counted(&bytes) } else { bytes }))
+                after(
+                    varint(tag.into()),
+                    (shown, if choice.is_open { counted(&bytes) } else { bytes }),
+                )
             }
             Kind::Opaque(_) => unreachable!("such a schema has no module"),
         }
@@ -116,7 +120,9 @@ impl<'p> Reference<'p> {
     fn record(&mut self, input: &mut &[u8], Record { style, fields }: &Record) -> Read {
         joined(fields.iter().map(|field| self.read(input, field.node)), |mut shown| match style {
             Style::Newtype => shown.remove(0),
-            Style::Named => Shown::Object(fields.iter().map(|it| it.name.clone()).zip(shown).collect()),
+            Style::Named => {
+                Shown::Object(fields.iter().map(|it| it.name.clone()).zip(shown).collect())
+            }
             _ => Shown::List(shown),
         })
     }
@@ -132,7 +138,8 @@ impl<'p> Reference<'p> {
         for _ in 0..next::<u64>(input) {
             let entry = entry(self, input);
             let is_distinct = matches!(keys, Some(Keys::Sorted | Keys::Ordered));
-            match is_distinct.then(|| entries.iter_mut().find(|it| it[0].1 == entry[0].1)).flatten() {
+            match is_distinct.then(|| entries.iter_mut().find(|it| it[0].1 == entry[0].1)).flatten()
+            {
                 Some(earlier) => *earlier = entry,
                 None => entries.push(entry),
             }
@@ -142,7 +149,9 @@ impl<'p> Reference<'p> {
             entries.sort_by(|left, right| left[0].1.cmp(&right[0].1));
         }
         let count = varint(entries.len() as u128);
-        let show = |mut parts: Vec<Shown>| if parts.len() == 1 { parts.remove(0) } else { Shown::List(parts) };
+        let show = |mut parts: Vec<Shown>| {
+            if parts.len() == 1 { parts.remove(0) } else { Shown::List(parts) }
+        };
         let entries = entries.into_iter().map(|entry| joined(entry, show));
         after(count, joined(entries, if is_sorted { Shown::Bag } else { Shown::List }))
     }
@@ -157,7 +166,8 @@ impl<'p> Reference<'p> {
             let is_retired = |version| field.retired.is_some_and(|retired| retired <= version);
             let is_required = field.has_slot(own) && !is_retired(own);
             let stored = field.has_slot(version).then(|| self.read(&mut body, field.node));
-            let is_default = field.default.is_some() && (is_retired(version) || is_retired(written));
+            let is_default =
+                field.default.is_some() && (is_retired(version) || is_retired(written));
             if !is_required && !field.has_slot(written) {
                 continue;
             }
@@ -201,7 +211,11 @@ impl<'p> Reference<'p> {
         let parts = match scalar {
             Scalar::Bool => return leaf(input, |flag: bool| Shown::Exactly(flag.into())),
             Scalar::F32 | Scalar::F64 => {
-                let read = if scalar == Scalar::F32 { leaf(input, Shown::F32) } else { leaf(input, Shown::F64) };
+                let read = if scalar == Scalar::F32 {
+                    leaf(input, Shown::F32)
+                } else {
+                    leaf(input, Shown::F64)
+                };
                 self.has_nan |= read.0.matches(&"NaN".into());
                 return read;
             }
@@ -239,7 +253,11 @@ impl<'p> Reference<'p> {
 
 fn integer(input: &mut &[u8], Integer { bits, signed, fixed, .. }: Integer) -> Read {
     if !fixed && bits > 8 {
-        return if signed { leaf::<i128>(input, Shown::integer) } else { leaf::<u128>(input, Shown::integer) };
+        return if signed {
+            leaf::<i128>(input, Shown::integer)
+        } else {
+            leaf::<u128>(input, Shown::integer)
+        };
     }
     let bytes = input.split_off(..bits as usize / 8).unwrap();
     let number = bytes.iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte));

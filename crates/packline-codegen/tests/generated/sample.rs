@@ -139,7 +139,8 @@ impl<'p> Sampler<'p> {
             0..3 => WORDS[self.random.usize(..WORDS.len())].into(),
             3 => format!("word {}", self.random.u16(..400)),
             _ => {
-                let (len, is_ascii) = (self.random.usize(..200) >> self.random.u8(..5), self.random.bool());
+                let (len, is_ascii) =
+                    (self.random.usize(..200) >> self.random.u8(..5), self.random.bool());
                 let mut letter = || match is_ascii || self.random.u8(..8) > 0 {
                     true => self.random.alphanumeric(),
                     false => self.random.char(..),
@@ -174,7 +175,9 @@ impl<'p> Sampler<'p> {
             Scalar::Duration | Scalar::SystemTime | Scalar::SignedDuration => varints(&seconds),
             Scalar::Uuid => counted(&self.number(id, 128).to_le_bytes()),
             Scalar::OffsetTime => varints(&[seconds[0], seconds[1], offset]),
-            Scalar::ZonedTime => [self.scalar(id, Scalar::OffsetTime), self.text(id, None)].concat(),
+            Scalar::ZonedTime => {
+                [self.scalar(id, Scalar::OffsetTime), self.text(id, None)].concat()
+            }
             Scalar::Date => varint(days),
             Scalar::TimeOfDay => varint(time),
             Scalar::DateTime => varints(&[days, time]),

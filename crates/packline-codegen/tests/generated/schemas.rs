@@ -28,7 +28,9 @@ pub fn with_defaults(mut file: Value, random: &mut Rng, spelling: Spelling) -> S
         let schema = parse(file.clone());
         let plan = plan_of(&schema);
         for node in &plan.nodes {
-            let (Some(name), Kind::Versioned(versioned)) = (&node.name, &node.kind) else { continue };
+            let (Some(name), Kind::Versioned(versioned)) = (&node.name, &node.kind) else {
+                continue;
+            };
             for (index, field) in versioned.fields.iter().enumerate() {
                 let has_history = field.since > 1 || field.retired.or(field.removed).is_some();
                 if has_history && versioned.has_upgrade.is_some() {
@@ -76,7 +78,9 @@ impl Maker<'_> {
             0 | 1 => json!({ "seq": self.shape(inner, true) }),
             2 | 3 => json!({ "option": self.shape(inner, true) }),
             4 => json!({ "array": self.shape(inner, may_end), "len": max / 2 }),
-            5 | 6 => json!({ "tuple": Vec::from_iter((0..max / 2).map(|_| self.shape(inner, may_end))) }),
+            5 | 6 => {
+                json!({ "tuple": Vec::from_iter((0..max / 2).map(|_| self.shape(inner, may_end))) })
+            }
             7 => json!({ "result": [self.shape(inner, may_end), self.shape(inner, true)] }),
             8 | 9 => {
                 let name = ["map", "ordered_map"][self.random.usize(..2)];
@@ -94,7 +98,8 @@ impl Maker<'_> {
 
     /// A batch has many spellings, so keys that held one would have no one order.
     fn key(&mut self, depth: u8) -> Value {
-        let mut maker = Maker { random: self.random, owner: 0, may_recurse: false, may_batch: false };
+        let mut maker =
+            Maker { random: self.random, owner: 0, may_recurse: false, may_batch: false };
         maker.shape(depth.min(1), false)
     }
 
@@ -115,7 +120,8 @@ impl Maker<'_> {
     fn fields(&mut self, most: usize, may_end: bool) -> Vec<Value> {
         let prefix = if self.random.u8(..3) == 0 { "" } else { "f" };
         let count = self.random.usize(..=most);
-        let field = |index| json!({ "name": format!("{prefix}{index}"), "type": self.shape(2, may_end) });
+        let field =
+            |index| json!({ "name": format!("{prefix}{index}"), "type": self.shape(2, may_end) });
         (0..count).map(field).collect()
     }
 
@@ -124,7 +130,8 @@ impl Maker<'_> {
             0 => json!({ "struct": self.fields(5, false) }),
             1 => self.versioned(),
             _ => {
-                let (most, step) = (self.random.usize(..4), [1, 1, 100, 1 << 29][self.random.usize(..4)]);
+                let (most, step) =
+                    (self.random.usize(..4), [1, 1, 100, 1 << 29][self.random.usize(..4)]);
                 let (is_open, keeps_unknown) = (self.random.bool(), self.random.bool());
                 let variants = (0..self.random.u32(1..6)).map(|index| {
                     let fields = self.fields(most, index > 0);
@@ -147,7 +154,8 @@ impl Maker<'_> {
             }
         }
         let keeps_unknown = self.random.bool();
-        let mut it = json!({ "version": version, "keeps_unknown": keeps_unknown, "struct": fields });
+        let mut it =
+            json!({ "version": version, "keeps_unknown": keeps_unknown, "struct": fields });
         if let choice @ 1.. = self.random.u8(..6) {
             it["upgrade"] = (choice == 1).into();
         }

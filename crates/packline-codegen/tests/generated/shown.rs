@@ -50,7 +50,10 @@ impl Shown {
             (Self::Bag(wanted), Value::Array(found)) => {
                 let mut left: Vec<_> = found.iter().collect();
                 let mut take = |wanted: &Self| {
-                    left.iter().position(|it| wanted.matches(it)).map(|at| left.remove(at)).is_some()
+                    left.iter()
+                        .position(|it| wanted.matches(it))
+                        .map(|at| left.remove(at))
+                        .is_some()
                 };
                 wanted.iter().all(&mut take) && left.is_empty()
             }

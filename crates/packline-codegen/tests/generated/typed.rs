@@ -34,7 +34,9 @@ fn express() -> Vec<u16> {
 #[packline(open)]
 enum Event {
     Ping,
-    Moved { to: (i16, f32) },
+    Moved {
+        to: (i16, f32),
+    },
     #[packline(other)]
     Other(UnknownVariant),
 }
@@ -85,7 +87,10 @@ pub fn add(suite: &mut Suite, random: &mut Rng) {
 }
 
 fn add_type<T: Serialize + DeserializeOwned + Describe>(suite: &mut Suite) -> usize {
-    suite.add_module(Schema::of::<T>(), Some(|bytes, config| config.encode(&config.decode::<T>(bytes)?)))
+    suite.add_module(
+        Schema::of::<T>(),
+        Some(|bytes, config| config.encode(&config.decode::<T>(bytes)?)),
+    )
 }
 
 fn add_batches<T>(suite: &mut Suite, random: &mut Rng, counts: &[usize])
@@ -96,8 +101,11 @@ where
     for &count in counts {
         let mut sampler = Sampler::new(plan_of(&row), random.fork(), Spelling::Own);
         let rows = (0..count).flat_map(|_| sampler.root());
-        let rows: Vec<T> = packline::decode(&Vec::from_iter(varint(count as u128).into_iter().chain(rows))).unwrap();
-        let case = Case { module, bytes: packline::columns::encode(&rows).unwrap(), ..Case::default() };
+        let rows: Vec<T> =
+            packline::decode(&Vec::from_iter(varint(count as u128).into_iter().chain(rows)))
+                .unwrap();
+        let case =
+            Case { module, bytes: packline::columns::encode(&rows).unwrap(), ..Case::default() };
         suite.add_with_damage(case, random, if count < 20 { 60 } else { 600 / count });
     }
 }

@@ -71,5 +71,9 @@ fn add_file(suite: &mut Suite, vector: &Value) {
         return assert!(schema.to_json().contains("\"opaque\""), "{error}");
     }
     let module = suite.add_module(schema, None);
-    suite.cases.extend(bytes(&vector["bytes"]).map(|bytes| Case { module, bytes, ..Case::default() }));
+    suite.cases.extend(bytes(&vector["bytes"]).map(|bytes| Case {
+        module,
+        bytes,
+        ..Case::default()
+    }));
 }

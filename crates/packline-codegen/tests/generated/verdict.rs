@@ -48,7 +48,8 @@ pub fn judge(module: &Module, case: &Case, line: &str) -> Verdict {
     };
     ensure(!reference.is_unsupported, "it needs a default or an upgrade that the schema lacks")?;
 
-    let (read_back, refusal) = self::payloads(module, &Case { config: Config::new(), ..case.clone() }, &written);
+    let (read_back, refusal) =
+        self::payloads(module, &Case { config: Config::new(), ..case.clone() }, &written);
     ensure(refusal.is_none(), &format!("Rust refuses what was written: {refusal:?}"))?;
     if reference.has_nan {
         return Ok(());
@@ -62,7 +63,8 @@ pub fn judge(module: &Module, case: &Case, line: &str) -> Verdict {
         None => payloads.concat(),
     };
     if let Some(typed) = module.typed {
-        let bytes = whole(&Vec::from_iter(payloads.iter().map(|it| typed(it, &Config::new()).unwrap())));
+        let bytes =
+            whole(&Vec::from_iter(payloads.iter().map(|it| typed(it, &Config::new()).unwrap())));
         ensure(bytes == written, &format!("the Rust type writes {}", hex(&bytes)))?;
     }
     // Without a Rust type, the columns of a batch are the writer's choice.
@@ -92,7 +94,8 @@ fn payloads<'b>(module: &Module, case: &Case, bytes: &'b [u8]) -> (Vec<&'b [u8]>
         None => Reader::new(&module.schema, &case.config).validate(payload).map(drop),
     };
     let Some((is_checked, _)) = case.frames else {
-        return check(bytes).map_or_else(|error| (vec![], Some((error, Some(0)))), |()| (vec![bytes], None));
+        return check(bytes)
+            .map_or_else(|error| (vec![], Some((error, Some(0)))), |()| (vec![bytes], None));
     };
     let new = if is_checked { SliceReader::checked } else { SliceReader::new };
     let (mut reader, mut payloads) = (new(bytes).with_config(case.config), Vec::new());
@@ -129,13 +132,15 @@ fn same_refusal(module: &Module, kind: &str, answer: &Value, (error, start): &Re
         || has_bodies && (in_frame || error.to_string().contains("body")) && kind == "Invalid";
     // Some readers compare a count with the input before they read any element.
     let is_early = error.kind() == ErrorKind::Truncated
-        && (module.typed.is_some() || module.has(|it| matches!(it, Kind::List { keys: Some(_), .. })))
+        && (module.typed.is_some()
+            || module.has(|it| matches!(it, Kind::List { keys: Some(_), .. })))
         && answer["path"].as_str().unwrap().starts_with(&format!("{}[", error.path()));
     if is_free || is_early {
         return Ok(());
     }
     ensure(kind == wanted, &format!("Rust says: {error}"))?;
     let offset = error.offset().map(|offset| offset as usize + start.unwrap_or(0));
-    let is_same_place = answer["offset"] == Value::from(offset) && answer["path"] == error.path().to_string();
+    let is_same_place =
+        answer["offset"] == Value::from(offset) && answer["path"] == error.path().to_string();
     ensure(is_same_place || has_batch(module), &format!("Rust's place is {offset:?}: {error}"))
 }

@@ -1,0 +1,32 @@
+//! `cargo xtask bench --languages`: the benchmarks of generated TypeScript and Python.
+
+use std::process::Stdio;
+
+use crate::{Result, machine, shell};
+
+/// Each prints its section of the page.
+const SCRIPTS: [(&str, &str); 2] =
+    [("node", "bench-suite/typescript/bench.mjs"), ("python3", "bench-suite/python/bench.py")];
+
+/// Runs the scripts, and rewrites `docs/performance/languages.md`.
+pub fn run() -> Result {
+    // The command only generates the code, so its debug build will do.
+    shell::run(shell::cargo().args(["build", "--locked", "--package", "packline-cli"]))?;
+    let packline = shell::program(&shell::target_dir().join("debug"), "packline");
+    shell::install_node_packages("bench-suite/typescript")?;
+
+    let mut page = format!(
+        "# Generated TypeScript and Python\n\n\
+         Written by `cargo xtask bench --languages`, on {}. The data sets are [`log`](log.md) and \
+         [`game`](game.md).\n",
+        machine::cpu()
+    );
+    for (program, script) in SCRIPTS {
+        let mut command = shell::command(program);
+        command.arg(script).env("PACKLINE", &packline).stderr(Stdio::inherit());
+        let section = format!("\n{}\n", shell::output(&mut command)?);
+        print!("{section}");
+        page += &section;
+    }
+    shell::write(&shell::root().join("docs/performance/languages.md"), &page)
+}
