@@ -30,7 +30,10 @@ pub enum Command {
     Inspect(Values),
     /// Print a value as JSON, or a line of JSON for each frame
     #[command(after_help = EXIT_CODES)]
-    Json(Values),
+    Json(Json),
+    /// Turn JSON into a payload, or JSON lines into frames: the inverse of json
+    #[command(after_help = EXIT_CODES)]
+    Encode(Encode),
     /// Say whether programs with two schemas can read each other's data
     #[command(after_help = EXIT_CODES)]
     Diff {
@@ -51,7 +54,8 @@ impl Command {
     pub fn max_depth(&self) -> usize {
         match self {
             Self::Inspect(Values { limits, .. })
-            | Self::Json(Values { limits, .. })
+            | Self::Json(Json { values: Values { limits, .. }, .. })
+            | Self::Encode(Encode { limits, .. })
             | Self::Verify(Log { limits, .. }) => limits.max_depth,
             Self::Diff { .. } | Self::Generate(_) => DEFAULTS.max_depth(),
         }
@@ -73,7 +77,52 @@ pub struct Values {
     #[arg(default_value = "-")]
     pub file: PathBuf,
     #[command(flatten)]
+    pub text: Text,
+    #[command(flatten)]
     pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Json {
+    /// Print integers of 64 bits as strings, since JavaScript would round a large one
+    #[arg(long)]
+    pub big_ints_as_strings: bool,
+    #[command(flatten)]
+    pub values: Values,
+}
+
+#[derive(Args)]
+pub struct Encode {
+    /// The schema file of the values' type
+    #[arg(short, long, value_name = "FILE")]
+    pub schema: PathBuf,
+    /// Write each of any number of values as a frame of this kind
+    #[arg(short, long, value_name = "KIND")]
+    pub frames: Option<Framing>,
+    /// Write to this file, which stays as it was after any failure
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    pub output: PathBuf,
+    /// Raise an older $version to the schema's, with recorded defaults and without its upgrade
+    #[arg(long)]
+    pub upgrade_with_defaults: bool,
+    /// The JSON; - is standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub text: Text,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+#[group(id = "text", multiple = false)]
+pub struct Text {
+    /// The payloads or frames are text, in hex
+    #[arg(long)]
+    pub hex: bool,
+    /// The payloads or frames are text, in base64
+    #[arg(long)]
+    pub base64: bool,
 }
 
 #[derive(Args)]
@@ -109,12 +158,14 @@ pub enum Lang {
     Python,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Framing {
     Plain,
     Checked,
     Serial,
     SerialWithoutCrc,
+    /// A payload on each line, with --hex or --base64
+    Lines,
 }
 
 #[derive(Args)]
@@ -123,7 +174,7 @@ pub struct Limits {
     /// The longest payload of a frame
     #[arg(long, value_name = "SIZE", value_parser = size, default_value_t = DEFAULTS.max_frame_len())]
     max_frame_len: usize,
-    /// The longest string or batch, which is all of a value that is held in memory
+    /// The longest string or batch, and the most memory for the JSON or text of a value
     #[arg(long, value_name = "SIZE", value_parser = size, default_value_t = DEFAULTS.max_alloc())]
     max_alloc: usize,
     /// The deepest nesting, up to 65536
@@ -145,8 +196,10 @@ impl Limits {
     }
 }
 
-/// Makes a message of the library name the flag of a limit instead of its method.
+/// Makes a message of the library name a flag instead of its method.
 pub fn name_flags(message: String) -> String {
+    let message =
+        message.replace("JsonEncoder::with_upgrade_with_defaults", "--upgrade-with-defaults");
     ["max_frame_len", "max_alloc", "max_depth", "max_empty_elements"].iter().fold(
         message,
         |message, limit| {

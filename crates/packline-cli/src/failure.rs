@@ -7,6 +7,7 @@ use packline::{Error, ErrorKind};
 use std::error::Error as _;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 /// The exit codes that `--help` lists.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,10 +46,24 @@ impl Failure {
         Self { status: Status::Trouble, message: Some(message) }
     }
 
+    pub fn bad(message: String) -> Self {
+        Self { status: Status::Bad, message: Some(message) }
+    }
+
+    /// Something to tell that is no failure.
+    pub fn note(message: String) -> Self {
+        Self { status: Status::Fine, message: Some(message) }
+    }
+
+    pub fn of_file(path: &Path, cause: impl Display) -> Self {
+        Self::trouble(format!("{}: {cause}", path.display()))
+    }
+
+    /// For an error of an [`Output`].
     pub fn of_output(error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self { status: Status::Fine, message: None },
-            _ => Self::trouble(format!("cannot write to standard output: {error}")),
+            _ => Self::trouble(error.to_string()),
         }
     }
 

@@ -2,15 +2,18 @@
 
 use crate::args::{Framing, Values};
 use crate::failure::{Failure, Status};
-use crate::input::Input;
+use crate::input::{Input, Pipe};
 use crate::output::Output;
+use crate::text::Alphabet;
 use packline::frame::{self, Damage, FrameReader, Scanned, Scanner};
-use packline::schema::Coverage;
+use packline::schema::{Coverage, Reader};
 use packline::{ErrorKind, serial};
-use std::cell::RefCell;
-use std::io::{self, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::ops::Range;
 
 pub struct Frame<'a> {
+    /// What it is called: a frame or a line.
+    pub noun: &'static str,
     /// Counts from 1, as the lines of `json` do.
     pub number: u64,
     pub start: u64,
@@ -24,15 +27,17 @@ pub fn print_each(
     input: Input,
     framing: Framing,
     values: &Values,
+    reader: &Reader<'_>,
     output: &mut Output,
     print: impl FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>,
 ) -> Result<Status, Failure> {
     let (name, config) = (input.name.clone(), values.limits.config());
-    let pipe = Pipe { input: RefCell::new(input), output: RefCell::new(output) };
+    let pipe = Pipe::new(input, output);
     let keep_going = values.keep_going;
     let mut printer = Printer {
         pipe: &pipe,
         name,
+        noun: if framing == Framing::Lines { "line" } else { "frame" },
         print,
         keep_going,
         number: 1,
@@ -47,26 +52,19 @@ pub fn print_each(
         Framing::SerialWithoutCrc => {
             printer.receive(serial::Reader::without_crc(&pipe).with_config(config))
         }
+        Framing::Lines => {
+            let has_no_bytes = reader.validate(&[][..]).is_ok();
+            let longest = config.max_alloc() as u64;
+            printer.lines(&Alphabet::for_lines(&values.text)?, longest, has_no_bytes)
+        }
     }?;
     Ok(printer.status)
-}
-
-/// Flushes the output before each wait for input, so that `tail -f` shows frames as they come.
-struct Pipe<'o> {
-    input: RefCell<Input>,
-    output: RefCell<&'o mut Output>,
-}
-
-impl Read for &Pipe<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.output.borrow_mut().flush()?;
-        self.input.borrow_mut().read(buffer)
-    }
 }
 
 struct Printer<'a, 'o, P> {
     pipe: &'a Pipe<'o>,
     name: String,
+    noun: &'static str,
     print: P,
     keep_going: bool,
     /// That of the next frame.
@@ -101,8 +99,7 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
                 Scanned::Frame(frame) => {
                     if follows_damage && frame.may_be_embedded {
                         let note = may_be_embedded(frame.range.start);
-                        let message = Some(format!("{}: {note}", self.name));
-                        self.go_on_after(Failure { status: Status::Fine, message })?;
+                        self.go_on_after(Failure::note(format!("{}: {note}", self.name)))?;
                     }
                     self.frame(frame)?;
                 }
@@ -112,9 +109,44 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
         Ok(())
     }
 
+    /// A blank line is a payload only of a type that `has_no_bytes`.
+    fn lines(
+        &mut self,
+        alphabet: &Alphabet,
+        longest: u64,
+        has_no_bytes: bool,
+    ) -> Result<(), Failure> {
+        let (mut input, mut line) = (BufReader::new(self.pipe), Vec::new());
+        loop {
+            line.clear();
+            let read = input.by_ref().take(longest.saturating_add(1)).read_until(b'\n', &mut line);
+            match read.map_err(|error| self.failure(&error.into()))? as u64 {
+                0 => return Ok(()),
+                len if len > longest => return Err(Alphabet::too_long(self.place())),
+                _ => {}
+            }
+            match alphabet.decode(&line) {
+                Ok(payload) if payload.is_empty() && !has_no_bytes => self.number += 1,
+                Ok(payload) => self.payload(0..payload.len() as u64, 0, &payload, |error| error)?,
+                Err(cause) => self.pass_over(Failure::bad(format!("{}: {cause}", self.place())))?,
+            }
+        }
+    }
+
     fn frame(&mut self, frame: &frame::Frame<'_>) -> Result<(), Failure> {
-        let frame::Frame { ref range, payload_start, payload, .. } = *frame;
+        self.payload(frame.range.clone(), frame.payload_start, frame.payload, |it| frame.locate(it))
+    }
+
+    /// `locate` makes an offset in the payload one in the input.
+    fn payload(
+        &mut self,
+        range: Range<u64>,
+        payload_start: u64,
+        payload: &[u8],
+        locate: impl Fn(packline::Error) -> packline::Error,
+    ) -> Result<(), Failure> {
         let shown = Frame {
+            noun: self.noun,
             number: self.number,
             start: range.start,
             payload_start,
@@ -123,11 +155,11 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
         };
         let printed = (self.print)(&shown, &mut self.pipe.output.borrow_mut());
         match printed {
-            Err(error) => return self.bad_frame(&frame.locate(error)),
+            Err(error) => return self.bad_frame(&locate(error)),
             // The frame is printed in full. Most frames will have that field, so it is named once.
             Ok(Coverage::Opaque(error)) if !self.has_met_opaque => {
                 self.has_met_opaque = true;
-                self.go_on_after(self.failure(&frame.locate(error)))?;
+                self.go_on_after(self.failure(&locate(error)))?;
             }
             Ok(_) => {}
         }
@@ -136,7 +168,10 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
     }
 
     fn bad_frame(&mut self, error: &packline::Error) -> Result<(), Failure> {
-        let failure = self.failure(error);
+        self.pass_over(self.failure(error))
+    }
+
+    fn pass_over(&mut self, failure: Failure) -> Result<(), Failure> {
         self.number += 1;
         if self.keep_going && failure.is_of_data() {
             self.go_on_after(failure)
@@ -158,12 +193,17 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
 
     fn go_on_after(&mut self, failure: Failure) -> Result<(), Failure> {
         self.pipe.output.borrow_mut().flush().map_err(|error| Failure::of_output(&error))?;
-        self.status = self.status.and(self.pipe.input.borrow().without_bar(|| failure.report()));
+        self.status =
+            self.status.and(self.pipe.input.borrow().progress.without_bar(|| failure.report()));
         Ok(())
     }
 
     fn failure(&self, error: &packline::Error) -> Failure {
-        Failure::at(format_args!("{}: frame {}", self.name, self.number), error)
+        Failure::at(self.place(), error)
+    }
+
+    fn place(&self) -> String {
+        format!("{}: {} {}", self.name, self.noun, self.number)
     }
 }
 

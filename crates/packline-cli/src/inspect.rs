@@ -3,23 +3,24 @@
 use crate::args::Values;
 use crate::failure::{Failure, Status, require_whole};
 use crate::frames::{Frame, print_each};
-use crate::input::{Input, read_schema};
+use crate::input::read_schema;
 use crate::output::Output;
+use crate::text::open_payloads;
 use packline::schema::{Coverage, Reader};
 use std::io::{BufRead, Write};
 
 pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
     let schema = read_schema(&values.schema, &values.file)?;
     let reader = Reader::new(&schema, &values.limits.config());
-    let mut input = Input::open(&values.file)?.with_progress_unless_output_shows();
+    let mut input = open_payloads(values)?.with_progress_unless_output_shows();
     match values.frames {
         None => print_spans(&reader, input.buffered(), 0, output)
             .and_then(require_whole)
             .map(|()| Status::Fine)
             .map_err(|error| Failure::at(&input.name, &error)),
-        Some(framing) => print_each(input, framing, values, output, |frame, output| {
-            let Frame { number, start, end, payload_start, payload } = *frame;
-            writeln!(output, "frame {number}, bytes {start}..{end}")?;
+        Some(framing) => print_each(input, framing, values, &reader, output, |frame, output| {
+            let Frame { noun, number, start, end, payload_start, payload } = *frame;
+            writeln!(output, "{noun} {number}, bytes {start}..{end}")?;
             print_spans(&reader, payload, payload_start, output)
         }),
     }

@@ -1,20 +1,23 @@
 //! `packline json`.
 
-use crate::args::Values;
+use crate::args::Json;
 use crate::failure::{Failure, Status, require_whole};
 use crate::frames::print_each;
 use crate::input::{Input, read_schema};
 use crate::output::Output;
+use crate::text::open_payloads;
 use packline::schema::{Coverage, Reader};
 use std::io::{self, BufWriter, Write};
 
 /// The most text that is held back until its value proves whole.
 const HELD_TEXT: usize = 1 << 20;
 
-pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
+pub fn run(json: &Json, output: &mut Output) -> Result<Status, Failure> {
+    let values = &json.values;
     let schema = read_schema(&values.schema, &values.file)?;
-    let reader = Reader::new(&schema, &values.limits.config());
-    let mut input = Input::open(&values.file)?.with_progress_unless_output_shows();
+    let reader = Reader::new(&schema, &values.limits.config())
+        .with_big_ints_as_strings(json.big_ints_as_strings);
+    let mut input = open_payloads(values)?.with_progress_unless_output_shows();
     let Some(framing) = values.frames else {
         return print_value(&reader, &mut input, output)
             .and_then(require_whole)
@@ -22,7 +25,7 @@ pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
             .map_err(|error| Failure::at(&input.name, &error));
     };
     let mut line = Line::default();
-    print_each(input, framing, values, output, |frame, output| {
+    print_each(input, framing, values, &reader, output, |frame, output| {
         line.clear();
         let coverage = reader.write_json(frame.payload, &mut line)?;
         match line.whole() {

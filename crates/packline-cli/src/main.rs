@@ -3,7 +3,9 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod destination;
 mod diff;
+mod encode;
 mod failure;
 mod frames;
 mod generate;
@@ -11,6 +13,8 @@ mod input;
 mod inspect;
 mod json;
 mod output;
+mod progress;
+mod text;
 mod verify;
 
 use args::{Cli, Command};
@@ -53,7 +57,7 @@ fn run_with_stack(command: &Command) -> Status {
 }
 
 fn with_output(work: impl FnOnce(&mut Output) -> Result<Status, Failure>) -> Status {
-    let mut output = Output::new();
+    let mut output = Output::stdout();
     let outcome = work(&mut output);
     // What could be read comes before the message that says why the rest could not.
     let flushed = output.flush().map_err(|error| Failure::of_output(&error).report());
@@ -64,7 +68,8 @@ fn with_output(work: impl FnOnce(&mut Output) -> Result<Status, Failure>) -> Sta
 fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
     match command {
         Command::Inspect(values) => inspect::run(values, output),
-        Command::Json(values) => json::run(values, output),
+        Command::Json(json) => json::run(json, output),
+        Command::Encode(encode) => encode::run(encode, output),
         Command::Diff { old, new } => diff::run(old, new, output),
         Command::Generate(args) => generate::run(args, output),
         Command::Verify(log) => verify::run(log, output),

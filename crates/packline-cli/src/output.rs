@@ -1,24 +1,33 @@
-//! Standard output, and text that is safe on a terminal.
+//! What a command writes, and text that is safe on a terminal.
 
 use std::error::Error;
 use std::fmt::{self, Display, Write as _};
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Write};
 
-/// Buffered standard output. Its errors are marked, because they come back mixed with the input's.
+/// Buffered output. Its errors are marked, because they come back mixed with the input's.
 pub struct Output {
-    buffer: BufWriter<StdoutLock<'static>>,
+    name: String,
+    buffer: BufWriter<Box<dyn Write>>,
     has_failed: bool,
 }
 
 impl Output {
-    pub fn new() -> Self {
-        Self { buffer: BufWriter::with_capacity(64 << 10, io::stdout().lock()), has_failed: false }
+    pub fn stdout() -> Self {
+        Self::new("standard output".into(), io::stdout().lock())
+    }
+
+    pub fn new(name: String, writer: impl Write + 'static) -> Self {
+        Self {
+            name,
+            buffer: BufWriter::with_capacity(64 << 10, Box::new(writer)),
+            has_failed: false,
+        }
     }
 
     #[cold]
     fn mark(&mut self, error: io::Error) -> io::Error {
         self.has_failed = true;
-        io::Error::new(error.kind(), WriteFailed(error))
+        io::Error::new(error.kind(), WriteFailed { name: self.name.clone(), error })
     }
 }
 
@@ -35,7 +44,10 @@ impl Write for Output {
 
 /// The mark on an error of [`Output`].
 #[derive(Debug)]
-pub struct WriteFailed(io::Error);
+pub struct WriteFailed {
+    name: String,
+    error: io::Error,
+}
 
 impl WriteFailed {
     pub fn is(error: &io::Error) -> bool {
@@ -45,7 +57,7 @@ impl WriteFailed {
 
 impl Display for WriteFailed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
+        write!(formatter, "cannot write to {}: {}", self.name, self.error)
     }
 }
 

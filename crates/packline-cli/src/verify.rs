@@ -21,13 +21,16 @@ pub fn run(log: &Log, output: &mut Output) -> Result<Status, Failure> {
         let lines = match scanned {
             Scanned::Frame(frame) => findings.frame(&frame, &config),
             Scanned::Damage(damage) if damage.cause.kind() == ErrorKind::LimitExceeded => {
-                scanner.get_ref().without_bar(|| Failure::at(&name, &damage.cause).report());
+                scanner
+                    .get_ref()
+                    .progress
+                    .without_bar(|| Failure::at(&name, &damage.cause).report());
                 Some(findings.unchecked(damage.range))
             }
             Scanned::Damage(damage) => Some(findings.damage(&damage)),
         };
         if let Some(lines) = lines {
-            scanner.get_ref().without_bar(|| print_now(&lines, output))?;
+            scanner.get_ref().progress.without_bar(|| print_now(&lines, output))?;
         }
     }
     drop(scanner);

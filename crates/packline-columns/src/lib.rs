@@ -30,4 +30,5 @@ pub mod __backend {
     pub use crate::list::as_columns;
     pub use crate::open::{Opened, take};
     pub use crate::rebuild::Rebuilder;
+    pub use crate::write::write_batch;
 }

@@ -27,6 +27,11 @@ pub enum Goal {
 const LENGTH_ROOM: usize = 5;
 const LONGEST_MOVED: usize = 16 << 10;
 
+/// Appends the batch of `rows` rows in `nodes`, for a tool that has no type to gather them from.
+pub fn write_batch(nodes: &[Node], rows: usize, output: &mut Vec<u8>) -> Result<()> {
+    Writer::default().batch(nodes, rows, output).map(drop)
+}
+
 /// Writes batches, and keeps its memory for the next.
 #[derive(Default)]
 pub(crate) struct Writer {

@@ -2,7 +2,8 @@
 //! `schema` module re-exports all of this crate that is stable.
 //!
 //! A [`Schema`] is lowered once to a `plan`. `compare` works on two plans. `walk` follows one through
-//! a payload and emits events, which `json` and `inspect` turn into text.
+//! a payload and emits events, which `json` and `inspect` turn into text. `encode` follows one through
+//! JSON and writes the payload.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg(feature = "std")]
@@ -10,6 +11,7 @@
 #![forbid(unsafe_code)]
 
 mod compare;
+mod encode;
 mod file;
 mod inspect;
 mod json;
@@ -21,6 +23,7 @@ mod text;
 mod walk;
 
 pub use compare::{Finding, Report, compare};
+pub use encode::JsonEncoder;
 pub use file::SchemaError;
 pub use inspect::{Inspection, Span};
 pub use reader::{Coverage, Reader, inspect};

@@ -24,6 +24,7 @@ use std::io::{BufRead, Write};
 pub struct Reader<'s> {
     schema: &'s Schema,
     config: Config,
+    big_ints_as_strings: bool,
 }
 
 /// How much of a payload its schema explained.
@@ -40,7 +41,14 @@ pub enum Coverage {
 impl<'s> Reader<'s> {
     /// A reader within these limits.
     pub fn new(schema: &'s Schema, config: &Config) -> Self {
-        Self { schema, config: *config }
+        Self { schema, config: *config, big_ints_as_strings: false }
+    }
+
+    /// Makes [`write_json`](Self::write_json) put every integer of 64 bits in a string, since
+    /// JavaScript would round a large one. Numbers inside a `serde_json::Value` stay numbers.
+    #[must_use]
+    pub fn with_big_ints_as_strings(self, big_ints_as_strings: bool) -> Self {
+        Self { big_ints_as_strings, ..self }
     }
 
     /// Checks that `input` is one value.
@@ -69,7 +77,7 @@ impl<'s> Reader<'s> {
     }
 
     fn json(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<Coverage> {
-        let mut json = Json::new(output);
+        let mut json = Json::new(output, self.big_ints_as_strings);
         let coverage = self.walk(input, &mut json)?;
         json.finish()?;
         Ok(coverage)

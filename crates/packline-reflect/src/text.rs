@@ -51,3 +51,13 @@ pub fn quoted(text: &str) -> String {
 pub fn hex(bytes: &[u8]) -> String {
     text_of(|output| write_hex(output, bytes))
 }
+
+/// The bytes of two digits each, in either case.
+pub fn from_hex(text: &str) -> Option<Vec<u8>> {
+    let digit = |digit: &u8| char::from(*digit).to_digit(16);
+    let byte = |[high, low]: &[u8; 2]| Some((digit(high)? << 4 | digit(low)?) as u8);
+    match text.as_bytes().as_chunks() {
+        (pairs, []) => pairs.iter().map(byte).collect(),
+        _ => None,
+    }
+}

@@ -276,7 +276,7 @@ pub mod schema {
     pub use packline_codec::{Describe, describe_as};
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_reflect::{
-        Coverage, Finding, Inspection, Reader, Report, Schema, SchemaError, Span,
+        Coverage, Finding, Inspection, JsonEncoder, Reader, Report, Schema, SchemaError, Span,
         assert_compatible, compare, inspect,
     };
     pub use packline_schema::peek_version;

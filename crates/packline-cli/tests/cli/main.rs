@@ -1,9 +1,11 @@
 //! Runs the real binary on files that the tests make.
 
 mod diff;
+mod encode;
 mod generate;
 mod serial;
 mod shell;
 mod support;
+mod text;
 mod values;
 mod verify;

@@ -1,7 +1,9 @@
 use packline::Describe;
 use packline::frame::FrameWriter;
 use packline::schema::Schema;
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
+use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -67,6 +69,21 @@ impl Folder {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         fs::write(self.0.path().join(name), contents).unwrap();
         self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let name = |entry: io::Result<DirEntry>| entry.unwrap().file_name().into_string().unwrap();
+        let mut names: Vec<_> = fs::read_dir(self.0.path()).unwrap().map(name).collect();
+        names.sort();
+        names
     }
 
     pub fn command(&self, args: &str) -> Command {

@@ -3,7 +3,7 @@
 use super::check::{check_definitions, check_plan};
 use super::{FORMAT_KEY, NEWEST_FORMAT, SchemaError};
 use crate::schema::Schema;
-use crate::text::{needs_escape, quoted};
+use crate::text::{from_hex, needs_escape, quoted};
 use packline_codec::__backend::{Definition, Field, Integer, Keys, Scalar, Shape, Variant};
 use serde_json::Value;
 use std::borrow::Cow;
@@ -121,12 +121,7 @@ fn number<T: TryFrom<u64>>(value: Value, place: &str) -> Result<T> {
 }
 
 fn bytes(value: Value, place: &str) -> Result<Vec<u8>> {
-    let digit = |digit: &u8| char::from(*digit).to_digit(16);
-    let byte = |[high, low]: &[u8; 2]| Some((digit(high)? << 4 | digit(low)?) as u8);
-    let bytes = match value.as_str().map(|text| text.as_bytes().as_chunks()) {
-        Some((pairs, [])) => pairs.iter().map(byte).collect(),
-        _ => None,
-    };
+    let bytes = value.as_str().and_then(from_hex);
     bytes.ok_or_else(|| SchemaError::new(place, "expected hex, two digits for each byte"))
 }
 

@@ -16,11 +16,16 @@ pub struct Json<'w> {
     output: BufWriter<&'w mut dyn Write>,
     /// What must come before the next value.
     separator: Option<u8>,
+    big_ints_as_strings: bool,
 }
 
 impl<'w> Json<'w> {
-    pub fn new(output: &'w mut dyn Write) -> Self {
-        Self { output: BufWriter::with_capacity(1000, output), separator: None }
+    pub fn new(output: &'w mut dyn Write, big_ints_as_strings: bool) -> Self {
+        Self {
+            output: BufWriter::with_capacity(1000, output),
+            separator: None,
+            big_ints_as_strings,
+        }
     }
 
     /// Passes on the text that it holds, without flushing the output.
@@ -72,7 +77,10 @@ impl Visitor for &mut Json<'_> {
         match event {
             Event::Value(value) => {
                 self.separate(Some(b','))?;
-                write_value(&mut self.output, value)?;
+                match self.big_ints_as_strings {
+                    true => value::write_with_big_ints_as_strings(&mut self.output, value)?,
+                    false => write_value(&mut self.output, value)?,
+                }
             }
             Event::None => {
                 self.separate(Some(b','))?;

@@ -12,8 +12,12 @@ pub fn write_value(output: &mut impl Write, value: Value<'_>) -> io::Result<()> 
         Value::Null => output.write_all(b"null"),
         Value::Bool(true) => output.write_all(b"true"),
         Value::Bool(false) => output.write_all(b"false"),
-        Value::Unsigned(number) => output.write_all(itoa::Buffer::new().format(number).as_bytes()),
-        Value::Signed(number) => output.write_all(itoa::Buffer::new().format(number).as_bytes()),
+        Value::Unsigned(number) | Value::U64(number) => {
+            output.write_all(itoa::Buffer::new().format(number).as_bytes())
+        }
+        Value::Signed(number) | Value::I64(number) => {
+            output.write_all(itoa::Buffer::new().format(number).as_bytes())
+        }
         // Few JSON parsers keep 128 bits in a number.
         Value::U128(number) => write!(output, "\"{number}\""),
         Value::I128(number) => write!(output, "\"{number}\""),
@@ -47,6 +51,18 @@ pub fn write_value(output: &mut impl Write, value: Value<'_>) -> io::Result<()> 
             let (whole, fraction) = digits.split_at(digits.len() - places);
             write!(output, "\"{sign}{whole}{}{fraction}\"", if scale > 0 { "." } else { "" })
         }
+    }
+}
+
+/// As [`write_value`], with each integer of 64 bits in a string.
+pub fn write_with_big_ints_as_strings(output: &mut impl Write, value: Value<'_>) -> io::Result<()> {
+    match value {
+        Value::U64(number) => write_value(output, Value::U128(number.into())),
+        Value::I64(number) => write_value(output, Value::I128(number.into())),
+        Value::Seconds { secs, nanos } => {
+            write!(output, "{{\"secs\":\"{secs}\",\"nanos\":{nanos}}}")
+        }
+        _ => write_value(output, value),
     }
 }
 

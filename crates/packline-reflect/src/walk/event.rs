@@ -86,6 +86,9 @@ pub enum Value<'a> {
     Bool(bool),
     Unsigned(u64),
     Signed(i64),
+    /// An integer of 64 bits, which a double may not hold.
+    U64(u64),
+    I64(i64),
     U128(u128),
     I128(i128),
     /// Floats are given by their bits, so that a NaN keeps its own.

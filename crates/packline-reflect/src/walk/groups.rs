@@ -33,7 +33,8 @@ pub fn walk(
 }
 
 impl<'p, V: Visitor> Walker<'p, V> {
-    fn node<S: Input>(&mut self, input: &mut Decoder<S>, id: Id) -> Result<()> {
+    /// Reads one value of the type `id`.
+    pub fn node<S: Input>(&mut self, input: &mut Decoder<S>, id: Id) -> Result<()> {
         input.check_stack(0)?;
         let (start, node) = (input.position(), &self.plan[id]);
         self.enter(id, start)?;

@@ -6,5 +6,6 @@ mod groups;
 mod scalars;
 mod walker;
 
-pub use event::{Event, Group, Path, Value, Visitor};
+pub use event::{Event, Group, Path, Step, Value, Visitor};
 pub use groups::walk;
+pub use walker::Walker;

@@ -32,12 +32,12 @@ impl<V: Visitor> Walker<'_, V> {
             (8, false) => Value::Unsigned(read::<u8, S>(input, integer)?.into()),
             (16, false) => Value::Unsigned(read::<u16, S>(input, integer)?.into()),
             (32, false) => Value::Unsigned(read::<u32, S>(input, integer)?.into()),
-            (64, false) => Value::Unsigned(read(input, integer)?),
+            (64, false) => Value::U64(read(input, integer)?),
             (_, false) => Value::U128(read(input, integer)?),
             (8, true) => Value::Signed(read::<i8, S>(input, integer)?.into()),
             (16, true) => Value::Signed(read::<i16, S>(input, integer)?.into()),
             (32, true) => Value::Signed(read::<i32, S>(input, integer)?.into()),
-            (64, true) => Value::Signed(read(input, integer)?),
+            (64, true) => Value::I64(read(input, integer)?),
             (_, true) => Value::I128(read(input, integer)?),
         };
         self.emit(input, start, Event::Value(value))

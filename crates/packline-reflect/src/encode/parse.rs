@@ -1,0 +1,198 @@
+//! Reading JSON values from a stream. No token spans two lines, so it is read a line at a time.
+
+use super::tree::{Place, Tree, Value};
+use crate::text::quoted;
+use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser, LowLevelJsonParserResult};
+use packline_codec::{Error, Result};
+use std::io::{BufRead, Read};
+
+const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
+/// Files that were joined may each start with one.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+#[derive(Default)]
+pub struct Parser {
+    /// It ends with a line feed, unless it is empty.
+    line: String,
+    /// How many bytes of it are parsed.
+    parsed: usize,
+    /// The place of the next byte.
+    place: Place,
+    first_line: u64,
+}
+
+impl Parser {
+    /// The line on which the last value started.
+    pub fn first_line(&self) -> u64 {
+        self.first_line
+    }
+
+    /// Reads the next value into `tree`. A line and the tree may each take `max_size` bytes.
+    pub fn parse<'t>(
+        &mut self,
+        input: &mut dyn BufRead,
+        tree: &'t mut Tree,
+        max_size: usize,
+    ) -> Result<Option<Value<'t>>> {
+        loop {
+            self.skip(|letter| BLANKS.contains(&letter) || letter == BYTE_ORDER_MARK);
+            if !self.rest().is_empty() {
+                break;
+            }
+            if !self.read_line(input, max_size)? {
+                return Ok(None);
+            }
+        }
+        self.first_line = self.place.line;
+        tree.clear();
+        let outcome = self.value(input, tree, max_size).and_then(|()| self.expect_line_end());
+        // What follows an error on its line cannot be told from a new value.
+        outcome.inspect_err(|_| self.parsed = self.line.len())?;
+        Ok(Some(tree.root()))
+    }
+
+    fn value(&mut self, input: &mut dyn BufRead, tree: &mut Tree, max_size: usize) -> Result<()> {
+        let mut events = LowLevelJsonParser::new().with_max_stack_size(usize::MAX);
+        let (mut open, mut consumed) = (Vec::new(), 0);
+        loop {
+            let rest = &self.line[self.parsed..];
+            let LowLevelJsonParserResult { event, consumed_bytes } =
+                events.parse_next(rest.as_bytes(), false);
+            let Some(event) = event else {
+                self.advance(consumed_bytes);
+                consumed += consumed_bytes as u64;
+                self.continue_on_next_line(input, max_size)?;
+                continue;
+            };
+            let event = event.map_err(|error| self.syntax_error(&error, consumed))?;
+            let gap = rest.bytes().take_while(|byte| b" \t\r\n,:".contains(byte)).count();
+            let place = Place { column: self.place.column + gap as u64, ..self.place };
+            match event {
+                JsonEvent::Null => tree.push_null(place)?,
+                JsonEvent::Boolean(flag) => tree.push_bool(flag, place)?,
+                JsonEvent::Number(text) => tree.push_number(&text, place)?,
+                JsonEvent::String(text) | JsonEvent::ObjectKey(text) => {
+                    tree.push_string(&text, place)?
+                }
+                JsonEvent::StartArray => open.push(tree.open(false, place)?),
+                JsonEvent::StartObject => open.push(tree.open(true, place)?),
+                JsonEvent::EndArray | JsonEvent::EndObject => {
+                    open.pop().into_iter().for_each(|index| tree.close(index))
+                }
+            }
+            self.advance(consumed_bytes);
+            consumed += consumed_bytes as u64;
+            if tree.size() > max_size {
+                return Err(too_large(place));
+            }
+            if open.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn continue_on_next_line(&mut self, input: &mut dyn BufRead, max_size: usize) -> Result<()> {
+        let (place, first_line) = (self.place, self.first_line);
+        if !self.rest().is_empty() {
+            Err(refuse!(Invalid at place, "not JSON: a string has no closing quote on its line";
+                "write a line break in a string as \\n"))
+        } else if self.read_line(input, max_size)? {
+            Ok(())
+        } else {
+            let place = format_args!("line {}", place.line);
+            Err(refuse!(Truncated at place,
+                "the input ends inside the value that starts on line {first_line}"))
+        }
+    }
+
+    /// Otherwise `007` or `1 000` would be read as several values.
+    fn expect_line_end(&mut self) -> Result<()> {
+        self.skip(|letter| letter == ' ' || letter == '\t');
+        if self.rest().starts_with(['\r', '\n']) {
+            return Ok(());
+        }
+        let found = first_word(self.rest());
+        Err(refuse!(Invalid at self.place, "not JSON: {found} follows a whole value";
+            "start each value on a new line, with no comma between them"))
+    }
+
+    /// Gives `false` at the end of the input.
+    fn read_line(&mut self, input: &mut dyn BufRead, max_size: usize) -> Result<bool> {
+        let mut line = std::mem::take(&mut self.line).into_bytes();
+        line.clear();
+        self.parsed = 0;
+        if input.take((max_size as u64).saturating_add(1)).read_until(b'\n', &mut line)? == 0 {
+            return Ok(false);
+        }
+        self.place = Place { line: self.place.line + 1, column: 1 };
+        if line.len() > max_size {
+            return Err(too_large(self.place));
+        }
+        if line.last() != Some(&b'\n') {
+            line.push(b'\n');
+        }
+        // UTF-16 without a byte order mark can be valid UTF-8, but has zeros.
+        let text = String::from_utf8(line).ok().filter(|text| !text.contains('\0'));
+        self.line = text.ok_or_else(|| {
+            let place = format_args!("line {}", self.place.line);
+            refuse!(Invalid at place, "not UTF-8 text"; "save the JSON as UTF-8")
+        })?;
+        Ok(true)
+    }
+
+    fn rest(&self) -> &str {
+        &self.line[self.parsed..]
+    }
+
+    fn skip(&mut self, is_skipped: impl Fn(char) -> bool) {
+        self.advance(self.rest().len() - self.rest().trim_start_matches(is_skipped).len());
+    }
+
+    fn advance(&mut self, len: usize) {
+        self.place.column += columns(&self.rest()[..len]);
+        self.parsed += len;
+    }
+
+    /// `consumed` is the offset that the JSON parser gives to the first byte that is not yet parsed.
+    #[cold]
+    fn syntax_error(&self, error: &JsonSyntaxError, consumed: u64) -> Error {
+        let offset = error.location().start.offset.saturating_sub(consumed) as usize;
+        let (before, rest) = self.rest().split_at(self.rest().floor_char_boundary(offset));
+        let place = Place { column: self.place.column + columns(before), ..self.place };
+        let (found, first_line) = (first_word(rest), self.first_line);
+        let cause = match rest.chars().next() {
+            _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
+                "write NaN and the infinities as strings, such as \"NaN\"".into()
+            }
+            Some('/' | '#') => "JSON has no comments".into(),
+            Some('\'' | '\u{2018}' | '\u{201c}') => "strings need straight double quotes".into(),
+            Some('`') => "remove the code fence".into(),
+            // The parser's message would quote one byte of it.
+            Some(letter) if letter.is_control() || !letter.is_ascii() => {
+                format!("U+{:04X} cannot stand here", u32::from(letter))
+            }
+            _ => error.message().replace(crate::text::needs_escape, "?"),
+        };
+        match place.line == first_line {
+            true => refuse!(Invalid at place, "not JSON, at {found}: {cause}"),
+            false => refuse!(Invalid at place,
+                "not JSON, at {found}: {cause}, in the value that starts on line {first_line}"),
+        }
+    }
+}
+
+fn columns(text: &str) -> u64 {
+    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).chars().count() as u64
+}
+
+/// The start of `text`, to show in a message.
+fn first_word(text: &str) -> String {
+    let word = text.chars().take_while(|letter| !BLANKS.contains(letter)).take(20);
+    quoted(&word.collect::<String>())
+}
+
+#[cold]
+fn too_large(place: Place) -> Error {
+    refuse!(LimitExceeded at place, "the JSON of one value exceeds max_alloc";
+        "see Config::with_max_alloc")
+}

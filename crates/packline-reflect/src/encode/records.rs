@@ -1,0 +1,158 @@
+//! Structs, tuples, options and enums.
+
+use super::number::to_u32;
+use super::scalars::hex_of;
+use super::tree::{Json, Value};
+use super::writer::Writer;
+use crate::plan::{Enum, Id, Record, Style, Variant};
+use crate::text::quoted;
+use crate::walk::Step;
+use packline_codec::{Error, Result};
+
+impl<'p> Writer<'p> {
+    pub fn option(&mut self, inner: Id, value: Value<'_>) -> Result<()> {
+        if let Json::Null = value.get() {
+            return self.put(&false);
+        }
+        self.put(&true)?;
+        if !self.plan[inner].is_nullable {
+            return self.value(inner, value);
+        }
+        let held = value.exactly(1).ok().and_then(|mut only| only.next());
+        let held = held.ok_or_else(|| {
+            value.mismatch("null, or the value in an array of one, since it can be null itself")
+        })?;
+        self.value(inner, held)
+    }
+
+    pub fn result(&mut self, [ok, err]: [Id; 2], value: Value<'_>) -> Result<()> {
+        let (name, side, held) = match value.only_member().map(|(key, held)| (key.as_str(), held)) {
+            Some((Some("Ok"), held)) => ("Ok", ok, held),
+            Some((Some("Err"), held)) => ("Err", err, held),
+            _ => return Err(value.mismatch(r#"{"Ok": value} or {"Err": value}"#)),
+        };
+        self.put(&(name == "Err"))?;
+        self.at(Step::Field(name), |writer| writer.value(side, held))
+    }
+
+    pub fn record(&mut self, record: &'p Record, value: Value<'_>) -> Result<()> {
+        let Record { style, fields } = record;
+        let given = match style {
+            Style::Newtype => vec![Some(value)],
+            Style::Tuple | Style::Numbered => {
+                value.exactly(fields.len() as u64)?.map(Some).collect()
+            }
+            Style::Named => by_name(value, fields.iter().map(|field| &*field.name))?,
+        };
+        for ((field, given), index) in fields.iter().zip(given).zip(0..) {
+            let step =
+                if *style == Style::Tuple { Step::Index(index) } else { Step::Field(&field.name) };
+            let given = given.ok_or_else(|| missing(&field.name, value))?;
+            self.at(step, |writer| writer.value(field.node, given))?;
+        }
+        Ok(())
+    }
+
+    pub fn variant(&mut self, choice: &'p Enum, value: Value<'_>) -> Result<()> {
+        if let Json::Object(mut members) = value.get()
+            && members.any(|(key, _)| key.as_str() == Some("$tag"))
+        {
+            return self.unknown_variant(choice, value);
+        }
+        let (variant, fields) = known_variant(choice, value)?;
+        self.put(&variant.tag)?;
+        let write = |writer: &mut Self| match fields {
+            Some(fields) => {
+                writer.at(Step::Field(&variant.name), |it| it.record(&variant.record, fields))
+            }
+            None => Ok(()),
+        };
+        if choice.is_open { self.body(write) } else { write(self) }
+    }
+
+    fn unknown_variant(&mut self, choice: &Enum, value: Value<'_>) -> Result<()> {
+        let [tag, body] = all_by_name(value, ["$tag", "$unknown"])?;
+        let (place, tag) = (tag.place(), self.at(Step::Field("$tag"), |_| to_u32(tag))?);
+        if let Some(Variant { name, .. }) = choice.variant(tag) {
+            let name = quoted(name);
+            return Err(refuse!(Invalid at place, "tag {tag} is that of the known variant {name}";
+                "write it by its name, or use the schema that printed this JSON"));
+        }
+        if !choice.keeps_unknown {
+            return Err(refuse!(Invalid at place,
+                "tag {tag} is unknown, and this enum takes no unknown variants"));
+        }
+        let body = self.at(Step::Field("$unknown"), |_| hex_of(body))?;
+        self.put(&(tag, body))
+    }
+}
+
+/// The variant that `value` names, and its fields if it has any.
+fn known_variant<'p, 't>(
+    choice: &'p Enum,
+    value: Value<'t>,
+) -> Result<(&'p Variant, Option<Value<'t>>)> {
+    let (name, fields) = value.only_member().map_or((value, None), |(key, it)| (key, Some(it)));
+    let Some(text) = name.as_str() else {
+        return Err(value.mismatch("a variant's name, or an object whose only key is that name"));
+    };
+    let Some(variant) = choice.variants.iter().find(|variant| variant.name == text) else {
+        let known = list(choice.variants.iter().map(|variant| &*variant.name));
+        return Err(refuse!(Invalid at name.place(), "unknown variant {name} (known: {known})"));
+    };
+    match (variant.record.fields.is_empty(), fields) {
+        (true, Some(_)) => {
+            Err(value.mismatch(format_args!("{name} alone, since it has no fields")))
+        }
+        (false, None) => Err(value.mismatch(format_args!("{{{name}: fields}}"))),
+        _ => Ok((variant, fields)),
+    }
+}
+
+/// The value that `object` has for each of `names`. Any other key is an error, and so is a repeat.
+pub fn by_name<'n, 't>(
+    object: Value<'t>,
+    names: impl Iterator<Item = &'n str> + Clone,
+) -> Result<Vec<Option<Value<'t>>>> {
+    let Json::Object(members) = object.get() else { return Err(object.mismatch("an object")) };
+    let mut values = vec![None::<Value<'t>>; names.clone().count()];
+    // Keys mostly come in the order of the fields, so each search goes on from the last match.
+    let mut candidates = names.clone().enumerate().cycle();
+    for (key, value) in members {
+        let found = candidates.by_ref().take(values.len()).find(|it| Some(it.1) == key.as_str());
+        let Some((index, _)) = found else {
+            let known = list(names.filter(|name| !name.starts_with('$')));
+            return Err(refuse!(Invalid at key.place(), "unknown field {key} (known: {known})"));
+        };
+        if let Some(first) = values[index].replace(value).map(Value::place) {
+            return Err(refuse!(Invalid at key.place(),
+                "a key is there twice: {key} also has a value at {first}"));
+        }
+    }
+    Ok(values)
+}
+
+/// As [`by_name`], where none may be missing.
+pub fn all_by_name<'t, const N: usize>(
+    object: Value<'t>,
+    names: [&str; N],
+) -> Result<[Value<'t>; N]> {
+    let mut values = [object; N];
+    for (index, given) in by_name(object, names.into_iter())?.into_iter().enumerate() {
+        values[index] = given.ok_or_else(|| missing(names[index], object))?;
+    }
+    Ok(values)
+}
+
+#[cold]
+pub fn missing(name: &str, object: Value<'_>) -> Error {
+    let name = quoted(name);
+    refuse!(Invalid at object.place(), "the field {name} is missing")
+}
+
+/// The first of `names`, for a message.
+fn list<'n>(mut names: impl Iterator<Item = &'n str>) -> String {
+    let mut shown: Vec<_> = names.by_ref().take(12).collect();
+    shown.extend(names.next().map(|_| "..."));
+    if shown.is_empty() { "none".into() } else { shown.join(", ") }
+}
