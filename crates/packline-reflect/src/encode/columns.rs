@@ -93,9 +93,13 @@ struct Splitter<'p> {
 impl Splitter<'_> {
     /// Adds a value to the columns of its type, or to one of row bytes if that has none.
     fn field(&mut self, input: &mut Input<'_>, id: Id, group: &mut Group<'_>) -> Result<()> {
-        if self.splits(id, group.depth) {
-            return self.value(input, id, group);
+        match self.splits(id, group.depth) {
+            true => self.value(input, id, group),
+            false => self.row_bytes(input, id, group),
         }
+    }
+
+    fn row_bytes(&mut self, input: &mut Input<'_>, id: Id, group: &mut Group<'_>) -> Result<()> {
         let start = input.position();
         self.walker.node(input, id)?;
         group.piece(NodeKind::Rows, &self.rows[start..input.position()])
@@ -107,11 +111,7 @@ impl Splitter<'_> {
         let is_excluded = || self.open.contains(&id) || self.unsplit.contains(&id);
         match node.kind {
             _ if depth > DEEPEST_GROUP || node.name.is_some() && is_excluded() => false,
-            Kind::Integer(integer) => integer.bits <= 64,
-            Kind::Scalar(scalar) => {
-                !matches!(scalar, Scalar::CString | Scalar::Decimal | Scalar::Json)
-            }
-            Kind::Text { .. } => true,
+            Kind::Integer(_) | Kind::Scalar(_) | Kind::Text { .. } => true,
             Kind::List { element, .. } | Kind::Option(element) => all(&[element]),
             Kind::Array { element, len } => len <= u32::MAX.into() && all(&[element]),
             Kind::Map { key, value, .. } => all(&[key, value]),
@@ -134,6 +134,8 @@ impl Splitter<'_> {
         self.open.extend(node.name.as_ref().map(|_| id));
         match node.kind {
             _ if !node.has_bytes => Ok(()),
+            Kind::Integer(Integer { bits: 128, .. })
+            | Kind::Scalar(Scalar::CString | Scalar::Json) => self.row_bytes(input, id, group),
             Kind::Integer(integer) => number(input, integer, group),
             Kind::Scalar(scalar) => self.scalar(input, scalar, group),
             Kind::Text { .. } => self.text(input, group),
@@ -259,7 +261,7 @@ impl Splitter<'_> {
             Scalar::Bool => return raw(1, Class::Unsigned),
             Scalar::F32 => return raw(4, Class::Float),
             Scalar::F64 => return raw(8, Class::Float),
-            Scalar::Uuid => &[Integer::BYTE],
+            Scalar::Uuid | Scalar::Decimal => &[Integer::BYTE],
             Scalar::Char => &[U32],
             Scalar::Duration | Scalar::SystemTime => &[U64, U32],
             Scalar::SignedDuration => &[Integer { signed: true, ..U64 }, U32],
@@ -267,7 +269,7 @@ impl Splitter<'_> {
             Scalar::Date => &[I32],
             Scalar::TimeOfDay => &[U64],
             Scalar::DateTime => &[I32, U64],
-            Scalar::String | Scalar::CString | Scalar::Decimal | Scalar::Json => {
+            Scalar::String | Scalar::CString | Scalar::Json => {
                 unreachable!("these are text or stay row bytes")
             }
         };
@@ -275,6 +277,11 @@ impl Splitter<'_> {
         match scalar {
             Scalar::Uuid => self.array(input, self.plan.byte, 16, group),
             Scalar::ZonedTime => self.text(input, group),
+            Scalar::Decimal => {
+                let start = input.position();
+                input.skip::<i128>()?;
+                group.piece(NodeKind::Rows, &self.rows[start..input.position()])
+            }
             _ => Ok(()),
         }
     }

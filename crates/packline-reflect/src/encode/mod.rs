@@ -131,6 +131,16 @@ impl State<'_> {
     }
 }
 
+impl Schema {
+    /// The batch of the `count` values in `rows`, for the command. Any release may change it.
+    #[doc(hidden)]
+    pub fn rows_to_batch(&self, rows: &[u8], count: usize, config: &Config) -> Result<Vec<u8>> {
+        let mut batch = Vec::new();
+        columns::write_batch(&self.plan, self.plan.root, rows, count, config, &mut batch)?;
+        Ok(batch)
+    }
+}
+
 impl<R> fmt::Debug for JsonEncoder<'_, R> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let State { schema, config, .. } = &self.state;

@@ -94,13 +94,13 @@ fn other_crates_types_have_columns() {
     let types =
         r#""uuid","zoned_time","date_time","time_of_day","signed_duration","decimal","json""#;
     let schema = schema(&format!(r#"{{"batch":{{"tuple":[{types}]}}}}"#));
-    let plain =
-        crate::schema(&format!(r#"{{"batch":{{"tuple":[{}]}}}}"#, &types[..types.len() - 17]));
-    let row = r#""67e55044-10b1-426f-9247-bb680e5fe0c8","1969-01-01T01:00:01-01:00[A/B]","2024-02-29T23:59:59.5","00:00:01",{"secs":-2,"nanos":5}"#;
-    let json = format!("[{}]", vec![format!("[{row}]"); 100].join(","));
-    let payload = encode(&plain, &json).unwrap();
-    assert_eq!(json_of(&plain, &payload), json);
-    assert!(payload.len() < 2000, "{}", payload.len());
-    let json = format!(r#"[[{row},"1.50",[null]],[{row},"-7",{{}}]]"#);
-    assert_eq!(json_of(&schema, &encode(&schema, &json).unwrap()), json);
+    let row = concat!(
+        r#"["67e55044-10b1-426f-9247-bb680e5fe0c8","1969-01-01T01:00:01-01:00[A/B]","#,
+        r#""2024-02-29T23:59:59.5","00:00:01",{"secs":-2,"nanos":5},"1.50",[null]]"#,
+    );
+    let json = format!("[{}]", [row; 100].join(","));
+    let payload = encode(&schema, &json).unwrap();
+    assert_eq!(json_of(&schema, &payload), json);
+    // As rows they take over 6000 bytes.
+    assert!(payload.len() < 2500, "{}", payload.len());
 }
