@@ -15,7 +15,7 @@ Exit codes:
   3  verify found a torn tail
   4  the data may be valid, but exceeds a limit or has an opaque field";
 
-/// Shows what is in packline data, compares schemas, and checks logs.
+/// Turns packline data into JSON and back, compares schemas, and checks and mends logs.
 #[derive(Parser)]
 #[command(name = "packline", version, after_help = EXIT_CODES)]
 pub struct Cli {
@@ -28,10 +28,10 @@ pub enum Command {
     /// Print each range of bytes with its path and value, as far as they can be read
     #[command(after_help = EXIT_CODES)]
     Inspect(Values),
-    /// Print a value as JSON, or a line of JSON for each frame
+    /// Print a value as JSON, or a line of JSON for each frame or each record of a log
     #[command(after_help = EXIT_CODES)]
     Json(Json),
-    /// Turn JSON into a payload, or JSON lines into frames: the inverse of json
+    /// Turn JSON into a payload, or JSON lines into frames or a log: the inverse of json
     #[command(after_help = EXIT_CODES)]
     Encode(Encode),
     /// Say whether programs with two schemas can read each other's data
@@ -42,9 +42,18 @@ pub enum Command {
         /// The schema file after it
         new: PathBuf,
     },
-    /// Say whether a file of checked frames is clean, torn or corrupt, and list the damage
+    /// Say whether a log or a file of checked frames is clean, torn or corrupt, and list the damage
     #[command(after_help = EXIT_CODES)]
-    Verify(Log),
+    Verify(Verify),
+    /// Show a log's schemas, its counts, and the bytes of each column
+    #[command(after_help = EXIT_CODES)]
+    Info(Info),
+    /// Copy all that is intact in a log, or in a file of checked frames, to a new file
+    #[command(after_help = EXIT_CODES)]
+    Salvage(Salvage),
+    /// Make a log from a file of checked frames
+    #[command(after_help = EXIT_CODES)]
+    Convert(Convert),
     /// Write a TypeScript or Python module that encodes and decodes the types of a schema
     #[command(after_help = EXIT_CODES)]
     Generate(Generate),
@@ -56,7 +65,10 @@ impl Command {
             Self::Inspect(Values { limits, .. })
             | Self::Json(Json { values: Values { limits, .. }, .. })
             | Self::Encode(Encode { limits, .. })
-            | Self::Verify(Log { limits, .. }) => limits.max_depth,
+            | Self::Verify(Verify { limits, .. })
+            | Self::Info(Info { limits, .. })
+            | Self::Salvage(Salvage { limits, .. })
+            | Self::Convert(Convert { limits, .. }) => limits.max_depth,
             Self::Diff { .. } | Self::Generate(_) => DEFAULTS.max_depth(),
         }
     }
@@ -64,14 +76,14 @@ impl Command {
 
 #[derive(Args)]
 pub struct Values {
-    /// The schema file of the value's type, from Schema::to_json or assert_compatible
+    /// The schema file of the value's type, from Schema::to_json or assert_compatible; a log needs none
     #[arg(short, long, value_name = "FILE")]
-    pub schema: PathBuf,
+    pub schema: Option<PathBuf>,
     /// Read frames of this kind instead of one value
     #[arg(short, long, value_name = "KIND")]
     pub frames: Option<Framing>,
-    /// Report a payload that does not decode, or damage among checked or serial frames, and go on
-    #[arg(short, long, requires = "frames")]
+    /// Report a payload that does not decode, or damage to frames or a log, and go on
+    #[arg(short, long)]
     pub keep_going: bool,
     /// The data; - is standard input
     #[arg(default_value = "-")]
@@ -89,19 +101,38 @@ pub struct Json {
     pub big_ints_as_strings: bool,
     #[command(flatten)]
     pub values: Values,
+    #[command(flatten)]
+    pub records: Records,
+}
+
+#[derive(Args, Default, PartialEq, Eq)]
+#[command(next_help_heading = "Records of a log")]
+pub struct Records {
+    /// Start at the record with this number; the first is 0
+    #[arg(long, value_name = "NUMBER")]
+    pub from: Option<u64>,
+    /// Stop after this many
+    #[arg(long, value_name = "COUNT")]
+    pub limit: Option<u64>,
+    /// At the end, wait for more
+    #[arg(long)]
+    pub follow: bool,
 }
 
 #[derive(Args)]
 pub struct Encode {
-    /// The schema file of the values' type
-    #[arg(short, long, value_name = "FILE")]
-    pub schema: PathBuf,
-    /// Write each of any number of values as a frame of this kind
+    /// The schema file of the values' type; with --append, the log's last one by default
+    #[arg(short, long, value_name = "FILE", required_unless_present = "append")]
+    pub schema: Option<PathBuf>,
+    /// Write each of any number of values as a frame of this kind, or as a record of a log
     #[arg(short, long, value_name = "KIND")]
     pub frames: Option<Framing>,
     /// Write to this file, which stays as it was after any failure
     #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub output: PathBuf,
+    /// Add the records to the log after --output, which may exist
+    #[arg(long, requires = "output")]
+    pub append: bool,
     /// Raise an older $version to the schema's, with recorded defaults and without its upgrade
     #[arg(long)]
     pub upgrade_with_defaults: bool,
@@ -111,7 +142,27 @@ pub struct Encode {
     #[command(flatten)]
     pub text: Text,
     #[command(flatten)]
+    pub layout: Layout,
+    #[command(flatten)]
     pub limits: Limits,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Blocks of a log")]
+pub struct Layout {
+    /// Compress each block; its readers then need the feature of that name
+    #[arg(short, long, value_name = "KIND")]
+    pub compression: Option<Compression>,
+    /// Store the records as columns, which is smaller
+    #[arg(long)]
+    pub columns: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Compression {
+    None,
+    Lz4,
+    Zstd,
 }
 
 #[derive(Args)]
@@ -126,13 +177,60 @@ pub struct Text {
 }
 
 #[derive(Args)]
-pub struct Log {
-    /// Also decode each payload by this schema file
+pub struct Verify {
+    /// Also decode each payload by this schema file; a log's are decoded without one too
     #[arg(short, long, value_name = "FILE")]
     pub schema: Option<PathBuf>,
-    /// The checked frames; - is standard input
+    /// The log or the checked frames; - is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// Print only the schema with this number, as a schema file
+    #[arg(long, value_name = "NUMBER")]
+    pub print_schema: Option<usize>,
+    /// The log; - is standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Salvage {
+    /// The schema file for records that have lost theirs
+    #[arg(short, long, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
+    /// The damaged file, which is only read; - is standard input
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// The copy, which must not exist yet
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The schema file of the frames' type
+    #[arg(short, long, value_name = "FILE")]
+    pub schema: PathBuf,
+    /// Report damage and payloads that do not decode, and leave them out
+    #[arg(short, long)]
+    pub keep_going: bool,
+    /// The checked frames; - is standard input
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// The log, which must not exist yet
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub layout: Layout,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -166,6 +264,8 @@ pub enum Framing {
     SerialWithoutCrc,
     /// A payload on each line, with --hex or --base64
     Lines,
+    /// A log file, which reading also finds out by itself
+    Log,
 }
 
 #[derive(Args)]

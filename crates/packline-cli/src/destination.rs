@@ -4,6 +4,7 @@ use crate::failure::Failure;
 use crate::input::is_dash;
 use crate::output::Output;
 use same_file::Handle;
+use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -76,13 +77,26 @@ pub struct NewFile {
 }
 
 impl NewFile {
-    pub fn beside(path: &Path) -> Result<Self, Failure> {
+    fn beside(path: &Path) -> Result<Self, Failure> {
         // Unlike tempfile's own, this file has the usual permissions.
         let made = tempfile::Builder::new()
             .prefix(".packline-")
             .make_in(directory_of(path), |name| File::create_new(name));
         let temporary = made.map_err(|error| Failure::of_file(path, error))?;
         Ok(Self { temporary, path: path.into() })
+    }
+
+    /// For an output that must be a new file.
+    pub fn unless_present(path: &Path) -> Result<Self, Failure> {
+        match fs::symlink_metadata(path) {
+            _ if is_dash(path) => Err(Failure::trouble("this output must be a file, not -".into())),
+            Ok(_) => Err(Failure::of_file(path, "it exists already, and is not replaced")),
+            Err(_) => Self::beside(path),
+        }
+    }
+
+    pub fn name(&self) -> impl Display {
+        self.path.display()
     }
 
     /// Syncs it and gives it its name. Unless it `replaces` a file, none may have that name.

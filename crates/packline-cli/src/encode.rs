@@ -4,6 +4,8 @@ use crate::args::{Encode, Framing};
 use crate::destination::{refuse_overwriting, write_to};
 use crate::failure::{Failure, Status};
 use crate::input::{Input, Pipe, is_dash, read_schema};
+use crate::log::Log;
+use crate::log::write::{Append, Target};
 use crate::output::Output;
 use crate::text::Alphabet;
 use packline::frame::FrameWriter;
@@ -12,25 +14,77 @@ use packline::{Config, Encoder, Serialize, Sink, serial};
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
 pub fn run(encode: &Encode, stdout: &mut Output) -> Result<Status, Failure> {
-    let alphabet = match encode.frames {
-        Some(Framing::Lines) => Some(Alphabet::for_lines(&encode.text)?),
-        _ => Alphabet::of(&encode.text),
+    let (alphabet, config) = (Alphabet::of(&encode.text), encode.limits.config());
+    let is_log = encode.append || encode.frames == Some(Framing::Log);
+    check_usage(encode, is_log, alphabet.is_some())?;
+    let schema_file = encode.schema.as_deref();
+    refuse_overwriting(&encode.output, &[&encode.file, schema_file.unwrap_or(&encode.file)])?;
+    let schema = match schema_file {
+        Some(path) => read_schema(path, &encode.file)?,
+        None => match Log::open(&encode.output, &config)?.schemas()?.pop() {
+            Some(last) => Schema::clone(&last),
+            None => {
+                return Err(Failure::of_file(&encode.output, "it has no schema; give --schema"));
+            }
+        },
     };
-    if alphabet.is_none() && is_dash(&encode.output) && io::stdout().is_terminal() {
-        let message =
-            "the output is binary, and this is a terminal; use --output, --hex or --base64";
-        return Err(Failure::trouble(message.into()));
-    }
-    refuse_overwriting(&encode.output, &[&encode.file, &encode.schema])?;
-    let schema = read_schema(&encode.schema, &encode.file)?;
     let input = match (Input::open(&encode.file)?, is_dash(&encode.output)) {
         (input, true) => input.with_progress_unless_output_shows(),
         (input, false) => input.with_progress(),
     };
+    match is_log {
+        true => write_log(encode, &schema, input),
+        false => write_bytes(encode, &schema, input, alphabet, stdout),
+    }?;
+    Ok(Status::Fine)
+}
+
+fn check_usage(encode: &Encode, is_log: bool, is_text: bool) -> Result<(), Failure> {
+    let is_stdout = is_dash(&encode.output);
+    let message = if encode.frames == Some(Framing::Lines) && !is_text {
+        return Err(Alphabet::missing());
+    } else if encode.append && encode.frames.is_some_and(|kind| kind != Framing::Log) {
+        "--append is only for a log"
+    } else if is_log && (is_stdout || is_text) {
+        "a log is a binary file; name it after --output, without --hex or --base64"
+    } else if !is_log && (encode.layout.columns || encode.layout.compression.is_some()) {
+        "--compression and --columns need --frames log"
+    } else if is_log && !encode.append && encode.output.exists() {
+        return Err(Failure::of_file(&encode.output, "it exists already; --append adds to a log"));
+    } else if is_stdout && !is_text && io::stdout().is_terminal() {
+        "the output is binary, and this is a terminal; use --output, --hex or --base64"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::trouble(message.into()))
+}
+
+fn write_log(encode: &Encode, schema: &Schema, mut input: Input) -> Result<(), Failure> {
+    let (name, config) = (input.name.clone(), encode.limits.config());
+    let target = Target { path: &encode.output, schema, layout: &encode.layout, config };
+    let fill = |append: Append<'_>| {
+        let mut values = Values::new(encode, schema, &name, input.buffered());
+        values.each(append)?;
+        let notes = values.skipped_upgrades();
+        drop(input);
+        notes.iter().for_each(|note| _ = note.report());
+        Ok(())
+    };
+    if encode.output.exists() { target.append(fill) } else { target.create(fill) }
+}
+
+/// Writes one payload, or frames.
+fn write_bytes(
+    encode: &Encode,
+    schema: &Schema,
+    input: Input,
+    alphabet: Option<Alphabet>,
+    stdout: &mut Output,
+) -> Result<(), Failure> {
     let (name, config) = (input.name.clone(), encode.limits.config());
     write_to(&encode.output, stdout, |output| {
         let (pipe, mut frame) = (Pipe::new(input, output), Vec::new());
-        let mut values = Values::new(encode, &schema, &name, BufReader::new(&pipe));
+        let mut values = Values::new(encode, schema, &name, BufReader::new(&pipe));
         let write = |bytes: &[u8]| match &alphabet {
             Some(alphabet) => writeln!(pipe.output.borrow_mut(), "{}", alphabet.encode(bytes)),
             None => pipe.output.borrow_mut().write_all(bytes),
@@ -43,10 +97,11 @@ pub fn run(encode: &Encode, stdout: &mut Output) -> Result<Status, Failure> {
                 Ok(write(&frame)?)
             }),
         }?;
-        pipe.input.borrow().progress.without_bar(|| values.tell_of_skipped_upgrades());
+        let notes = values.skipped_upgrades();
+        drop(pipe);
+        notes.iter().for_each(|note| _ = note.report());
         Ok(())
-    })?;
-    Ok(Status::Fine)
+    })
 }
 
 /// The payloads of the JSON in the file `name`.
@@ -93,14 +148,14 @@ impl<'a, R: BufRead> Values<'a, R> {
         Ok(())
     }
 
-    fn tell_of_skipped_upgrades(&self) {
-        for name in self.encoder.skipped_upgrades() {
-            let note = format!(
-                "note: older values of {name} got defaults only; an `upgrade` function did not run, and \
-                 readers will not run it"
-            );
-            Failure::note(note).report();
-        }
+    fn skipped_upgrades(self) -> Vec<Failure> {
+        let note = |name| {
+            Failure::note(format!(
+                "note: older values of {name} got defaults only; no `upgrade` function ran, and \
+                 readers will not run one"
+            ))
+        };
+        self.encoder.skipped_upgrades().map(note).collect()
     }
 }
 
@@ -117,7 +172,7 @@ fn put_in_frame(
         Framing::SerialWithoutCrc => {
             serial::Writer::without_crc(frame).with_config(config).write(&Encoded(payload))
         }
-        Framing::Lines => Ok(frame.write_all(payload)?),
+        Framing::Lines | Framing::Log => Ok(frame.write_all(payload)?),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::args::name_flags;
 use crate::output::{Output, Safe, WriteFailed};
+use crate::progress::Progress;
 use packline::schema::Coverage;
 use packline::{Error, ErrorKind};
 use std::error::Error as _;
@@ -10,8 +11,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 /// The exit codes that `--help` lists.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
+    #[default]
     Fine = 0,
     Bad = 1,
     Trouble = 2,
@@ -88,6 +90,12 @@ impl Failure {
         matches!(self.status, Status::Bad | Status::Undecided)
     }
 
+    /// Reports it in its place among the lines of `output`.
+    pub fn report_after(&self, output: &mut Output, bar: &Progress) -> Result<Status, Failure> {
+        output.flush().map_err(|error| Self::of_output(&error))?;
+        Ok(bar.without_bar(|| self.report()))
+    }
+
     pub fn report(&self) -> Status {
         if let Some(message) = &self.message {
             // If standard error fails, only the exit code is left to tell.
@@ -97,7 +105,43 @@ impl Failure {
     }
 }
 
+/// The intact payloads that `verify` could not decode.
+#[derive(Default)]
+pub struct Undecodable {
+    count: u64,
+    first: Option<String>,
+    pub status: Status,
+}
+
+impl Undecodable {
+    pub fn add(&mut self, count: u64, failure: Failure) {
+        self.count += count;
+        self.status = self.status.and(failure.status);
+        self.first = self.first.take().or(failure.message);
+    }
+
+    pub fn summary(&self, total: u64) -> String {
+        match &self.first {
+            None => format!("payloads: all {total} decode"),
+            Some(first) => {
+                format!("payloads: {} of {total} do not decode, first {first}", self.count)
+            }
+        }
+    }
+}
+
 impl Output {
+    /// Prints a finding. The work goes on if nobody reads it, since the exit code is still wanted.
+    pub fn print_now(&mut self, lines: &str) -> Result<(), Failure> {
+        self.conclude(&lines, Status::Fine)?;
+        match self.flush() {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::of_output(&error))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Prints a verdict. Its status stands even if nobody reads the text.
     pub fn conclude(&mut self, verdict: &dyn Display, status: Status) -> Result<Status, Failure> {
         let text = verdict.to_string();

@@ -1,20 +1,20 @@
 //! Going through frames, and past damage if the user asks for it.
 
-use crate::args::{Framing, Values};
+use crate::args::Framing;
 use crate::failure::{Failure, Status};
 use crate::input::{Input, Pipe};
 use crate::output::Output;
 use crate::text::Alphabet;
 use packline::frame::{self, Damage, FrameReader, Scanned, Scanner};
-use packline::schema::{Coverage, Reader};
-use packline::{ErrorKind, serial};
-use std::io::{BufRead, BufReader, Read, Write};
+use packline::schema::Coverage;
+use packline::{Config, ErrorKind, serial};
+use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 
 pub struct Frame<'a> {
-    /// What it is called: a frame or a line.
+    /// What it is called: a frame, a line or a record.
     pub noun: &'static str,
-    /// Counts from 1, as the lines of `json` do.
+    /// Frames count from 1, as the lines of `json` do.
     pub number: u64,
     pub start: u64,
     pub payload_start: u64,
@@ -22,18 +22,39 @@ pub struct Frame<'a> {
     pub payload: &'a [u8],
 }
 
+/// How to read frames.
+pub struct Frames {
+    pub framing: Framing,
+    pub config: Config,
+    pub keep_going: bool,
+    /// That of each line, for `Framing::Lines`.
+    pub alphabet: Option<Alphabet>,
+    /// Whether no bytes are a value of the type. Otherwise a blank line is no payload.
+    pub takes_empty_payload: bool,
+}
+
+impl Frames {
+    pub fn checked(config: Config, keep_going: bool) -> Self {
+        Self {
+            framing: Framing::Checked,
+            config,
+            keep_going,
+            alphabet: None,
+            takes_empty_payload: false,
+        }
+    }
+}
+
 /// Has `print` print each frame, and reports failures as `--keep-going` says.
 pub fn print_each(
     input: Input,
-    framing: Framing,
-    values: &Values,
-    reader: &Reader<'_>,
+    frames: Frames,
     output: &mut Output,
     print: impl FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>,
 ) -> Result<Status, Failure> {
-    let (name, config) = (input.name.clone(), values.limits.config());
+    let Frames { framing, config, keep_going, alphabet, takes_empty_payload } = frames;
+    let name = input.name.clone();
     let pipe = Pipe::new(input, output);
-    let keep_going = values.keep_going;
     let mut printer = Printer {
         pipe: &pipe,
         name,
@@ -53,10 +74,10 @@ pub fn print_each(
             printer.receive(serial::Reader::without_crc(&pipe).with_config(config))
         }
         Framing::Lines => {
-            let has_no_bytes = reader.validate(&[][..]).is_ok();
-            let longest = config.max_alloc() as u64;
-            printer.lines(&Alphabet::for_lines(&values.text)?, longest, has_no_bytes)
+            let alphabet = alphabet.ok_or_else(Alphabet::missing)?;
+            printer.lines(&alphabet, config.max_alloc() as u64, takes_empty_payload)
         }
+        Framing::Log => unreachable!("a log is read by its blocks"),
     }?;
     Ok(printer.status)
 }
@@ -109,12 +130,11 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
         Ok(())
     }
 
-    /// A blank line is a payload only of a type that `has_no_bytes`.
     fn lines(
         &mut self,
         alphabet: &Alphabet,
         longest: u64,
-        has_no_bytes: bool,
+        takes_empty: bool,
     ) -> Result<(), Failure> {
         let (mut input, mut line) = (BufReader::new(self.pipe), Vec::new());
         loop {
@@ -126,7 +146,7 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
                 _ => {}
             }
             match alphabet.decode(&line) {
-                Ok(payload) if payload.is_empty() && !has_no_bytes => self.number += 1,
+                Ok(payload) if payload.is_empty() && !takes_empty => self.number += 1,
                 Ok(payload) => self.payload(0..payload.len() as u64, 0, &payload, |error| error)?,
                 Err(cause) => self.pass_over(Failure::bad(format!("{}: {cause}", self.place())))?,
             }
@@ -192,9 +212,8 @@ impl<P: FnMut(&Frame<'_>, &mut Output) -> packline::Result<Coverage>> Printer<'_
     }
 
     fn go_on_after(&mut self, failure: Failure) -> Result<(), Failure> {
-        self.pipe.output.borrow_mut().flush().map_err(|error| Failure::of_output(&error))?;
-        self.status =
-            self.status.and(self.pipe.input.borrow().progress.without_bar(|| failure.report()));
+        let (input, output) = (self.pipe.input.borrow(), &mut self.pipe.output.borrow_mut());
+        self.status = self.status.and(failure.report_after(output, &input.progress)?);
         Ok(())
     }
 

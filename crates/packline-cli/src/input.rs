@@ -6,7 +6,8 @@ use crate::progress::Progress;
 use packline::schema::Schema;
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Cursor, Read, Write};
+use std::mem;
 use std::path::Path;
 
 /// Keeps a data file that is given as the schema from filling memory.
@@ -32,6 +33,24 @@ impl Input {
 
     pub fn new(name: String, reader: impl Read + 'static, len: Option<u64>) -> Self {
         Self { name, progress: Progress::default(), reader: Box::new(reader), len }
+    }
+
+    /// Whether it is a regular file that was opened by its name.
+    pub fn is_file(&self) -> bool {
+        self.len.is_some()
+    }
+
+    /// Looks at its first bytes, and leaves them to be read. It waits for no more than it must.
+    pub fn starts_with(&mut self, prefix: &[u8]) -> io::Result<bool> {
+        let mut start = Vec::new();
+        while start.len() < prefix.len()
+            && prefix.starts_with(&start)
+            && self.reader.by_ref().take(1).read_to_end(&mut start)? > 0
+        {}
+        let (matches, rest) =
+            (start == prefix, mem::replace(&mut self.reader, Box::new(io::empty())));
+        self.reader = Box::new(Cursor::new(start).chain(rest));
+        Ok(matches)
     }
 
     pub fn with_progress(self) -> Self {

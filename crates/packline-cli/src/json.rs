@@ -1,11 +1,10 @@
 //! `packline json`.
 
 use crate::args::Json;
-use crate::failure::{Failure, Status, require_whole};
-use crate::frames::print_each;
-use crate::input::{Input, read_schema};
+use crate::failure::{Failure, Status};
+use crate::input::Input;
 use crate::output::Output;
-use crate::text::open_payloads;
+use crate::values;
 use packline::schema::{Coverage, Reader};
 use std::io::{self, BufWriter, Write};
 
@@ -13,29 +12,40 @@ use std::io::{self, BufWriter, Write};
 const HELD_TEXT: usize = 1 << 20;
 
 pub fn run(json: &Json, output: &mut Output) -> Result<Status, Failure> {
-    let values = &json.values;
-    let schema = read_schema(&values.schema, &values.file)?;
-    let reader = Reader::new(&schema, &values.limits.config())
-        .with_big_ints_as_strings(json.big_ints_as_strings);
-    let mut input = open_payloads(values)?.with_progress_unless_output_shows();
-    let Some(framing) = values.frames else {
-        return print_value(&reader, &mut input, output)
-            .and_then(require_whole)
-            .map(|()| Status::Fine)
-            .map_err(|error| Failure::at(&input.name, &error));
-    };
-    let mut line = Line::default();
-    print_each(input, framing, values, &reader, output, |frame, output| {
-        line.clear();
-        let coverage = reader.write_json(frame.payload, &mut line)?;
-        match line.whole() {
-            Some(text) => output.write_all(text)?,
-            // The payload has proved valid, so a second pass can stream it.
-            None => drop(reader.write_json(frame.payload, &mut *output)?),
-        }
-        output.write_all(b"\n")?;
-        Ok(coverage)
-    })
+    let (mut line, as_strings) = (Line::default(), json.big_ints_as_strings);
+    values::print(
+        &json.values,
+        &json.records,
+        output,
+        |reader, input, output| {
+            print_value(&reader.with_big_ints_as_strings(as_strings), input, output)
+        },
+        |reader, frame, output| {
+            print_line(
+                &reader.with_big_ints_as_strings(as_strings),
+                frame.payload,
+                &mut line,
+                output,
+            )
+        },
+    )
+}
+
+fn print_line(
+    reader: &Reader<'_>,
+    payload: &[u8],
+    line: &mut Line,
+    output: &mut Output,
+) -> packline::Result<Coverage> {
+    line.clear();
+    let coverage = reader.write_json(payload, &mut *line)?;
+    match line.whole() {
+        Some(text) => output.write_all(text)?,
+        // The payload has proved valid, so a second pass can stream it.
+        None => drop(reader.write_json(payload, &mut *output)?),
+    }
+    output.write_all(b"\n")?;
+    Ok(coverage)
 }
 
 /// A value without a frame can be read only once, so a long one streams before it proves whole.

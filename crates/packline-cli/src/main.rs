@@ -12,9 +12,11 @@ mod generate;
 mod input;
 mod inspect;
 mod json;
+mod log;
 mod output;
 mod progress;
 mod text;
+mod values;
 mod verify;
 
 use args::{Cli, Command};
@@ -72,6 +74,9 @@ fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
         Command::Encode(encode) => encode::run(encode, output),
         Command::Diff { old, new } => diff::run(old, new, output),
         Command::Generate(args) => generate::run(args, output),
-        Command::Verify(log) => verify::run(log, output),
+        Command::Verify(verify) => verify::run(verify, output),
+        Command::Info(info) => log::info::run(info, output),
+        Command::Salvage(salvage) => log::salvage::run(salvage, output),
+        Command::Convert(convert) => log::convert::run(convert, output),
     }
 }

@@ -27,7 +27,7 @@ impl Output {
     #[cold]
     fn mark(&mut self, error: io::Error) -> io::Error {
         self.has_failed = true;
-        io::Error::new(error.kind(), WriteFailed { name: self.name.clone(), error })
+        WriteFailed::mark(&self.name, error)
     }
 }
 
@@ -50,6 +50,10 @@ pub struct WriteFailed {
 }
 
 impl WriteFailed {
+    pub fn mark(name: impl Display, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), Self { name: name.to_string(), error })
+    }
+
     pub fn is(error: &io::Error) -> bool {
         error.get_ref().is_some_and(|inner| inner.is::<Self>())
     }

@@ -33,8 +33,12 @@ impl Progress {
     }
 
     pub fn advance(&self, len: u64) {
+        self.move_to(self.0.as_ref().map_or(0, |bar| bar.position() + len));
+    }
+
+    pub fn move_to(&self, position: u64) {
         let Some(bar) = &self.0 else { return };
-        bar.inc(len);
+        bar.set_position(position);
         let is_long = match bar.length() {
             Some(len) => len >= LONG_INPUT || bar.elapsed() >= LONG_WORK,
             None => bar.position() >= LONG_INPUT,

@@ -1,6 +1,6 @@
 //! Bytes as hex or base64.
 
-use crate::args::{Framing, Text, Values};
+use crate::args::Text;
 use crate::failure::{Failure, Status};
 use crate::input::Input;
 use data_encoding::{BASE64, DecodeKind, Encoding, HEXLOWER_PERMISSIVE};
@@ -26,9 +26,8 @@ impl Alphabet {
         })
     }
 
-    pub fn for_lines(text: &Text) -> Result<Self, Failure> {
-        Self::of(text)
-            .ok_or_else(|| Failure::trouble("--frames lines needs --hex or --base64".into()))
+    pub fn missing() -> Failure {
+        Failure::trouble("--frames lines needs --hex or --base64".into())
     }
 
     pub fn encode(&self, bytes: &[u8]) -> String {
@@ -58,23 +57,16 @@ impl Alphabet {
         let message = format!("{place}: the text exceeds max_alloc; see --max-alloc");
         Failure { status: Status::Undecided, message: Some(message) }
     }
-}
 
-/// Opens the data of `inspect` or `json`. Text is decoded here, unless each line is a payload.
-pub fn open_payloads(values: &Values) -> Result<Input, Failure> {
-    let mut input = Input::open(&values.file)?;
-    let Some(alphabet) =
-        Alphabet::of(&values.text).filter(|_| values.frames != Some(Framing::Lines))
-    else {
-        return Ok(input);
-    };
-    let (mut text, longest) = (Vec::new(), values.limits.config().max_alloc() as u64);
-    let read = input.by_ref().take(longest.saturating_add(1)).read_to_end(&mut text);
-    let name = input.name;
-    if read.map_err(|error| Failure::at(&name, &error.into()))? as u64 > longest {
-        return Err(Alphabet::too_long(name));
+    /// The bytes that all of `input` spells, if that is at most `longest` bytes of text.
+    pub fn decode_all(&self, mut input: Input, longest: u64) -> Result<Input, Failure> {
+        let mut text = Vec::new();
+        let read = input.by_ref().take(longest.saturating_add(1)).read_to_end(&mut text);
+        let name = input.name;
+        if read.map_err(|error| Failure::at(&name, &error.into()))? as u64 > longest {
+            return Err(Self::too_long(name));
+        }
+        let bytes = self.decode(&text).map_err(|cause| Failure::bad(format!("{name}: {cause}")))?;
+        Ok(Input::new(name, Cursor::new(bytes), None))
     }
-    let bytes = alphabet.decode(&text).map_err(|cause| Failure::bad(format!("{name}: {cause}")))?;
-    let len = bytes.len() as u64;
-    Ok(Input::new(name, Cursor::new(bytes), Some(len)))
 }

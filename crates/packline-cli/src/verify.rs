@@ -1,20 +1,32 @@
 //! `packline verify`.
 
-use crate::args::Log;
-use crate::failure::{Failure, Status, require_whole};
+use crate::args::Verify;
+use crate::failure::{Failure, Status, Undecodable, require_whole};
 use crate::frames::may_be_embedded;
 use crate::input::{Input, read_schema};
+use crate::log::{self, Source};
 use crate::output::Output;
 use packline::frame::{Damage, Frame, Scanned, Scanner};
 use packline::schema::{Reader, Schema};
 use packline::{Config, ErrorKind};
-use std::io::{self, Write};
 use std::ops::Range;
 
+pub fn run(verify: &Verify, output: &mut Output) -> Result<Status, Failure> {
+    let schema = verify.schema.as_ref().map(|path| read_schema(path, &verify.file)).transpose()?;
+    let config = verify.limits.config();
+    match Source::open(&verify.file, &config)? {
+        Source::Log(log) => log::verify::run(*log, schema, &config, output),
+        Source::Other(input) => frames(input.with_progress(), schema, config, output),
+    }
+}
+
 /// Makes one pass, since the input may be a pipe, and prints each range as it is found.
-pub fn run(log: &Log, output: &mut Output) -> Result<Status, Failure> {
-    let schema = log.schema.as_ref().map(|path| read_schema(path, &log.file)).transpose()?;
-    let (input, config) = (Input::open(&log.file)?.with_progress(), log.limits.config());
+fn frames(
+    input: Input,
+    schema: Option<Schema>,
+    config: Config,
+    output: &mut Output,
+) -> Result<Status, Failure> {
     let (name, mut scanner) = (input.name.clone(), Scanner::new(input).with_config(config));
     let mut findings = Findings { payloads: schema.map(Payloads::new), ..Findings::default() };
     while let Some(scanned) = scanner.read().map_err(|error| Failure::at(&name, &error))? {
@@ -30,20 +42,11 @@ pub fn run(log: &Log, output: &mut Output) -> Result<Status, Failure> {
             Scanned::Damage(damage) => Some(findings.damage(&damage)),
         };
         if let Some(lines) = lines {
-            scanner.get_ref().progress.without_bar(|| print_now(&lines, output))?;
+            scanner.get_ref().progress.without_bar(|| output.print_now(&lines))?;
         }
     }
     drop(scanner);
     output.conclude(&findings.summary(), findings.status())
-}
-
-/// The scan goes on if nobody reads the lines, since the exit code is still wanted.
-fn print_now(lines: &str, output: &mut Output) -> Result<(), Failure> {
-    output.conclude(&lines, Status::Fine)?;
-    match output.flush() {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::of_output(&error)),
-        _ => Ok(()),
-    }
 }
 
 /// The first damage settles it.
@@ -124,7 +127,7 @@ impl Findings {
     }
 
     fn status(&self) -> Status {
-        let payloads = self.payloads.as_ref().map_or(Status::Fine, |payloads| payloads.status);
+        let payloads = self.payloads.as_ref().map_or(Status::Fine, |it| it.undecodable.status);
         match self.verdict {
             Verdict::NoFrames | Verdict::Corrupt { .. } => Status::Bad,
             _ if self.unchecked_ranges > 0 => payloads.and(Status::Undecided),
@@ -156,7 +159,7 @@ impl Findings {
             ),
         };
         match &self.payloads {
-            Some(payloads) => format!("{verdict}\n{}", payloads.summary(frames)),
+            Some(payloads) => format!("{verdict}\n{}", payloads.undecodable.summary(frames)),
             None => verdict,
         }
     }
@@ -177,14 +180,12 @@ impl Findings {
 /// How the intact frames' payloads decode.
 struct Payloads {
     schema: Schema,
-    failures: u64,
-    first_failure: Option<String>,
-    status: Status,
+    undecodable: Undecodable,
 }
 
 impl Payloads {
     fn new(schema: Schema) -> Self {
-        Self { schema, failures: 0, first_failure: None, status: Status::Fine }
+        Self { schema, undecodable: Undecodable::default() }
     }
 
     fn check(&mut self, frame: &Frame<'_>, number: u64, config: &Config) {
@@ -192,18 +193,7 @@ impl Payloads {
             Reader::new(&self.schema, config).validate(frame.payload).and_then(require_whole)
         {
             let failure = Failure::at(format_args!("frame {number}"), &frame.locate(error));
-            self.failures += 1;
-            self.status = self.status.and(failure.status);
-            self.first_failure = self.first_failure.take().or(failure.message);
-        }
-    }
-
-    fn summary(&self, frames: u64) -> String {
-        match &self.first_failure {
-            None => format!("payloads: all {frames} decode"),
-            Some(first) => {
-                format!("payloads: {} of {frames} do not decode, first {first}", self.failures)
-            }
+            self.undecodable.add(1, failure);
         }
     }
 }

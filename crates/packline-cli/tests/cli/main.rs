@@ -3,6 +3,7 @@
 mod diff;
 mod encode;
 mod generate;
+mod logs;
 mod serial;
 mod shell;
 mod support;

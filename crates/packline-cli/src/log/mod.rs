@@ -1,0 +1,11 @@
+//! The commands on log files.
+
+pub mod convert;
+pub mod info;
+mod open;
+pub mod records;
+pub mod salvage;
+pub mod verify;
+pub mod write;
+
+pub use open::{Log, Source};

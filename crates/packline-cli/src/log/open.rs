@@ -1,0 +1,142 @@
+//! Telling a log from other input, and going through its blocks.
+
+use crate::destination::spool;
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::progress::Progress;
+use packline::logfile::{Block, BlockReader, Entry, MAGIC, is_log};
+use packline::schema::{Finding, Schema, compare};
+use packline::{Config, Error};
+use std::fs::File;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+pub enum Source {
+    Log(Box<Log>),
+    Other(Input),
+}
+
+impl Source {
+    pub fn open(path: &Path, config: &Config) -> Result<Self, Failure> {
+        let mut input = Input::open(path)?;
+        let is_log = match input.is_file() {
+            true => is_log(path),
+            false => input.starts_with(&MAGIC).map_err(Error::from),
+        };
+        match is_log.map_err(|error| Failure::at(&input.name, &error))? {
+            true => Log::of(input, path, config).map(|log| Self::Log(log.into())),
+            false => Ok(Self::Other(input)),
+        }
+    }
+}
+
+pub struct Log {
+    pub name: String,
+    pub reader: BlockReader,
+    pub progress: Progress,
+}
+
+impl Log {
+    /// Opens what must be a log. Unlike [`Source::open`], it searches all of a damaged file.
+    pub fn open(path: &Path, config: &Config) -> Result<Self, Failure> {
+        Self::of(Input::open(path)?, path, config)
+    }
+
+    fn of(mut input: Input, path: &Path, config: &Config) -> Result<Self, Failure> {
+        let name = input.name.clone();
+        let file = if input.is_file() {
+            File::open(path).map_err(|error| Failure::of_file(path, error))?
+        } else {
+            // A reader must be able to seek.
+            let copied = |error: io::Error| Failure::at(&name, &error.into());
+            spool(|copy| io::copy(&mut input, copy).map(drop).map_err(copied))?
+        };
+        let reader = BlockReader::new(file, config).map_err(|error| Failure::at(&name, &error))?;
+        Ok(Self { name, reader, progress: Progress::default() })
+    }
+
+    pub fn with_progress(self) -> Self {
+        Self { progress: Progress::new(Some(self.reader.file_len())), ..self }
+    }
+
+    /// Gives `visit` each entry up to the end, and says whether it stopped before that.
+    pub fn each(
+        &mut self,
+        mut visit: impl FnMut(Entry<'_>, &Progress) -> Result<ControlFlow<()>, Failure>,
+    ) -> Result<ControlFlow<()>, Failure> {
+        while let Some(entry) = self.reader.read().map_err(|it| Failure::at(&self.name, &it))? {
+            if let Entry::Block(block) = &entry {
+                self.progress.move_to(block.range().end);
+            }
+            if visit(entry, &self.progress)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// As `each`, to the end. The bar is gone afterwards.
+    pub fn all(
+        &mut self,
+        mut visit: impl FnMut(Entry<'_>, &Progress) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let outcome = self.each(|entry, bar| visit(entry, bar).map(ControlFlow::Continue));
+        self.progress = Progress::default();
+        outcome.map(drop)
+    }
+
+    pub fn schemas(&mut self) -> Result<Vec<Arc<Schema>>, Failure> {
+        self.reader.schemas().map_err(|error| Failure::at(&self.name, &error))
+    }
+
+    /// The line that tells of an unfinished last block.
+    pub fn torn_tail(&self) -> Option<String> {
+        self.reader.torn_tail().map(|tail| format!("bytes {tail:?} are an unfinished block"))
+    }
+}
+
+/// Chooses the schema to read each block by: the one of `--schema`, or else its own.
+pub struct Schemas {
+    given: Option<Arc<Schema>>,
+    /// The last stored schema that the given one proved able to read.
+    readable: Option<Arc<Schema>>,
+}
+
+impl Schemas {
+    pub fn new(given: Option<Schema>) -> Self {
+        Self { given: given.map(Arc::new), readable: None }
+    }
+
+    pub fn of(&mut self, block: &Block<'_>) -> packline::Result<Arc<Schema>> {
+        let Some(given) = &self.given else {
+            return block.schema().cloned().map_err(|error| match error.kind() {
+                packline::ErrorKind::Absent => {
+                    Error::custom(format_args!("{error}; give --schema"))
+                }
+                _ => error,
+            });
+        };
+        if let Ok(stored) = block.schema()
+            && !self.readable.as_ref().is_some_and(|known| Arc::ptr_eq(known, stored))
+        {
+            require_readable(stored, given)?;
+            self.readable = Some(stored.clone());
+        }
+        Ok(given.clone())
+    }
+}
+
+/// Either may be the later version of the type.
+fn require_readable(stored: &Schema, given: &Schema) -> packline::Result<()> {
+    let as_older = compare(given, stored).findings().iter().any(Finding::hurts_old_readers);
+    match compare(stored, given).findings().iter().find(|it| as_older && it.hurts_new_readers()) {
+        Some(finding) => Err(Error::custom(format_args!(
+            "--schema cannot read what the log's own schema wrote: {}: {}",
+            finding.path(),
+            finding.change()
+        ))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,79 @@
+//! `packline verify` on a log.
+
+use super::open::{Log, Schemas};
+use crate::failure::{Failure, Status, Undecodable, require_whole};
+use crate::output::Output;
+use packline::Config;
+use packline::logfile::{Block, Entry};
+use packline::schema::{Reader, Schema};
+
+/// Checks each block, and decodes each record.
+pub fn run(
+    log: Log,
+    given: Option<Schema>,
+    config: &Config,
+    output: &mut Output,
+) -> Result<Status, Failure> {
+    let (mut log, mut undecodable) = (log.with_progress(), Undecodable::default());
+    let mut schemas = Schemas::new(given);
+    let (mut intact, mut lost, mut damaged) = (0u64, 0u64, 0u64);
+    log.all(|entry, bar| {
+        let line = match entry {
+            Entry::Block(mut block) => {
+                let numbers = block.records();
+                intact += numbers.end - numbers.start;
+                let Err(error) = check(&mut block, &mut schemas, config, &mut undecodable) else {
+                    return Ok(());
+                };
+                let failure = Failure::at(format_args!("records {numbers:?}"), &error);
+                let line =
+                    format!("unreadable: {}", failure.message.as_deref().unwrap_or_default());
+                undecodable.add(numbers.end - numbers.start, failure);
+                line
+            }
+            Entry::Damage(damage) => {
+                (lost, damaged) = (lost + (damage.lost.end - damage.lost.start), damaged + 1);
+                format!("damaged: {damage}")
+            }
+            Entry::Gap(_) => return Ok(()),
+        };
+        bar.without_bar(|| output.print_now(&line))
+    })?;
+
+    let len = log.reader.file_len();
+    let (verdict, status) = match (damaged, log.torn_tail()) {
+        (0, None) => (format!("clean: {intact} record(s), {len} byte(s)"), Status::Fine),
+        (0, Some(tail)) => {
+            let advice = "A crash, a running writer or a cut copy leaves this. The next writer saves \
+                          those bytes beside the file, and cuts them.";
+            (format!("torn: {intact} intact record(s); {tail}\n{advice}"), Status::Torn)
+        }
+        (_, tail) => {
+            let tail = tail.map(|tail| format!("torn: {tail}\n")).unwrap_or_default();
+            let verdict = format!(
+                "{tail}corrupt: {intact} intact record(s), {lost} lost, and {damaged} damaged \
+                 range(s) in {len} byte(s)\nTo copy the intact records: packline salvage FILE COPY"
+            );
+            (verdict, Status::Bad)
+        }
+    };
+    let summary = format!("{verdict}\n{}", undecodable.summary(intact));
+    output.conclude(&summary, undecodable.status.and(status))
+}
+
+/// An error is that of the whole block.
+fn check(
+    block: &mut Block<'_>,
+    schemas: &mut Schemas,
+    config: &Config,
+    undecodable: &mut Undecodable,
+) -> packline::Result<()> {
+    let (schema, numbers) = (schemas.of(block)?, block.records());
+    let reader = Reader::new(&schema, config);
+    for (row, number) in block.rows()?.zip(numbers) {
+        if let Err(error) = reader.validate(row).and_then(require_whole) {
+            undecodable.add(1, Failure::at(format_args!("record {number}"), &error));
+        }
+    }
+    Ok(())
+}
