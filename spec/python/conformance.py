@@ -5,7 +5,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -93,6 +93,21 @@ def check_file(case: Json) -> None:
             expect("decoded", read(), case["value"])
 
 
+def check_log(case: Json) -> None:
+    read = partial(packline.read_log, bytes.fromhex(case["file"]))
+    expect("refused", refusal(read), case.get("refused"))
+    if "refused" not in case:
+        for key, found in asdict(read()).items():
+            expect(key, found, case[key])
+
+
+def log_group(directory: Path) -> Json:
+    """The vectors of logs, as a group. The standard library has no Zstandard."""
+    files = sorted(directory.glob("logs/*.json"))
+    cases = [case for file in files for case in json.loads(file.read_bytes())]
+    return {"name": "log files", "logs": [it for it in cases if it.get("needs") != "zstd"]}
+
+
 def check_case(codec: Codec, section: str, case: Json) -> None:
     data = bytes.fromhex(case["bytes"])
     if section == "recovery":
@@ -117,7 +132,7 @@ def check_case(codec: Codec, section: str, case: Json) -> None:
 def check(directory: Path) -> bool:
     counts: Counter[str] = Counter()
     failures = 0
-    for group in groups(directory):
+    for group in [*groups(directory), log_group(directory)]:
         codec = codec_of(group) if "schema" in group else None
         for section in sorted(group.keys() - {"name", "schema", "frame"}):
             for case in group[section]:
@@ -125,6 +140,8 @@ def check(directory: Path) -> bool:
                 try:
                     if codec:
                         check_case(codec, section, case)
+                    elif section == "logs":
+                        check_log(case)
                     else:
                         check_file(case)
                 except (AssertionError, packline.Error) as error:

@@ -3,6 +3,7 @@
 from .decoder import decode
 from .encoder import encode
 from .frames import read_frames, recover, write_frame
+from .logs import read_log
 from .meanings import Number
 from .schema import Schema, parse_schema
 from .serial import read_serial_frames, write_serial_frame
@@ -16,6 +17,7 @@ __all__ = [
     "encode",
     "parse_schema",
     "read_frames",
+    "read_log",
     "read_serial_frames",
     "recover",
     "write_frame",

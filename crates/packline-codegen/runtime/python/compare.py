@@ -170,7 +170,7 @@ class _Comparison:
                 self.types(stored, own)
 
     def refusal(self, cause: str) -> PacklineError:
-        error = PacklineError("Unsupported", f"the log holds another type: {cause}")
+        error = PacklineError("Invalid", f"the log holds another type: {cause}")
         return _locate(error, 0, self.path)
 
     def spend(self, work: int) -> None:
