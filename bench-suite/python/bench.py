@@ -86,8 +86,10 @@ def measure(workload: Workload) -> None:
     # The collector would otherwise go through every contestant's data in each one's time.
     gc.freeze()
     show(workload.name, "encode", race([partial(it.encode, it.value) for it in field]), "{:.1f} ms")
-    decoders = zip((it.decode for it in field), outputs, strict=True)
-    show(workload.name, "decode", race([partial(*it) for it in decoders]), "{:.1f} ms")
+    pairs = zip(field, outputs, strict=True)
+    show(
+        workload.name, "decode", race([partial(it.decode, data) for it, data in pairs]), "{:.1f} ms"
+    )
     show(workload.name, "bytes", [len(output) for output in outputs], "{:,}")
 
 

@@ -158,7 +158,11 @@ def game() -> Workload:
         return [
             update
             | {"contacts": [contact(it) for it in update["contacts"]]}
-            | {"terrain": [patch(*it["chunk"], bytes.fromhex(it["data"])) for it in update["terrain"]]}
+            | {
+                "terrain": [
+                    patch(*it["chunk"], bytes.fromhex(it["data"])) for it in update["terrain"]
+                ]
+            }
             for update in updates
         ]
 

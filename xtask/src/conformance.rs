@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: every implementation on the vectors, and on random values.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use pico_args::Arguments;
@@ -11,7 +12,7 @@ pub const USAGE: &str = "\
 cargo xtask conformance [--seed N] [--count N]
     Checks Rust and spec/python against spec/vectors, then each against the other's random values.
     Then checks generated TypeScript and Python against Rust: on the vectors, and on random schemas,
-    values and damage. That needs Node and npm.
+    values and damage. That needs Node and npm, and Python's venv.
     --seed N   of the random values (default 1)
     --count N  values of each type, each way; a tenth as many random schemas (default 200)";
 
@@ -43,8 +44,23 @@ pub fn run(mut arguments: Arguments) -> Result {
 
     println!("-- generated code, seed {seed}");
     shell::install_node_packages("")?;
+    let python = install_python_packages()?;
     let settings = [("CONFORMANCE_SEED", &seed), ("CONFORMANCE_COUNT", &count)];
-    shell::run(test("generated").arg("--ignored").envs(settings))
+    shell::run(test("generated").arg("--ignored").envs(settings).env("PACKLINE_PYTHON", python))
+}
+
+/// Installs mypy and the packages for compression in a virtual environment, and gives its Python.
+fn install_python_packages() -> Result<PathBuf> {
+    let dir = shell::target_dir().join("python-tools");
+    let python = shell::program(&dir.join(if cfg!(windows) { "Scripts" } else { "bin" }), "python");
+    if !python.exists() {
+        shell::run(shell::command("python3").args(["-m", "venv"]).arg(&dir))?;
+    }
+    let mut pip = Command::new(&python);
+    pip.current_dir(shell::root());
+    pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"]);
+    shell::run(pip.arg("crates/packline-codegen/tests/python/requirements.txt"))?;
+    Ok(python)
 }
 
 fn python(action: &str) -> Command {

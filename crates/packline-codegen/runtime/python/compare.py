@@ -313,8 +313,10 @@ class _Comparison:
         fields = stored["struct"] + own["struct"]
         changes = {it.get(key, 1) for it in fields for key in ("since", "retired", "removed")}
         names = _members(stored["struct"]), _members(own["struct"])
-        # The slots change only at these versions.
-        for version in sorted({min(it, stored["version"]) for it in changes}, reverse=True):
+        # The slots change only at these versions. A later writer is taken to write its own.
+        latest = stored["version"]
+        versions = {latest} if latest > own["version"] else {min(it, latest) for it in changes}
+        for version in sorted(versions, reverse=True):
             self.spend(len(fields))
             written, read = self.stored.slots(stored, version), self.own.slots(own, version)
             if version > own["version"]:

@@ -28,10 +28,11 @@ pub fn generate(schema: &Schema, model: &Model) -> String {
     // A type may keep a name such as `Date` unless the runtime's own `Date` is needed. A first
     // draft, which avoids every name of the runtime, shows which are.
     let runtime = runtime();
-    let draft = definitions(&Module::new(model, runtime.names()));
+    let all = Vec::from_iter(runtime.names());
+    let draft = definitions(&Module::new(model, &all, &all));
     let pieces = runtime.used_by(&format!("{}\n{draft}", ALWAYS_EXPORTED.join(" ")));
     let names = || pieces.iter().map(|&(name, _)| name);
-    let module = Module::new(model, names());
+    let module = Module::new(model, &Vec::from_iter(names()), &[]);
 
     let mut code = Code::new("    ");
     code.indented("__all__ = [", |code| {

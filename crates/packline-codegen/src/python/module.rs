@@ -54,22 +54,25 @@ struct Private {
 }
 
 impl<'m> Module<'m> {
-    /// `runtime` are the names that the runtime has taken.
-    pub fn new<'a>(model: &'m Model, runtime: impl IntoIterator<Item = &'a str>) -> Self {
+    /// No type gets one of the names in `runtime`, and no field one of `not_for_fields`.
+    pub fn new(model: &'m Model, runtime: &[&str], not_for_fields: &[&str]) -> Self {
+        let words = KEYWORDS.split(' ').chain(NOT_FOR_FIELDS.split(' '));
+        let reserved: Vec<_> = words.chain(not_for_fields.iter().copied()).collect();
         let words = [KEYWORDS, BUILTINS, MODULES, OWN_NAMES].into_iter();
-        let mut scope = Scope::new(words.flat_map(|it| it.split(' ')).chain(runtime));
+        let mut scope =
+            Scope::new(words.flat_map(|it| it.split(' ')).chain(runtime.iter().copied()));
         let names = scope.claim_all(model.named().map(|(_, name)| name));
         let (mut classes, mut variants) = (Vec::new(), BTreeMap::new());
         for ((id, _), name) in model.named().zip(names) {
             let fields = match &model[id].kind {
-                Kind::Record(record) => record_fields(record),
-                Kind::Versioned(versioned) => versioned_fields(versioned),
+                Kind::Record(record) => record_fields(record, &reserved),
+                Kind::Versioned(versioned) => versioned_fields(versioned, &reserved),
                 Kind::Enum(choice) => {
                     let wishes = choice.variants.iter().map(|it| format!("{name}_{}", it.name));
                     let wishes: Vec<_> = wishes.collect();
                     let names = scope.claim_all(wishes.iter().map(String::as_str));
                     for (variant, name) in choice.variants.iter().zip(names) {
-                        let fields = record_fields(&variant.record);
+                        let fields = record_fields(&variant.record, &reserved);
                         variants.insert((id, variant.tag), Class { name, fields });
                     }
                     Vec::new()
@@ -218,25 +221,21 @@ fn scalar_annotation(scalar: Scalar) -> &'static str {
     }
 }
 
-fn field_scope<'a>(more: impl Iterator<Item = &'a str>) -> Scope {
-    Scope::new(KEYWORDS.split(' ').chain(NOT_FOR_FIELDS.split(' ')).chain(more))
-}
-
 fn names_of(fields: &[Field]) -> impl Iterator<Item = &str> {
     fields.iter().map(|field| field.name.as_str())
 }
 
-fn record_fields(record: &Record) -> Vec<String> {
+fn record_fields(record: &Record, reserved: &[&str]) -> Vec<String> {
     match record.style {
         Style::Newtype => vec!["value".into()],
-        _ => field_scope([].into_iter()).claim_all(names_of(&record.fields)),
+        _ => Scope::new(reserved.iter().copied()).claim_all(names_of(&record.fields)),
     }
 }
 
-fn versioned_fields(versioned: &Versioned) -> Vec<String> {
+fn versioned_fields(versioned: &Versioned, reserved: &[&str]) -> Vec<String> {
     // Before Python 3.12, that is where `__init__` keeps the default of a field.
     let hidden: Vec<_> = names_of(&versioned.fields).map(|it| format!("_dflt_{it}")).collect();
-    let mut scope = field_scope(hidden.iter().map(String::as_str));
+    let mut scope = Scope::new(hidden.iter().map(String::as_str).chain(reserved.iter().copied()));
     let mut names = scope.claim_all(names_of(&versioned.fields));
     names.extend(versioned.keeps_unknown.then(|| scope.claim("unknown")));
     names

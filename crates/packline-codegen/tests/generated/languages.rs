@@ -1,5 +1,6 @@
 //! Generating the modules of a suite, checking their types, and running a driver on them.
 
+use crate::python;
 use crate::suite::Suite;
 use packline::schema::Schema;
 use packline_codegen::{Language, generate};
@@ -18,6 +19,9 @@ pub struct Driver {
 
 pub const TYPESCRIPT: Driver =
     Driver { name: "typescript", language: Language::TypeScript, extension: "ts", run: typescript };
+
+pub const PYTHON: Driver =
+    Driver { name: "python", language: Language::Python, extension: "py", run: python::answer };
 
 impl Driver {
     pub fn dir(&self) -> PathBuf {
@@ -48,7 +52,7 @@ pub fn repository() -> PathBuf {
 }
 
 #[track_caller]
-fn output(command: &mut Command) -> String {
+pub fn output(command: &mut Command) -> String {
     let ran = command.current_dir(repository()).stderr(Stdio::inherit()).output();
     let ran = ran.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     let text = String::from_utf8(ran.stdout).unwrap();

@@ -7,6 +7,7 @@
 mod bytes;
 mod languages;
 mod names;
+mod python;
 mod reference;
 mod sample;
 mod schemas;
@@ -62,4 +63,16 @@ fn conforms(driver: &Driver) {
 #[ignore = "needs Node and tsc; run `cargo xtask conformance`"]
 fn typescript_agrees_with_rust() {
     conforms(&languages::TYPESCRIPT);
+}
+
+#[test]
+#[ignore = "needs Python and some packages; run `cargo xtask conformance`"]
+fn python_agrees_with_rust() {
+    conforms(&languages::PYTHON);
+}
+
+#[test]
+#[ignore = "needs Python and some packages; run `cargo xtask conformance`"]
+fn python_passes_its_own_tests() {
+    python::run_tests();
 }

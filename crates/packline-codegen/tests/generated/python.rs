@@ -1,14 +1,19 @@
-//! The modules and the logs that the tests in `tests/python` read.
+//! Running Python: its driver, and the tests in `tests/python` with the modules and logs they read.
 
-use crate::languages::repository;
+use crate::languages::{output, repository};
+use crate::suite::Suite;
 use packline::logfile::{Compression, Options, Writer};
 use packline::schema::{Schema, Unknown, compare};
 use packline::{Columnar, Describe, Serialize};
 use packline_codegen::{Language, generate};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+/// mypy takes a while for each module, so it gets the last few, whose schemas are random.
+const CHECKED_MODULES: usize = 6;
 
 mod first {
     use super::*;
@@ -40,8 +45,40 @@ fn event(id: u64) -> Event {
     Event { id, user: format!("user {}", id % 7), codes: vec![(id % 300) as u16; id as usize % 3] }
 }
 
+/// An interpreter that has the packages of `tests/python/requirements.txt`.
+fn python() -> Command {
+    let mut python = Command::new(env::var_os("PACKLINE_PYTHON").unwrap_or("python3".into()));
+    python.args(["-B", "-W", "error"]);
+    python
+}
+
+fn check_types(files: impl IntoIterator<Item = PathBuf>, dir: &Path) {
+    let mut mypy = python();
+    mypy.args(["-m", "mypy", "--strict", "--python-version", "3.10", "--cache-dir"]);
+    output(mypy.arg(dir.with_extension("mypy")).args(files));
+}
+
+/// What the driver prints for the modules in `dir`.
+pub fn answer(dir: &Path, suite: &Suite) -> String {
+    let last = (0..suite.modules.len()).rev().take(CHECKED_MODULES);
+    check_types(last.map(|index| dir.join(format!("m{index}.py"))), dir);
+    output(python().arg("crates/packline-codegen/drivers/driver.py").arg(dir))
+}
+
+/// The tests are checked by mypy too, which shows that a typed program can use the modules.
+pub fn run_tests() {
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python-tests");
+    if dir.exists() {
+        fs::remove_dir_all(&dir).unwrap();
+    }
+    fs::create_dir_all(&dir).unwrap();
+    prepare(&dir);
+    output(python().args(["-m", "unittest", "discover", "-s"]).arg(&dir));
+    check_types([dir.clone()], &dir);
+}
+
 /// Copies the tests to `dir`, and writes what they need beside them.
-pub fn prepare(dir: &Path) {
+fn prepare(dir: &Path) {
     let tests = repository().join("crates/packline-codegen/tests/python");
     for file in fs::read_dir(tests).unwrap().map(Result::unwrap).filter(|it| it.path().is_file()) {
         fs::copy(file.path(), dir.join(file.file_name())).unwrap();
@@ -55,7 +92,8 @@ pub fn prepare(dir: &Path) {
         fs::write(dir.join(name), &code).unwrap();
         code
     };
-    let shop = module("shop.py", Schema::from_json(fs::read(dir.join("shop.json")).unwrap()).unwrap());
+    let shop =
+        module("shop.py", Schema::from_json(fs::read(dir.join("shop.json")).unwrap()).unwrap());
     module("names.py", schema_of_names(&shop));
     module("event_1.py", Schema::of::<first::Event>());
     module("event_2.py", Schema::of::<Event>());
@@ -63,18 +101,18 @@ pub fn prepare(dir: &Path) {
     write_verdicts(dir);
 }
 
-/// A struct with a field for each word in `code`, whose type has that name too.
+/// A struct whose fields and their types have the names that Python has taken, those that `code`
+/// imports and exports, and the short ones in its generated part.
 fn schema_of_names(code: &str) -> Schema {
-    let odd = ["class", "match", "mro", "self", "__x", "__x__", "_x", "Größe", "ﬁ", "fi", "\"\"\"\\"];
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let lines = code.lines().filter(|line| !line.trim_start().starts_with(['#', '"']));
-    let words = lines.flat_map(|line| line.split(|letter| !is_in_word(letter)));
-    // The private names are all alike, and mypy takes a while for each type.
-    let is_wanted = |word: &&str| match word.chars().next() {
-        Some('_') => word.len() < 8,
-        first => first.is_some_and(char::is_alphabetic),
-    };
-    let names: BTreeSet<_> = words.filter(is_wanted).chain(odd).collect();
+    let odd = ["Größe", "ﬁ", "fi", "__x", "__x__", "_x", "\"\"\"\\", "match", "mro", "self", "_T"];
+    let script = "import builtins, keyword; print(*dir(builtins), *keyword.kwlist)";
+    let taken = output(python().args(["-c", script]));
+    let (head, generated) =
+        (code.split_once("\n]").unwrap().0, code.split_once("_SCHEMA = (").unwrap().1);
+    let words = [&taken, head, generated]
+        .map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    let is_wanted = |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains('_');
+    let names: BTreeSet<_> = words.into_iter().flatten().filter(is_wanted).chain(odd).collect();
     let holder = |name: &str| {
         let field = json!({ "name": name, "type": { "option": "u8" } });
         (name.to_owned(), json!({ "struct": [field] }))
@@ -101,7 +139,9 @@ fn write_logs(dir: &Path) {
     // Two records each from version 1, from version 2 and from version 1 again.
     fn append<T: Describe + Serialize>(path: &Path, records: [T; 2]) {
         let mut log = Writer::open(path).unwrap();
-        records.iter().for_each(|record| drop(log.append(record).unwrap()));
+        for record in &records {
+            log.append(record).unwrap();
+        }
         log.sync().unwrap();
     }
     let old = |id| first::Event { id, user: event(id).user, rest: Unknown::new() };
@@ -121,5 +161,6 @@ fn write_verdicts(dir: &Path) {
         if as_later || as_earlier { 'y' } else { 'n' }
     };
     let line = |stored| schemas.iter().map(|own| verdict(stored, own)).chain(['\n']).collect();
-    fs::write(dir.join("edits.txt"), schemas.iter().map(line).collect::<Vec<String>>().concat()).unwrap();
+    fs::write(dir.join("edits.txt"), schemas.iter().map(line).collect::<Vec<String>>().concat())
+        .unwrap();
 }

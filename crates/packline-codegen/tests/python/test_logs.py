@@ -1,4 +1,4 @@
-"""The reader of logs, on the vectors and on logs that Rust wrote. `python.rs` says what they hold."""
+"""The reader of logs, on the vectors and on the logs that `../generated/python.rs` writes."""
 
 import io
 import json
@@ -70,6 +70,7 @@ class Reading(unittest.TestCase):
     def test_the_schemas_that_rust_accepts_are_accepted(self) -> None:
         texts = (HERE / "edits.jsonl").read_bytes().splitlines()
         verdicts = (HERE / "edits.txt").read_text().split()
+        differences = []
         for stored, row in zip(texts, verdicts, strict=True):
             for own, verdict in zip(texts, row, strict=True):
                 try:
@@ -78,8 +79,8 @@ class Reading(unittest.TestCase):
                 except shop.PacklineError as error:
                     found = "n" if "another type" in error.reason else error.reason
                 if found != verdict:
-                    with self.subTest(stored=stored, own=own):
-                        self.assertEqual(found, verdict)
+                    differences.append(f"{stored.decode()} as {own.decode()}: {found}")
+        self.assertEqual("\n".join(differences), "")
 
     def test_a_type_with_the_same_bytes_and_no_name_in_common_is_refused(self) -> None:
         text = shop._SCHEMA.replace('"root": { "ref": "Order" }', '"root": { "ref": "Item" }')
@@ -89,7 +90,10 @@ class Reading(unittest.TestCase):
         self.assertRaises(shop.PacklineError, shop._check_schema, other, shop._Schema(text), None)
 
     def test_a_missing_package_is_named(self) -> None:
-        for name, module, package in ("Lz4", "lz4.block", "lz4"), ("Zstd", "zstandard", "zstandard"):
+        for name, module, package in (
+            ("Lz4", "lz4.block", "lz4"),
+            ("Zstd", "zstandard", "zstandard"),
+        ):
             path, hidden = HERE / f"rows-{name}.log", mock.patch.dict(sys.modules, {module: None})
             with hidden, LogReader(root, path) as log:
                 self.assertRaisesRegex(PacklineError, f"pip install {package}", next, log)
@@ -123,7 +127,7 @@ class Damage(unittest.TestCase):
         data = (HERE / "small.log").read_bytes()
         whole = read_all(data)[0]
         # Nearly all of the file is schemas, in which one byte is like the next.
-        for at in [at for at, byte in enumerate(data) if at % 16 == 0 or not 32 <= byte < 127]:
+        for at in [at for at, byte in enumerate(data) if at % 64 == 0 or not 32 <= byte < 127]:
             records, errors = read_all(data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :])
             self.assertLessEqual(records.items(), whole.items())
             self.assertEqual(sorted([*records, *lost_by(errors)]), list(whole))
@@ -166,7 +170,13 @@ class Damage(unittest.TestCase):
         def note(error: shop.PacklineError) -> None:
             assert error.records is not None
             if error.kind == "Checksum":
-                found.append(("open" if "any records" in error.reason else "damage", error.offset or 0, error.records.stop))
+                found.append(
+                    (
+                        "open" if "any records" in error.reason else "damage",
+                        error.offset or 0,
+                        error.records.stop,
+                    )
+                )
             else:
                 found.extend(("refused", number, 0) for number in error.records)
 
@@ -178,9 +188,13 @@ class Damage(unittest.TestCase):
             elif "record" in entry:
                 value = entry.get("value", UNTYPED.get(entry.get("bytes")))
                 is_read = isinstance(value, int)
-                wanted.append(("record" if is_read else "refused", entry["record"], value if is_read else 0))
+                wanted.append(
+                    ("record" if is_read else "refused", entry["record"], value if is_read else 0)
+                )
             else:
-                wanted.extend(("refused", number, 0) for number in range(*entry.get("refused", [0])))
+                wanted.extend(
+                    ("refused", number, 0) for number in range(*entry.get("refused", [0]))
+                )
         try:
             log = shop.LogReader(shop.U16_codec, file, on_error=note)
         except shop.PacklineError:

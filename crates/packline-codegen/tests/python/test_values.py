@@ -1,4 +1,4 @@
-"""What the conformance cases cannot show: values that Python makes, and the ones that it refuses."""
+"""What decoding and encoding again cannot show: values that are made in Python, good and bad."""
 
 import dataclasses
 import datetime
@@ -55,7 +55,7 @@ MISFITS: dict[type[Any], list[object]] = {
     shop.ByFloat: [{1.0: 1}, [(1.0,)], [(0.1, 1), (0.10000000001, 2)]],
     shop.ByList: [[[1], [1]]],
     shop.ByColor: [{"Red": 1}, {shop.Color_Red: 1}, {shop.State_New(): 1}],
-    shop.Money: [1.5, 1, *map(decimal.Decimal, ["NaN", "sNaN", "Inf", "1e-29", "1e99999", 2**96])],
+    shop.Money: [1.5, 1, *map(decimal.Decimal, ["NaN", "sNaN", "Inf", "1e-29", "1e9999", "8e28"])],
     shop.Id: ["0" * 32, bytes(16)],
     shop.Document: [math.nan, 2**64, {1: 2}, b"", shop.JsonNumber("1\n"), shop.JsonNumber("١")],
     shop.Span: [shop.Duration(-1), shop.Duration(0, 10**9), datetime.timedelta(1)],
@@ -119,7 +119,9 @@ class Values(unittest.TestCase):
     def test_keys_are_sorted_by_their_bytes_and_never_merged(self) -> None:
         self.assertEqual(encode(shop.Scores, {129: 1, 256: 2}), "02 80 02 02 81 01 01")
         self.assert_bytes(shop.ByFloat, [(0.0, 1), (-0.0, 2)], "02 00 00 00 00 01 00 00 00 80 02")
-        self.assert_bytes(shop.ByColor, {shop.Color_Red(): 1, shop.Color_Gray(7): 2}, "02 00 01 01 07 02")
+        self.assert_bytes(
+            shop.ByColor, {shop.Color_Red(): 1, shop.Color_Gray(7): 2}, "02 00 01 01 07 02"
+        )
         self.assertEqual(decode(shop.ByList, "02 01 01 01 81 00"), [[1]])
 
     def test_a_nan_keeps_its_bits(self) -> None:
@@ -201,7 +203,9 @@ class Bounds(unittest.TestCase):
         batch, codec = shop.Rows_codec.encode(rows), shop.Rows_codec
         self.assertLess(len(batch), 1000)
         self.assertEqual(codec.decode(batch), rows)
-        self.assertRaisesRegex(PacklineError, "max_alloc", codec.decode, batch, Limits(max_alloc=200_000))
+        self.assertRaisesRegex(
+            PacklineError, "max_alloc", codec.decode, batch, Limits(max_alloc=200_000)
+        )
         text = shop.Text_codec.encode(shop.Text("x" * 100_000))
         small = dataclasses.replace(Limits(), max_alloc=64 << 10)
         self.assertRaisesRegex(PacklineError, "max_alloc", shop.Text_codec.decode, text, small)
