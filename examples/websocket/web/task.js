@@ -1,0 +1,619 @@
+// Compiled from the generated TypeScript by tests/page.rs. Do not edit. 329f0ba8
+export const Task = codec(read$Task, write$Task, 64);
+export const root = codec(read$seq_Task, write$seq_Task, 16);
+export const encode = root.encode;
+export const decode = root.decode;
+export class PacklineError extends Error {
+    constructor(kind, reason, offset, path = "") {
+        super(reason + (offset === undefined ? "" : ` at byte ${offset}`) + (path && `, in ${path}`));
+        this.name = "PacklineError";
+        this.kind = kind;
+        this.reason = reason;
+        this.offset = offset;
+        this.path = path;
+    }
+}
+class Fault {
+    constructor(kind, reason, offset = 0) {
+        this.path = "";
+        this.kind = kind;
+        this.reason = reason;
+        this.offset = offset;
+    }
+}
+function invalid(reason, offset) {
+    return new Fault("Invalid", reason, offset);
+}
+function truncated(offset) {
+    return new Fault("Truncated", "truncated input", offset);
+}
+function overLimit(limit, offset) {
+    return new Fault("LimitExceeded", `the value exceeds ${limit}`, offset);
+}
+function misfit(value, expected) {
+    let found = String(typeof value);
+    if (typeof value === "string")
+        found = JSON.stringify(value.slice(0, 40));
+    else if (Array.isArray(value))
+        found = `an array of ${value.length}`;
+    else if (typeof value === "bigint")
+        found = `${value}n`;
+    else if (Object(value) !== value)
+        found = String(value);
+    return invalid(`expected ${expected}, found ${found}`);
+}
+function within(error, step) {
+    if (error instanceof Fault) {
+        error.path = (typeof step === "number" ? `[${step}]` : step) + error.path;
+    }
+    return error;
+}
+function published(error, offset) {
+    if (error instanceof Fault) {
+        const path = error.path.replace(/^\./, "");
+        return new PacklineError(error.kind, error.reason, offset === undefined ? offset : error.offset, path);
+    }
+    if (error instanceof Error && /^(Range|Internal)Error$/.test(error.name)) {
+        return new PacklineError("LimitExceeded", error.message, offset);
+    }
+    return error;
+}
+class Cursor {
+    constructor(bytes, memory = Infinity, limits) {
+        this.at = 0;
+        this.allowance = Infinity;
+        this.bytes = bytes;
+        this.end = bytes.length;
+        this.depth = limits?.maxDepth ?? 128;
+        this.empty = limits?.maxEmptyElements ?? 1 << 20;
+        this.memory = memory;
+    }
+}
+function classOf(value) {
+    return Object.prototype.toString.call(value).slice(8, -1);
+}
+function viewOf(input) {
+    const plain = input;
+    if (plain?.constructor === Uint8Array && plain.length > 0)
+        return plain;
+    try {
+        if (ArrayBuffer.isView(input)) {
+            return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+        }
+        if (classOf(input).endsWith("ArrayBuffer"))
+            return new Uint8Array(input);
+    }
+    catch {
+        throw misfit(input, "bytes whose buffer is not detached");
+    }
+    throw misfit(input, "a Uint8Array or an ArrayBuffer");
+}
+function take(r, len, start = r.at) {
+    const at = r.at;
+    if (len > r.end - at)
+        throw truncated(start);
+    r.at = at + len;
+    return at;
+}
+function reserve(w, len) {
+    return len > w.end - w.at ? grow(w, len) : w.bytes;
+}
+function grow(w, len) {
+    if (w.at + len > w.memory)
+        throw overLimit("maxAlloc", 0);
+    const bytes = new Uint8Array(Math.max(w.at + len, 2 * w.end));
+    bytes.set(w.bytes);
+    w.end = bytes.length;
+    w.bytes = bytes;
+    return bytes;
+}
+function writeRaw(w, bytes) {
+    reserve(w, bytes.length).set(bytes, w.at);
+    w.at += bytes.length;
+}
+function charge(r, memory, start) {
+    r.memory -= memory;
+    if (!(r.memory >= 0))
+        throw overLimit("maxAlloc", start);
+}
+function descend(c, start = 0) {
+    if (!(--c.depth >= 0))
+        throw overLimit("maxDepth", start);
+}
+let spare;
+function codec(read, write, memory) {
+    return {
+        encode(value, limits) {
+            const w = new Cursor(spare ?? new Uint8Array(1024), Infinity, limits);
+            spare = undefined;
+            try {
+                write(w, value);
+                if (w.end <= 1 << 21)
+                    spare = w.bytes;
+                return w.bytes.slice(0, w.at);
+            }
+            catch (error) {
+                throw published(error);
+            }
+        },
+        decode(bytes, limits) {
+            let r;
+            try {
+                r = new Cursor(viewOf(bytes), limits?.maxAlloc ?? 2 ** 30, limits);
+                charge(r, memory, 0);
+                const value = read(r);
+                if (r.at < r.end)
+                    throw new Fault("TrailingBytes", "trailing bytes after the value", r.at);
+                return value;
+            }
+            catch (error) {
+                throw published(error, r?.at ?? 0);
+            }
+        },
+    };
+}
+let crcTable;
+function crc32(bytes, start, end, crc = 0) {
+    crcTable ?? (crcTable = Int32Array.from({ length: 256 }, (_, entry) => {
+        for (let bit = 0; bit < 8; bit++)
+            entry = (entry >>> 1) ^ (entry & 1 ? 0xedb88320 : 0);
+        return entry;
+    }));
+    crc = ~crc;
+    for (let at = start; at < end; at++)
+        crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[at]) & 255];
+    return ~crc;
+}
+function crcLen(framing) {
+    if (framing === "plain")
+        return 0;
+    if (framing === "checked")
+        return 4;
+    throw published(misfit(framing, "plain or checked"));
+}
+function checkFrameLen(len, limits, offset) {
+    if (len <= (limits?.maxFrameLen ?? 1 << 24))
+        return;
+    throw new PacklineError("LimitExceeded", `a frame of ${len} bytes exceeds maxFrameLen`, offset);
+}
+export function encodeFrame(type, value, framing, limits) {
+    const payload = type.encode(value, limits);
+    checkFrameLen(payload.length, limits);
+    const w = new Cursor(new Uint8Array(payload.length + 16));
+    writeVarint(w, payload.length);
+    const crc = crcLen(framing) ? crc32(w.bytes, 0, w.at) : undefined;
+    if (crc !== undefined)
+        writeWord(w, crc);
+    writeRaw(w, payload);
+    if (crc !== undefined)
+        writeWord(w, crc32(payload, 0, payload.length, crc));
+    return w.bytes.slice(0, w.at);
+}
+export class FrameReader {
+    constructor(type, framing, limits) {
+        this.buffer = new Cursor(new Uint8Array(0));
+        this.start = 0;
+        this.base = 0;
+        this.type = type;
+        this.crcLen = crcLen(framing);
+        this.limits = limits;
+    }
+    push(piece) {
+        try {
+            writeRaw(this.buffer, viewOf(piece));
+        }
+        catch (error) {
+            throw published(error, this.base + this.buffer.at);
+        }
+        return this;
+    }
+    *[Symbol.iterator]() {
+        for (let payload = this.find(this.start); payload; payload = this.find(this.start)) {
+            const { bytes, at, end } = payload;
+            let value;
+            this.start = end + this.crcLen;
+            try {
+                value = this.type.decode(bytes.subarray(at, end), this.limits);
+            }
+            catch (error) {
+                const { kind, reason, offset, path } = error;
+                if (offset === undefined)
+                    throw error;
+                throw new PacklineError(kind === "Truncated" ? "Invalid" : kind, reason, this.base + at + offset, path);
+            }
+            finally {
+                this.drop();
+            }
+            yield value;
+        }
+    }
+    finish() {
+        for (let at = this.start; at < this.buffer.at;) {
+            const payload = this.find(at);
+            if (!payload)
+                throw new PacklineError("Truncated", "truncated frame", this.base + at);
+            at = payload.end + this.crcLen;
+        }
+    }
+    drop() {
+        const { buffer, start } = this;
+        if (start < 4096 || 2 * start < buffer.at)
+            return;
+        this.buffer = new Cursor(buffer.bytes.slice(start, buffer.at));
+        this.buffer.at = buffer.at - start;
+        this.base += start;
+        this.start = 0;
+    }
+    find(start) {
+        const { bytes, at: end } = this.buffer;
+        const offset = this.base + start;
+        const r = new Cursor(bytes);
+        r.at = start;
+        r.end = end;
+        let len;
+        try {
+            if (start === end)
+                return undefined;
+            len = readLen(r);
+        }
+        catch (error) {
+            if (error.kind === "Truncated")
+                return undefined;
+            throw new PacklineError("Invalid", "invalid frame length", offset);
+        }
+        let crc = 0;
+        const isIntact = (from, to) => {
+            if (to + this.crcLen > end)
+                return false;
+            if (this.crcLen === 0)
+                return true;
+            crc = crc32(bytes, from, to, crc);
+            if (crc === wordAt(bytes, to))
+                return true;
+            throw new PacklineError("Checksum", "a frame does not match its checksum", offset);
+        };
+        if (!isIntact(start, r.at))
+            return undefined;
+        checkFrameLen(len, this.limits, offset);
+        r.at += this.crcLen;
+        r.end = r.at + len;
+        return isIntact(r.at, r.end) ? r : undefined;
+    }
+}
+function readVarint(r, bits) {
+    const start = r.at;
+    for (let value = 0, scale = 1, left = bits;; left -= 7, scale *= 128) {
+        if (r.at >= r.end)
+            throw truncated(start);
+        const byte = r.bytes[r.at++];
+        if (left <= 7 && byte >> left)
+            throw invalid(`varint overflows ${bits} bits`, start);
+        value += (byte & 127) * scale;
+        if (byte < 128)
+            return value;
+    }
+}
+function readShort(r, bits) {
+    const { bytes, end } = r;
+    for (let at = r.at, value = 0, shift = 0; shift < 28 && at < end; shift += 7) {
+        const byte = bytes[at++];
+        value |= (byte & 127) << shift;
+        if (byte < 128) {
+            if (bits === 16 && (shift > 14 || value > 0xffff))
+                break;
+            r.at = at;
+            return value;
+        }
+    }
+    return readVarint(r, bits);
+}
+function writeVarint(w, value) {
+    const bytes = reserve(w, 8);
+    let at = w.at;
+    for (; value > 0x7fffffff; value = Math.floor(value / 128))
+        bytes[at++] = value | 128;
+    let rest = value | 0;
+    for (; rest > 127; rest >>= 7)
+        bytes[at++] = rest | 128;
+    bytes[at] = rest;
+    w.at = at + 1;
+}
+function readLen(r) {
+    return readShort(r, 64);
+}
+function readU8(r) {
+    if (r.at >= r.end)
+        throw truncated(r.at);
+    return r.bytes[r.at++];
+}
+function writeByte(w, byte) {
+    reserve(w, 1)[w.at++] = byte;
+}
+function readU32(r) {
+    return readShort(r, 32);
+}
+function writeU32(w, value) {
+    if (typeof value !== "number" || value >>> 0 !== value)
+        throw misfit(value, "u32");
+    writeVarint(w, value);
+}
+function readBig(r, bits) {
+    const start = r.at;
+    const rounded = readShort(r, bits);
+    if (rounded < 2 ** 53)
+        return BigInt(rounded);
+    let value = 0n;
+    for (let at = r.at - 1; at >= start; at--)
+        value = (value << 7n) | BigInt(r.bytes[at] & 127);
+    return value;
+}
+function writeBig(w, value) {
+    for (; value > 0x1fffffffffffffn; value >>= 7n)
+        writeByte(w, Number(value & 127n) | 128);
+    writeVarint(w, Number(value));
+}
+function checkBig(value, bits, signed) {
+    if (typeof value === "bigint") {
+        if ((signed ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value)) === value)
+            return value;
+    }
+    throw misfit(value, `${signed ? "i" : "u"}${bits} as a bigint`);
+}
+function readU64(r) {
+    return readBig(r, 64);
+}
+function writeU64(w, value) {
+    writeBig(w, checkBig(value, 64, false));
+}
+function wordAt(bytes, at) {
+    return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+}
+function writeWord(w, word, width = 4) {
+    const bytes = reserve(w, 4);
+    const at = w.at;
+    bytes[at] = word;
+    bytes[at + 1] = word >> 8;
+    bytes[at + 2] = word >> 16;
+    bytes[at + 3] = word >> 24;
+    w.at = at + width;
+}
+function readBool(r, what = "bool") {
+    const byte = readU8(r);
+    if (byte > 1)
+        throw invalid(`invalid ${what} ${byte}`, r.at - 1);
+    return byte === 1;
+}
+function writeBool(w, value) {
+    if (typeof value !== "boolean")
+        throw misfit(value, "a boolean");
+    writeByte(w, value ? 1 : 0);
+}
+function checkLen(len, max, start) {
+    if (len > max)
+        throw invalid(`a length of ${len} exceeds the capacity of ${max}`, start);
+    return len;
+}
+function readByteArray(r, len, start = r.at) {
+    const from = take(r, len, start);
+    charge(r, len, start);
+    return r.bytes.slice(from, r.at);
+}
+function checkBytes(value) {
+    if (!(value instanceof Uint8Array) && classOf(value) !== "Uint8Array") {
+        throw misfit(value, "a Uint8Array");
+    }
+    return value.length > 0 ? value : viewOf(value);
+}
+function beginCounted(w) {
+    writeByte(w, 0);
+    return w.at;
+}
+function endCounted(w, start) {
+    const len = w.at - start;
+    if (len < 128) {
+        w.bytes[start - 1] = len;
+        return;
+    }
+    let more = 1;
+    while (len >= 128 ** (more + 1))
+        more++;
+    reserve(w, more).copyWithin(start + more, start, w.at);
+    w.at = start - 1;
+    writeVarint(w, len);
+    w.at += len;
+}
+const utf8Decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const utf8Encoder = new TextEncoder();
+function readText(r, max = Infinity) {
+    const start = r.at;
+    const len = readLen(r);
+    const from = take(r, len, start);
+    charge(r, len, start);
+    const text = decodeUtf8(r.bytes.subarray(from, r.at), start);
+    checkLen(len, max, start);
+    return text;
+}
+function decodeUtf8(bytes, start) {
+    try {
+        return utf8Decoder.decode(bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+    }
+    catch (error) {
+        if (error.name === "TypeError")
+            throw invalid("invalid UTF-8", start);
+        throw new Fault("LimitExceeded", "the string is too long for this engine", start);
+    }
+}
+function writeText(w, value, max = Infinity) {
+    if (typeof value !== "string")
+        throw misfit(value, "a string");
+    const len = value.length;
+    if (len <= 64 && len <= max) {
+        const bytes = reserve(w, len + 1);
+        const at = w.at + 1;
+        let all = 0;
+        for (let i = 0; i < len; i++) {
+            const code = value.charCodeAt(i);
+            all |= code;
+            bytes[at + i] = code;
+        }
+        if (all < 128) {
+            bytes[at - 1] = len;
+            w.at = at + len;
+            return;
+        }
+    }
+    const start = beginCounted(w);
+    const size = utf8Encoder.encodeInto(value, reserve(w, 3 * len).subarray(start)).written;
+    if (size > len && /\p{Cs}/u.test(value))
+        throw invalid("a lone surrogate is not Unicode text");
+    w.at += checkLen(size, max);
+    endCounted(w, start);
+}
+function checkObject(value) {
+    if (typeof value !== "object" || value === null)
+        throw misfit(value, "an object");
+}
+function readCount(r, memory, max = Infinity) {
+    const start = r.at;
+    const count = checkLen(readLen(r), max, start);
+    charge(r, count * memory, start);
+    descend(r, start);
+    return count;
+}
+function writeCount(w, value, max = Infinity) {
+    if (!Array.isArray(value))
+        throw misfit(value, "an array");
+    writeVarint(w, checkLen(value.length, max));
+    descend(w);
+    return value.length;
+}
+function firstRoom(count) {
+    return Math.min(count, 1024);
+}
+const CUT_BODY = "truncated input: bytes are missing from the body";
+function openBody(r) {
+    const { at, end } = r;
+    const len = readLen(r);
+    if (len > end - r.at)
+        throw new Fault("Truncated", CUT_BODY, at);
+    r.end = r.at + len;
+    return end;
+}
+function closeBody(r, outerEnd, step = "") {
+    if (r.at < r.end)
+        throw within(invalid("the body is longer than its fields", r.at), step);
+    r.end = outerEnd;
+}
+function withinBody(error, step, start) {
+    if (error instanceof Fault && error.kind === "Truncated") {
+        if (error.reason !== CUT_BODY)
+            return within(invalid("the body is shorter than its fields", start), step);
+        error.kind = "Invalid";
+        error.reason = "a body overruns the body around it";
+    }
+    return within(error, step);
+}
+function readVersion(r, oldest, hasUpgrade) {
+    const start = r.at;
+    const version = readU32(r);
+    if (version === 0)
+        throw invalid("invalid version 0", start);
+    if (version >= oldest)
+        return version;
+    const need = hasUpgrade
+        ? "the type's upgrade function, which only Rust can run"
+        : "a schema with #[packline(describe_defaults)]";
+    throw new Fault("Unsupported", `reading version ${version} as ${oldest} needs ${need}`, start);
+}
+function readTail(r, version, readBy) {
+    return { version, readBy, bytes: readByteArray(r, r.end - r.at) };
+}
+function writeVersion(w, tail, own) {
+    if (tail === undefined) {
+        writeVarint(w, own);
+        return own;
+    }
+    try {
+        checkObject(tail);
+        checkBytes(tail.bytes);
+        writeU32(w, tail.version);
+        if (tail.readBy === own && tail.version > own)
+            return tail.version;
+        throw new Fault("Unsupported", `the tail was not read by version ${own} from a newer payload`);
+    }
+    catch (error) {
+        throw within(error, ".$unknown");
+    }
+}
+function read$Task(r) {
+    const version = readVersion(r, 1);
+    const outerEnd = openBody(r);
+    let start = r.at;
+    let step = "";
+    try {
+        step = ".id";
+        start = r.at;
+        const f0 = readU64(r);
+        step = ".title";
+        start = r.at;
+        const f1 = readText(r);
+        step = ".done";
+        start = r.at;
+        const f2 = readBool(r);
+        step = "";
+        const value = { id: f0, title: f1, done: f2 };
+        if (version > 1)
+            value.$unknown = readTail(r, version, 1);
+        closeBody(r, outerEnd);
+        return value;
+    }
+    catch (error) {
+        throw withinBody(error, step, start);
+    }
+}
+function write$Task(w, v) {
+    checkObject(v);
+    writeVersion(w, v.$unknown, 1);
+    const start = beginCounted(w);
+    let step = "";
+    try {
+        step = ".id";
+        writeU64(w, v.id);
+        step = ".title";
+        writeText(w, v.title);
+        step = ".done";
+        writeBool(w, v.done);
+        if (v.$unknown)
+            writeRaw(w, v.$unknown.bytes);
+    }
+    catch (error) {
+        throw within(error, step);
+    }
+    endCounted(w, start);
+}
+function read$seq_Task(r) {
+    const count = readCount(r, 64);
+    const list = new Array(firstRoom(count));
+    let i = 0;
+    try {
+        for (; i < count; i++)
+            list[i] = read$Task(r);
+    }
+    catch (error) {
+        throw within(error, i);
+    }
+    r.depth++;
+    return list;
+}
+function write$seq_Task(w, v) {
+    const count = writeCount(w, v);
+    let i = 0;
+    try {
+        for (; i < count; i++)
+            write$Task(w, v[i]);
+    }
+    catch (error) {
+        throw within(error, i);
+    }
+    w.depth++;
+}
