@@ -126,6 +126,12 @@ impl OfSchema {
             }
             None => format!("\nno readable schema: {records} record(s)"),
         });
+        if *in_batches < *records {
+            lines.push(format!(
+                "{} record(s) are stored as rows, in no column",
+                records - in_batches
+            ));
+        }
         if *in_batches > 0 {
             lines.push(format!("columns of {in_batches} record(s), in bytes before compression:"));
         }

@@ -44,15 +44,11 @@ impl Log {
         Self::of(Input::open(path)?, path, config)
     }
 
-    fn of(mut input: Input, path: &Path, config: &Config) -> Result<Self, Failure> {
-        let name = input.name.clone();
-        let file = if input.is_file() {
-            File::open(path).map_err(|error| Failure::of_file(path, error))?
-        } else {
-            // A reader must be able to seek.
-            let copied = |error: io::Error| Failure::at(&name, &error.into());
-            spool(|copy| io::copy(&mut input, copy).map(drop).map_err(copied))?
-        };
+    fn of(input: Input, path: &Path, config: &Config) -> Result<Self, Failure> {
+        Self::in_file(input.name.clone(), seekable(input, path)?, config)
+    }
+
+    pub fn in_file(name: String, file: File, config: &Config) -> Result<Self, Failure> {
         let reader = BlockReader::new(file, config).map_err(|error| Failure::at(&name, &error))?;
         Ok(Self { name, reader, progress: Progress::default() })
     }
@@ -95,6 +91,17 @@ impl Log {
     pub fn torn_tail(&self) -> Option<String> {
         self.reader.torn_tail().map(|tail| format!("bytes {tail:?} are an unfinished block"))
     }
+}
+
+/// The file at `path`, or if that is a pipe, a copy of all of its `input`.
+pub fn seekable(mut input: Input, path: &Path) -> Result<File, Failure> {
+    if input.is_file() {
+        return File::open(path).map_err(|error| Failure::of_file(path, error));
+    }
+    spool(|copy| {
+        let copied = io::copy(&mut input, copy);
+        copied.map(drop).map_err(|error| Failure::at(&input.name, &error.into()))
+    })
 }
 
 /// Chooses the schema to read each block by: the one of `--schema`, or else its own.

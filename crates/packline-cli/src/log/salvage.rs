@@ -1,6 +1,6 @@
 //! `packline salvage`.
 
-use super::open::{Log, Source};
+use super::open::{Log, Source, seekable};
 use crate::args::Salvage;
 use crate::destination::NewFile;
 use crate::failure::{Failure, Status};
@@ -11,7 +11,7 @@ use packline::frame::{FrameWriter, Scanned, Scanner};
 use packline::logfile::{BlockWriter, Entry, Options};
 use packline::schema::Schema;
 use packline::{Config, Error, ErrorKind};
-use std::io::BufWriter;
+use std::io::{BufWriter, Seek};
 
 pub fn run(salvage: &Salvage, output: &mut Output) -> Result<Status, Failure> {
     let Salvage { schema, input: path, output: copy, limits } = salvage;
@@ -19,13 +19,20 @@ pub fn run(salvage: &Salvage, output: &mut Output) -> Result<Status, Failure> {
     let (config, new) = (limits.config(), NewFile::unless_present(copy)?);
     let summary = match Source::open(path, &config)? {
         Source::Log(log) => copy_blocks(*log, given.as_ref(), &config, &new, output),
-        // A log whose two ends are both damaged shows only in a search of the whole file.
-        Source::Other(input) => match input.is_file().then(|| Log::open(path, &config)) {
-            Some(Ok(log)) if !log.reader.is_empty() => {
-                copy_blocks(log, given.as_ref(), &config, &new, output)
+        // A log that has lost its header may show only in a search of the whole file.
+        Source::Other(input) => {
+            let (name, mut file) = (input.name.clone(), seekable(input, path)?);
+            let failed = |error| Failure::of_file(path, error);
+            match Log::in_file(name.clone(), file.try_clone().map_err(failed)?, &config) {
+                Ok(log) if !log.reader.is_empty() => {
+                    copy_blocks(log, given.as_ref(), &config, &new, output)
+                }
+                _ => {
+                    let len = file.rewind().and_then(|()| file.metadata()).map_err(failed)?.len();
+                    copy_frames(Input::new(name, file, Some(len)), config, &new, output)
+                }
             }
-            _ => copy_frames(input, config, &new, output),
-        },
+        }
     }?;
     new.put_in_place(false)?;
     output.conclude(&summary, Status::Fine)

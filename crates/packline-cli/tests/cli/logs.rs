@@ -119,6 +119,7 @@ fn each_record_is_read_by_the_schema_that_wrote_it() {
     assert_eq!(folder.run("json log --from 499 -s schema").all(), (0, &*last_two, ""));
     folder.run("info log").says(0, "\nschema 2: 1 record(s)\n");
     assert_eq!(folder.run("info log --print-schema 2").out, Schema::of::<OldEvent>().to_json());
+    folder.run("info log").says(0, "\n1 record(s) are stored as rows");
     folder.run("info log --print-schema 3").fails(2, "it has 2");
     folder.write("other", Schema::of::<(u8, u8, u64, String)>().to_json());
     folder.run("json log -s other").fails(1, "--schema cannot read");
@@ -179,7 +180,9 @@ fn a_lost_header_and_schema_can_be_replaced() {
     bytes[..blocks(&folder)[0].start].fill(0);
     folder.write("log", bytes).run("verify log").says(1, "damaged: bytes 0..");
     assert_eq!(folder.run("json -s schema log").out, lines(0..500));
-    folder.run("salvage -s schema log copy").says(0, "salvaged: 500 record(s); 0 lost");
+    folder
+        .run_with_stdin("salvage -s schema - copy", "log")
+        .says(0, "salvaged: 500 record(s); 0 lost");
     assert_eq!(folder.run("json copy").all(), (0, &*lines(0..500), ""));
 }
 

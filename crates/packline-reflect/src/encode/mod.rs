@@ -22,7 +22,7 @@ mod tree;
 mod versioned;
 mod writer;
 
-use crate::plan::Id;
+use crate::plan::{Id, Kind, Record, Style};
 use crate::schema::Schema;
 use crate::walk::walk;
 use packline_codec::{Config, ErrorKind, Result};
@@ -30,7 +30,7 @@ use parse::Parser;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::BufRead;
-use tree::Tree;
+use tree::{Json, Tree};
 use writer::Writer;
 
 /// Turns JSON into payloads by a schema. It is the inverse of [`Schema::write_json`].
@@ -115,10 +115,18 @@ impl State<'_> {
     fn encode_next(&mut self, input: &mut dyn BufRead) -> Result<Option<&[u8]>> {
         let Self { schema: Schema { plan, .. }, config, parser, tree, payload, .. } = self;
         let Some(root) = parser.parse(input, tree, config.max_alloc())? else { return Ok(None) };
+        let place = root.place();
+        let is_object = matches!(
+            plan[plan.root].kind,
+            Kind::Versioned(_) | Kind::Record(Record { style: Style::Named, .. })
+        );
+        if is_object && matches!(root.get(), Json::Array(_)) {
+            return Err(refuse!(Invalid at place, "expected an object, found {root}";
+                "if those are records, start each on a new line, as `jq -c '.[]'` does"));
+        }
         payload.clear();
         Writer::new(plan, config, self.upgrades, payload, &mut self.skipped_upgrades)
             .located(|writer| writer.value(plan.root, root))?;
-        let place = root.place();
         match walk(plan, plan.root, &mut &payload[..], config, ()) {
             Ok(_) => Ok(Some(payload)),
             Err(error) if error.kind() == ErrorKind::LimitExceeded => {

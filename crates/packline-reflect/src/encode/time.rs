@@ -50,18 +50,27 @@ pub fn date_time(text: &str) -> Option<(i64, u64)> {
     date(day).zip(time_of_day(time))
 }
 
-/// A date and a time of day, and then `Z` or an offset such as `+01:00`.
+/// A date and a time of day, and then `Z` or an offset such as `+01:00`, `+0100` or `+01`.
 pub fn offset_time(text: &str) -> Option<OffsetTime> {
     let (local, offset) = text.split_at(text.rfind(['+', '-', 'Z', 'z'])?);
     let offset = match offset.split_at(1) {
         ("Z" | "z", "") => 0,
-        ("+", ahead) => clock(ahead, 26)? as i32,
-        ("-", behind) => -(clock(behind, 26)? as i32),
+        ("+", ahead) => offset_len(ahead)?,
+        ("-", behind) => -offset_len(behind)?,
         _ => return None,
     };
     let (days, nanos) = date_time(local)?;
     let secs = i128::from(days) * SECONDS_PER_DAY + i128::from(nanos / SECOND) - i128::from(offset);
     Some(OffsetTime { secs: secs.try_into().ok()?, nanos: (nanos % SECOND) as u32, offset })
+}
+
+fn offset_len(text: &str) -> Option<i32> {
+    let seconds = match text.split_at_checked(2)? {
+        (hours, "") => clock(&format!("{hours}:00"), 26),
+        (hours, minutes) if minutes.len() == 2 => clock(&format!("{hours}:{minutes}"), 26),
+        _ => clock(text, 26),
+    };
+    seconds.map(|seconds| seconds as i32)
 }
 
 /// The seconds of `HH:MM` or `HH:MM:SS`, with fewer than `hours` hours.

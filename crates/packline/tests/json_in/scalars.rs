@@ -110,6 +110,10 @@ fn times_take_the_usual_spellings_and_no_ambiguous_one() {
         r#""1970-01-01T00:59:59.5+01:00""#,
         r#"{"secs":-1,"nanos":500000000}"#,
     );
+    for (offset, printed) in [("+0530", "+05:30"), ("-08", "-08:00")] {
+        let time = |offset| format!(r#""2024-02-11T10:30:00{offset}""#);
+        assert_means("offset_time", &time(offset), &time(printed));
+    }
     assert_means("time_of_day", r#""07:30""#, r#""07:30:00""#);
     let dates =
         ["2023-02-29", "1900-02-29", "2024-13-01", "01/02/2024", "24-01-02", "+9999999-01-01"];

@@ -43,7 +43,7 @@ fn a_field_or_variant_that_is_wrong_is_named() {
         (r#"{"id":1,"i\u0064":1}"#, r#"twice: "id" also has a value at line 1, column 7"#),
         (r#"{"$version":1}"#, "unknown field"),
         (r#"{"\u001b[2J":1}"#, r#"unknown field "\u001b[2J""#),
-        (r#"[{"id":1}]"#, "expected an object, found an array of 1"),
+        (r#"[{"id":1}]"#, "expected an object, found an array of 1; if those are records"),
     ] {
         assert_refused(&Schema::of::<Order>(), json, part);
     }
