@@ -5,25 +5,26 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { workloads } from "./workloads.mjs";
 
 const require = createRequire(import.meta.url);
-const ROUNDS = 25;
+const ROUNDS = 11;
 /** Each sample has several calls, so that a contestant pays for its own garbage. */
-const CALLS = 4;
+const CALLS = 3;
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 // Inside `node_modules`, protobufjs's output finds its runtime.
-const OUT = "node_modules/.generated";
+const OUT = resolve("node_modules/.generated");
 mkdirSync(OUT, { recursive: true });
 
 const pbjs = ["node_modules/protobufjs-cli/bin/pbjs", "-t", "static-module", "-w", "commonjs"];
 const proto = ["--keep-case", "-o", `${OUT}/workloads.cjs`, "../schemas/workloads.proto"];
 execFileSync(process.execPath, [...pbjs, ...proto]);
-const messages = require(`./${OUT}/workloads.cjs`);
+const messages = require(`${OUT}/workloads.cjs`);
 
 async function generate(name) {
   const [source, outfile] = [`${OUT}/${name}.ts`, `${OUT}/${name}.mjs`];
@@ -69,7 +70,7 @@ async function contestants({ name, message, packline, protobuf, json }) {
 /** The median milliseconds of each action, taking turns, and the last result of each. */
 function race(actions) {
   const runs = actions.map((action) => ({ action, times: [] }));
-  for (let round = -5; round < ROUNDS; round++) {
+  for (let round = -3; round < ROUNDS; round++) {
     for (const run of round % 2 ? runs : runs.toReversed()) {
       const start = performance.now();
       for (let call = 1; call < CALLS; call++) run.action();

@@ -8,6 +8,7 @@ import {
   countEmpty,
   descend,
   type Read,
+  redirect,
   take,
   unlimited,
   type Write,
@@ -69,9 +70,7 @@ export function readBatch<T>(r: Cursor, memory: number, read: Read<T>): T[] {
     while (rows.length < count) {
       row.at = 0;
       appendValues(row, columns, 1);
-      r.bytes = row.bytes;
-      r.at = 0;
-      r.end = row.at;
+      redirect(r, row.bytes, 0, row.at);
       const value = read(r);
       if (r.at < r.end) throw new Fault("TrailingBytes", "");
       if (r.end === 0) countEmpty(r, 1);
@@ -85,9 +84,7 @@ export function readBatch<T>(r: Cursor, memory: number, read: Read<T>): T[] {
       rows.length,
     );
   } finally {
-    r.bytes = bytes;
-    r.at = at;
-    r.end = end;
+    redirect(r, bytes, at, end);
   }
   r.allowance = allowanceLeft;
   r.depth++;

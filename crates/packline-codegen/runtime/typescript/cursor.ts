@@ -35,6 +35,9 @@ export class Cursor {
   memory: number;
   /** The length that batches may still have with an allowance of weight. */
   allowance = Infinity;
+  /** The bytes from `windowStart` on as ASCII, which short strings are cut from. */
+  window = "";
+  windowStart = 0;
 
   constructor(bytes: Uint8Array, memory = Infinity, limits?: PacklineLimits) {
     this.bytes = bytes;
@@ -48,6 +51,15 @@ export class Cursor {
 /** For the bytes that are made or read again on the way, which were counted already. */
 export function unlimited(bytes: Uint8Array = new Uint8Array(64)): Cursor {
   return new Cursor(bytes, Infinity, { maxDepth: Infinity, maxEmptyElements: Infinity });
+}
+
+/** Makes `r` read other bytes, within the same limits. */
+export function redirect(r: Cursor, bytes: Uint8Array, at: number, end: number): void {
+  r.bytes = bytes;
+  r.at = at;
+  r.end = end;
+  r.window = "";
+  r.windowStart = 0;
 }
 
 /** The name of a built-in class. Unlike `instanceof`, it knows the values of other realms. */

@@ -1,7 +1,7 @@
 // Enums, versioned structs, and the unknown data that they keep.
 
 import { checkObject } from "./collections.ts";
-import { type Cursor, type Read, writeRaw } from "./cursor.ts";
+import { type Cursor, type Read, redirect, writeRaw } from "./cursor.ts";
 import { Fault, invalid, misfit, within } from "./error.ts";
 import { readLen, readU32, writeU32, writeVarint } from "./integers.ts";
 import { checkBytes, readByteArray } from "./scalars.ts";
@@ -56,18 +56,14 @@ export function readVersion(r: Cursor, oldest: number, hasUpgrade?: boolean): nu
 /** Decodes a recorded default anew, so that no two values share it. */
 export function readDefault<T>(r: Cursor, bytes: Uint8Array, read: Read<T>): T {
   const { bytes: input, at, end } = r;
-  r.bytes = bytes;
-  r.at = 0;
-  r.end = bytes.length;
+  redirect(r, bytes, 0, bytes.length);
   try {
     return read(r);
   } catch (error) {
     if (error instanceof Fault) error.offset = at;
     throw error;
   } finally {
-    r.bytes = input;
-    r.at = at;
-    r.end = end;
+    redirect(r, input, at, end);
   }
 }
 

@@ -106,18 +106,30 @@ export function writeI32(w: Cursor, value: number): void {
   writeVarint(w, ((value << 1) ^ (value >> 31)) >>> 0);
 }
 
+/** Turns bits into floats and bigints. A view of the input would cost more than a small message. */
+export const scratch = new DataView(new ArrayBuffer(8));
+
 function readBig(r: Cursor, bits: number): bigint {
   const start = r.at;
   const rounded = readShort(r, bits);
-  if (rounded < 2 ** 53) return BigInt(rounded);
+  if (rounded < 2 ** 53) {
+    // This is several times as fast as `BigInt(rounded)`.
+    scratch.setUint32(0, rounded / 2 ** 32);
+    scratch.setUint32(4, rounded);
+    return scratch.getBigUint64(0);
+  }
   let value = 0n;
   for (let at = r.at - 1; at >= start; at--) value = (value << 7n) | BigInt(r.bytes[at]! & 127);
   return value;
 }
 
 function writeBig(w: Cursor, value: bigint): void {
-  for (; value > 0x1fffffffffffffn; value >>= 7n) writeByte(w, Number(value & 127n) | 128);
-  writeVarint(w, Number(value));
+  let rounded = Number(value);
+  for (; rounded >= 2 ** 53; rounded = Number(value)) {
+    writeByte(w, Number(value & 127n) | 128);
+    value >>= 7n;
+  }
+  writeVarint(w, rounded);
 }
 
 export function checkBig(value: bigint, bits: number, signed: boolean): bigint {

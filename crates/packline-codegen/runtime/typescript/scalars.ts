@@ -11,7 +11,16 @@ import {
   writeRaw,
 } from "./cursor.ts";
 import { invalid, misfit } from "./error.ts";
-import { readLen, readU8, readU32, wordAt, writeByte, writeVarint, writeWord } from "./integers.ts";
+import {
+  readLen,
+  readU8,
+  readU32,
+  scratch,
+  wordAt,
+  writeByte,
+  writeVarint,
+  writeWord,
+} from "./integers.ts";
 
 /** Also the tag of an option or a result. */
 export function readBool(r: Cursor, what = "bool"): boolean {
@@ -25,47 +34,44 @@ export function writeBool(w: Cursor, value: boolean): void {
   writeByte(w, value ? 1 : 0);
 }
 
-/** Turns bits into floats. A view of the input would cost more than a small message does. */
-const floats = new DataView(new ArrayBuffer(8));
-
 export function readF32(r: Cursor): number {
   const bits = wordAt(r.bytes, take(r, 4));
-  floats.setInt32(0, bits);
-  const value = floats.getFloat32(0);
+  scratch.setInt32(0, bits);
+  const value = scratch.getFloat32(0);
   if (!Number.isNaN(value)) return value;
   // The CPU's conversion would turn a signalling NaN into a quiet one.
-  floats.setInt32(0, (bits >> 3) | 0x70000000);
-  floats.setInt32(4, bits << 29);
-  return floats.getFloat64(0);
+  scratch.setInt32(0, (bits >> 3) | 0x70000000);
+  scratch.setInt32(4, bits << 29);
+  return scratch.getFloat64(0);
 }
 
 export function writeF32(w: Cursor, value: number): void {
   if (typeof value !== "number") throw misfit(value, "a number");
-  floats.setFloat32(0, value);
-  const bits = floats.getInt32(0);
+  scratch.setFloat32(0, value);
+  const bits = scratch.getInt32(0);
   writeWord(w, (bits & 0x7f800000) === 0x7f800000 ? notFinite(value, bits) : bits);
 }
 
 /** The bits for `value`, whose conversion to an f32 gave `bits` that are not finite. */
 function notFinite(value: number, bits: number): number {
   if (Number.isFinite(value)) throw misfit(value, "a number in the range of f32");
-  floats.setFloat64(0, value);
+  scratch.setFloat64(0, value);
   const signalling = bits & ~0x400000;
-  return floats.getInt32(0) & 0x80000 || (signalling & 0x7fffff) === 0 ? bits : signalling;
+  return scratch.getInt32(0) & 0x80000 || (signalling & 0x7fffff) === 0 ? bits : signalling;
 }
 
 export function readF64(r: Cursor): number {
   const at = take(r, 8);
-  floats.setInt32(0, wordAt(r.bytes, at + 4));
-  floats.setInt32(4, wordAt(r.bytes, at));
-  return floats.getFloat64(0);
+  scratch.setInt32(0, wordAt(r.bytes, at + 4));
+  scratch.setInt32(4, wordAt(r.bytes, at));
+  return scratch.getFloat64(0);
 }
 
 export function writeF64(w: Cursor, value: number): void {
   if (typeof value !== "number") throw misfit(value, "a number");
-  floats.setFloat64(0, value);
-  writeWord(w, floats.getInt32(4));
-  writeWord(w, floats.getInt32(0));
+  scratch.setFloat64(0, value);
+  writeWord(w, scratch.getInt32(4));
+  writeWord(w, scratch.getInt32(0));
 }
 
 function isScalarValue(code: number): boolean {

@@ -25,9 +25,41 @@ export function readText(r: Cursor, max = Infinity): string {
   const len = readLen(r);
   const from = take(r, len, start);
   charge(r, len, start);
-  const text = decodeUtf8(r.bytes.subarray(from, r.at), start);
+  const text = shortAscii(r, from, len) ?? decodeUtf8(r.bytes.subarray(from, r.at), start);
   checkLen(len, max, start);
   return text;
+}
+
+/** A call to the decoder costs more than a short string does, so one call serves many. */
+function shortAscii(r: Cursor, from: number, len: number): string | undefined {
+  if (len > 256) return undefined;
+  const { bytes } = r;
+  const end = from + len;
+  let all = 0;
+  for (let at = from; at < end; at++) all |= bytes[at]!;
+  if (all > 127) return undefined;
+  if (end > r.windowStart + r.window.length) {
+    if (len <= 12) {
+      let text = "";
+      for (let at = from; at < end; at++) text += String.fromCharCode(bytes[at]!);
+      return text;
+    }
+    r.window = asAscii(bytes.subarray(from, from + windowBytes.length));
+    r.windowStart = from;
+  }
+  return r.window.substring(from - r.windowStart, end - r.windowStart);
+}
+
+// An engine may keep a whole window alive for one string that was cut from it, so it is small.
+const windowBytes = new Uint8Array(2048);
+
+const windowWords = new Int32Array(windowBytes.buffer);
+
+/** A character for each byte, without its top bit. */
+function asAscii(bytes: Uint8Array): string {
+  windowBytes.set(bytes);
+  for (let i = (bytes.length - 1) >> 2; i >= 0; i--) windowWords[i]! &= 0x7f7f7f7f;
+  return utf8Decoder.decode(windowBytes.subarray(0, bytes.length));
 }
 
 function decodeUtf8(bytes: Uint8Array, start: number): string {
