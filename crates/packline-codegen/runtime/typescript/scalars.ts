@@ -137,15 +137,14 @@ export function writeBytes(w: Cursor, value: Uint8Array, max = Infinity): void {
 
 export function readCString(r: Cursor): Uint8Array {
   const start = r.at;
-  const value = readByteArray(r, readLen(r), start);
+  const value = readBytes(r);
   if (value.includes(0)) throw invalid("a zero byte in a C string", start);
   return value;
 }
 
 export function writeCString(w: Cursor, value: Uint8Array): void {
   if (checkBytes(value).includes(0)) throw invalid("a zero byte in a C string");
-  writeVarint(w, value.length);
-  writeRaw(w, value);
+  writeBytes(w, value);
 }
 
 /** Leaves a byte for the length of what follows, and gives the start of that for `endCounted`. */

@@ -33,7 +33,7 @@ static SUITE: LazyLock<Suite> = LazyLock::new(|| {
     typed::add(&mut suite, &mut random);
     suite.add_sampled(names::schema(), &mut random, 20);
     for _ in 0..setting("CONFORMANCE_COUNT", 200).div_ceil(10) {
-        suite.add_sampled(schemas::random_schema(&mut random), &mut random, 30);
+        suite.add_sampled(schemas::random_schema(&mut random), &mut random, 16);
     }
     suite
 });

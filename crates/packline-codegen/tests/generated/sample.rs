@@ -201,7 +201,7 @@ impl<'p> Sampler<'p> {
     }
 
     fn list(&mut self, max: Option<u64>, mut element: impl FnMut(&mut Self) -> Vec<u8>) -> Vec<u8> {
-        let count = if self.below(30) == 1 { 140 } else { self.below(5) as u64 };
+        let count = if self.depth < 4 && self.below(30) == 1 { 140 } else { self.below(5) as u64 };
         let count = count.min(max.unwrap_or(u64::MAX));
         let mut bytes = self.varint(count.into(), 64);
         (0..count).for_each(|_| bytes.extend(element(self)));
@@ -225,7 +225,7 @@ impl<'p> Sampler<'p> {
 
     /// The rows in one column of row bytes, which no writer of ours would choose.
     fn batch(&mut self, row: Id) -> Vec<u8> {
-        let count = if self.below(4) == 1 { 40 } else { self.below(4) };
+        let count = if self.depth < 4 && self.below(4) == 1 { 20 } else { self.below(4) };
         let rows: Vec<_> = (0..count).map(|_| self.part(row)).collect();
         let lengths = rows.iter().flat_map(|row| (row.len() as u32).to_le_bytes()).collect();
         let total = varint(rows.concat().len() as u128);

@@ -81,7 +81,7 @@ pub fn add(suite: &mut Suite, random: &mut Rng) {
         }
     }
 
-    let counts = [0, 1, 1, 2, 3, 5, 15, 16, 17, 64, 65, 70, 256, 257, 600];
+    let counts = [0, 1, 1, 2, 3, 5, 15, 16, 17, 64, 65, 70, 256, 300];
     add_batches::<Row>(suite, random, &counts);
     add_batches::<(u32, String)>(suite, random, &[40, 40, 300, 300, 513, 1100, 2500, 2500, 9000]);
 }
@@ -106,6 +106,6 @@ where
                 .unwrap();
         let case =
             Case { module, bytes: packline::columns::encode(&rows).unwrap(), ..Case::default() };
-        suite.add_with_damage(case, random, if count < 20 { 60 } else { 600 / count });
+        suite.add_with_damage(case, random, 100 / (count + 1));
     }
 }

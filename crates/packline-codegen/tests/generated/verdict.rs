@@ -24,7 +24,9 @@ pub fn judge(module: &Module, case: &Case, line: &str) -> Verdict {
     if let Some(demanded) = &case.demanded {
         let found = written.as_ref().ok_or(kind.unwrap_or_default());
         let wanted = demanded.as_ref().map_err(|kind| *kind);
-        ensure(found == wanted, &format!("the vector demands {:?}", demanded.as_deref().map(hex)))?;
+        ensure(found == wanted, || {
+            format!("the vector demands {:?}", demanded.as_deref().map(hex))
+        })?;
     }
 
     let (payloads, refusal) = payloads(module, case, &case.bytes);
@@ -40,23 +42,25 @@ pub fn judge(module: &Module, case: &Case, line: &str) -> Verdict {
         // A default, or a batch in other columns, may need more than the bytes that were read.
         (None, None, None) if answer["unwritable"] == "LimitExceeded" => {
             let may_grow = module.has(|kind| matches!(kind, Kind::Batch(_) | Kind::Versioned(_)));
-            return ensure(may_grow && case.config != Config::new(), "Rust writes it");
+            return ensure(may_grow && case.config != Config::new(), || "Rust writes it".into());
         }
         (Some("LimitExceeded"), None, _) if may_have_pointers(module, case) => return Ok(()),
         (_, None, None) => return Err("Rust reads and writes it".into()),
         (_, None, Some(written)) => written,
     };
-    ensure(!reference.is_unsupported, "it needs a default or an upgrade that the schema lacks")?;
+    ensure(!reference.is_unsupported, || {
+        "it needs a default or an upgrade that the schema lacks".into()
+    })?;
 
     let (read_back, refusal) =
         self::payloads(module, &Case { config: Config::new(), ..case.clone() }, &written);
-    ensure(refusal.is_none(), &format!("Rust refuses what was written: {refusal:?}"))?;
+    ensure(refusal.is_none(), || format!("Rust refuses what was written: {refusal:?}"))?;
     if reference.has_nan {
         return Ok(());
     }
     let shown = if case.frames.is_some() { Shown::List(shown) } else { shown[0].clone() };
     let is_shown = answer["deep"] == true || shown.matches(&answer["value"]);
-    ensure(is_shown, &format!("the value is {shown:?}"))?;
+    ensure(is_shown, || format!("the value is {shown:?}"))?;
 
     let whole = |payloads: &[Vec<u8>]| match case.frames {
         Some((is_checked, _)) => framed(payloads, is_checked),
@@ -65,16 +69,16 @@ pub fn judge(module: &Module, case: &Case, line: &str) -> Verdict {
     if let Some(typed) = module.typed {
         let bytes =
             whole(&Vec::from_iter(payloads.iter().map(|it| typed(it, &Config::new()).unwrap())));
-        ensure(bytes == written, &format!("the Rust type writes {}", hex(&bytes)))?;
+        ensure(bytes == written, || format!("the Rust type writes {}", hex(&bytes)))?;
     }
     // Without a Rust type, the columns of a batch are the writer's choice.
     let mut flat = || whole(&Vec::from_iter(read_back.iter().map(|it| reference.root(it).1)));
     let found = if has_batch(module) { flat() } else { written };
-    ensure(found == whole(&rewritten), &format!("Rust writes {}", hex(&whole(&rewritten))))
+    ensure(found == whole(&rewritten), || format!("Rust writes {}", hex(&whole(&rewritten))))
 }
 
-fn ensure(holds: bool, otherwise: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(otherwise.into()) }
+fn ensure(holds: bool, otherwise: impl FnOnce() -> String) -> Verdict {
+    if holds { Ok(()) } else { Err(otherwise()) }
 }
 
 fn has_batch(module: &Module) -> bool {
@@ -138,9 +142,9 @@ fn same_refusal(module: &Module, kind: &str, answer: &Value, (error, start): &Re
     if is_free || is_early {
         return Ok(());
     }
-    ensure(kind == wanted, &format!("Rust says: {error}"))?;
+    ensure(kind == wanted, || format!("Rust says: {error}"))?;
     let offset = error.offset().map(|offset| offset as usize + start.unwrap_or(0));
     let is_same_place =
         answer["offset"] == Value::from(offset) && answer["path"] == error.path().to_string();
-    ensure(is_same_place || has_batch(module), &format!("Rust's place is {offset:?}: {error}"))
+    ensure(is_same_place || has_batch(module), || format!("Rust's place is {offset:?}: {error}"))
 }
