@@ -52,7 +52,7 @@ pub(crate) struct Compressor {
     compression: Compression,
     output: Vec<u8>,
     #[cfg(feature = "zstd")]
-    zstd: zstd::bulk::Compressor<'static>,
+    zstd: zstd::stream::raw::Encoder<'static>,
 }
 
 impl Compressor {
@@ -63,18 +63,24 @@ impl Compressor {
             compression,
             output: Vec::new(),
             #[cfg(feature = "zstd")]
-            zstd: zstd::bulk::Compressor::new(zstd_level)?,
+            zstd: zstd_encoder(zstd_level)?,
         })
     }
 
-    /// The body for `contents`: themselves, unless compressing makes them shorter.
-    pub(crate) fn compress<'a>(&'a mut self, contents: &'a [u8]) -> (Compression, &'a [u8]) {
+    /// The body for `contents`: themselves, unless compressing makes them shorter. `breaks` gives the
+    /// offsets, in order, at which they change their kind of data.
+    #[cfg_attr(not(feature = "zstd"), expect(unused_variables))]
+    pub(crate) fn compress<'a>(
+        &'a mut self,
+        contents: &'a [u8],
+        breaks: impl FnOnce() -> Vec<usize>,
+    ) -> (Compression, &'a [u8]) {
         release_spare(&mut self.output, contents.len());
         let len: Option<usize> = match self.compression {
             #[cfg(feature = "lz4")]
             Compression::Lz4 => self.lz4(contents),
             #[cfg(feature = "zstd")]
-            Compression::Zstd => self.zstd(contents),
+            Compression::Zstd => self.zstd(contents, &breaks()),
             _ => None,
         };
         match len {
@@ -89,11 +95,44 @@ impl Compressor {
         lz4_flex::block::compress_into(contents, &mut self.output).ok()
     }
 
+    /// Each part between two breaks gets entropy tables of its own, and can still match earlier parts.
     #[cfg(feature = "zstd")]
-    fn zstd(&mut self, contents: &[u8]) -> Option<usize> {
-        resize(&mut self.output, zstd::zstd_safe::compress_bound(contents.len())).ok()?;
-        self.zstd.compress_to_buffer(contents, &mut self.output[..]).ok()
+    fn zstd(&mut self, contents: &[u8], breaks: &[usize]) -> Option<usize> {
+        use zstd::stream::raw::{InBuffer, Operation, OutBuffer};
+        /// A shorter part does not pay for its tables.
+        const SHORTEST_PART: usize = 512;
+
+        // With any longer output, the contents are stored as they are.
+        resize(&mut self.output, contents.len()).ok()?;
+        let (zstd, mut output) = (&mut self.zstd, OutBuffer::around(&mut self.output[..]));
+        zstd.reinit().and_then(|()| zstd.set_pledged_src_size(Some(contents.len() as u64))).ok()?;
+        let mut start = 0;
+        for &end in breaks.iter().chain([&contents.len()]) {
+            let is_last = end == contents.len();
+            if end - start < SHORTEST_PART && !is_last {
+                continue;
+            }
+            let mut input = InBuffer::around(&contents[start..end]);
+            while input.pos() < end - start {
+                zstd.run(&mut input, &mut output).ok().filter(|_| output.pos() < contents.len())?;
+            }
+            let left = if is_last { zstd.finish(&mut output, true) } else { zstd.flush(&mut output) };
+            left.ok().filter(|&left| left == 0)?;
+            start = end;
+        }
+        Some(output.pos())
     }
+}
+
+#[cfg(feature = "zstd")]
+fn zstd_encoder(level: i32) -> Result<zstd::stream::raw::Encoder<'static>> {
+    let mut encoder = zstd::stream::raw::Encoder::new(level)?;
+    // These levels take matches of 5 bytes or more in a long input, and of 4 in one of a block's size.
+    // On the lines of the benchmark, 4 gives a file that is 1% larger.
+    if matches!(level, 3 | 4) {
+        encoder.set_parameter(zstd::stream::raw::CParameter::MinMatch(5))?;
+    }
+    Ok(encoder)
 }
 
 /// Decompresses blocks, and keeps its memory for the next.

@@ -2,7 +2,7 @@
 
 use crate::format::longest_body;
 use packline_codec::__backend::SliceSource;
-use packline_codec::__backend::columns::Layout;
+use packline_codec::__backend::columns::{Body, Column, ColumnKind, Group, Layout};
 use packline_codec::{Columnar, Config, Decoder, Encoder, Error, Result, Serialize, Sink, fault};
 use packline_columns::__backend::Rebuilder;
 use packline_columns::Builder;
@@ -47,6 +47,33 @@ pub(crate) fn parse_batch<'a>(contents: &'a [u8], config: &Config) -> Result<Lay
     let layout = Layout::parse(batch)?;
     layout.charge(&mut Decoder::new(SliceSource::new(batch, config), config), true)?;
     Ok(layout)
+}
+
+/// Where each column of the batch in `contents` starts, at any depth, in order.
+pub(crate) fn column_starts(contents: &[u8]) -> Vec<usize> {
+    fn add(group: &Group<'_>, base: usize, starts: &mut Vec<usize>) {
+        for column in &group.columns {
+            starts.push(base + column.offset);
+            groups_in(column).for_each(|group| add(group, base, starts));
+        }
+    }
+    let (batch, mut starts) = (Rows(contents).next().unwrap_or_default(), Vec::new());
+    if let Ok(Layout { body: Body::Columns(group), .. }) = Layout::parse(batch) {
+        add(&group, contents.len() - batch.len(), &mut starts);
+    }
+    starts
+}
+
+/// The groups right below a column.
+pub(crate) fn groups_in<'c, 'a>(column: &'c Column<'a>) -> impl Iterator<Item = &'c Group<'a>> {
+    let (group, variants) = match &column.kind {
+        ColumnKind::Sequence(_, group)
+        | ColumnKind::Array(_, group)
+        | ColumnKind::Versioned(_, group) => (Some(group), &[][..]),
+        ColumnKind::Enum { variants, .. } => (None, &variants[..]),
+        _ => (None, &[][..]),
+    };
+    group.into_iter().chain(variants.iter().map(|variant| &variant.fields))
 }
 
 /// Makes `rows` the rows of a batch, as plain frames. They must fit a block too.

@@ -3,8 +3,9 @@
 //! A batch does not name its columns. A rebuilt row says which column each of its bytes is from, and
 //! the schema says which field each belongs to.
 
+use crate::contents::groups_in;
 use crate::format::longest_body;
-use packline_codec::__backend::columns::{Body, Column, ColumnKind, Group, Layout, Span};
+use packline_codec::__backend::columns::{Body, Column, ColumnKind, Layout, Span};
 use packline_codec::{Config, Result};
 use packline_columns::__backend::Rebuilder;
 use packline_reflect::Schema;
@@ -45,17 +46,14 @@ pub(super) fn column_lens(
 
 /// The columns inside `column` that are counted apart from it.
 fn parts<'c, 'a>(column: &'c Column<'a>) -> impl Iterator<Item = &'c Column<'a>> {
-    let groups: Vec<&Group<'_>> = match &column.kind {
+    let is_whole = match &column.kind {
         // A run of numbers, such as the bytes of a string, counts as the column around it.
-        ColumnKind::Sequence(_, group) => match &group.columns[..] {
-            [Column { kind: ColumnKind::Numbers(..), .. }] => vec![],
-            _ => vec![group],
-        },
-        ColumnKind::Versioned(_, group) => vec![group],
-        ColumnKind::Enum { variants, .. } => variants.iter().map(|it| &it.fields).collect(),
-        _ => vec![],
+        ColumnKind::Sequence(_, group) => {
+            matches!(group.columns[..], [Column { kind: ColumnKind::Numbers(..), .. }])
+        }
+        kind => matches!(kind, ColumnKind::Array(..)),
     };
-    groups.into_iter().flat_map(|group| &group.columns)
+    groups_in(column).filter(move |_| !is_whole).flat_map(|group| &group.columns)
 }
 
 fn list<'c, 'a>(column: &'c Column<'a>, unseen: &mut Unseen<'c, 'a>) {

@@ -6,7 +6,7 @@ use super::options::Options;
 use super::recover::recover;
 use crate::buffer::release_spare;
 use crate::compression::Compressor;
-use crate::contents::{batch_to_rows, parse_batch};
+use crate::contents::{batch_to_rows, column_starts, parse_batch};
 use crate::format::{Head, kind, longest_body};
 use crate::read::Block;
 use crate::schema::StoredSchema;
@@ -294,7 +294,8 @@ fn compress<'a>(compressor: &'a mut Compressor, config: &Config, plain: Body<'a>
     if plain.bytes.len() > config.max_alloc() {
         return plain;
     }
-    let (compression, bytes) = compressor.compress(plain.bytes);
+    let breaks = || if plain.kind == kind::BATCH { column_starts(plain.bytes) } else { Vec::new() };
+    let (compression, bytes) = compressor.compress(plain.bytes, breaks);
     Body { compression: compression as u8, bytes, ..plain }
 }
 
