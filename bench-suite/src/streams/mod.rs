@@ -3,6 +3,7 @@
 mod adapters;
 mod checked;
 mod codec;
+mod log_file;
 mod repeating;
 pub mod replay;
 mod serial;
@@ -12,7 +13,7 @@ use crate::row::{Data, Row};
 use crate::scale::Scale;
 use crate::workloads::{log, record};
 
-/// `record` and `log` through each adapter, a message with a large `Bytes`, the codec, and frames.
+/// `record` and `log` through each adapter, a message with a large `Bytes`, the codec, frames, and logs.
 pub fn rows(scale: Scale) -> Vec<Row> {
     let record = &Data::new(move || record::generate(scale));
     let log = &Data::new(move || log::generate(scale));
@@ -20,6 +21,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     rows.extend(shared::rows(scale));
     rows.extend(codec::rows(record));
     rows.extend(checked::rows(record));
+    rows.extend(log_file::rows(log));
     rows.extend(serial::rows());
     rows
 }

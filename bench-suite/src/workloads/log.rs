@@ -9,7 +9,7 @@ owned_types! {
         pub lines: Vec<Line>,
     }
 
-    #[derive(packline::Fields)]
+    #[derive(packline::Describe, packline::Fields)]
     pub struct Line {
         pub address: Address,
         pub identity: String,
@@ -20,7 +20,7 @@ owned_types! {
         pub size: u64,
     }
 
-    #[derive(Copy)]
+    #[derive(Copy, packline::Describe)]
     #[repr(C)]
     pub struct Address {
         pub a: u8,

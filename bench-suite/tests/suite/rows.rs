@@ -23,7 +23,9 @@ fn every_contestant_gives_the_right_answer() {
         assert_eq!(has_floor, !row.name.starts_with("batch-"), "{}", row.name);
         let has_rival = count(&|it| row.against.includes(it.name, it.role)) > 0;
         let is_ours_alone = row.workload().ends_with("-checked")
-            || ["seq-", "batch-10k/", "batch-1m/"].iter().any(|it| row.name.starts_with(it));
+            || ["seq-", "logfile-", "batch-10k/", "batch-1m/"]
+                .iter()
+                .any(|it| row.name.starts_with(it));
         assert_eq!(has_rival, !is_ours_alone, "{}", row.name);
         for contestant in &row.contestants {
             assert!(names.insert(format!("{}/{}", row.name, contestant.name)));

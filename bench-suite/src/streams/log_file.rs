@@ -1,0 +1,58 @@
+//! The lines of `log` in a log file without compression, as rows and as batches. The package in
+//! `bench-suite/log-files` has the peers.
+
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+use packline::logfile::{Reader, Writer};
+use tempfile::NamedTempFile;
+
+use crate::formats::Packline;
+use crate::operations::{contestant, decode, encode_reused, floor};
+use crate::row::{Data, Prepared, Row};
+use crate::workloads::log::{Line, Log};
+
+pub fn rows(data: &Data<Log>) -> [Row; 4] {
+    let row = |workload, operation, ours: fn(Data<Log>) -> Prepared, on_slice| {
+        let contestants = vec![contestant::<Packline, _>(data, ours), floor("slice", on_slice)];
+        Row::new(workload, operation, contestants)
+    };
+    [
+        row("logfile-rows", "append", append::<false>, encode_reused::<Packline, _>(data)),
+        row("logfile-rows", "read", read::<false>, decode::<Packline, _>(data)),
+        row("logfile-columns", "append", append::<true>, encode_reused::<Packline, _>(data)),
+        row("logfile-columns", "read", read::<true>, decode::<Packline, _>(data)),
+    ]
+}
+
+/// Makes the file a new log of `lines`, and syncs it.
+fn write<const COLUMNS: bool>(path: &Path, lines: &[Line]) {
+    fs::write(path, []).unwrap();
+    let mut log = if COLUMNS { Writer::open_columns(path) } else { Writer::open(path) }.unwrap();
+    lines.iter().for_each(|line| _ = log.append(line).unwrap());
+    log.sync().unwrap();
+}
+
+fn lines(path: &Path) -> impl Iterator<Item = Line> {
+    Reader::open_columns(path).unwrap().map(Result::unwrap)
+}
+
+/// Gives a log that reads back, and its length.
+fn checked<const COLUMNS: bool>(log: &Log) -> (NamedTempFile, Option<usize>) {
+    let file = NamedTempFile::new().unwrap();
+    write::<COLUMNS>(file.path(), &log.lines);
+    assert!(lines(file.path()).eq(log.lines.iter().cloned()), "the log changes the lines");
+    let len = file.as_file().metadata().unwrap().len();
+    (file, Some(len as usize))
+}
+
+fn append<const COLUMNS: bool>(data: Data<Log>) -> Prepared {
+    let (file, len) = checked::<COLUMNS>(&data);
+    Prepared::new(len, data, move |log| write::<COLUMNS>(file.path(), &log.lines))
+}
+
+fn read<const COLUMNS: bool>(data: Data<Log>) -> Prepared {
+    let (file, len) = checked::<COLUMNS>(&data);
+    Prepared::new(len, Rc::new(file), |file| lines(file.path()).map(std::hint::black_box).count())
+}
