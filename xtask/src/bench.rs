@@ -12,13 +12,14 @@ use crate::{Result, shell};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
-cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--languages]
+cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] [--languages]
     Times packline against its peers. A filter is the start of a row's name or operation: log, view.
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
                whole. The filters latency, growth, lto, footprint and firmware name those pages
     --compile-time  instead, time the compiler on wide types; fails above twice serde with postcard
     --languages     instead, time generated TypeScript and Python, and rewrite their page
+    --log-files  instead, time log files against Avro, Parquet and bincode, and rewrite their page
     --all      print every contestant
     --scale N  use N times the data";
 
@@ -35,6 +36,10 @@ pub fn run(mut arguments: Arguments) -> Result {
     if arguments.contains("--languages") {
         shell::refuse_rest(arguments, USAGE)?;
         return crate::languages::run();
+    }
+    if arguments.contains("--log-files") {
+        shell::refuse_rest(arguments, USAGE)?;
+        return report::log_files::run();
     }
     let (lto, report) = (arguments.contains("--lto"), arguments.contains("--report"));
     let rest = arguments.finish();

@@ -116,7 +116,8 @@ impl Compressor {
             while input.pos() < end - start {
                 zstd.run(&mut input, &mut output).ok().filter(|_| output.pos() < contents.len())?;
             }
-            let left = if is_last { zstd.finish(&mut output, true) } else { zstd.flush(&mut output) };
+            let left =
+                if is_last { zstd.finish(&mut output, true) } else { zstd.flush(&mut output) };
             left.ok().filter(|&left| left == 0)?;
             start = end;
         }

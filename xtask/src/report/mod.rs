@@ -2,6 +2,7 @@
 
 mod chart;
 pub mod footprint;
+pub mod log_files;
 mod markdown;
 pub mod tables;
 
@@ -18,7 +19,7 @@ const INDEX_INTRODUCTION: &str = "\
 A ratio is packline's time over the other's: below 1 is a win, and **bold is a loss**.
 
 Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md),
-[binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
+[log files](log-files.md), [binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
 
 This table is against whichever validating peer is fastest in each row.
 
@@ -39,8 +40,13 @@ pub fn write_sections(results: &Results) -> Result {
 
 /// Writes `tables`, and what they were measured with, as the page `stem`.
 pub fn write_page(stem: &str, tables: &str) -> Result {
+    write_page_of(&["--package", "bench-suite"], stem, tables)
+}
+
+/// The same, for the package that these arguments of Cargo select.
+fn write_page_of(package: &[&str], stem: &str, tables: &str) -> Result {
     let path = path(&format!("{stem}.md"));
-    let page = format!("{tables}{}", folded("This run", &facts_of_run()?));
+    let page = format!("{tables}{}", folded("This run", &facts_of_run(package)?));
     shell::write(&path, &format!("{}\n", page.trim_end()))?;
     println!("Wrote {}", path.display());
     Ok(())
@@ -64,15 +70,16 @@ fn path(name: &str) -> PathBuf {
     shell::root().join("docs/performance").join(name)
 }
 
-fn facts_of_run() -> Result<String> {
-    let (cpu, toolchain, crates) = (machine::cpu(), machine::toolchain()?, crate_versions()?);
+fn facts_of_run(package: &[&str]) -> Result<String> {
+    let (cpu, toolchain, crates) =
+        (machine::cpu(), machine::toolchain()?, crate_versions(package)?);
     Ok(format!("- CPU: {cpu}\n- Toolchain: {toolchain}\n- Crates: {crates}\n\n"))
 }
 
-/// bench-suite's direct dependencies.
-fn crate_versions() -> Result<String> {
-    let arguments = "tree --package bench-suite --edges normal --depth 1 --prefix none";
-    let tree = shell::output(shell::cargo().args(arguments.split(' ')))?;
+/// The package's direct dependencies.
+fn crate_versions(package: &[&str]) -> Result<String> {
+    let arguments = "tree --edges normal --depth 1 --prefix none";
+    let tree = shell::output(shell::cargo().args(arguments.split(' ')).args(package))?;
     let crates = tree.lines().skip(1).filter_map(|line| {
         let (name, rest) = line.split_once(" v")?;
         Some(format!("{name} {}", rest.split(' ').next()?))
