@@ -19,7 +19,7 @@ cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] 
                whole. The filters latency, growth, lto, footprint and firmware name those pages
     --compile-time  instead, time the compiler on wide types; fails above twice serde with postcard
     --languages     instead, time generated TypeScript and Python, and rewrite their page
-    --log-files  instead, time log files against Avro, Parquet and bincode, and rewrite their page
+    --log-files     instead, time log files against Avro, Parquet and bincode, and rewrite their page
     --all      print every contestant
     --scale N  use N times the data";
 

@@ -11,6 +11,8 @@ pub const MAGIC: [u8; 8] = *b"\x89PKLOG\r\n";
 pub(crate) const FORMAT: u8 = 1;
 pub(crate) const MARKER_LEN: usize = 16;
 pub(crate) const HEADER_LEN: usize = MAGIC.len() + 1 + MARKER_LEN + CRC_LEN;
+/// Where a payload has its head's `offset`.
+pub(crate) const HEAD_OFFSET: usize = MARKER_LEN + 2;
 /// The most bytes from the start of a marker to the start of its block's body.
 pub(crate) const LONGEST_HEAD: usize =
     MARKER_LEN + 2 + 7 * varint::max_len(64) + varint::max_len(32) + CRC_LEN;

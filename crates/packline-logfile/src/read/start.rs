@@ -2,14 +2,14 @@
 
 use super::search::{Search, frame_extent, locate};
 use super::window::Window;
-use crate::format::{FORMAT, HEADER_LEN, Header, LONGEST_HEAD, MAGIC, Place};
+use crate::format::{FORMAT, HEAD_OFFSET, HEADER_LEN, Header, LONGEST_HEAD, MAGIC, Place};
 use packline_codec::{Result, fault};
-use packline_wire::frame::LONGEST_HEADER;
+use packline_wire::frame::{CRC_LEN, LONGEST_HEADER};
 use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
-/// How much of each end of a file is searched first. A closed log has a small block at its end.
+/// How much of each end of a file [`is_log`] searches. A closed log has a small block at its end.
 const NEAR: u64 = 4 << 10;
 
 /// Whether the file at `path` is a log. It reads a few kilobytes.
@@ -88,7 +88,15 @@ fn find_marker(search: &mut Search, range: Range<u64>) -> Result<bool> {
     // Each false block may have a marker of its own, and claim all the rest of the file. A true one
     // never lies inside another, so each byte is checked once.
     while start < end {
-        let bytes = search.window.bytes(start, LONGEST_HEADER + LONGEST_HEAD)?;
+        let len = (end - start).min(NEAR) as usize;
+        let bytes = search.window.bytes(start, len + LONGEST_HEADER + LONGEST_HEAD)?;
+        let is_candidate = |&index: &usize| may_be_in_place(bytes, index, start + index as u64);
+        let Some(index) = (0..len).find(is_candidate) else {
+            start += len as u64;
+            continue;
+        };
+        start += index as u64;
+        let bytes = &bytes[index..];
         let marker = frame_extent(bytes).ok().and_then(|(len, _)| bytes[len..].first_chunk());
         let found = marker.and_then(|marker| Some((*marker, locate(bytes, start, marker)?)));
         start = match found {
@@ -103,4 +111,12 @@ fn find_marker(search: &mut Search, range: Range<u64>) -> Result<bool> {
         };
     }
     Ok(false)
+}
+
+/// Compares only the first byte of the head's offset. A large file that is no log is searched to its
+/// end, and this spares most of its bytes a CRC.
+fn may_be_in_place(bytes: &[u8], index: usize, offset: u64) -> bool {
+    let length = bytes.iter().skip(index).take(LONGEST_HEADER).position(|&byte| byte < 0x80);
+    let found = length.and_then(|last| bytes.get(index + last + 1 + CRC_LEN + HEAD_OFFSET));
+    found.is_some_and(|&byte| (byte ^ offset as u8) & 0x7f == 0)
 }
