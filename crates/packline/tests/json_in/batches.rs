@@ -52,7 +52,7 @@ fn row(id: u64) -> Row {
             [id as u8, 1],
             time,
         ),
-        user: (id % 4 > 0).then(|| format!("user {}", id % 6)),
+        user: (id % 4 != 1).then(|| format!("user {}", id % 6)),
         huge: vec![u128::MAX; id as usize % 2],
         tags: (0..id % 3).map(|it| ("k".repeat(3 - it as usize), vec![7; it as usize])).collect(),
         shape: [Ok(Shape::Point), Ok(Shape::Job(job())), Err(4)]
