@@ -45,7 +45,7 @@ export function readBatch<T>(r: Cursor, memory: number, read: Read<T>): T[] {
   const body = unlimited(r.bytes);
   body.at = take(r, len, start);
   body.end = r.at;
-  const layout = { weight: 0, emptyElements: 0, budget: r };
+  const layout = { weight: 0, emptyElements: 0, memory: r.memory };
   let count: number;
   let columns: Group;
   try {
@@ -123,7 +123,7 @@ export function writeBatch<T>(w: Cursor, rows: T[], write: Write<T>, columns: Co
     }
     // The reader's own parser says what the reader will charge.
     const body = unlimited(bytesSoFar(w).subarray(head));
-    const layout = { weight: 0, emptyElements: 0, budget: body };
+    const layout = { weight: 0, emptyElements: 0, memory: Infinity };
     parseBatch(body, layout);
     const missing = Math.ceil(layout.weight / 256) - len;
     if (missing > 0) {

@@ -1,7 +1,15 @@
 // What the generated loops call, and maps and sets.
 
 import type { Cursor, Read, Write } from "./cursor.ts";
-import { bytesSoFar, charge, classOf, countEmpty, descend, unlimited } from "./cursor.ts";
+import {
+  bytesSoFar,
+  charge,
+  classOf,
+  countEmpty,
+  descend,
+  HEAVY_OBJECT,
+  unlimited,
+} from "./cursor.ts";
 import { invalid, misfit, within } from "./error.ts";
 import { readLen, writeVarint } from "./integers.ts";
 import { checkLen } from "./scalars.ts";
@@ -37,6 +45,7 @@ export function firstRoom(count: number): number {
 }
 
 export function readList<T>(r: Cursor, memory: number, read: Read<T>): T[] {
+  charge(r, HEAVY_OBJECT, r.at);
   const count = readCount(r, memory);
   const list: T[] = [];
   try {

@@ -114,6 +114,9 @@ export function bytesSoFar(w: Cursor): Uint8Array {
   return w.bytes.subarray(0, w.at);
 }
 
+/** About what an empty `Uint8Array`, `Map` or `Set` takes. One byte of input can ask for one. */
+export const HEAVY_OBJECT = 192;
+
 // Each test of a limit is negated, so that a limit of NaN refuses everything.
 export function charge(r: Cursor, memory: number, start: number): void {
   r.memory -= memory;

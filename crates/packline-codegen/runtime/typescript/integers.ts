@@ -16,7 +16,7 @@ export function readVarint(r: Cursor, bits: number): number {
 }
 
 /** As `readVarint`, with the usual case in small integers, which engines keep in registers. */
-function readShort(r: Cursor, bits: number): number {
+function readSmall(r: Cursor, bits: number): number {
   const { bytes, end } = r;
   for (let at = r.at, value = 0, shift = 0; shift < 28 && at < end; shift += 7) {
     const byte = bytes[at++]!;
@@ -42,7 +42,7 @@ export function writeVarint(w: Cursor, value: number): void {
 }
 
 export function readLen(r: Cursor): number {
-  return readShort(r, 64);
+  return readSmall(r, 64);
 }
 
 export function readU8(r: Cursor): number {
@@ -68,27 +68,39 @@ export function writeI8(w: Cursor, value: number): void {
   writeByte(w, value);
 }
 
+/** A varint of 16 bits, with no branch on its length for the CPU to mispredict. */
+function writeVarint16(w: Cursor, value: number): void {
+  const bytes = reserve(w, 3);
+  const at = w.at;
+  const hasSecond = +(value > 0x7f);
+  const hasThird = +(value > 0x3fff);
+  bytes[at] = (value & 127) | (hasSecond << 7);
+  bytes[at + 1] = ((value >> 7) & 127) | (hasThird << 7);
+  bytes[at + 2] = value >> 14;
+  w.at = at + 1 + hasSecond + hasThird;
+}
+
 export function readU16(r: Cursor): number {
-  return readShort(r, 16);
+  return readSmall(r, 16);
 }
 
 export function writeU16(w: Cursor, value: number): void {
   if (typeof value !== "number" || (value & 0xffff) !== value) throw misfit(value, "u16");
-  writeVarint(w, value);
+  writeVarint16(w, value);
 }
 
 export function readI16(r: Cursor): number {
-  const zigzag = readShort(r, 16);
+  const zigzag = readSmall(r, 16);
   return (zigzag >>> 1) ^ -(zigzag & 1);
 }
 
 export function writeI16(w: Cursor, value: number): void {
   if (typeof value !== "number" || (value << 16) >> 16 !== value) throw misfit(value, "i16");
-  writeVarint(w, (value << 1) ^ (value >> 31));
+  writeVarint16(w, (value << 1) ^ (value >> 31));
 }
 
 export function readU32(r: Cursor): number {
-  return readShort(r, 32);
+  return readSmall(r, 32);
 }
 
 export function writeU32(w: Cursor, value: number): void {
@@ -97,7 +109,7 @@ export function writeU32(w: Cursor, value: number): void {
 }
 
 export function readI32(r: Cursor): number {
-  const zigzag = readShort(r, 32);
+  const zigzag = readSmall(r, 32);
   return (zigzag >>> 1) ^ -(zigzag & 1);
 }
 
@@ -111,7 +123,7 @@ export const scratch = new DataView(new ArrayBuffer(8));
 
 function readBig(r: Cursor, bits: number): bigint {
   const start = r.at;
-  const rounded = readShort(r, bits);
+  const rounded = readSmall(r, bits);
   if (rounded < 2 ** 53) {
     // This is several times as fast as `BigInt(rounded)`.
     scratch.setUint32(0, rounded / 2 ** 32);
@@ -152,7 +164,9 @@ export function readU64(r: Cursor): bigint {
 }
 
 export function writeU64(w: Cursor, value: bigint): void {
-  writeBig(w, checkBig(value, 64, false));
+  const rounded = typeof value === "bigint" ? Number(value) : -1;
+  if (rounded >= 0 && rounded < 2 ** 53) writeVarint(w, rounded);
+  else writeBig(w, checkBig(value, 64, false));
 }
 
 export function readI64(r: Cursor): bigint {

@@ -1,8 +1,8 @@
 // The columns of a batch, as functions that rebuild row bytes. `spec/columns.md` defines them.
 // All rows are read, in order, so each column only ever gives its next value.
 
-import { type Cursor, charge, take, unlimited, writeRaw } from "./cursor.ts";
-import { invalid } from "./error.ts";
+import { type Cursor, take, unlimited, writeRaw } from "./cursor.ts";
+import { invalid, overLimit } from "./error.ts";
 import {
   narrowed,
   readFixedBig,
@@ -29,8 +29,13 @@ export type Group = NextValue[];
 export interface Layout {
   weight: number;
   emptyElements: number;
-  /** What is left for the dictionaries' offsets. */
-  budget: Cursor;
+  /** What is left of `maxAlloc` for the columns themselves, which go when the rows are read. */
+  memory: number;
+}
+
+function hold(layout: Layout, memory: number, offset: number): void {
+  layout.memory -= memory;
+  if (layout.memory < 0) throw overLimit("maxAlloc", offset);
 }
 
 /** Puts number `index` of a run in `digits`, little-endian. */
@@ -48,6 +53,7 @@ function parseRun(r: Cursor, count: number, width: number, layout: Layout): Run 
   const { bytes } = r;
   const planes = readU8(r);
   layout.weight += count;
+  hold(layout, 768, r.at);
   if (planes === 0x10) {
     const start = take(r, count * width);
     return (index, digits) => {
@@ -177,7 +183,7 @@ function parseDictionary(r: Cursor, count: number, layout: Layout): NextValue {
   return (row) => {
     // Not before the weight has been checked.
     if (!ends) {
-      charge(layout.budget, 4 * words, start);
+      hold(layout, 4 * words, start);
       ends = new Uint32Array(words + 1);
       for (let word = 0; word < words; word++) ends[word + 1] = ends[word]! + nextLen();
     }
@@ -243,6 +249,7 @@ function parseColumn(
   depth: number,
 ): void {
   if (count === 0) throw malformed(r);
+  hold(layout, 768, r.at);
   let column: NextValue;
   if (kind === 1) {
     const [nextLen, total] = parseCounts(r, count, layout);

@@ -5,6 +5,7 @@ import {
   charge,
   classOf,
   descend,
+  HEAVY_OBJECT,
   reserve,
   take,
   viewOf,
@@ -30,8 +31,10 @@ export function readBool(r: Cursor, what = "bool"): boolean {
 }
 
 export function writeBool(w: Cursor, value: boolean): void {
-  if (typeof value !== "boolean") throw misfit(value, "a boolean");
-  writeByte(w, value ? 1 : 0);
+  // `typeof` and `?` would each branch on the value, and the CPU cannot predict random flags.
+  const byte = +(value === true);
+  if ((byte | +(value === false)) === 0) throw misfit(value, "a boolean");
+  writeByte(w, byte);
 }
 
 export function readF32(r: Cursor): number {
@@ -102,7 +105,7 @@ export function checkLen(len: number, max: number, start?: number): number {
 /** A copy of the next `len` bytes, of an item that began at `start`. */
 export function readByteArray(r: Cursor, len: number, start = r.at): Uint8Array {
   const from = take(r, len, start);
-  charge(r, len, start);
+  charge(r, len + HEAVY_OBJECT, start);
   return r.bytes.slice(from, r.at);
 }
 

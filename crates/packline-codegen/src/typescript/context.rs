@@ -36,8 +36,14 @@ pub struct Context<'a> {
     /// What the module's own code means by these words must not be hidden.
     in_use: BTreeSet<&'static str>,
     pieces: BTreeSet<&'static str>,
-    /// The functions that have been named, and those of them that have not been printed.
-    functions: RefCell<(BTreeSet<(Direction, Id)>, VecDeque<(Direction, Id)>)>,
+    functions: RefCell<Functions>,
+}
+
+/// The generated functions that some code calls.
+#[derive(Default)]
+struct Functions {
+    named: BTreeSet<(Direction, Id)>,
+    unprinted: VecDeque<(Direction, Id)>,
 }
 
 impl<'a> Context<'a> {
@@ -46,8 +52,10 @@ impl<'a> Context<'a> {
         let mut scope = Scope::new(RESERVED.split(' ').chain(PUBLIC.iter().copied()).chain(root));
         let mut names = scope.claim_all(model.named().map(|(_, name)| name));
         for id in model.ids().skip(names.len()) {
-            let description: String = model.plan.get(id).to_string().chars().take(48).collect();
-            let description = if model.pointee(id).is_some() { "box".into() } else { description };
+            let description = match model.pointee(id) {
+                Some(target) => format!("box {}", names[target.0]),
+                None => model.plan.get(id).to_string().chars().take(48).collect(),
+            };
             names.push(scope.claim(&description));
         }
         let in_use = runtime.words().into_iter().chain(GLOBALS).collect();
@@ -83,7 +91,7 @@ impl<'a> Context<'a> {
 
     /// A function that has been named and is still to be printed.
     pub fn next_function(&self) -> Option<(Direction, Id)> {
-        self.functions.borrow_mut().1.pop_front()
+        self.functions.borrow_mut().unprinted.pop_front()
     }
 
     fn function(&self, direction: Direction, id: Id) -> String {
@@ -91,7 +99,7 @@ impl<'a> Context<'a> {
         if let Some(suffix) = self.in_runtime(id) {
             return format!("{verb}{suffix}");
         }
-        let (named, unprinted) = &mut *self.functions.borrow_mut();
+        let Functions { named, unprinted } = &mut *self.functions.borrow_mut();
         if named.insert((direction, id)) {
             unprinted.push_back((direction, id));
         }

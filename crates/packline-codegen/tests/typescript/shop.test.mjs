@@ -54,6 +54,7 @@ test("values that JavaScript would merge or change stay apart", () => {
   );
   bothWays(shop.Text, "\ufeffa", "04 efbbbf 61");
   bothWays(shop.I64, -(2n ** 63n), "ffffffffffffffffff01");
+  bothWays(shop.U64, 2n ** 53n + 1n, "8180808080808010");
   bothWays(shop.Any, 1, "02 01");
   bothWays(shop.Any, new shop.JsonNumber(1), "04 000000000000f03f");
   bothWays(shop.Any, -0, "04 0000000000000080");
@@ -83,6 +84,7 @@ test("encoding refuses what does not fit", () => {
     [shop.I16, 32768, -32769, 2 ** 32],
     [shop.U32, 0, -0, 2 ** 32, -1, 0.5, 1n],
     [shop.I64, 2n ** 63n, -(2n ** 63n) - 1n, 1, "1"],
+    [shop.U64, 2n ** 64n, -1n, 1],
     [shop.F32, 3.5e38, -1e300, "1", 1n],
     [shop.Flag, 0, "true", null],
     [shop.Letter, "", "ab", "\ud800", "e\u0301", 65],
@@ -207,6 +209,14 @@ test("limits hold, and the engine's own are limits too", () => {
   fails(() => shop.Rows.decode(bytes("09 ffffffff0f 2102 0007")), limit("maxEmptyElements"));
   const reader = new shop.FrameReader(shop.Text, "plain");
   fails(() => [...reader.push(bytes("81808008"))], limit("maxFrameLen"));
+});
+
+test("what is far larger in JavaScript than in the input is charged accordingly", () => {
+  const refused = { kind: "LimitExceeded", message: /maxAlloc/ };
+  const blobs = shop.Blobs.encode(new Array(1000).fill(bytes("")));
+  fails(() => shop.Blobs.decode(blobs, { maxAlloc: 100_000 }), refused);
+  const columns = bytes(`a11f 03 ${"10020007".repeat(1000)}`);
+  fails(() => shop.Rows.decode(columns, { maxAlloc: 100_000 }), refused);
 });
 
 test("a getter may encode", () => {
