@@ -64,8 +64,10 @@ function asAscii(bytes: Uint8Array): string {
 
 function decodeUtf8(bytes: Uint8Array, start: number): string {
   try {
-    // Browsers refuse to decode shared memory.
-    return utf8Decoder.decode(bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+    // Browsers refuse to decode memory that is shared or can be resized.
+    const { buffer } = bytes;
+    const isPlain = buffer instanceof ArrayBuffer && !(buffer as { resizable?: boolean }).resizable;
+    return utf8Decoder.decode(isPlain ? bytes : bytes.slice());
   } catch (error) {
     if ((error as Error).name === "TypeError") throw invalid("invalid UTF-8", start);
     throw new Fault("LimitExceeded", "the string is too long for this engine", start);
