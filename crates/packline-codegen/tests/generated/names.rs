@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 const NAMES: &str = r#"class default if None self type async await string number object undefined
     __proto__ __class__ __x _ constructor toString then length name kind value
-    Name Name#2 Name_2 Name<2> a-b a_b a.b a" b' c\ `${d}` */ </script> {e} %s é Größe 名前 ﬁ fi 🦀
+    Name Name#2 Name_2 Name<2> a-b a_b a.b a" b' c\ `${d}` */ </script> {e} %s
+    é Größe 名前 ﬁ fi 🦀
     Array Error Map Set Object Record Promise Uint8Array Symbol NaN Root root encode decode exports
     Cursor Fault Seconds JsonValue PacklineError FrameReader codec invalid readChar T r w v error
     int str bytes list dict Enum Exception Limits dataclass Any"#;
@@ -17,13 +18,18 @@ pub fn schema() -> Schema {
     let names = || NAMES.split_whitespace().chain(["two words", " "]);
     let field = |name: &str| json!({ "name": name, "type": "u8" });
     let variants = |fields: fn(Value) -> Value| {
-        let variant = |(name, tag): (_, u32)| json!({ "tag": tag, "name": name, "fields": fields(field(name)) });
+        let variant = |(name, tag): (_, u32)| {
+            let fields = fields(field(name));
+            json!({ "tag": tag, "name": name, "fields": fields })
+        };
         json!({ "enum": Vec::from_iter(names().zip(0..).map(variant)) })
     };
     let removed = |name| json!({ "name": name, "type": "u8", "removed": 2 });
+    let removed: Vec<_> = names().map(removed).collect();
+    let typed = |name| json!({ "name": name, "type": { "ref": name } });
     let mut types = json!({
-        "Fields": { "struct": Vec::from_iter(names().map(|it| json!({ "name": it, "type": { "ref": it } }))) },
-        "Removed": { "version": 2, "upgrade": false, "struct": Vec::from_iter(names().map(removed)) },
+        "Fields": { "struct": Vec::from_iter(names().map(typed)) },
+        "Removed": { "version": 2, "upgrade": false, "struct": removed },
         "Plain": variants(|_| json!([])),
         "Holding": variants(|field| json!([field])),
     });

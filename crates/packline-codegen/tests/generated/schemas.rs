@@ -8,8 +8,8 @@ use packline::schema::Schema;
 use packline_reflect::__plan::{Kind, plan_of};
 use serde_json::{Value, json};
 
-const SCALARS: &str = "bool f32 f64 char string string string u8 u8 c_string duration system_time uuid \
-    date time_of_day date_time offset_time zoned_time signed_duration decimal json";
+const SCALARS: &str = "bool f32 f64 char string string string u8 u8 c_string duration system_time \
+    uuid date time_of_day date_time offset_time zoned_time signed_duration decimal json";
 const TYPES: usize = 6;
 
 /// The schema of a file, whichever format its contents need.
@@ -137,7 +137,8 @@ impl Maker<'_> {
                     let fields = self.fields(most, index > 0);
                     json!({ "tag": index * step, "name": format!("V{index}"), "fields": fields })
                 });
-                json!({ "enum": Vec::from_iter(variants), "open": is_open, "keeps_unknown": keeps_unknown })
+                let variants: Vec<_> = variants.collect();
+                json!({ "enum": variants, "open": is_open, "keeps_unknown": keeps_unknown })
             }
         }
     }

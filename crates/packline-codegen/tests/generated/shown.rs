@@ -39,7 +39,7 @@ impl Shown {
             (Self::Exactly(wanted), _) => wanted == found,
             (Self::Integer(digits), Value::String(found)) => digits == found,
             (Self::Integer(digits), _) if found.is_f64() => is_near(digits.parse().unwrap()),
-            (Self::Integer(digits), _) => *digits == found.to_string(),
+            (Self::Integer(digits), Value::Number(found)) => digits.parse().ok() == found.as_i128(),
             (Self::F32(wanted), _) if wanted.is_nan() => found == "NaN",
             (Self::F64(wanted), _) if wanted.is_nan() => found == "NaN",
             (Self::F32(wanted), _) => float().is_some_and(|it| it as f32 == *wanted),

@@ -143,7 +143,7 @@ fn same_refusal(module: &Module, kind: &str, answer: &Value, (error, start): &Re
         return Ok(());
     }
     ensure(kind == wanted, || format!("Rust says: {error}"))?;
-    let offset = error.offset().map(|offset| offset as usize + start.unwrap_or(0));
+    let offset = error.offset().map(|offset| offset + start.unwrap_or(0));
     let is_same_place =
         answer["offset"] == Value::from(offset) && answer["path"] == error.path().to_string();
     ensure(is_same_place || has_batch(module), || format!("Rust's place is {offset:?}: {error}"))

@@ -182,7 +182,7 @@ test("strings are read alike wherever they lie", () => {
   const texts = [];
   for (let len = 0; len < 300; len++) {
     const plain = Array.from({ length: len }, (_, i) => String.fromCharCode(32 + ((i + len) % 95)));
-    texts.push(plain.join(""), plain.toSpliced(len >> 1, 1, "é").join(""));
+    texts.push(plain.join(""), plain.map((it, i) => (i === len >> 1 ? "é" : it)).join(""));
   }
   texts.push("a".repeat(70_000), "b");
   assert.deepEqual(shop.Texts.decode(shop.Texts.encode(texts)), texts);
@@ -247,7 +247,7 @@ test("a frame reader goes on after a bad payload, and not after a bad checksum",
   assert.deepEqual(frame, bytes("03 37be0b4b 026869 cf9c3fa9"));
   const checked = new shop.FrameReader(shop.Text, "checked");
   for (let count = 0; count < 1000; count++) assert.deepEqual([...checked.push(frame)], ["hi"]);
-  checked.push(frame.with(6, 0)).push(frame);
+  checked.push(frame.slice().fill(0, 6, 7)).push(frame);
   fails(() => [...checked], { kind: "Checksum", offset: 12_000 });
   fails(() => new shop.FrameReader(shop.Text, true), { kind: "Invalid" });
 });
