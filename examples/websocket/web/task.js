@@ -1,4 +1,4 @@
-// Compiled from the generated TypeScript by tests/page.rs. Do not edit. 329f0ba8
+// Compiled from the generated TypeScript by tests/page.rs. Do not edit. f473861d
 export const Task = codec(read$Task, write$Task, 64);
 export const root = codec(read$seq_Task, write$seq_Task, 16);
 export const encode = root.encode;
@@ -62,6 +62,8 @@ class Cursor {
     constructor(bytes, memory = Infinity, limits) {
         this.at = 0;
         this.allowance = Infinity;
+        this.window = "";
+        this.windowStart = 0;
         this.bytes = bytes;
         this.end = bytes.length;
         this.depth = limits?.maxDepth ?? 128;
@@ -111,6 +113,7 @@ function writeRaw(w, bytes) {
     reserve(w, bytes.length).set(bytes, w.at);
     w.at += bytes.length;
 }
+const HEAVY_OBJECT = 192;
 function charge(r, memory, start) {
     r.memory -= memory;
     if (!(r.memory >= 0))
@@ -293,7 +296,7 @@ function readVarint(r, bits) {
             return value;
     }
 }
-function readShort(r, bits) {
+function readSmall(r, bits) {
     const { bytes, end } = r;
     for (let at = r.at, value = 0, shift = 0; shift < 28 && at < end; shift += 7) {
         const byte = bytes[at++];
@@ -319,7 +322,7 @@ function writeVarint(w, value) {
     w.at = at + 1;
 }
 function readLen(r) {
-    return readShort(r, 64);
+    return readSmall(r, 64);
 }
 function readU8(r) {
     if (r.at >= r.end)
@@ -330,27 +333,34 @@ function writeByte(w, byte) {
     reserve(w, 1)[w.at++] = byte;
 }
 function readU32(r) {
-    return readShort(r, 32);
+    return readSmall(r, 32);
 }
 function writeU32(w, value) {
     if (typeof value !== "number" || value >>> 0 !== value)
         throw misfit(value, "u32");
     writeVarint(w, value);
 }
+const scratch = new DataView(new ArrayBuffer(8));
 function readBig(r, bits) {
     const start = r.at;
-    const rounded = readShort(r, bits);
-    if (rounded < 2 ** 53)
-        return BigInt(rounded);
+    const rounded = readSmall(r, bits);
+    if (rounded < 2 ** 53) {
+        scratch.setUint32(0, rounded / 2 ** 32);
+        scratch.setUint32(4, rounded);
+        return scratch.getBigUint64(0);
+    }
     let value = 0n;
     for (let at = r.at - 1; at >= start; at--)
         value = (value << 7n) | BigInt(r.bytes[at] & 127);
     return value;
 }
 function writeBig(w, value) {
-    for (; value > 0x1fffffffffffffn; value >>= 7n)
+    let rounded = Number(value);
+    for (; rounded >= 2 ** 53; rounded = Number(value)) {
         writeByte(w, Number(value & 127n) | 128);
-    writeVarint(w, Number(value));
+        value >>= 7n;
+    }
+    writeVarint(w, rounded);
 }
 function checkBig(value, bits, signed) {
     if (typeof value === "bigint") {
@@ -363,7 +373,11 @@ function readU64(r) {
     return readBig(r, 64);
 }
 function writeU64(w, value) {
-    writeBig(w, checkBig(value, 64, false));
+    const rounded = typeof value === "bigint" ? Number(value) : -1;
+    if (rounded >= 0 && rounded < 2 ** 53)
+        writeVarint(w, rounded);
+    else
+        writeBig(w, checkBig(value, 64, false));
 }
 function wordAt(bytes, at) {
     return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
@@ -384,9 +398,10 @@ function readBool(r, what = "bool") {
     return byte === 1;
 }
 function writeBool(w, value) {
-    if (typeof value !== "boolean")
+    const byte = +(value === true);
+    if ((byte | +(value === false)) === 0)
         throw misfit(value, "a boolean");
-    writeByte(w, value ? 1 : 0);
+    writeByte(w, byte);
 }
 function checkLen(len, max, start) {
     if (len > max)
@@ -395,7 +410,7 @@ function checkLen(len, max, start) {
 }
 function readByteArray(r, len, start = r.at) {
     const from = take(r, len, start);
-    charge(r, len, start);
+    charge(r, len + HEAVY_OBJECT, start);
     return r.bytes.slice(from, r.at);
 }
 function checkBytes(value) {
@@ -429,13 +444,45 @@ function readText(r, max = Infinity) {
     const len = readLen(r);
     const from = take(r, len, start);
     charge(r, len, start);
-    const text = decodeUtf8(r.bytes.subarray(from, r.at), start);
+    const text = shortAscii(r, from, len) ?? decodeUtf8(r.bytes.subarray(from, r.at), start);
     checkLen(len, max, start);
     return text;
 }
+function shortAscii(r, from, len) {
+    if (len > 256)
+        return undefined;
+    const { bytes } = r;
+    const end = from + len;
+    let all = 0;
+    for (let at = from; at < end; at++)
+        all |= bytes[at];
+    if (all > 127)
+        return undefined;
+    if (end > r.windowStart + r.window.length) {
+        if (len <= 12) {
+            let text = "";
+            for (let at = from; at < end; at++)
+                text += String.fromCharCode(bytes[at]);
+            return text;
+        }
+        r.window = asAscii(bytes.subarray(from, from + windowBytes.length));
+        r.windowStart = from;
+    }
+    return r.window.substring(from - r.windowStart, end - r.windowStart);
+}
+const windowBytes = new Uint8Array(2048);
+const windowWords = new Int32Array(windowBytes.buffer);
+function asAscii(bytes) {
+    windowBytes.set(bytes);
+    for (let i = (bytes.length - 1) >> 2; i >= 0; i--)
+        windowWords[i] &= 0x7f7f7f7f;
+    return utf8Decoder.decode(windowBytes.subarray(0, bytes.length));
+}
 function decodeUtf8(bytes, start) {
     try {
-        return utf8Decoder.decode(bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+        const { buffer } = bytes;
+        const isPlain = buffer instanceof ArrayBuffer && !buffer.resizable;
+        return utf8Decoder.decode(isPlain ? bytes : bytes.slice());
     }
     catch (error) {
         if (error.name === "TypeError")
