@@ -29,7 +29,7 @@ pub unsafe fn bytes(source: &[u8], target: *mut u8) {
 pub(crate) unsafe fn long(source: &[u8], target: *mut u8) {
     // SAFETY: the caller's guarantee.
     unsafe {
-        if !crate::SMALL && source.len() >= crate::huge::STREAM_FROM {
+        if !crate::SMALL && source.len() >= crate::huge::PREFETCH_FROM {
             core::hint::cold_path();
             return crate::huge::copy(source, target);
         }
