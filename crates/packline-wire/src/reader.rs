@@ -200,6 +200,11 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         // SAFETY: below `block_limit` a whole block is unread, and the varint is no longer.
         unsafe {
             let block: &[u8; varint::BLOCK] = &*self.cursor.next().cast();
+            if BITS == 16 {
+                let (value, len) = varint::short_from_block(block)?;
+                self.advance(len);
+                return Some(value);
+            }
             // A predicted branch lets the CPU run ahead, where a computed length makes it wait.
             if block[0] < 0x80 {
                 self.advance(1);

@@ -174,18 +174,23 @@ pub(crate) fn wide_u64(value: u64) -> ([u8; 10], usize) {
 /// The bytes that [`from_block`] looks at.
 pub(crate) const BLOCK: usize = 10;
 
-/// Reads a varint of a type of 16, 32 or 64 bits: its value and its length, at most [`BLOCK`].
+/// Reads a varint of a type of 16 bits: its value and its length. `None` if it overflows. Such values
+/// so often lie on both sides of 128 that a branch would not pay.
+#[inline(always)]
+pub(crate) fn short_from_block(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
+    let word = u32::from_le_bytes([block[0], block[1], block[2], block[3]]);
+    let has_second = word >> 7 & 1;
+    let has_third = word >> 15 & has_second;
+    let upper = (word >> 1 & 0x3f80) | (word >> 2 & 0x3f_c000 & has_third.wrapping_neg());
+    let value = (word & 0x7f) | (upper & has_second.wrapping_neg());
+    (value <= 0xffff).then_some((value.into(), (1 + has_second + has_third) as usize))
+}
+
+/// Reads a varint of a type of 32 or 64 bits: its value and its length, at most [`BLOCK`].
 /// `None` if it overflows the type. The caller has found that it is longer than one byte.
 #[inline(always)]
 pub(crate) fn from_block<const BITS: u32>(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
-    let [first, second, third] = [block[0] & 0x7f, block[1], block[2]].map(u64::from);
-    if BITS == 16 {
-        // Two bytes and three are too evenly mixed for a branch.
-        let has_third = second >> 7;
-        let third = third & has_third.wrapping_neg();
-        let value = first | (second & 0x7f) << 7 | third << 14;
-        return (third <= 3).then_some((value, 2 + has_third as usize));
-    }
+    let [first, second] = [block[0] & 0x7f, block[1]].map(u64::from);
     if second < 0x80 {
         return Some((first | second << 7, 2));
     }
@@ -321,7 +326,7 @@ mod tests {
             block[..last].iter_mut().for_each(|byte| *byte |= 0x80);
             block[last] >>= shift;
             let plain = |bits| decode(block, bits).ok().map(|got| (got.value as u64, got.len));
-            assert_eq!(from_block::<16>(&block), plain(16));
+            assert_eq!(short_from_block(&block), plain(16));
             assert_eq!(from_block::<32>(&block), plain(32));
             assert_eq!(from_block::<64>(&block), plain(64));
         }
