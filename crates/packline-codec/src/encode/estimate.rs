@@ -51,14 +51,21 @@ pub fn slice<T: Serialize, const FIXED: bool>(items: &[T], samples: usize) -> us
     } else if items.len() <= samples {
         items.iter().map(each).fold(0, usize::wrapping_add)
     } else {
-        let mut sample = Sample::default();
-        // A long outermost sequence gets more, which makes growing and shrinking rare.
-        let samples =
-            if samples < SAMPLES { samples } else { (items.len() / 16).clamp(SAMPLES, 256) };
-        spread(items.len(), samples).for_each(|index| sample.add(each(&items[index])));
-        sample.extrapolate(items.len())
+        sampled::<T, FIXED>(items, samples)
     };
     counted(items.len()).wrapping_sub(items.len()).wrapping_add(elements)
+}
+
+/// For more `items` than there are `samples`. Out of line, so that the guess for a small message needs no call.
+#[inline(never)]
+fn sampled<T: Serialize, const FIXED: bool>(items: &[T], samples: usize) -> usize {
+    let mut sample = Sample::default();
+    // A long outermost sequence gets more, which makes growing and shrinking rare.
+    let count = if samples < SAMPLES { samples } else { (items.len() / 16).clamp(SAMPLES, 256) };
+    for index in spread(items.len(), count) {
+        sample.add(items[index].estimate_len::<FIXED>(samples / 4));
+    }
+    sample.extrapolate(items.len())
 }
 
 /// For a count and `entries`, of which only the first can be reached cheaply.
