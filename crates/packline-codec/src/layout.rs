@@ -135,7 +135,6 @@ impl Size {
 
     /// Whether it is enough varints that one test for all being single bytes pays, and few enough for that
     /// to be one test.
-    #[cfg(feature = "alloc")]
     pub(crate) const fn is_varint_group(self) -> bool {
         self.only_varints && 5 <= self.min && self.min <= 16 && !self.is_heavy()
     }
@@ -170,11 +169,8 @@ pub struct Layout<T: ?Sized> {
     /// Whether values that are not equal are known to have different bytes.
     #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
     pub(crate) is_injective: bool,
-    /// Whether it is a reference that counts as a level of nesting.
-    pub(crate) is_reference: bool,
-    /// For an integer or a reference to one, gives the varint that it is written as. It is a function
-    /// so that a reference's layout does not look through it.
-    pub(crate) varint: fn(&T) -> Option<u64>,
+    /// Whether its `deserialize_into` reads each field straight to its place.
+    pub(crate) is_built_in_place: bool,
     /// For an integer: a number that is in the same order, by which a B-tree's keys are sorted.
     #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
     pub(crate) ordinal: Option<fn(&T) -> u64>,
@@ -189,8 +185,7 @@ impl<T: ?Sized> Layout<T> {
             fixed: (size, None),
             copies: Copies::RETURNED,
             is_injective: false,
-            is_reference: false,
-            varint: |_| None,
+            is_built_in_place: false,
             ordinal: None,
         }
     }
@@ -216,14 +211,14 @@ impl<T: ?Sized> Layout<T> {
         Self { copies, ..self }
     }
 
+    /// For a struct whose `deserialize_into` reads each field straight to its place.
+    pub const fn built_in_place(self) -> Self {
+        Self { copies: Copies::NONE, is_built_in_place: true, ..self }
+    }
+
     /// For a type whose unequal values never have the same bytes.
     pub(crate) const fn injective(self) -> Self {
         Self { is_injective: true, ..self }
-    }
-
-    /// For an integer that is a varint.
-    pub(crate) const fn with_varint(self, varint: fn(&T) -> Option<u64>) -> Self {
-        Self { varint, ..self }
     }
 
     /// For an integer, whose order is that of a number of 64 bits.

@@ -47,8 +47,7 @@ impl Limits {
         if self.levels == 0 {
             return Err(too_deep());
         }
-        self.nested_bytes =
-            self.nested_bytes.checked_sub(level_cost(size)).ok_or_else(too_large)?;
+        self.hold(size)?;
         self.levels -= 1;
         Ok(())
     }
@@ -56,6 +55,19 @@ impl Limits {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn leave(&mut self, size: usize) {
         self.levels += 1;
+        self.release(size);
+    }
+
+    /// The part of `enter` that depends on the size.
+    #[inline(always)]
+    pub(crate) fn hold(&mut self, size: usize) -> Result<()> {
+        self.nested_bytes =
+            self.nested_bytes.checked_sub(level_cost(size)).ok_or_else(too_large)?;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn release(&mut self, size: usize) {
         self.nested_bytes += level_cost(size);
     }
 

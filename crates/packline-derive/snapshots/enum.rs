@@ -88,6 +88,7 @@ const _: () = {
             let (__start, __tag) = (__decoder.position(), __decoder.read_tag()?);
             <Self as __derive::ReadVariant<'_>>::read_variant(__decoder, __tag, __start)
         }
+        #[inline(always)]
         fn deserialize_into<
             '__p,
             const __FIXED: ::core::primitive::bool,

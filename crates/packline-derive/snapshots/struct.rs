@@ -20,7 +20,7 @@ const _: () = {
             __raw.add(<String as __Write>::WRITE_LAYOUT.raw, __offset!(Self, text));
             __derive::Layout::of(__size)
                 .with_raw(unsafe { __raw.witness::<Self>() })
-                .with_copies(__derive::Copies::NONE)
+                .built_in_place()
         };
         #[inline(always)]
         fn serialize<__S: __packline::Sink>(
@@ -64,7 +64,7 @@ const _: () = {
             __raw.add(<String as __Read>::READ_LAYOUT.raw, __offset!(Self, text));
             __derive::Layout::of(__size)
                 .with_raw(unsafe { __raw.witness::<Self>() })
-                .with_copies(__derive::Copies::NONE)
+                .built_in_place()
         };
         #[inline(always)]
         fn deserialize<__S: __packline::Source<'de>>(
@@ -83,6 +83,7 @@ const _: () = {
                 text: __field1,
             })
         }
+        #[inline(always)]
         fn deserialize_into<
             '__p,
             const __FIXED: ::core::primitive::bool,
@@ -94,10 +95,10 @@ const _: () = {
             let (mut __parts, __this) = __derive::Parts::<Self, 2usize>::new(__place);
             let __field0 = unsafe { __parts.place(&raw mut (*__this).id) };
             let __field0 = <u32 as __Read>::fill_field(__decoder, "id", __field0)?;
-            __parts.keep(__field0);
+            unsafe { __parts.keep(__field0, &raw mut (*__this).id) };
             let __field1 = unsafe { __parts.place(&raw mut (*__this).text) };
             let __field1 = <String as __Read>::fill_field(__decoder, "text", __field1)?;
-            __parts.keep(__field1);
+            unsafe { __parts.keep(__field1, &raw mut (*__this).text) };
             ::core::result::Result::Ok(unsafe { __parts.finish() })
         }
         #[inline(always)]

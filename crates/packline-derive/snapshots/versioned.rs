@@ -20,7 +20,7 @@ const _: () = {
                         )
                         .in_body(),
                 );
-            __derive::Layout::of(__size).with_copies(__derive::Copies::NONE)
+            __derive::Layout::of(__size).built_in_place()
         };
         #[inline(always)]
         fn serialize<__S: __packline::Sink>(
@@ -73,7 +73,7 @@ const _: () = {
                         )
                         .in_body(),
                 );
-            __derive::Layout::of(__size).with_copies(__derive::Copies::NONE)
+            __derive::Layout::of(__size).built_in_place()
         };
         #[inline(always)]
         fn deserialize<__S: __packline::Source<'de>>(
@@ -105,6 +105,7 @@ const _: () = {
                 note: __field1,
             })
         }
+        #[inline(always)]
         fn deserialize_into<
             '__p,
             const __FIXED: ::core::primitive::bool,
@@ -124,7 +125,7 @@ const _: () = {
                     #[inline(always)]
                     |__decoder| <u64 as __Read>::fill_field(__decoder, "id", __field0),
                 )?;
-            __parts.keep(__field0);
+            unsafe { __parts.keep(__field0, &raw mut (*__this).id) };
             let __field1 = unsafe { __parts.place(&raw mut (*__this).note) };
             let __field1 = if __header.version >= 2u32 {
                 __body
@@ -151,7 +152,7 @@ const _: () = {
                         },
                     )?
             };
-            __parts.keep(__field1);
+            unsafe { __parts.keep(__field1, &raw mut (*__this).note) };
             __header.close(__decoder)?;
             ::core::result::Result::Ok(unsafe { __parts.finish() })
         }

@@ -1,5 +1,4 @@
-//! Recognises a vector or a file behind a generic writer or reader, which `Any` cannot do for a type
-//! that may borrow.
+//! Recognises a vector, a slice or a file behind a generic type, which `Any` cannot do for one that may borrow.
 
 use std::fs::File;
 use std::io::{BufReader, Seek};
@@ -15,6 +14,28 @@ pub fn as_vec<W>(writer: &mut W) -> Option<&mut Vec<u8>> {
             Err(writer) => cast::<W, &mut Vec<u8>>(writer).ok().map(|vec| &mut **vec),
         }
     }
+}
+
+/// What is left of `items`, if that is the iterator of a slice.
+#[inline(always)]
+pub fn as_slice<T: 'static, I>(items: &I) -> Option<&[T]> {
+    let is_slice = typeid::of::<I>() == typeid::of::<core::slice::Iter<'_, T>>();
+    // SAFETY: the types differ in the iterator's lifetime at most, which outlives this borrow of it.
+    is_slice.then(|| {
+        unsafe { &*core::ptr::from_ref(items).cast::<core::slice::Iter<'_, T>>() }.as_slice()
+    })
+}
+
+/// Collects `items`, each as `Ok`. A `Result` of a vector takes them as they are, where `collect` would
+/// move them one by one.
+#[inline(always)]
+pub fn collect_ok<T, E, B: FromIterator<Result<T, E>>>(items: Vec<T>) -> B {
+    if typeid::of::<B>() != typeid::of::<Result<Vec<T>, E>>() {
+        return items.into_iter().map(Ok).collect();
+    }
+    // SAFETY: the types differ in lifetimes at most. They do not differ in those either: the only impls
+    // that can meet the bound are the standard library's, which have exactly `T` and `E`.
+    unsafe { core::mem::transmute_copy(&core::mem::ManuallyDrop::new(Ok::<_, E>(items))) }
 }
 
 /// A way to seek, if `reader` is a regular file, a reference to one, or a `BufReader` that owns one.

@@ -270,6 +270,19 @@ impl<'a> Store<'a> {
         self.room(next)
     }
 
+    /// Makes room for `len` bytes if it can. A drain keeps the memory small instead.
+    ///
+    /// # Safety
+    ///
+    /// As for [`put`](Self::put).
+    #[cold]
+    #[inline(never)]
+    pub(crate) unsafe fn reserve(&mut self, next: *mut u8, len: usize) -> Room {
+        // SAFETY: the caller's guarantee.
+        let moved = if self.drain.is_none() { unsafe { self.make_room(next, len) } } else { None };
+        self.room(moved.unwrap_or(next))
+    }
+
     /// Gives the writer's `next` once `len` bytes fit after it.
     ///
     /// # Safety

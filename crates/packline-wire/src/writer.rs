@@ -2,7 +2,7 @@
 
 use crate::store::{Overflow, Store};
 use crate::{SMALL, copy, varint};
-use core::hint::cold_path;
+use core::{borrow::Borrow, hint::cold_path, mem::MaybeUninit, slice};
 
 /// Writes to a [`Store`]. No write fails: [`finish`](Self::finish) tells whether they all fit.
 pub struct Writer<'a> {
@@ -119,6 +119,48 @@ impl<'a> Writer<'a> {
         }
         // SAFETY: there is room for `N` bytes, and `len` is at most `N`.
         unsafe { self.put_wide((block, len)) }
+    }
+
+    /// Grows a vector in one step for `len` more bytes, if it can.
+    #[inline(always)]
+    pub fn reserve(&mut self, len: usize) {
+        if !SMALL && len > self.back.unsigned_abs() {
+            // SAFETY: `next` is ours.
+            (self.end, self.back) = unsafe { self.store.reserve(self.next(), len) };
+        }
+    }
+
+    /// Writes the `bytes` of each of `items` until the memory at hand is full, and gives how many it
+    /// took. The loop has no call, so that of a slice becomes one copy. Panics unless each is `width` long.
+    #[inline(always)]
+    pub fn while_room<T: ?Sized>(
+        &mut self,
+        width: usize,
+        items: &mut impl Iterator<Item: Borrow<T>>,
+        bytes: impl Fn(&T) -> &[u8],
+    ) -> usize {
+        /// As an argument, `room` is known to overlap no item.
+        #[inline]
+        fn fill<T: ?Sized>(
+            room: &mut [MaybeUninit<u8>],
+            width: usize,
+            items: &mut impl Iterator<Item: Borrow<T>>,
+            bytes: impl Fn(&T) -> &[u8],
+        ) -> usize {
+            let mut taken = 0;
+            for (place, item) in room.chunks_exact_mut(width).zip(items) {
+                place.write_copy_of_slice(bytes(item.borrow()));
+                taken += 1;
+            }
+            taken
+        }
+        // SAFETY: this is the unwritten memory, which we borrow uniquely. `fill` stores only initialised
+        // bytes, as the memory of a slice needs.
+        let room =
+            unsafe { slice::from_raw_parts_mut(self.next().cast(), self.back.unsigned_abs()) };
+        let taken = fill(room, width, items, bytes);
+        self.back += (taken * width) as isize;
+        taken
     }
 
     /// Writes the varint `count` and then `bytes`.
@@ -294,7 +336,7 @@ mod tests {
 
     fn steps() -> impl Strategy<Value = Vec<Step>> {
         let number = (any::<u64>(), 0..64).prop_map(|(value, shift)| value >> shift);
-        vec((0..10u8, number, vec(any::<u8>(), 0..140)), 0..8)
+        vec((0..11u8, number, vec(any::<u8>(), 0..140)), 0..8)
     }
 
     fn write<'a>(store: &'a mut Store<'a>, steps: &[Step]) -> Result<usize, Overflow> {
@@ -308,6 +350,13 @@ mod tests {
                 6 => writer.varint_group::<64>([number, 0, number >> 9, 1]),
                 3 => writer.array(number.to_le_bytes()),
                 4 => writer.bytes(bytes),
+                10 => {
+                    writer.reserve(if number % 2 == 0 { bytes.len() } else { usize::MAX });
+                    let mut pairs = bytes.chunks_exact(2);
+                    let taken = writer.while_room::<[u8]>(2, &mut pairs, |pair| pair);
+                    assert_eq!(taken + pairs.len(), bytes.len() / 2);
+                    pairs.for_each(|pair| writer.bytes(pair));
+                }
                 9 => writer.prefix(number.to_le_bytes(), bytes.len() % 9),
                 7 => writer.headed(number.to_le_bytes(), bytes),
                 _ => writer.counted(bytes.len(), bytes),
@@ -325,6 +374,7 @@ mod tests {
             2 => varint(number),
             3 => number.to_le_bytes().to_vec(),
             4 => bytes.clone(),
+            10 => bytes[..bytes.len() / 2 * 2].to_vec(),
             9 => number.to_le_bytes()[..bytes.len() % 9].to_vec(),
             7 => [&number.to_le_bytes()[..], bytes].concat(),
             5 => varint(number as usize as u64),

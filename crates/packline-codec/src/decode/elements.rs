@@ -1,7 +1,9 @@
 //! Reading a sequence element by element, for a collection that is written by hand.
 
+use super::small_ints::Shortcut;
 use super::{Decoder, Deserialize, Source};
 use crate::Result;
+use crate::stack::is_large;
 #[cfg(feature = "alloc")]
 use alloc::vec::{self, Vec};
 use core::{fmt, marker::PhantomData};
@@ -45,6 +47,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             count,
             #[cfg(feature = "alloc")]
             ahead: Vec::new().into_iter(),
+            shortcut: Shortcut::new(),
             items: PhantomData,
         })
     }
@@ -64,6 +67,7 @@ pub struct Elements<'a, 'de, T: Deserialize<'de>, S: Source<'de>> {
     count: usize,
     #[cfg(feature = "alloc")]
     ahead: vec::IntoIter<T>,
+    shortcut: Shortcut,
     items: PhantomData<fn(&'de ()) -> T>,
 }
 
@@ -92,7 +96,13 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
             T::WIRE_LAYOUT.size,
             index,
             #[inline(always)]
-            |decoder| decoder.read_as::<T, false>(),
+            |decoder| {
+                if const { T::WIRE_LAYOUT.size.is_varint_group() && !is_large(size_of::<T>()) } {
+                    decoder.read_varint_group(&mut self.shortcut)
+                } else {
+                    decoder.read_as::<T, false>()
+                }
+            },
         );
         if item.is_err() {
             self.read = self.count;
@@ -167,6 +177,9 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Iterator for Elements<'_, 'de, T,
             return B::from_iter(self);
         }
         match self.read_run(self.count) {
+            #[cfg(feature = "std")]
+            (items, Ok(())) => packline_wire::downcast::collect_ok(items),
+            #[cfg(not(feature = "std"))]
             (items, Ok(())) => items.into_iter().map(Ok).collect(),
             (items, Err(error)) => items.into_iter().map(Ok).chain([Err(error)]).collect(),
         }

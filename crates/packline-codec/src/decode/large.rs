@@ -9,6 +9,18 @@ use crate::raw::Filled;
 use crate::stack::{Copies, StackGuard, is_large, own_frame};
 use core::mem::MaybeUninit;
 
+/// Whether a `T` that has a place is built there even if it is small. A struct that is returned keeps
+/// its fields live across calls, and the compiler may join them in memory, with loads that stall.
+/// Plain memory and groups of varints have their own shortcuts.
+pub(super) const fn has_own_place<'de, T: Deserialize<'de>>() -> bool {
+    let layout = T::WIRE_LAYOUT;
+    layout.is_built_in_place
+        && layout.raw.is_none()
+        && layout.size.min > 0
+        && !layout.size.is_varint_group()
+        && !packline_wire::SMALL
+}
+
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Builds a value in `place`.
@@ -19,9 +31,22 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<Filled<'p, T>> {
         if const { is_large(size_of::<T>()) } {
             self.read_large_into::<T, FIXED>(place)
+        } else if const { has_own_place::<T>() && T::WIRE_LAYOUT.size.is_heavy() } {
+            self.read_heavy_into::<T, FIXED>(place)
+        } else if const { has_own_place::<T>() } {
+            T::deserialize_into::<FIXED, S>(self, place)
         } else {
             self.read_small_into::<T, FIXED>(place)
         }
+    }
+
+    /// Calls the impl without forced inlining, so that callers can share a heavy type's code.
+    #[inline]
+    fn read_heavy_into<'p, T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        place: &'p mut MaybeUninit<T>,
+    ) -> Result<Filled<'p, T>> {
+        T::deserialize_into::<FIXED, S>(self, place)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -23,7 +23,6 @@ mod refill;
 mod reserve;
 mod scalar;
 mod sequence;
-#[cfg(feature = "alloc")]
 mod small_ints;
 mod source;
 mod text;

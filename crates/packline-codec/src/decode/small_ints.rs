@@ -1,9 +1,7 @@
 //! A shortcut for a struct of integers that are all below 128, so that each takes one byte.
 
-use super::source::Captured;
-use super::{Decoder, Deserialize, SliceSource, Source};
+use super::{Decoder, Deserialize, NonBorrowingSource, SliceSource, Source};
 use crate::{Config, Result};
-use packline_wire::Window;
 
 /// How the shortcut fares in one sequence. Each failure costs a mispredicted branch, so it is tried
 /// only until more than about one element in four has failed it.
@@ -29,36 +27,9 @@ impl Shortcut {
     }
 }
 
-/// Input in which no byte has its top bit set.
-struct LowBytes<'a>(SliceSource<'a>);
-
-impl<'de> Source<'de> for LowBytes<'_> {
-    const HOLDS_ALL_INPUT: bool = true;
-    const ONE_BYTE_VARINTS: bool = true;
-
-    #[inline(always)]
-    fn window(&mut self) -> Window<'_, '_> {
-        self.0.window()
-    }
-
-    #[inline(always)]
-    fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
-        None
-    }
-
-    #[inline(always)]
-    fn position(&self) -> usize {
-        self.0.position()
-    }
-
-    /// Only canonical mode captures, and a varint of one byte needs none.
-    fn end_capture(&mut self, _: usize) -> Captured<'de> {
-        Captured::default()
-    }
-}
-
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads an element of a sequence, with the shortcut if it is a group of varints.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(super) fn read_element<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
@@ -72,7 +43,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_varint_group<T: Deserialize<'de>>(&mut self, shortcut: &mut Shortcut) -> Result<T> {
+    pub(super) fn read_varint_group<T: Deserialize<'de>>(
+        &mut self,
+        shortcut: &mut Shortcut,
+    ) -> Result<T> {
         match shortcut.attempt(
             #[inline(always)]
             || self.read_small_ints(),
@@ -93,7 +67,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if u128::from_le_bytes(*block) & top_bits != 0 {
             return None;
         }
-        let mut inner = Decoder::new(LowBytes(SliceSource::new(&block[..len], config)), config);
+        let source = NonBorrowingSource::<true>(SliceSource::new(&block[..len], config));
+        let mut inner = Decoder::new(source, config);
         let value = T::deserialize(&mut inner).ok().filter(|_| inner.position() == len)?;
         window.take(len);
         Some(value)

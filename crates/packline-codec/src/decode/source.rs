@@ -148,11 +148,12 @@ impl<'de> Source<'de> for SliceSource<'de> {
 }
 
 /// Input that is all in memory but is not lent, so that it can change once it has been read. Types
-/// that borrow can be skipped in it, whatever their lifetime.
-pub struct NonBorrowingSource<'a>(pub(crate) SliceSource<'a>);
+/// that borrow can be skipped in it, whatever their lifetime. With `LOW_BYTES`, each byte is below 128.
+pub struct NonBorrowingSource<'a, const LOW_BYTES: bool = false>(pub(crate) SliceSource<'a>);
 
-impl<'de> Source<'de> for NonBorrowingSource<'_> {
+impl<'de, const LOW_BYTES: bool> Source<'de> for NonBorrowingSource<'_, LOW_BYTES> {
     const HOLDS_ALL_INPUT: bool = true;
+    const ONE_BYTE_VARINTS: bool = LOW_BYTES;
 
     #[inline(always)]
     fn window(&mut self) -> Window<'_, '_> {
@@ -169,7 +170,7 @@ impl<'de> Source<'de> for NonBorrowingSource<'_> {
         self.0.position()
     }
 
-    /// Only canonical mode captures, and field access is never canonical.
+    /// Only canonical mode captures, and no decoder of this source is canonical.
     fn end_capture(&mut self, _: usize) -> Captured<'de> {
         Captured::default()
     }

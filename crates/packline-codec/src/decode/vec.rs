@@ -1,6 +1,7 @@
 //! Reading elements into vectors and boxes.
 
 use super::copied::explain;
+use super::large::has_own_place;
 use super::memory::{FREE_RESERVE, is_backed_by_input};
 use super::small_ints::Shortcut;
 use super::{Decoder, Deserialize, Source, read_layout};
@@ -214,12 +215,36 @@ impl<'de, S: Source<'de>> Decoder<S> {
         count: usize,
         target: &mut Vec<T>,
     ) -> Result<()> {
-        if const { !is_large(size_of::<T>()) } {
-            return self.read_each_small::<T, FIXED>(count, target);
+        if const { is_large(size_of::<T>()) } {
+            raw::Spare::new(target, count).fill_places(|index, place| {
+                let size = T::WIRE_LAYOUT.size;
+                self.element(size, index, |decoder| decoder.read_into::<T, FIXED>(place))
+            })
+        } else if const { has_own_place::<T>() } {
+            self.read_each_struct::<T, FIXED>(count, target)
+        } else {
+            self.read_each_small::<T, FIXED>(count, target)
         }
-        raw::Spare::new(target, count).fill_places(|index, place| {
-            self.element(T::WIRE_LAYOUT.size, index, |decoder| decoder.read_into::<T, FIXED>(place))
-        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_each_struct<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        count: usize,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        self.element_loop::<T>(
+            #[inline(always)]
+            |decoder| {
+                raw::Spare::new(target, count).fill_places(
+                    #[inline(always)]
+                    |index, place| {
+                        T::deserialize_into::<FIXED, S>(decoder, place)
+                            .map_err(|error| error.in_element(index))
+                    },
+                )
+            },
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

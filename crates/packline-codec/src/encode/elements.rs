@@ -1,14 +1,15 @@
 //! Writing a sequence from an iterator, for a collection that is written by hand.
 
+use super::encoder::is_sized;
 use super::{Encoder, Serialize, Sink};
 use crate::{Error, Result};
+use core::borrow::Borrow;
 use packline_wire::stack::with_local;
 
 impl<S: Sink> Encoder<S> {
     /// Writes a sequence: the count of `items`, and then each. They are values, or references to them.
     ///
-    /// The bytes, the depth and the paths of errors are those of a `Vec`. Where the items lie in one
-    /// slice, [`write`](Self::write) of that slice is faster.
+    /// The bytes, the depth and the paths of errors are those of a `Vec`.
     ///
     /// ```
     /// use packline::{Encoder, Result, Serialize, Sink};
@@ -28,61 +29,76 @@ impl<S: Sink> Encoder<S> {
     where
         I: IntoIterator<Item: Serialize, IntoIter: ExactSizeIterator>,
     {
-        let layout = const { <I::Item>::WIRE_LAYOUT };
         let items = items.into_iter();
         let count = items.len();
         self.check_stack()?;
-        self.nested(size_of::<I::Item>(), |encoder| {
+        self.nested(0, |encoder| {
             encoder.write_len(count);
-            // A reference counts itself as a level, but here it only stands for its element.
-            let spare = usize::from(layout.is_reference);
-            encoder.limits.levels += spare;
-            let outcome = with_local(
+            let written = with_local(
                 encoder,
                 #[inline(always)]
-                |local| local.write_counting(items, count),
-            );
-            encoder.limits.levels -= spare;
-            match outcome? {
-                written if written == count => Ok(()),
-                written => Err(wrong_length(count, written)),
-            }
+                |local| <I::Item>::serialize_items(items, |item| item, local),
+            )?;
+            if written == count { Ok(()) } else { Err(wrong_length(count, written)) }
         })
     }
 
-    /// Writes `items`, which claim to be `count`, and gives how many they were.
+    /// What `serialize_items` does unless it is overridden.
     #[inline(always)]
-    fn write_counting<T: Serialize>(
+    pub(crate) fn write_items<T: Serialize + ?Sized>(
         &mut self,
-        mut items: impl Iterator<Item = T>,
-        count: usize,
+        mut items: impl ExactSizeIterator<Item: Borrow<T>>,
     ) -> Result<usize> {
-        let (varint, mut index) = (const { T::WIRE_LAYOUT.varint }, 0);
+        let (least, mut index) = (const { T::WIRE_LAYOUT.size.min }, 0);
+        self.sink.reserve(items.len().saturating_mul(least));
         while let Some(item) = items.next() {
-            // Integers go four at a time, as in a slice, which spares mixed lengths their mispredictions.
-            if let Some(first) = varint(&item)
-                && index + 4 <= count
-            {
-                let mut group = [first; 4];
-                for (taken, place) in group.iter_mut().enumerate().skip(1) {
-                    match items.next().and_then(|item| varint(&item)) {
-                        Some(value) => *place = value,
-                        None => return Ok(index + taken),
-                    }
-                }
-                self.sink.put_group::<64>(group);
-                index += 4;
-                continue;
-            }
-            self.write_element(
-                T::WIRE_LAYOUT.size,
-                #[inline(always)]
-                |encoder| encoder.write_as::<T, false>(&item),
-            )
-            .map_err(|error| error.in_element(index))?;
+            self.write_item::<T>(item.borrow()).map_err(|error| error.in_element(index))?;
             index += 1;
+            if let Some(raw) = const { T::WIRE_LAYOUT.raw }
+                && least > 0
+            {
+                index +=
+                    self.sink.put_while_room::<T>(least, &mut items, |item| raw.bytes_of(item));
+            }
         }
         Ok(index)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_item<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
+        // Only a value tells the size of what a reference leads to.
+        let size = if const { is_sized::<T>() } { size_of_val(item) } else { 0 };
+        self.limits.hold(size)?;
+        let outcome = self.write_element(
+            T::WIRE_LAYOUT.size,
+            #[inline(always)]
+            |encoder| encoder.write_as::<T, false>(item),
+        );
+        self.limits.release(size);
+        outcome
+    }
+
+    /// Writes varints of a type of `BITS` bits four at a time, as those of a slice are, which spares
+    /// mixed lengths their mispredictions. Gives how many they were.
+    #[inline(always)]
+    pub(crate) fn write_varints<const BITS: u32>(
+        &mut self,
+        mut values: impl ExactSizeIterator<Item = u64>,
+    ) -> usize {
+        self.sink.reserve(values.len());
+        let mut written = 0;
+        loop {
+            let mut group = [0; 4];
+            for taken in 0..group.len() {
+                let Some(value) = values.next() else {
+                    group[..taken].iter().for_each(|&value| self.sink.put_u64(value));
+                    return written + taken;
+                };
+                group[taken] = value;
+            }
+            self.sink.put_group::<BITS>(group);
+            written += group.len();
+        }
     }
 }
 

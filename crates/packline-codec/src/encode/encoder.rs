@@ -259,7 +259,7 @@ impl<S: Sink> Encoder<S> {
 }
 
 /// Whether `T` is `Sized`. An unsized value, such as a slice, is never copied to the stack.
-const fn is_sized<T: ?Sized>() -> bool {
+pub(super) const fn is_sized<T: ?Sized>() -> bool {
     size_of::<&T>() == size_of::<usize>()
 }
 

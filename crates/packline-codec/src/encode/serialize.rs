@@ -1,6 +1,7 @@
 use super::{Encoder, Sink};
 use crate::Result;
 use crate::layout::{Layout, Size};
+use core::borrow::Borrow;
 
 /// A type that can be encoded. Derive it, or write the parts with [`Encoder::write`].
 ///
@@ -53,6 +54,17 @@ pub trait Serialize {
     #[inline(always)]
     fn serialize_fixed<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         self.serialize(encoder)
+    }
+
+    /// Writes what `get` gives for each of the items of `Encoder::write_seq`, and gives their number.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn serialize_items<I: ExactSizeIterator, B: Borrow<Self>, S: Sink>(
+        items: I,
+        get: impl Fn(I::Item) -> B,
+        encoder: &mut Encoder<S>,
+    ) -> Result<usize> {
+        encoder.write_items::<Self>(items.map(get))
     }
 
     /// A guess at the encoded length that looks at no more than `samples` elements of a sequence.

@@ -1,6 +1,7 @@
 //! Where an encoder's bytes go.
 
 use crate::Sealed;
+use core::borrow::Borrow;
 use packline_wire::{Writer, varint};
 
 /// The output behind an [`Encoder`](super::Encoder). Name it in a bound; its members are packline's
@@ -58,6 +59,23 @@ pub trait Sink {
     #[inline(always)]
     fn put_prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
         self.put_bytes(&block[..len]);
+    }
+
+    /// A hint that at least `len` bytes will follow.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn reserve(&mut self, _len: usize) {}
+
+    /// The `width` bytes of each of `items`, as far as that needs no more room. Gives how many it took.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_while_room<T: ?Sized>(
+        &mut self,
+        _width: usize,
+        _items: &mut impl Iterator<Item: Borrow<T>>,
+        _bytes: impl Fn(&T) -> &[u8],
+    ) -> usize {
+        0
     }
 
     /// A few bytes and then more.
@@ -164,6 +182,21 @@ impl Sink for Writer<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
         self.prefix(block, len);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reserve(&mut self, len: usize) {
+        Writer::reserve(self, len);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_while_room<T: ?Sized>(
+        &mut self,
+        width: usize,
+        items: &mut impl Iterator<Item: Borrow<T>>,
+        bytes: impl Fn(&T) -> &[u8],
+    ) -> usize {
+        self.while_room(width, items, bytes)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -2,8 +2,27 @@
 
 use super::prelude::*;
 use crate::raw::Raw;
-use core::num::NonZero;
+use core::{borrow::Borrow, num::NonZero};
 use packline_wire::{Zigzag, varint};
+
+/// Defines `serialize_items`. The iterator of a slice is written as that slice, and any other by `$body`.
+macro_rules! serialize_numbers {
+    (|$numbers:ident, $encoder:ident| $body:expr) => {
+        #[inline(always)]
+        fn serialize_items<I: ExactSizeIterator, B: Borrow<Self>, S: Sink>(
+            items: I,
+            get: impl Fn(I::Item) -> B,
+            $encoder: &mut Encoder<S>,
+        ) -> Result<usize> {
+            #[cfg(feature = "std")]
+            if let Some(slice) = packline_wire::downcast::as_slice::<Self, I>(&items) {
+                return Self::serialize_slice(slice, $encoder).map(|()| slice.len());
+            }
+            let $numbers = items.map(|item| *get(item).borrow());
+            $body
+        }
+    };
+}
 
 /// Types that always take their full width.
 macro_rules! full_width {
@@ -17,6 +36,8 @@ macro_rules! full_width {
                 encoder.sink.put_array(self.to_le_bytes());
                 Ok(())
             }
+
+            serialize_numbers!(|numbers, encoder| encoder.write_items::<Self>(numbers));
         }
 
         impl<'de> Deserialize<'de> for $number {
@@ -51,7 +72,6 @@ macro_rules! varint_integers {
                     if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
                 )
                 .injective()
-                .with_varint(|&value: &Self| (Self::BITS <= 64).then(|| (value as $wide).zigzag() as u64))
                 .with_ordinal(match Self::BITS {
                     ..=64 => Some(|value| value.abs_diff(Self::MIN) as u64),
                     _ => None,
@@ -77,6 +97,14 @@ macro_rules! varint_integers {
                 });
                 Ok(())
             }
+
+            serialize_numbers!(|numbers, encoder| {
+                if Self::BITS > 64 {
+                    return encoder.write_items::<Self>(numbers);
+                }
+                let varints = numbers.map(|number| (number as $wide).zigzag() as u64);
+                Ok(encoder.write_varints::<{ block_bits(<$wide>::BITS) }>(varints))
+            });
 
             #[inline]
             fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {

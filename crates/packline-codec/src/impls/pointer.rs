@@ -5,13 +5,11 @@ use crate::FixedWidth;
 use crate::encode::estimate;
 
 macro_rules! serialize_pointer {
-    ($is_reference:literal: $($pointer:ty),*) => {$(
+    ($pointer:ty $(, $more:item)?) => {
         fixed_width!([T: FixedWidth + ?Sized] $pointer);
 
         impl<T: Serialize + ?Sized> Serialize for $pointer {
             const WIRE_LAYOUT: Layout<Self> = match T::NESTS_BEHIND_POINTER {
-                true if $is_reference => Layout { is_reference: true, ..Layout::of(Size::UNKNOWN) }
-                    .with_varint(|value: &Self| (T::WIRE_LAYOUT.varint)(value)),
                 true => Layout::of(Size::UNKNOWN),
                 false => Layout::of(Size::COUNTED),
             };
@@ -24,11 +22,25 @@ macro_rules! serialize_pointer {
             fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
                 estimate::pointee::<T, FIXED>(self, samples)
             }
+
+            $($more)?
         }
-    )*};
+    };
 }
 
-serialize_pointer!(true: &T, &mut T);
+serialize_pointer!(
+    &T,
+    /// Here a reference only stands for its element, and is no level of nesting.
+    #[inline(always)]
+    fn serialize_items<I: ExactSizeIterator, B: core::borrow::Borrow<Self>, S: Sink>(
+        items: I,
+        get: impl Fn(I::Item) -> B,
+        encoder: &mut Encoder<S>,
+    ) -> Result<usize> {
+        T::serialize_items::<I, &T, S>(items, |item| *get(item).borrow(), encoder)
+    }
+);
+serialize_pointer!(&mut T);
 
 #[cfg(feature = "alloc")]
 mod owned {
@@ -44,7 +56,7 @@ mod owned {
     /// `$header` is what the pointer allocates beside its value.
     macro_rules! smart_pointer {
         ($pointer:ident, $header:expr, |$this:ident| $unique:expr) => {
-            serialize_pointer!(false: $pointer<T>);
+            serialize_pointer!($pointer<T>);
 
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);

@@ -76,8 +76,6 @@ impl<T> Drop for Filled<'_, T> {
 /// it drops the fields so far.
 pub struct Parts<'p, T, const N: usize> {
     whole: *mut T,
-    /// The field that is being read.
-    next: *mut (),
     /// The first `len` are the fields that need dropping, each with the function for that.
     to_drop: [MaybeUninit<(*mut (), DropField)>; N],
     len: usize,
@@ -91,7 +89,7 @@ impl<'p, T, const N: usize> Parts<'p, T, N> {
     #[inline]
     pub fn new(place: &'p mut MaybeUninit<T>) -> (Self, *mut T) {
         let (whole, to_drop) = (place.as_mut_ptr(), [const { MaybeUninit::uninit() }; N]);
-        (Self { whole, next: ptr::null_mut(), to_drop, len: 0, place: PhantomData }, whole)
+        (Self { whole, to_drop, len: 0, place: PhantomData }, whole)
     }
 
     /// The place of the next field.
@@ -100,20 +98,23 @@ impl<'p, T, const N: usize> Parts<'p, T, N> {
     ///
     /// `field` must be an aligned field behind the pointer that `new` gave, and not given before.
     #[inline]
-    pub unsafe fn place<F>(&mut self, field: *mut F) -> &'p mut MaybeUninit<F> {
-        self.next = field.cast();
+    pub unsafe fn place<F>(&self, field: *mut F) -> &'p mut MaybeUninit<F> {
         // SAFETY: the caller's guarantee, and the whole is borrowed for `'p`.
         unsafe { &mut *field.cast() }
     }
 
-    /// Takes over the value of that field.
+    /// Takes over the `value` of that field.
+    ///
+    /// # Safety
+    ///
+    /// `field` must be what `place` was given last.
     #[inline]
-    pub fn keep<F>(&mut self, field: Filled<'p, F>) {
-        field.leave_at(self.next.cast());
+    pub unsafe fn keep<F>(&mut self, value: Filled<'p, F>, field: *mut F) {
+        value.leave_at(field);
         if const { core::mem::needs_drop::<F>() } {
-            // SAFETY: `drop` calls this once, for the `F` that lies at `next`.
+            // SAFETY: `drop` calls this once, for the `F` that lies at `field`.
             let drop: DropField = |field| unsafe { field.cast::<F>().drop_in_place() };
-            self.to_drop[self.len].write((self.next, drop));
+            self.to_drop[self.len].write((field.cast(), drop));
             self.len += 1;
         }
     }

@@ -49,6 +49,7 @@ impl<'a, T> Spare<'a, T> {
     }
 
     /// As `fill`, for elements that are built in their place.
+    #[inline(always)]
     pub(crate) fn fill_places(
         mut self,
         mut next: impl FnMut(usize, &mut MaybeUninit<T>) -> Result<Filled<'_, T>>,

@@ -75,7 +75,8 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
                 #read
             }
 
-            #(fn deserialize_into<'__p, const __FIXED: ::core::primitive::bool, #source>(
+            #(#inlining
+            fn deserialize_into<'__p, const __FIXED: ::core::primitive::bool, #source>(
                 #decoder,
                 #place,
             ) -> #filled {
@@ -196,7 +197,7 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
             quote! {
                 let #binding = unsafe { __parts.place(&raw mut (*__this).#member) };
                 let #binding = #read;
-                __parts.keep(#binding);
+                unsafe { __parts.keep(#binding, &raw mut (*__this).#member) };
             }
         }));
         let (count, each) = (fields.len(), in_struct(model, each));

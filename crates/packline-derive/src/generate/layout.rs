@@ -51,7 +51,7 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
     // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
     let raw = packing.as_ref().map(|_| quote!(.with_raw(unsafe { __raw.witness::<Self>() })));
     let copies = builds_in_place(model).then(|| match model.body {
-        Body::Struct(_) => quote!(.with_copies(__derive::Copies::NONE)),
+        Body::Struct(_) => quote!(.built_in_place()),
         Body::Enum(_) => quote!(.with_copies(__derive::Copies::STAGED)),
     });
     quote! {

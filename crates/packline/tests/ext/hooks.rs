@@ -1,5 +1,6 @@
 //! Collections written by hand on `write_seq` and `read_seq`, and containers on the macros.
 
+use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::ops::{Deref, DerefMut};
 
@@ -74,6 +75,52 @@ fn a_hand_written_collection_has_the_bytes_and_the_errors_of_a_vec() {
     assert_eq!(failure(encode(&Bag::<_, true>(vec![Liar(3), Liar(2)]))).path(), "[1]");
 }
 
+/// The same elements, written from an iterator that is no slice's: as references, or else as values.
+struct Deque<T, const BY_VALUE: bool>(VecDeque<T>);
+
+impl<T: Serialize + Clone, const BY_VALUE: bool> Serialize for Deque<T, BY_VALUE> {
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        if BY_VALUE {
+            encoder.write_seq(self.0.iter().cloned())
+        } else {
+            encoder.write_seq(&self.0)
+        }
+    }
+}
+
+#[test]
+fn any_iterator_gives_the_bytes_of_a_vec_in_any_output() {
+    fn assert_writes(value: &impl Serialize, expected: &[u8]) {
+        assert_eq!(encode(value).unwrap(), expected);
+        assert_eq!(packline::encoded_len(value).unwrap(), expected.len());
+        let mut exact = vec![0; expected.len()];
+        packline::encode_slice(value, &mut exact).unwrap();
+        assert_eq!(exact, expected);
+        assert!(packline::encode_slice(value, &mut exact[1..]).is_err());
+    }
+    fn check<T: Serialize + Clone>(element: fn(u32) -> T) {
+        for len in [0, 1, 3, 4, 5, 17, 700] {
+            let items: Vec<T> = (0..len).map(element).collect();
+            let expected = encode(&items).unwrap();
+            assert_writes(&Deque::<_, false>(items.clone().into()), &expected);
+            assert_writes(&Deque::<_, true>(items.clone().into()), &expected);
+            assert_writes(&Bag::<_, true>(items), &expected);
+        }
+    }
+    check(|n| n as f32);
+    check(|n| -i64::from(n) << (n % 50));
+    check(|n| [n as u8; 3]);
+}
+
+#[test]
+fn a_loop_reads_structs_of_small_integers_as_a_vec_does() {
+    type Counts = (u16, u32, u64, i32, i64);
+    let counts: Vec<Counts> = (0..200).map(|n| (n % 130, 1, 2, -3, i64::from(n % 66))).collect();
+    let bytes = encode(&counts).unwrap();
+    assert_reads_as_vec::<Counts>(Config::new(), &bytes);
+    assert_reads_as_vec::<Counts>(Config::new(), &bytes[..bytes.len() - 1]);
+}
+
 #[test]
 fn a_hand_written_collection_keeps_to_the_limits() {
     let tight = Config::new().with_max_alloc(1024);
@@ -140,6 +187,7 @@ fn an_iterator_of_another_length_than_it_claims_is_refused() {
     assert_eq!(encode(&Liar(3)).unwrap(), [3, 0, 1, 2]);
     assert_fails(encode(&Liar(2)), Custom, "of length 2 gave 3");
     assert_fails(encode(&Liar(4)), Custom, "of length 4 gave 3");
+    assert_fails(encode(&Liar(usize::MAX)), Custom, "gave 3");
 }
 
 #[test]
