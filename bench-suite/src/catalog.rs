@@ -1,11 +1,13 @@
 //! Every row of the suite.
 
+use std::collections::BTreeMap;
+
 use crate::formats;
 use crate::operations::{self, clone, memcpy};
 use crate::row::{Against, Data, Row, Section};
 use crate::scale::Scale;
 use crate::workloads::user::{self, AlignedUser, FixedUser, User};
-use crate::workloads::{game, log, mesh, others, record, save, text};
+use crate::workloads::{game, log, mesh, others, record, save, text, variants};
 
 /// packline and the listed peers, by default all of them, doing one function of `operations`.
 macro_rules! contestants {
@@ -160,6 +162,13 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         ),
         (
             plain(
+                "variants",
+                "A second data set for each tuned type, with other sizes and distributions. They are against the same peers as the first.",
+            ),
+            variant_rows(scale),
+        ),
+        (
+            plain(
                 "hand-written",
                 "A collection on `write_seq` and `read_seq`, over a `Vec` of the same elements. `decode` collects, and `decode-loop` pushes.",
             ),
@@ -293,13 +302,44 @@ where
 fn integer_rows(scale: Scale) -> Vec<Row> {
     let mixed = Data::new(move || others::mixed_u64s(scale));
     let small = Data::new(move || others::small_integers(scale));
-    let rows = [standard_rows!("mixed-u64", &mixed), standard_rows!("small-ints", &small)];
+    rows_of_integers(("mixed-u64", mixed), ("small-ints", small))
+}
+
+fn rows_of_integers(
+    numbers: (&str, Data<Vec<u64>>),
+    structs: (&str, Data<Vec<others::Counters>>),
+) -> Vec<Row> {
+    let rows = [standard_rows!(numbers.0, &numbers.1), standard_rows!(structs.0, &structs.1)];
     rows.into_iter().flatten().map(|row| row.against(Against::VarintPeers)).collect()
 }
 
 fn map_rows(scale: Scale) -> Vec<Row> {
     let hashed = Data::new(move || others::hash_map(scale));
     let ordered = Data::new(move || others::btree_map(scale));
-    let rows = [standard_rows!("hash-map", &hashed), standard_rows!("btree-map", &ordered)];
+    rows_of_maps(("hash-map", hashed), ("btree-map", ordered))
+}
+
+fn rows_of_maps(
+    hashed: (&str, Data<others::SeededMap<String, u32>>),
+    ordered: (&str, Data<BTreeMap<u32, String>>),
+) -> Vec<Row> {
+    let rows = [standard_rows!(hashed.0, &hashed.1), standard_rows!(ordered.0, &ordered.1)];
     rows.into_iter().flatten().map(|row| row.against(Against::Peer("pack-io"))).collect()
+}
+
+/// Encoding into a reused buffer, and decoding.
+fn variant_rows(scale: Scale) -> Vec<Row> {
+    let game = Data::new(move || variants::game(scale));
+    let mesh = Data::new(move || variants::mesh(scale));
+    let integers = rows_of_integers(
+        ("variant-u64", Data::new(move || variants::small_u64s(scale))),
+        ("variant-ints", Data::new(move || variants::small_integers(scale))),
+    );
+    let maps = rows_of_maps(
+        ("variant-hash", Data::new(move || variants::hash_map(scale))),
+        ("variant-btree", Data::new(move || variants::btree_map(scale))),
+    );
+    let shaped = [standard_rows!("variant-game", &game), standard_rows!("variant-mesh", &mesh)];
+    let rows = shaped.into_iter().flatten().chain(integers).chain(maps);
+    rows.filter(|row| row.matches("encode-reused") || row.matches("decode$")).collect()
 }

@@ -32,11 +32,12 @@ impl<'de, T: Deserialize<'de>, const COLLECTS: bool> Deserialize<'de> for Bag<T,
     }
 }
 
-/// Numbers of every length, and the lines of `log`.
+/// Integers of every length, the lines of `log`, and floats.
 pub fn rows(scale: Scale) -> Vec<Row> {
     let numbers = rows_of("seq-u64", Data::new(move || others::mixed_u64s(scale)));
     let lines = rows_of("seq-lines", Data::new(move || log::generate(scale).lines));
-    numbers.into_iter().chain(lines).collect()
+    let floats = Data::new(move || others::mixed_u64s(scale).iter().map(|&it| it as f32).collect());
+    numbers.into_iter().chain(lines).chain(rows_of("seq-f32", floats)).collect()
 }
 
 fn rows_of<T>(workload: &str, plain: Data<Vec<T>>) -> [Row; 3]

@@ -13,5 +13,6 @@ pub mod save;
 pub mod shapes;
 pub mod text;
 pub mod user;
+pub mod variants;
 pub mod versioned;
 pub mod views;
