@@ -12,6 +12,7 @@ extern crate std;
 #[macro_use]
 mod error;
 
+mod atomics;
 #[cfg(any(feature = "chrono", feature = "jiff02", feature = "time"))]
 mod calendar;
 #[cfg(feature = "columns")]

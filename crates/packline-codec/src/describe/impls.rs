@@ -68,20 +68,14 @@ describe!(
 );
 describe!([T: Describe] Fixed<T> => |registry, _| T::describe(registry, true));
 
-macro_rules! atomics {
-    ($($width:literal: $($atomic:ident $value:ty),*;)*) => {$($(
-        #[cfg(target_has_atomic = $width)]
+#[allow(unused_macros, reason = "a target may have no atomics")]
+macro_rules! atomic {
+    ($atomic:ident $value:ty) => {
         describe!([] atomic::$atomic => |registry, fixed| <$value>::describe(registry, fixed));
-    )*)*};
+    };
 }
 
-atomics! {
-    "8": AtomicBool bool, AtomicU8 u8, AtomicI8 i8;
-    "16": AtomicU16 u16, AtomicI16 i16;
-    "32": AtomicU32 u32, AtomicI32 i32;
-    "64": AtomicU64 u64, AtomicI64 i64;
-    "ptr": AtomicUsize usize, AtomicIsize isize;
-}
+crate::atomics::for_each_atomic!(atomic);
 
 describe!(
     [T: Describe] [T], [T: Describe] Vec<T>, [T: Describe] VecDeque<T>, [T: Describe] LinkedList<T>, [T: Describe] Seq<'_, T>

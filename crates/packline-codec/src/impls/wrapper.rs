@@ -105,9 +105,9 @@ mod locks {
     guarded!(RwLock, enter_once, read, "the RwLock is poisoned", |this| this.get_mut().ok());
 }
 
-macro_rules! atomics {
-    ($($width:literal: $($atomic:ident $value:ty),*;)*) => {$($(
-        #[cfg(target_has_atomic = $width)]
+#[allow(unused_macros, reason = "a target may have no atomics")]
+macro_rules! atomic {
+    ($atomic:ident $value:ty) => {
         const _: () = {
             use core::sync::atomic::{$atomic, Ordering};
 
@@ -115,13 +115,7 @@ macro_rules! atomics {
             serialize_through!([] $atomic => $value, |this| &this.load(Ordering::Relaxed));
             deserialize_wrapped!([] $atomic => $value, $atomic::new, |this| Some(this.get_mut()));
         };
-    )*)*};
+    };
 }
 
-atomics! {
-    "8": AtomicBool bool, AtomicU8 u8, AtomicI8 i8;
-    "16": AtomicU16 u16, AtomicI16 i16;
-    "32": AtomicU32 u32, AtomicI32 i32;
-    "64": AtomicU64 u64, AtomicI64 i64;
-    "ptr": AtomicUsize usize, AtomicIsize isize;
-}
+crate::atomics::for_each_atomic!(atomic);

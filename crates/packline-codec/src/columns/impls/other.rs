@@ -30,24 +30,18 @@ newtypes!(Wrapping: false, Saturating: false, Reverse: false, Fixed: true);
 
 columnar_as!([T: Columnar + Copy] Cell<T> => T: fixed, |this| Ok(this.get()), |value| Some(Cell::new(value)));
 
-macro_rules! atomics {
-    ($($width:literal: $($atomic:ident $value:ty),*;)*) => {$($(
-        #[cfg(target_has_atomic = $width)]
+#[allow(unused_macros, reason = "a target may have no atomics")]
+macro_rules! atomic {
+    ($atomic:ident $value:ty) => {
         columnar_as!(
             [] core::sync::atomic::$atomic => $value: fixed,
             |this| Ok(this.load(core::sync::atomic::Ordering::Relaxed)),
             |value| Some(value.into()),
         );
-    )*)*};
+    };
 }
 
-atomics! {
-    "8": AtomicBool bool, AtomicU8 u8, AtomicI8 i8;
-    "16": AtomicU16 u16, AtomicI16 i16;
-    "32": AtomicU32 u32, AtomicI32 i32;
-    "64": AtomicU64 u64, AtomicI64 i64;
-    "ptr": AtomicUsize usize, AtomicIsize isize;
-}
+crate::atomics::for_each_atomic!(atomic);
 
 columnar_as!(
     [] Duration => (u64, u32),
