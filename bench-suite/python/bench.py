@@ -26,7 +26,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 SCHEMAS = HERE.parent / "schemas"
 OUT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "python-bench"
-ROUNDS = 7
+ROUNDS = 5
 
 
 @dataclass
@@ -47,7 +47,6 @@ def contestants(workload: Workload) -> list[Contestant]:
     message = getattr(importlib.import_module("workloads_pb2"), workload.name.title())
     schema, ours = spec.parse_schema(schema_file.read_bytes()), workload.build(module)
     spec_encode = partial(spec.encode, schema)
-    assert module.encode(ours) == spec_encode(workload.plain)
     return [
         Contestant(ours, module.encode, module.decode),
         # It gives an `f32` as its shortest digits, so its answer is compared as bytes.
@@ -81,6 +80,7 @@ def show(name: str, operation: str, figures: list[float], cell: str) -> None:
 def measure(workload: Workload) -> None:
     field = contestants(workload)
     outputs = [it.encode(it.value) for it in field]
+    assert outputs[0] == outputs[1]
     for it, output in zip(field, outputs, strict=True):
         assert it.essence(it.decode(output)) == it.essence(it.value)
     # The collector would otherwise go through every contestant's data in each one's time.

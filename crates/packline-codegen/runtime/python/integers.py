@@ -6,15 +6,27 @@ from .errors import PacklineError, _expected, _truncated
 
 
 def _read_varint(data: bytes, at: int, bits: int) -> tuple[int, int]:
+    """`bits` is 16 or more."""
+    # A loop takes twice as long, so the first four bytes have none.
+    try:
+        if (value := data[at]) < 128:
+            return value, at + 1
+        if (byte := data[at + 1]) < 128:
+            return value + byte * 128 - 128, at + 2
+        value += byte * 128 - 0x4080
+        if (byte := data[at + 2]) < 4 or (byte < 128 and bits > 16):
+            return value + byte * 0x4000, at + 3
+        if bits > 16 and (last := data[at + 3]) < 128:
+            return value + (byte - 128) * 0x4000 + last * 0x200000, at + 4
+    except IndexError:
+        raise _truncated(at) from None
     value = shift = 0
-    end = at
     for byte in data[at : at + (bits + 6) // 7]:
-        end += 1
         if byte < 128:
             value += byte << shift
             if value >> bits:
                 raise PacklineError("Invalid", f"a varint does not fit {bits} bits", at)
-            return value, end
+            return value, at + shift // 7 + 1
         value += byte - 128 << shift
         shift += 7
     if shift < bits:

@@ -67,20 +67,6 @@ def _write_char(out: bytearray, value: object) -> None:
     _put_varint(out, ord(value))
 
 
-def _read_c_string(data: bytes, at: int) -> tuple[bytes, int]:
-    text, end = _read_counted(data, at)
-    if 0 in text:
-        raise PacklineError("Invalid", "a zero byte in a C string", at)
-    return text, end
-
-
-def _write_c_string(out: bytearray, value: object) -> None:
-    text = _as_bytes(value)
-    if 0 in text:
-        raise PacklineError("Invalid", "a zero byte in a C string")
-    _put_counted(out, text)
-
-
 def _read_bytes(data: bytes, at: int, state: _State, most: int | None = None) -> tuple[bytes, int]:
     size, first = data[at], at + 1
     if size > 127:
@@ -100,6 +86,19 @@ def _write_bytes(out: bytearray, value: object, state: _State, most: int | None 
     if state.levels <= 0:
         raise _exceeds("nesting", "max_depth", None)
     _put_counted(out, data)
+
+
+def _read_c_string(data: bytes, at: int, state: _State) -> tuple[bytes, int]:
+    text, end = _read_bytes(data, at, state)
+    if 0 in text:
+        raise PacklineError("Invalid", "a zero byte in a C string", at)
+    return text, end
+
+
+def _write_c_string(out: bytearray, value: object, state: _State) -> None:
+    if 0 in _as_bytes(value):
+        raise PacklineError("Invalid", "a zero byte in a C string")
+    _write_bytes(out, value, state)
 
 
 def _read_byte_array(data: bytes, at: int, size: int) -> tuple[bytes, int]:

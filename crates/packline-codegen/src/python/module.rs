@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, VecDeque};
 /// What the printed code declares itself, at the top level or in its functions.
 const OWN_NAMES: &str = "\
     Root root encode decode _SCHEMA at data end error field first flag high item members out size \
-    start state step tail value version";
+    start state step stop tail value version";
 
 /// A field named `mro` would get `type.mro` as its default. The others are in use where the class
 /// or its `__init__` is defined.

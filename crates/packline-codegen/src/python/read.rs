@@ -7,7 +7,7 @@
 use super::classes::is_keyword_only;
 use super::module::Module;
 use super::source::{bool_literal, bytes_literal};
-use super::values::{is_bytes, may_be_none};
+use super::values::{is_bytes, may_be_none, struct_code};
 use crate::code::{Code, literal};
 use crate::model::{Slot, is_required, oldest_version};
 use packline_reflect::__plan::{Enum, Field, Id, Integer, Keys, Kind, Record, Scalar, Versioned};
@@ -267,13 +267,16 @@ fn call(module: &Module<'_>, id: Id) -> Option<String> {
         Kind::Text { max: None } | Kind::Option(_) => return None,
         Kind::Record(_) if model.pointee(id).is_some() => return None,
         Kind::Text { max } => return Some(format!("_read_string(data, at{})", bound(max))),
-        Kind::Scalar(Scalar::Json) => ("_read_json".into(), String::new()),
+        Kind::Scalar(scalar @ (Scalar::Json | Scalar::CString)) => {
+            (format!("_read_{}", scalar.name()), String::new())
+        }
         Kind::Scalar(scalar) => return Some(format!("_read_{}(data, at)", scalar.name())),
         Kind::Array { len, .. } if is_bytes(model, id) => {
             return Some(format!("_read_byte_array(data, at, {len})"));
         }
         Kind::Array { element, len } => {
-            ("_read_array".into(), format!(", {}, {len}, {}", reader(element), cost(&[element])))
+            let rest = cost(&[element]) + &struct_code(model, element);
+            ("_read_array".into(), format!(", {}, {len}, {rest}", reader(element)))
         }
         Kind::List { max, .. } if is_bytes(model, id) => ("_read_bytes".into(), bound(max)),
         Kind::List { element, max, keys } => {
@@ -284,7 +287,10 @@ fn call(module: &Module<'_>, id: Id) -> Option<String> {
                     let write = module.writer(element);
                     ("_read_distinct".into(), format!(", {read}, {write}, {cost}"))
                 }
-                _ => ("_read_list".into(), format!(", {read}, {cost}{}", bound(max))),
+                _ => {
+                    let rest = bound(max) + &struct_code(model, element);
+                    ("_read_list".into(), format!(", {read}, {cost}{rest}"))
+                }
             }
         }
         Kind::Map { key, value, .. } => {
@@ -325,11 +331,10 @@ fn statements(module: &Module<'_>, code: &mut Code, id: Id, value: &str) {
         }
         Kind::Scalar(_) => code.line(format!("({value},) = _unpack_f64(data, at)\nat += 8")),
         Kind::Text { .. } => {
-            code.line("if (size := data[at]) < 128 and (first := at + 1) + size <= len(data):");
-            code.line(format!("    {value} = data[first : first + size].decode()"));
-            code.line(format!(
-                "    at = first + size\nelse:\n    {value}, at = _read_string(data, at)"
-            ));
+            code.line("first, size = at + 1, data[at]");
+            code.line("if size < 128 and (stop := first + size) <= len(data):");
+            code.line(format!("    {value} = data[first:stop].decode()\n    at = stop"));
+            code.line(format!("else:\n    {value}, at = _read_string(data, at)"));
         }
         Kind::Option(inner) => {
             code.line(format!(
@@ -369,7 +374,7 @@ fn integer(Integer { bits, signed, .. }: Integer, value: &str) -> String {
         (8, true) => format!("{value} = (data[at] ^ 128) - 128\nat += 1"),
         _ => format!(
             "if ({value} := data[at]) < 128:\n    at += 1\n\
-             elif (high := data[at + 1]) < 128:\n    {value} += (high << 7) - 128\n    at += 2\n\
+             elif (high := data[at + 1]) < 128:\n    {value} += high * 128 - 128\n    at += 2\n\
              else:\n    {value}, at = _read_varint(data, at, {bits}){zigzag}"
         ),
     }

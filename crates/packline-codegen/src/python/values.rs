@@ -1,7 +1,7 @@
-//! Which types can be the key of a `dict` or a `set`, and so must be frozen.
+//! How Python holds the values of a type: as bytes, as keys that it can hash, or as `None`.
 
 use crate::model::{Model, parts};
-use packline_reflect::__plan::{Id, Keys, Kind, Scalar};
+use packline_reflect::__plan::{Id, Integer, Keys, Kind, Scalar};
 
 /// For each type, what Python's hashing makes of its values.
 pub struct Hashing {
@@ -53,6 +53,23 @@ pub fn is_bytes(model: &Model, id: Id) -> bool {
         }
         _ => false,
     }
+}
+
+/// The argument that lets the runtime take a list of `element` in one call to `struct`, if it can.
+pub fn struct_code(model: &Model, element: Id) -> String {
+    let code = match model[element].kind {
+        Kind::Scalar(Scalar::Bool) => '?',
+        Kind::Scalar(Scalar::F32) => 'f',
+        Kind::Scalar(Scalar::F64) => 'd',
+        Kind::Integer(Integer { bits: bits @ ..=64, signed, fixed, nonzero: false })
+            if fixed || bits == 8 =>
+        {
+            let code = ['b', 'h', 'i', 'q'][bits.ilog2() as usize - 3];
+            if signed { code } else { code.to_ascii_uppercase() }
+        }
+        _ => return String::new(),
+    };
+    format!(", code=\"{code}\"")
 }
 
 /// Whether a value of `id` may be `None`, so that an option around it needs `Some`.

@@ -2,7 +2,7 @@
 
 use super::module::{Class, Job, Module};
 use super::source::{bool_literal, bytes_literal, varint};
-use super::values::{is_bytes, may_be_none};
+use super::values::{is_bytes, may_be_none, struct_code};
 use crate::code::{Code, literal};
 use crate::model::{Slot, is_required};
 use packline_reflect::__plan::{Enum, Field, Id, Integer, Keys, Kind, Scalar, Versioned};
@@ -226,20 +226,24 @@ fn call(module: &Module<'_>, id: Id, value: &str) -> String {
                 (.., false) => format!("_write_varint(out, {value}, {bits})"),
             }
         }
-        Kind::Scalar(Scalar::Json) => format!("_write_json(out, {value}, state)"),
+        Kind::Scalar(scalar @ (Scalar::Json | Scalar::CString)) => {
+            format!("_write_{}(out, {value}, state)", scalar.name())
+        }
         Kind::Scalar(scalar) => format!("_write_{}(out, {value})", scalar.name()),
         Kind::Text { max } => format!("_write_string(out, {value}{})", bound(max)),
         Kind::Array { len, .. } if is_bytes(model, id) => {
             format!("_write_byte_array(out, {value}, {len})")
         }
         Kind::Array { element, len } => {
-            format!("_write_array(out, {value}, state, {}, {len})", writer(element))
+            let code = struct_code(model, element);
+            format!("_write_array(out, {value}, state, {}, {len}{code})", writer(element))
         }
         Kind::List { max, .. } if is_bytes(model, id) => {
             format!("_write_bytes(out, {value}, state{})", bound(max))
         }
         Kind::List { element, max, keys: None } => {
-            format!("_write_list(out, {value}, state, {}{})", writer(element), bound(max))
+            let code = struct_code(model, element);
+            format!("_write_list(out, {value}, state, {}{}{code})", writer(element), bound(max))
         }
         Kind::List { element, keys: Some(keys), .. } => {
             let source = if is_hashed { "_entries_of_set" } else { "_entries_of_list" };

@@ -47,6 +47,8 @@ MISFITS: dict[type[Any], list[object]] = {
     shop.Blob: ["a", [1], 3],
     shop.Digest: [b"a", b"abc"],
     shop.Pair: [[1], [1, 2, 3], "ab", b"ab", {1, 2}],
+    shop.Floats: [[1.0, 1e39], [1.0, True], [1e300, -1e300]],
+    shop.Offsets: [[1, 128], [1, True], [1.0]],
     shop.Tuple: [(1,), (1, True, 2), [1, True], (1, 1)],
     shop.Units: [[None], iter([])],
     shop.Maybe: [1, shop.Some(shop.Some(1)), shop.Ok(1)],
@@ -127,6 +129,7 @@ class Values(unittest.TestCase):
     def test_a_nan_keeps_its_bits(self) -> None:
         for text in "01 00 80 7f", "23 01 c0 ff":
             self.assertEqual(encode(shop.F32, decode(shop.F32, text)), text)
+            self.assertEqual(encode(shop.Floats, decode(shop.Floats, "01" + text)), "01 " + text)
         [low_bits_only] = struct.unpack("<d", bytes.fromhex("01 00 00 00 00 00 f0 7f"))
         self.assertEqual(encode(shop.F32, low_bits_only), "00 00 c0 7f")
 
