@@ -80,7 +80,7 @@ class LogReader(typing.Generic[_T]):
         return max((entry.records.stop for entry in self._log.scan(at, length)), default=length)
 
     def tell(self) -> int:
-        """The number after that of the last record that was read, or the one that was sought."""
+        """The number at which reading goes on."""
         return self._position
 
     def seek(self, number: int) -> None:
@@ -102,7 +102,14 @@ class LogReader(typing.Generic[_T]):
 
     def __next__(self) -> _T:
         while True:
-            entry = next(self._entries)
+            try:
+                entry = next(self._entries)
+            except StopIteration:
+                raise
+            except BaseException:
+                # That has ended the generator, and a retry must not look like the end of the log.
+                self._entries = self._read_entries()
+                raise
             if isinstance(entry, PacklineError):
                 error = entry
             else:
@@ -125,10 +132,12 @@ class LogReader(typing.Generic[_T]):
             records = range(max(entry.records.start, self._position), entry.records.stop)
             if isinstance(entry, _Damage):
                 yield from self._report(entry, records)
-            elif entry.is_schema:
+                continue
+            if entry.is_schema:
                 self._take_schema(entry)
             elif records and entry.head.kind != _GAP_BLOCK:
                 yield from self._read_block(entry, records)
+            self._position = max(self._position, records.stop)
 
     def _report(self, damage: _Damage, records: range) -> typing.Iterator[PacklineError]:
         matters = records or damage.is_open_ended or (self._on_error and not damage.records)

@@ -110,6 +110,13 @@ class Reading(unittest.TestCase):
             tracemalloc.stop()
         self.assertLess(peak, (HERE / "rows-None.log").stat().st_size / 2)
 
+    def test_a_failed_read_can_be_tried_again(self) -> None:
+        file = io.BytesIO((HERE / "small.log").read_bytes())
+        log = LogReader(root, file)
+        with mock.patch.object(file, "read", side_effect=OSError):
+            self.assertRaises(OSError, next, log)
+        self.assertEqual([it.id for it in log], list(range(6)))
+
     def test_a_reader_follows_a_writer(self) -> None:
         data, ids = (HERE / "small.log").read_bytes(), list[int]()
         with tempfile.TemporaryDirectory() as directory:
@@ -145,6 +152,15 @@ class Damage(unittest.TestCase):
         self.assertEqual([*ids, *lost, *(it.id for it in log)], list(range(COUNT)))
         self.assertEqual(lost_by(read_all(bytes(data), lost[3])[1]), list(lost[3:]))
         self.assertEqual(read_all(bytes(data), lost.stop)[1], [])
+
+    def test_damage_is_reported_once_to_a_reader_that_follows(self) -> None:
+        data = (HERE / "small.log").read_bytes().replace(b"user 5", b"user 6") + bytes(40)
+        errors: list[PacklineError] = []
+        log, ids = LogReader(root, io.BytesIO(data), on_error=errors.append), list[int]()
+        for _ in range(3):
+            ids += [it.id for it in log]
+            log.refresh()
+        self.assertEqual((ids, lost_by(errors), len(errors)), ([0, 1, 2, 3], [4, 5], 2))
 
     def test_a_log_without_its_start_is_still_read(self) -> None:
         data = (HERE / "rows-None.log").read_bytes()
