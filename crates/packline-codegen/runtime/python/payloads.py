@@ -44,7 +44,8 @@ class Codec(typing.Generic[_T]):
             self._write(out, value, _State(limits))
             return bytes(out)
         except _WRITE_FAULTS as error:
-            raise _locate_value(error, "") from None
+            # The path says more than the calls that led there.
+            raise _locate_value(error, "").with_traceback(None) from None
         except (RecursionError, MemoryError) as error:
             raise _exhausted(error, None) from None
 
@@ -57,7 +58,7 @@ class Codec(typing.Generic[_T]):
             state.charge(self._memory + len(data), 0)
             value, at = self._read(data, 0, state)
         except _READ_FAULTS as error:
-            raise _locate(error, 0, "") from None
+            raise _locate(error, 0, "").with_traceback(None) from None
         except (RecursionError, MemoryError) as error:
             raise _exhausted(error, 0) from None
         if at != len(data):
