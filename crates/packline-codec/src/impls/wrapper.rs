@@ -109,11 +109,11 @@ mod locks {
 macro_rules! atomic {
     ($atomic:ident $value:ty) => {
         const _: () = {
-            use core::sync::atomic::{$atomic, Ordering};
+            use core::sync::atomic::{Ordering, $atomic};
 
-            fixed_width!([] $atomic);
-            serialize_through!([] $atomic => $value, |this| &this.load(Ordering::Relaxed));
-            deserialize_wrapped!([] $atomic => $value, $atomic::new, |this| Some(this.get_mut()));
+    fixed_width!([] $atomic);
+    serialize_through!([] $atomic => $value, |this| &this.load(Ordering::Relaxed));
+    deserialize_wrapped!([] $atomic => $value, $atomic::new, |this| Some(this.get_mut()));
         };
     };
 }
