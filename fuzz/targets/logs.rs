@@ -4,7 +4,8 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use packline::logfile::{BlockReader, Compression, Entry, MAGIC, Options, Reader, Writer};
+use packline::logfile::__backend::{BlockReader, Entry, MAGIC};
+use packline::logfile::{Compression, Options, Reader, Writer};
 use packline::{Columnar, Describe, Deserialize, Serialize, frame::FrameWriter};
 use packline_fuzz::LIMITS;
 use packline_logfile::__backend::{Disk, Input};
@@ -24,7 +25,7 @@ enum Case {
     Written {
         edits: Vec<Edit>,
         block_len: u8,
-        has_lz4: bool,
+        compression: u8,
         sessions: Vec<(bool, Vec<Record>)>,
     },
 }
@@ -32,7 +33,7 @@ enum Case {
 #[derive(Arbitrary, Debug)]
 struct Forged {
     kind: u8,
-    has_lz4: bool,
+    compression: u8,
     /// The head's numbers where they differ from a true writer's: their index, and their value.
     lies: Vec<(u8, u64)>,
     count: u8,
@@ -72,7 +73,7 @@ fn forge(blocks: &[Forged]) -> Vec<u8> {
     let mut file = FrameWriter::checked([&header[..], &crc(&[&header])].concat());
     let (own_schema, mut first, mut schema) =
         (packline::schema::Schema::of::<Record>().to_json(), 0u64, 0);
-    for Forged { kind, has_lz4, lies, count, body } in blocks {
+    for Forged { kind, compression, lies, count, body } in blocks {
         let (kind, offset) = (kind % 5, file.get_ref().len() as u64);
         let (count, body) = match kind {
             1 if body.is_empty() => (0, own_schema.as_bytes()),
@@ -81,7 +82,7 @@ fn forge(blocks: &[Forged]) -> Vec<u8> {
         schema = if kind == 1 { offset } else { schema };
         let mut numbers = [offset, first, count, schema, 0, 0, body.len() as u64, 0];
         lies.iter().for_each(|&(index, value)| numbers[usize::from(index % 8)] = value);
-        let head = packline::encode(&(kind, has_lz4, numbers)).unwrap();
+        let head = packline::encode(&(kind, compression % 4, numbers)).unwrap();
         let trailer = [numbers[1], numbers[2]].map(u64::to_le_bytes).concat();
         let crcs = [crc(&[MARKER, &head]), crc(&[MARKER, &trailer])];
         file.write_payload(&[MARKER, &head, &crcs[0], body, &trailer, &crcs[1]].concat()).unwrap();
@@ -192,8 +193,9 @@ libfuzzer_sys::fuzz_target!(|case: Case| match case {
         read(&bytes);
         go_on(&bytes);
     }
-    Case::Written { edits, block_len, has_lz4, sessions } => {
-        let compression = if has_lz4 { Compression::Lz4 } else { Compression::None };
+    Case::Written { edits, block_len, compression, sessions } => {
+        let compression =
+            [Compression::None, Compression::Lz4, Compression::Zstd][usize::from(compression % 3)];
         let options = Options::new().with_block_len(block_len.into()).with_compression(compression);
         let (file, mut written) = (Memory::default(), Vec::new());
         for (has_columns, records) in sessions {

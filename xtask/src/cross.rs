@@ -12,11 +12,11 @@ use crate::{Result, shell};
 pub const USAGE: &str = "\
 cargo xtask cross [TARGET...] [--test NAME]...
     Runs the library tests under QEMU on aarch64, i686 and s390x, and builds for thumbv6m and wasm32.
-    --test NAME  beside packline-wire's tests, run only this binary of crates/packline/tests
+    --test NAME  beside packline-wire's tests, run only this test binary of packline or packline-logfile
     A target that is not installed is built from rust-src. If the toolchain has none, set
     CROSS_TOOLCHAIN to the directory of one that has; otherwise micromamba makes one under target/.";
 
-/// All test binaries but the one that runs the compiler.
+/// The test binaries of the library. Those of the derives and the generators run compilers.
 const TESTS: &[&str] = &[
     "core",
     "allocation",
@@ -27,6 +27,8 @@ const TESTS: &[&str] = &[
     "serde",
     "columns",
     "ext",
+    "json_in",
+    "logs",
     "conformance",
 ];
 
@@ -59,14 +61,14 @@ const TARGETS: &[Target] = &[
         triple: "thumbv6m-none-eabi",
         work: Work::Build {
             std_crates: "core,alloc",
-            features: &["", "alloc,derive,schema,embedded-io,embedded-io-async"],
+            features: &["", "alloc,derive,schema,columns,embedded-io,embedded-io-async"],
         },
     },
     Target {
         triple: "wasm32-unknown-unknown",
         work: Work::Build {
             std_crates: "std,panic_abort",
-            features: &["", "std,derive,schema,bytes,serde"],
+            features: &["", "std,derive,schema,columns,bytes,serde"],
         },
     },
 ];
@@ -126,7 +128,8 @@ impl Target {
                 for name in [&format!("{prefix}_RUNNER"), "TEST_RUNNER"] {
                     cargo.env(name, format!("{qemu} -L {libraries}"));
                 }
-                cargo.args(["--package", "packline-wire", "--all-features", "--no-fail-fast"]);
+                cargo.args(["--package", "packline-wire", "--package", "packline-logfile"]);
+                cargo.args(["--all-features", "--no-fail-fast"]);
                 shell::run(cargo.arg("--lib").args(tests.iter().flat_map(|name| ["--test", name])))
             }
             Work::Build { std_crates, features } => features.iter().try_for_each(|features| {

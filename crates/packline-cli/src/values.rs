@@ -7,7 +7,7 @@ use crate::input::{Input, is_dash, read_schema};
 use crate::log::{Log, Source, records};
 use crate::output::Output;
 use crate::text::Alphabet;
-use packline::logfile::is_log;
+use packline::logfile::__backend::is_log;
 use packline::schema::{Coverage, Reader};
 
 pub fn print(

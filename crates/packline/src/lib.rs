@@ -67,7 +67,7 @@
 #![forbid(unsafe_code)]
 // The table above links to items of every feature.
 #![cfg_attr(
-    not(all(feature = "tokio", feature = "serde", feature = "logfile")),
+    not(all(feature = "tokio", feature = "serde", feature = "logfile", feature = "codegen")),
     allow(rustdoc::broken_intra_doc_links)
 )]
 
@@ -191,8 +191,6 @@ pub mod columns {
 /// Files of numbered records that hold their own schemas, seek, compress, and survive crashes and
 /// damage. Needs the `logfile` feature, and `zstd` or `lz4` to compress.
 ///
-/// `Writer` and `Reader` take a type. `BlockWriter` and `BlockReader` are for tools that have none.
-///
 /// ```
 /// use packline::logfile::{Reader, Writer};
 ///
@@ -209,10 +207,13 @@ pub mod columns {
 /// ```
 #[cfg(feature = "logfile")]
 pub mod logfile {
-    pub use packline_logfile::{
-        Batches, Block, BlockReader, BlockWriter, Compression, Damage, Entry, MAGIC, Options,
-        Reader, Writer, is_log,
-    };
+    pub use packline_logfile::{Batches, Compression, Options, Reader, Writer};
+
+    /// Logs without their type, for the `packline` command. Any release may change it.
+    #[doc(hidden)]
+    pub mod __backend {
+        pub use packline_logfile::{Block, BlockReader, BlockWriter, Damage, Entry, MAGIC, is_log};
+    }
 }
 
 /// Encoding to a `BufMut`, decoding from a `Buf`, and a codec for tokio. Needs the `bytes` feature.

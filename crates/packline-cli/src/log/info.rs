@@ -4,7 +4,7 @@ use super::open::Log;
 use crate::args::Info;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
-use packline::logfile::{Block, Entry};
+use packline::logfile::__backend::{Block, Entry};
 use packline::schema::Schema;
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use crate::destination::spool;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::progress::Progress;
-use packline::logfile::{Block, BlockReader, Entry, MAGIC, is_log};
+use packline::logfile::__backend::{Block, BlockReader, Entry, MAGIC, is_log};
 use packline::schema::{Finding, Schema, compare};
 use packline::{Config, Error};
 use std::fs::File;

@@ -7,7 +7,7 @@ use crate::frames::Frame;
 use crate::output::Output;
 use crate::progress::Progress;
 use packline::Config;
-use packline::logfile::{Block, Entry};
+use packline::logfile::__backend::{Block, Entry};
 use packline::schema::{Coverage, Reader, Schema};
 use std::io::Write;
 use std::ops::ControlFlow;

@@ -4,7 +4,7 @@ use super::open::{Log, Schemas};
 use crate::failure::{Failure, Status, Undecodable, require_whole};
 use crate::output::Output;
 use packline::Config;
-use packline::logfile::{Block, Entry};
+use packline::logfile::__backend::{Block, Entry};
 use packline::schema::{Reader, Schema};
 
 /// Checks each block, and decodes each record.

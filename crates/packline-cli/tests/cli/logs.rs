@@ -1,7 +1,8 @@
 //! Log files.
 
 use crate::support::{BAD_TEA, Folder, Item, TEA, TEA_LINE, checked};
-use packline::logfile::{BlockReader, Compression, Entry, Options, Reader, Writer};
+use packline::logfile::__backend::{BlockReader, Entry};
+use packline::logfile::{Compression, Options, Reader, Writer};
 use packline::schema::Schema;
 use std::io::{BufRead, BufReader};
 use std::ops::Range;

@@ -22,7 +22,8 @@ use std::sync::Arc;
 /// Reads a log by its own schemas, for tools that have no Rust type for it.
 ///
 /// ```
-/// use packline::logfile::{BlockReader, Entry, Writer};
+/// use packline::logfile::__backend::{BlockReader, Entry};
+/// use packline::logfile::Writer;
 ///
 /// # let directory = tempfile::tempdir()?;
 /// # let path = directory.path().join("events.log");

@@ -58,6 +58,7 @@ impl<T: Describe + DeserializeOwned> Reader<T> {
     }
 
     /// Reads the records of a log that was just opened, from a file or any other input.
+    #[doc(hidden)]
     pub fn new(blocks: BlockReader) -> Result<Self> {
         let source = Source::new(blocks, Schema::of::<T>())?;
         let (values, frames) = Default::default();
@@ -77,6 +78,7 @@ impl<T: Describe + DeserializeOwned + Columnar> Reader<T> {
     }
 
     /// As [`new`](Self::new), for columns.
+    #[doc(hidden)]
     pub fn new_columns(blocks: BlockReader) -> Result<Self> {
         let decode: DecodeBatch<T> = |config, values, batch| config.decode_in_place(values, batch);
         Ok(Self { decode_batch: Some(decode), ..Self::new(blocks)? })

@@ -26,7 +26,8 @@ pub(super) type MakeBatch<'a> = &'a mut dyn FnMut(u64, &mut Vec<u8>) -> bool;
 /// This salvages a log. Each record keeps its number and its schema.
 ///
 /// ```
-/// use packline::logfile::{BlockReader, BlockWriter, Entry, Options};
+/// use packline::logfile::__backend::{BlockReader, BlockWriter, Entry};
+/// use packline::logfile::Options;
 ///
 /// # let directory = tempfile::tempdir()?;
 /// # let [damaged, sound] = ["damaged", "sound"].map(|name| directory.path().join(name));

@@ -147,7 +147,11 @@ fn a_writer_that_is_killed_at_random_points() {
     let ((path, _directory), mut random) = (scratch(), fastrand::Rng::with_seed(2));
     let mut synced_bytes = Vec::new();
     for _ in 0..15 {
-        let mut command = Command::new(env::current_exe().unwrap());
+        // `cargo xtask cross` names its emulator there.
+        let runner = env::var("TEST_RUNNER").unwrap_or_default();
+        let mut words = runner.split_whitespace().map(Into::into).chain(env::current_exe());
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words);
         command.args([
             "--exact",
             "crashes::a_writer_that_is_killed_at_random_points",

@@ -2,7 +2,8 @@
 
 use crate::disk::Simulated;
 use crate::support::*;
-use packline::logfile::{BlockReader, Options, Reader, Writer};
+use packline::logfile::__backend::BlockReader;
+use packline::logfile::{Options, Reader, Writer};
 use packline::{Config, ErrorKind};
 use std::io::Cursor;
 use std::ops::Range;

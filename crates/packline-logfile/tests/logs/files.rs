@@ -3,7 +3,8 @@
 use crate::support::*;
 use packline::ErrorKind;
 use packline::frame::FrameWriter;
-use packline::logfile::{Options, Reader, Writer, is_log};
+use packline::logfile::__backend::is_log;
+use packline::logfile::{Options, Reader, Writer};
 use std::{fs, io, thread};
 
 #[test]

@@ -3,7 +3,8 @@
 use crate::counting::measure;
 use crate::disk::Simulated;
 use crate::support::*;
-use packline::logfile::{BlockReader, Compression, Options, Reader, Writer};
+use packline::logfile::__backend::BlockReader;
+use packline::logfile::{Compression, Options, Reader, Writer};
 use packline::{Columnar, Config, Describe, Deserialize, Encoder, ErrorKind, Serialize, Sink};
 use std::io::Cursor;
 

@@ -3,7 +3,8 @@
 use crate::counting::measure;
 use crate::disk::Simulated;
 use crate::support::*;
-use packline::logfile::{BlockReader, Compression, Entry, Options, Reader, Writer};
+use packline::logfile::__backend::{BlockReader, Entry};
+use packline::logfile::{Compression, Options, Reader, Writer};
 use packline::{Config, ErrorKind};
 use packline_logfile::__backend::Disk;
 

@@ -1,7 +1,8 @@
 //! A record type, and ways to make and read logs of it.
 
 use crate::disk::Simulated;
-use packline::logfile::{BlockReader, Compression, Damage, Entry, Options, Reader, Writer};
+use packline::logfile::__backend::{BlockReader, Damage, Entry};
+use packline::logfile::{Compression, Options, Reader, Writer};
 use packline::{Columnar, Config, Describe, Deserialize, Fields, Serialize};
 use std::io::Cursor;
 use std::ops::Range;

@@ -2,7 +2,8 @@
 
 use crate::disk::Simulated;
 use crate::support::*;
-use packline::logfile::{BlockWriter, Entry, Options, Writer};
+use packline::logfile::__backend::{BlockWriter, Entry};
+use packline::logfile::{Options, Writer};
 use packline::schema::Schema;
 use packline::{Columnar, Describe, ErrorKind, Serialize, columns};
 

@@ -1,7 +1,7 @@
 //! The cases of `spec/vectors/logs`.
 
 use crate::support::compressions;
-use packline::logfile::{Block, BlockReader, Entry};
+use packline::logfile::__backend::{Block, BlockReader, Entry};
 use packline::{Config, ErrorKind};
 use serde_json::{Value, json};
 use std::io::Cursor;
