@@ -3,19 +3,16 @@
 use alloc::vec::Vec;
 use bytes::{BufMut, BytesMut};
 use packline_codec::{Config, Error, Result, Serialize};
-use packline_wire::{Scratch, write_buf};
+use packline_wire::{Scratch, same_type, write_buf};
 
 /// Whether the next chunk of a `B` is spare capacity. The writer's wide stores run past the value,
 /// and in any other buffer the caller may have data there.
 #[inline(always)]
 fn has_spare_capacity<B: ?Sized>(_: &B) -> bool {
-    let known = [
-        typeid::of::<BytesMut>(),
-        typeid::of::<&mut BytesMut>(),
-        typeid::of::<Vec<u8>>(),
-        typeid::of::<&mut Vec<u8>>(),
-    ];
-    known.contains(&typeid::of::<B>())
+    same_type::<B, BytesMut>()
+        || same_type::<B, &mut BytesMut>()
+        || same_type::<B, Vec<u8>>()
+        || same_type::<B, &mut Vec<u8>>()
 }
 
 /// Appends the encoding of `value` to `buffer`. After an error, nothing is written.

@@ -4,6 +4,8 @@
 //! the library. Mistakes are reported together, each at its token.
 
 #![forbid(unsafe_code)]
+// Parts of the model are read only by these two derives.
+#![cfg_attr(not(all(feature = "columns", feature = "describe")), allow(dead_code))]
 
 mod attributes;
 mod bounds;
@@ -72,6 +74,7 @@ pub fn derive_fields(input: TokenStream) -> TokenStream {
 ///
 /// assert!(packline::schema::Schema::of::<Note>().to_json().contains("text"));
 /// ```
+#[cfg(feature = "describe")]
 #[proc_macro_derive(Describe, attributes(packline))]
 pub fn derive_describe(input: TokenStream) -> TokenStream {
     expand(input, Direction::Either, generate::describe)
@@ -85,6 +88,7 @@ pub fn derive_describe(input: TokenStream) -> TokenStream {
 ///
 /// assert!(packline::columns::encode::<Note>(&[]).is_ok());
 /// ```
+#[cfg(feature = "columns")]
 #[proc_macro_derive(Columnar, attributes(packline))]
 pub fn derive_columnar(input: TokenStream) -> TokenStream {
     expand(input, Direction::Write, generate::columnar)

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{BufReader, Seek};
 use std::vec::Vec;
 
+use crate::same_type;
+
 /// The vector, if `writer` is a `Vec<u8>` or a `&mut Vec<u8>`.
 #[inline(always)]
 pub fn as_vec<W>(writer: &mut W) -> Option<&mut Vec<u8>> {
@@ -19,7 +21,7 @@ pub fn as_vec<W>(writer: &mut W) -> Option<&mut Vec<u8>> {
 /// What is left of `items`, if that is the iterator of a slice.
 #[inline(always)]
 pub fn as_slice<T: 'static, I>(items: &I) -> Option<&[T]> {
-    let is_slice = typeid::of::<I>() == typeid::of::<core::slice::Iter<'_, T>>();
+    let is_slice = same_type::<I, core::slice::Iter<'_, T>>();
     // SAFETY: the types differ in the iterator's lifetime at most, which outlives this borrow of it.
     is_slice.then(|| {
         unsafe { &*core::ptr::from_ref(items).cast::<core::slice::Iter<'_, T>>() }.as_slice()
@@ -30,7 +32,7 @@ pub fn as_slice<T: 'static, I>(items: &I) -> Option<&[T]> {
 /// move them one by one.
 #[inline(always)]
 pub fn collect_ok<T, E, B: FromIterator<Result<T, E>>>(items: Vec<T>) -> B {
-    if typeid::of::<B>() != typeid::of::<Result<Vec<T>, E>>() {
+    if !same_type::<B, Result<Vec<T>, E>>() {
         return items.into_iter().map(Ok).collect();
     }
     // SAFETY: the types differ in lifetimes at most. They do not differ in those either: the only impls
@@ -65,7 +67,7 @@ pub fn as_regular_file<R>(reader: &mut R) -> Option<&mut dyn Seek> {
 /// read through it may outlive the borrow of `value`.
 #[inline(always)]
 unsafe fn cast<T, U>(value: &mut T) -> Result<&mut U, &mut T> {
-    if typeid::of::<T>() != typeid::of::<U>() {
+    if !same_type::<T, U>() {
         return Err(value);
     }
     // SAFETY: the types differ in lifetimes at most, for which the caller answers.

@@ -30,6 +30,7 @@ mod spill;
 pub mod stack;
 mod store;
 pub mod text;
+mod type_id;
 pub mod varint;
 mod widening;
 mod writer;
@@ -43,6 +44,7 @@ pub use spill::Scratch;
 #[cfg(feature = "bytes")]
 pub use spill::{write_buf, write_headed};
 pub use store::{Overflow, Store};
+pub use type_id::same_type;
 pub use writer::Writer;
 pub use zigzag::Zigzag;
 

@@ -1,8 +1,10 @@
 //! Turns a model into impls. Generated code names the facade `__packline`, and starts its own
 //! names with two underscores so that they meet none of the user's.
 
+#[cfg(feature = "columns")]
 mod columnar;
 mod converted;
+#[cfg(feature = "describe")]
 mod describe;
 mod deserialize;
 mod fields;
@@ -10,7 +12,9 @@ mod layout;
 mod read;
 mod serialize;
 
+#[cfg(feature = "columns")]
 pub use columnar::columnar;
+#[cfg(feature = "describe")]
 pub use describe::describe;
 pub use deserialize::deserialize;
 pub use fields::fields;
