@@ -5,7 +5,8 @@
 #![no_main]
 
 use packline::ErrorKind;
-use packline::schema::{JsonEncoder, Reader, Schema};
+use packline::schema::__backend::Reader;
+use packline::schema::{JsonEncoder, Schema};
 use packline_fuzz::LIMITS;
 use packline_fuzz::pieces::Pieces;
 

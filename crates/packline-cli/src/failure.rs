@@ -3,7 +3,7 @@
 use crate::args::name_flags;
 use crate::output::{Output, Safe, WriteFailed};
 use crate::progress::Progress;
-use packline::schema::Coverage;
+use packline::schema::__backend::Coverage;
 use packline::{Error, ErrorKind};
 use std::error::Error as _;
 use std::fmt::Display;

@@ -6,7 +6,7 @@ use crate::input::{Input, Pipe};
 use crate::output::Output;
 use crate::text::Alphabet;
 use packline::frame::{self, Damage, FrameReader, Scanned, Scanner};
-use packline::schema::Coverage;
+use packline::schema::__backend::Coverage;
 use packline::{Config, ErrorKind, serial};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;

@@ -5,7 +5,7 @@ use crate::failure::{Failure, Status};
 use crate::frames::Frame;
 use crate::output::Output;
 use crate::values;
-use packline::schema::{Coverage, Reader};
+use packline::schema::__backend::{Coverage, Reader};
 use std::io::{BufRead, Write};
 
 pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {

@@ -5,7 +5,7 @@ use crate::failure::{Failure, Status};
 use crate::input::Input;
 use crate::output::Output;
 use crate::values;
-use packline::schema::{Coverage, Reader};
+use packline::schema::__backend::{Coverage, Reader};
 use std::io::{self, BufWriter, Write};
 
 /// The most text that is held back until its value proves whole.

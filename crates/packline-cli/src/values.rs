@@ -8,7 +8,7 @@ use crate::log::{Log, Source, records};
 use crate::output::Output;
 use crate::text::Alphabet;
 use packline::logfile::__backend::is_log;
-use packline::schema::{Coverage, Reader};
+use packline::schema::__backend::{Coverage, Reader};
 
 pub fn print(
     values: &Values,

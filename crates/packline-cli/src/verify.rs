@@ -7,7 +7,8 @@ use crate::input::{Input, read_schema};
 use crate::log::{self, Source};
 use crate::output::Output;
 use packline::frame::{Damage, Frame, Scanned, Scanner};
-use packline::schema::{Reader, Schema};
+use packline::schema::__backend::Reader;
+use packline::schema::Schema;
 use packline::{Config, ErrorKind};
 use std::ops::Range;
 

@@ -36,6 +36,7 @@ impl<'a> Frame<'a> {
 
     /// Makes an error from reading the payload in another way what [`decode`](Self::decode) would
     /// give: its offset counts from the start of the stream, and a value that is cut short is invalid.
+    #[doc(hidden)]
     pub fn locate(&self, error: Error) -> Error {
         error.in_whole_frame().shifted(self.payload_start)
     }

@@ -11,7 +11,8 @@ use std::io::{BufRead, Write};
 /// it, and says whether it met an opaque field.
 ///
 /// ```
-/// use packline::schema::{Coverage, Reader, Schema};
+/// use packline::schema::__backend::{Coverage, Reader};
+/// use packline::schema::Schema;
 ///
 /// let schema = Schema::of::<(u8, bool)>();
 /// let reader = Reader::new(&schema, &packline::Config::new());

@@ -277,12 +277,19 @@ pub mod schema {
     pub use packline_codec::{Describe, describe_as};
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_reflect::{
-        Coverage, Finding, Inspection, JsonEncoder, Reader, Report, Schema, SchemaError, Span,
-        assert_compatible, compare, inspect,
+        Finding, Inspection, JsonEncoder, Report, Schema, SchemaError, Span, assert_compatible,
+        compare, inspect,
     };
     pub use packline_schema::peek_version;
     #[cfg(feature = "alloc")]
     pub use packline_schema::{Unknown, UnknownVariant};
+
+    /// For the `packline` command. Any release may change it.
+    #[cfg(all(feature = "schema", feature = "std"))]
+    #[doc(hidden)]
+    pub mod __backend {
+        pub use packline_reflect::{Coverage, Reader};
+    }
 }
 
 /// TypeScript and Python modules from a schema, as `packline generate` writes them.

@@ -8,7 +8,7 @@ use crate::frames::{Frames, print_each};
 use crate::input::read_schema;
 use crate::output::Output;
 use packline::ErrorKind;
-use packline::schema::{Coverage, Reader};
+use packline::schema::__backend::{Coverage, Reader};
 
 pub fn run(convert: &Convert, output: &mut Output) -> Result<Status, Failure> {
     let (schema, config) = (read_schema(&convert.schema, &convert.input)?, convert.limits.config());

@@ -5,7 +5,8 @@ use crate::failure::{Failure, Status, Undecodable, require_whole};
 use crate::output::Output;
 use packline::Config;
 use packline::logfile::__backend::{Block, Entry};
-use packline::schema::{Reader, Schema};
+use packline::schema::__backend::Reader;
+use packline::schema::Schema;
 
 /// Checks each block, and decodes each record.
 pub fn run(

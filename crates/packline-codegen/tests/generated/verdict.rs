@@ -5,7 +5,7 @@ use crate::reference::Reference;
 use crate::shown::Shown;
 use crate::suite::{Case, Module, framed};
 use packline::frame::SliceReader;
-use packline::schema::Reader;
+use packline::schema::__backend::Reader;
 use packline::{Config, Error, ErrorKind};
 use packline_reflect::__plan::{Kind, plan_of};
 use serde_json::Value;

@@ -105,6 +105,7 @@ impl<'s, R: BufRead> JsonEncoder<'s, R> {
     }
 
     /// The types whose version was raised so far, unless the schema says that they have no `upgrade`.
+    #[doc(hidden)]
     pub fn skipped_upgrades(&self) -> impl Iterator<Item = &str> {
         let State { schema, skipped_upgrades, .. } = &self.state;
         skipped_upgrades.iter().filter_map(|&id| schema.plan[id].name.as_deref())

@@ -2,7 +2,8 @@
 
 use crate::{assert_encodes, assert_inverse, assert_refused, encode, json_of, schema};
 use packline::Config;
-use packline::schema::{Reader, Schema};
+use packline::schema::__backend::Reader;
+use packline::schema::Schema;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::time::Duration;

@@ -2,7 +2,8 @@
 
 use crate::{all_of, encode, json_of};
 use packline::Config;
-use packline::schema::{JsonEncoder, Reader, Schema};
+use packline::schema::__backend::Reader;
+use packline::schema::{JsonEncoder, Schema};
 use serde_json::Value;
 use std::fs;
 

@@ -3,7 +3,8 @@
 use crate::common::{assert_limit, hex, on_stack, varint};
 use crate::json;
 use packline::columns::{Batch, Columns};
-use packline::schema::{Coverage, Reader, Schema, compare, describe_as, inspect};
+use packline::schema::__backend::{Coverage, Reader};
+use packline::schema::{Schema, compare, describe_as, inspect};
 use packline::{Columnar, Config, Describe, Deserialize, ErrorKind, Serialize, decode, encode};
 use std::collections::BTreeMap;
 
