@@ -99,7 +99,7 @@ fn try_out(origin: &Origin, project: &Path) -> Result {
     fs::create_dir_all(&programs)?;
     let manifest = format!(
         "[package]\nname = 'trial'\nedition = '2024'\n\n[dependencies]\n\
-         packline = {{ {}, features = ['tokio'] }}{DEPENDENCIES}",
+         packline = {{ {}, features = ['evolve', 'tokio'] }}{DEPENDENCIES}",
         origin.source
     );
     shell::write(&project.join("Cargo.toml"), &manifest)?;
