@@ -11,7 +11,7 @@ pub(super) trait Lane: Copy + Ord {
     fn load(bytes: Self::Bytes) -> Self;
     fn store(self) -> Self::Bytes;
     fn narrow(value: u64) -> Self;
-    fn widen(self) -> u64;
+    fn to_u64(self) -> u64;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     /// Its byte at `index`.
@@ -46,7 +46,7 @@ macro_rules! lanes {
                 value as Self
             }
             #[inline(always)]
-            fn widen(self) -> u64 {
+            fn to_u64(self) -> u64 {
                 self.into()
             }
             #[inline(always)]

@@ -60,7 +60,7 @@ pub fn write_run(values: &[u8], width: usize, output: &mut Vec<u8>) {
 pub fn largest(values: &[u8], width: usize) -> u64 {
     with_lane!(width, |L| vectorized(
         #[inline(always)]
-        || L::split(values).iter().fold(0, |largest, &value| L::load(value).max(largest)).widen()
+        || L::split(values).iter().fold(0, |largest, &value| L::load(value).max(largest)).to_u64()
     ))
 }
 
@@ -94,7 +94,7 @@ impl<L: Lane> Span<L> {
     }
 
     fn bits(self) -> u32 {
-        u64::BITS - self.reach.widen().leading_zeros()
+        u64::BITS - self.reach.to_u64().leading_zeros()
     }
 
     fn write(self, numbers: &[L::Bytes], output: &mut Vec<u8>) {
@@ -113,7 +113,7 @@ fn write_planes<L: Lane>(numbers: &[L::Bytes], min: L, planes: usize, output: &m
         }
     }
     output.push(planes as u8);
-    put_varint(output, base.widen());
+    put_varint(output, base.to_u64());
     output.extend(shapes[..planes].iter().map(|shape| shape.1));
     for (place, &(least, bits)) in shapes[..planes].iter().enumerate().filter(|it| it.1.1 > 0) {
         let start = output.len();
@@ -133,7 +133,7 @@ fn plane_shape<L: Lane>(numbers: &[L::Bytes], min: L, place: usize) -> (u8, u8) 
         || {
             let (mut least, mut most) = (mask, L::narrow(0));
             for &number in numbers {
-                let entry = L::narrow(L::load(number).minus(min).widen() & mask.widen());
+                let entry = L::narrow(L::load(number).minus(min).to_u64() & mask.to_u64());
                 (least, most) = (least.min(entry), most.max(entry));
             }
             (least.byte(place), most.byte(place))

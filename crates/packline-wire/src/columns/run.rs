@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn get(&self, index: usize) -> u64 {
         if let Some(raw) = self.raw() {
-            return with_lane!(self.width, |L| L::load(L::split(raw)[index]).widen());
+            return with_lane!(self.width, |L| L::load(L::split(raw)[index]).to_u64());
         }
         let add = |sum: u64, (place, (bits, plane))| {
             sum.wrapping_add(u64::from_byte(bits::get(plane, bits, index), place))
@@ -156,7 +156,7 @@ fn add_planes<L: Lane, const N: usize>(
             let len = planes.iter().fold(numbers.len(), |len, plane| len.min(plane.0.len()));
             let (keep, base) = (base.map_or(u64::MAX, |_| 0), base.unwrap_or(L::narrow(0)));
             for index in 0..len {
-                let mut sum = L::narrow(L::load(numbers[index]).widen() & keep).plus(base);
+                let mut sum = L::narrow(L::load(numbers[index]).to_u64() & keep).plus(base);
                 for (entries, place) in &planes {
                     sum = sum.plus(L::from_byte(entries[index], *place));
                 }
@@ -208,7 +208,7 @@ impl<'a> Numbers<'a> {
         self.run.unpack(index - index % BLOCK + 1, steps);
         with_lane!(self.run.width, |L| {
             let add = |sum: L, &step| sum.plus(L::load(step));
-            L::split(steps).iter().fold(L::narrow(restart), add).widen()
+            L::split(steps).iter().fold(L::narrow(restart), add).to_u64()
         })
     }
 
