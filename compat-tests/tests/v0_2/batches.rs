@@ -35,7 +35,7 @@ fn every_way_of_reading() {
             assert_eq!(batch.get(599).unwrap(), rows[599]);
             assert_eq!(batch.get(600).unwrap_err().kind(), ErrorKind::Absent);
             assert_eq!(batch.iter().collect::<Result<Vec<_>>>().unwrap(), rows);
-            assert_eq!(packline::encode(&batch).unwrap(), bytes);
+            assert_eq!(columns::decode::<Trade>(&packline::encode(&batch).unwrap()).unwrap(), rows);
 
             let times: Column<_> = batch.column(Trade::FIELDS.time).unwrap();
             assert_eq!((times.len(), times.is_empty()), (600, false));

@@ -106,8 +106,11 @@ fn drivers() {
     for message in messages() {
         Sender::new().write(&message, &mut uart).unwrap();
         ready(Sender::new().write_async(&message, &mut [0; SIZE], &mut async_uart)).unwrap();
-        assert_eq!(receiver.read::<Message, _>(&mut input).unwrap(), message);
-        assert_eq!(ready(receiver.read_async::<Message, _>(&mut async_input)).unwrap(), message);
+        assert_eq!(receiver.read::<Message, _>(&mut input).unwrap(), Some(message.clone()));
+        assert_eq!(
+            ready(receiver.read_async::<Message, _>(&mut async_input)).unwrap(),
+            Some(message)
+        );
     }
     assert_eq!([blocking, waiting], [capture.clone(), capture]);
 }
