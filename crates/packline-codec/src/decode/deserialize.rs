@@ -29,7 +29,8 @@ use core::mem::MaybeUninit;
     message = "packline cannot decode `{Self}`",
     label = "does not implement `packline::Deserialize`",
     note = "for a type of your own, add `#[derive(packline::Deserialize)]`",
-    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "for another crate's, turn on packline's feature for that crate, if there is one, such as `uuid` or `chrono`",
+    note = "for any other, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
     note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives",
     note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`",
     note = "of references, `&str` and `&[u8]` borrow from the input; for other slices use `packline::Seq<T>` or `Vec<T>`"

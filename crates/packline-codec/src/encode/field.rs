@@ -13,7 +13,8 @@ use crate::stack::own_frame;
     message = "packline cannot encode `{Self}`",
     label = "does not implement `packline::Serialize`",
     note = "for a type of your own, add `#[derive(packline::Serialize)]`",
-    note = "for another crate's, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
+    note = "for another crate's, turn on packline's feature for that crate, if there is one, such as `uuid` or `chrono`",
+    note = "for any other, mark the field `#[packline(with = \"module\")]`, or `#[packline(serde)]` if it has serde impls",
     note = "if it is only a marker, as the `M` of `Id<M>`, put `#[packline(bound = \"\")]` on the type that derives",
     note = "a `schema::Unknown` field needs `#[packline(unknown)]`, and a `schema::UnknownVariant` variant `#[packline(other)]`"
 )]
