@@ -43,7 +43,8 @@ impl Deframer {
 fn too_long(len: usize, available: usize) -> Error {
     fault!(
         LimitExceeded,
-        "the receiver has room for {available} bytes and the frame needs {len}",
+        "a frame of {len} bytes does not fit in a receiver of {available} bytes";
+        "enlarge the receiver, unless noise joined two frames",
         available = available,
         len = len,
     )

@@ -149,6 +149,14 @@ fn a_message_that_is_too_long_is_one_error() {
 }
 
 #[test]
+fn a_receiver_that_is_too_small_names_the_size_that_is_enough() {
+    let frame = serial_frame(b"\x05hello");
+    let error = Receiver::<9>::new().feed::<&str>(&mut &frame[..]).unwrap().unwrap_err();
+    assert_limit(error, "a frame of 10 bytes does not fit in a receiver of 9 bytes");
+    assert_eq!(Receiver::<10>::new().feed::<&str>(&mut &frame[..]).unwrap().unwrap(), "hello");
+}
+
+#[test]
 fn a_value_borrows_from_the_receiver_and_a_reset_drops_a_part() {
     let (mut receiver, frame) = (Receiver::<16>::new(), serial_frame(b"\x02hi"));
     assert!(receiver.feed::<&str>(&mut &frame[..4]).is_none());
