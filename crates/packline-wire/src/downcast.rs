@@ -22,9 +22,10 @@ pub fn as_vec<W>(writer: &mut W) -> Option<&mut Vec<u8>> {
 #[inline(always)]
 pub fn as_slice<T: 'static, I>(items: &I) -> Option<&[T]> {
     let is_slice = same_type::<I, core::slice::Iter<'_, T>>();
-    // SAFETY: the types differ in the iterator's lifetime at most, which outlives this borrow of it.
     is_slice.then(|| {
-        unsafe { &*core::ptr::from_ref(items).cast::<core::slice::Iter<'_, T>>() }.as_slice()
+        // SAFETY: the types differ in the iterator's lifetime at most, which outlives this borrow of it.
+        let items = unsafe { &*core::ptr::from_ref(items).cast::<core::slice::Iter<'_, T>>() };
+        items.as_slice()
     })
 }
 

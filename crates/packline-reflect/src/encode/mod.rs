@@ -13,6 +13,7 @@ macro_rules! refuse {
 
 mod collections;
 mod columns;
+mod members;
 mod number;
 mod parse;
 mod records;

@@ -1,7 +1,7 @@
 //! Writing the values that have no parts.
 
+use super::members::all_by_name;
 use super::number::{to_decimal, to_float, to_integer, to_u32};
-use super::records::all_by_name;
 use super::time::{self, OffsetTime};
 use super::tree::{Json, Value};
 use super::writer::Writer;

@@ -1,7 +1,7 @@
 //! Versioned structs: keeping their version, or raising it with the recorded defaults.
 
+use super::members::{by_name, missing};
 use super::number::to_u32;
-use super::records::{by_name, missing};
 use super::scalars::hex_of;
 use super::tree::Value;
 use super::writer::Writer;
