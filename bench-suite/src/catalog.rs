@@ -57,10 +57,11 @@ macro_rules! row {
         let row = row.with(formats::rkyv::decode_unvalidated($data));
         row.with(clone($data)).with(memcpy($data))
     }};
-    // The peers do their ordinary decode.
+    // Only serde's peers can; the others do their ordinary decode.
     ($workload:expr, decode_in_place, $data:expr) => {{
-        let mut contestants = contestants!(decode, $data);
-        contestants[0] = operations::decode_in_place($data);
+        let mut contestants = contestants!(decode_in_place, $data, [Bincode1, Postcard]);
+        let ordinary = contestants!(decode, $data, [Bincode2, Bitcode, PackIo, Rkyv, Speedy, Wincode]);
+        contestants.extend(ordinary.into_iter().skip(1));
         Row::new($workload, "decode-in-place", contestants).with(memcpy($data)).with(clone($data))
     }};
     // Any further peers are those that can borrow this type but not every type.

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::formats::{Codec, DecodeView, Encode, Packline};
+use crate::formats::{Codec, DecodeInPlace, DecodeView, Encode, Packline};
 use crate::row::{Contestant, Data, Prepared, Role};
 use crate::workloads::views::Viewable;
 
@@ -84,21 +84,22 @@ where
     })
 }
 
-/// packline decodes over the result of the iteration before.
-pub fn decode_in_place<T>(data: &Data<T>) -> Contestant
+/// Decodes over the result of the iteration before.
+pub fn decode_in_place<F, T>(data: &Data<T>) -> Contestant
 where
-    T: packline::Serialize + for<'a> packline::Deserialize<'a> + Default + PartialEq + 'static,
+    F: Encode<T> + DecodeInPlace<T>,
+    T: Default + PartialEq + 'static,
 {
-    contestant::<Packline, T>(data, |data| {
-        let bytes = Packline::encode(&*data);
+    contestant::<F, T>(data, |data| {
+        let bytes = F::encode(&data);
         let mut value = T::default();
         // Once into an empty value, then into a full one as in the timed loop.
         for _ in 0..2 {
-            packline::decode_in_place(&mut value, &bytes).unwrap();
-            assert!(value == *data, "packline decodes another value in place");
+            F::decode_in_place(&mut value, &bytes);
+            assert!(value == *data, "{} decodes another value in place", F::NAME);
         }
         Prepared::new(Some(bytes.len()), bytes, move |bytes| {
-            packline::decode_in_place(black_box(&mut value), bytes).unwrap();
+            F::decode_in_place(black_box(&mut value), bytes);
         })
     })
 }

@@ -45,6 +45,12 @@ pub trait Decode<'a, T>: Format {
     fn decode(&mut self, bytes: &'a [u8]) -> T;
 }
 
+/// A format that can read a `T` into the allocations of another.
+pub trait DecodeInPlace<T>: Format {
+    /// Validates, and decodes over `value`.
+    fn decode_in_place(value: &mut T, bytes: &[u8]);
+}
+
 /// A format that can read a `T` that borrows from the input.
 pub trait DecodeView<'a, T>: Format {
     /// Validates and decodes.
@@ -98,6 +104,13 @@ impl<'a, T: packline::Deserialize<'a>> Decode<'a, T> for Packline {
     #[inline]
     fn decode(&mut self, bytes: &'a [u8]) -> T {
         packline::decode(bytes).unwrap()
+    }
+}
+
+impl<T: packline::DeserializeOwned> DecodeInPlace<T> for Packline {
+    #[inline]
+    fn decode_in_place(value: &mut T, bytes: &[u8]) {
+        packline::decode_in_place(value, bytes).unwrap();
     }
 }
 

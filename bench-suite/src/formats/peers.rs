@@ -3,9 +3,10 @@
 //! Those that write fastest to a slice reuse one that is known to be large enough, which spares them
 //! the growth checks that packline's `Vec` has.
 
+use bincode1::Options;
 use speedy::LittleEndian;
 
-use super::{Decode, DecodeView, Encode, Format, OneDecodeCall};
+use super::{Decode, DecodeInPlace, DecodeView, Encode, Format, OneDecodeCall};
 use crate::row::Role;
 
 /// bincode 1, through serde, with full-width integers. It is slower on a slice than on a `Vec`.
@@ -40,6 +41,16 @@ impl<'a, T: serde::Deserialize<'a>> Decode<'a, T> for Bincode1 {
     #[inline]
     fn decode(&mut self, bytes: &'a [u8]) -> T {
         bincode1::deserialize(bytes).unwrap()
+    }
+}
+
+impl<T: serde::de::DeserializeOwned> DecodeInPlace<T> for Bincode1 {
+    #[inline]
+    fn decode_in_place(value: &mut T, bytes: &[u8]) {
+        // The options of `bincode1::deserialize`.
+        let options = bincode1::options().with_fixint_encoding().allow_trailing_bytes();
+        let mut deserializer = bincode1::Deserializer::from_slice(bytes, options);
+        T::deserialize_in_place(&mut deserializer, value).unwrap();
     }
 }
 
@@ -184,6 +195,13 @@ impl<'a, T: serde::Deserialize<'a>> Decode<'a, T> for Postcard {
     #[inline]
     fn decode(&mut self, bytes: &'a [u8]) -> T {
         postcard::from_bytes(bytes).unwrap()
+    }
+}
+
+impl<T: serde::de::DeserializeOwned> DecodeInPlace<T> for Postcard {
+    #[inline]
+    fn decode_in_place(value: &mut T, bytes: &[u8]) {
+        T::deserialize_in_place(&mut postcard::Deserializer::from_bytes(bytes), value).unwrap();
     }
 }
 

@@ -35,6 +35,8 @@ macro_rules! packed_user {
 
 packed_user! {
     #[cfg_attr(feature = "peers", derive(serde::Serialize, serde::Deserialize))]
+    // serde's `deserialize_in_place` would borrow the packed fields; `from` turns it off.
+    #[cfg_attr(feature = "peers", serde(from = "AlignedUser"))]
     User
 }
 
