@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::formats;
 use crate::operations::{self, clone, memcpy};
 use crate::row::{Against, Data, Row, Section};
 use crate::scale::Scale;
 use crate::workloads::user::{self, AlignedUser, FixedUser, User};
 use crate::workloads::{game, log, mesh, others, record, save, text, variants};
+use crate::{batches, fields, formats};
+
+/// The title of the section that has the public benchmark.
+pub const PUBLIC: &str = "public";
 
 /// packline and the listed peers, by default all of them, doing one function of `operations`.
 macro_rules! contestants {
@@ -100,52 +103,36 @@ pub fn rows(scale: Scale) -> Vec<Row> {
             record_rows(scale),
         ),
         (
-            charted("log", "10,000 lines of a web server's log: many short strings."),
-            growing(log_rows("log", Data::new(move || log::generate(scale)))),
+            charted(PUBLIC, "The data sets and columns of rust_serialization_benchmark."),
+            public_rows(scale),
         ),
         (
             plain(
                 "text",
                 "`log` with half of its strings in Cyrillic, Japanese or emoji, and some long ones.",
             ),
-            log_rows("text", Data::new(move || text::generate(scale))),
-        ),
-        (charted("mesh", "125,000 triangles: nothing but `f32`."), growing(mesh_rows(scale))),
-        (
-            charted(
-                "save",
-                "500 saved Minecraft players: nested structs with a little of everything.",
-            ),
-            growing(save_rows(scale)),
-        ),
-        (
-            charted(
-                "game",
-                "1,000 updates of mk48.io: small integers, options and short sequences.",
-            ),
-            growing(game_rows(scale)),
+            log_rows("text", &Data::new(move || text::generate(scale))),
         ),
         (
             plain(
                 "batches",
-                "Columnar batches of the rows of the four data sets and of three others, for `size` and for `speed`, against bitcode; both reuse their scratch when they encode. `get` opens a batch and takes one row, and `sum` adds up one column, against rkyv's validated access.",
+                "What [the public benchmark](public.md) leaves out. Columnar batches of three more data sets, for `size` and for `speed`, against bitcode; both reuse their scratch when they encode. `get` opens a batch and takes one row, and `sum` adds up one column, against rkyv's validated access.",
             ),
-            crate::batches::rows(scale),
+            batches::rows(scale),
         ),
         (
             plain("user", "A packed struct of four numbers, alone and in a `Vec` of 1 to 1,000."),
             user_rows::<User>("user", scale),
         ),
         (
-            plain("user-fixed", "The same under `#[packline(fixed)]`. The peers are unchanged."),
-            user_rows::<FixedUser>("user-fixed", scale),
-        ),
-        (
             plain(
-                "fields",
-                "Without decoding: validate a sequence (`access`), then `read` or `update` some fields of each element, whose updated integers are `fixed`. `get` and `set` of one field are against bincode 1 decoding the struct and encoding it again.",
+                "user-fixed",
+                "The same under `#[packline(fixed)]`. The peers are unchanged. `get` and `set` of one field are against bincode 1 decoding the struct and encoding it again.",
             ),
-            crate::fields::rows(scale),
+            user_rows::<FixedUser>("user-fixed", scale)
+                .into_iter()
+                .chain(fields::user_rows())
+                .collect(),
         ),
         (
             plain(
@@ -210,9 +197,13 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     sections.into_iter().flat_map(in_section).collect()
 }
 
+/// The rows that the gate knows: each has packline alone.
+pub fn ours(scale: Scale) -> Vec<Row> {
+    rows(scale).into_iter().flat_map(Row::into_ours).collect()
+}
+
 /// The rows that match any filter, or all if there is none. A filter that matches none is an error.
-pub fn select(scale: Scale, filters: &[impl AsRef<str>]) -> Result<Vec<Row>, String> {
-    let mut rows = rows(scale);
+pub fn select(mut rows: Vec<Row>, filters: &[impl AsRef<str>]) -> Result<Vec<Row>, String> {
     let filters = || filters.iter().map(AsRef::as_ref);
     if let Some(filter) = filters().find(|filter| !rows.iter().any(|row| row.matches(filter))) {
         return Err(format!("no row matches `{filter}`; see `bench-suite list`"));
@@ -237,7 +228,7 @@ fn record_rows(scale: Scale) -> Vec<Row> {
     let mut rows = Vec::from(standard_rows!("record", &data));
     rows.extend([
         row!("record", view, &data).against(RKYV),
-        crate::fields::record_view(&data),
+        fields::record_view(&data),
         row!("record-u64", round_trip, &number),
         row!("record-string64", round_trip, &string),
         row!("record-string64", view, &string, Bitcode),
@@ -246,29 +237,50 @@ fn record_rows(scale: Scale) -> Vec<Row> {
     rows
 }
 
-fn log_rows(workload: &str, data: Data<log::Log>) -> Vec<Row> {
-    let mut rows = Vec::from(standard_rows!(workload, &data));
-    rows.push(row!(workload, view, &data, Bitcode).against(RKYV));
+fn log_rows(workload: &str, data: &Data<log::Log>) -> Vec<Row> {
+    let mut rows = Vec::from(standard_rows!(workload, data));
+    rows.push(row!(workload, view, data, Bitcode).against(RKYV));
     rows
 }
 
-fn mesh_rows(scale: Scale) -> Vec<Row> {
-    let data = Data::new(move || mesh::generate(scale));
-    standard_rows!("mesh", &data).into()
+fn public_rows(scale: Scale) -> Vec<Row> {
+    let sets = [
+        public_log(&Data::new(move || log::generate(scale))),
+        public_mesh(&Data::new(move || mesh::generate(scale))),
+        public_save(&Data::new(move || save::generate(scale))),
+        public_game(&Data::new(move || game::generate(scale))),
+    ];
+    growing(sets.into_iter().flatten().collect())
 }
 
-fn save_rows(scale: Scale) -> Vec<Row> {
-    let data = Data::new(move || save::generate(scale));
-    let mut rows = Vec::from(standard_rows!("save", &data));
-    rows.push(row!("save", view, &data).against(RKYV));
-    rows
+fn public_log(data: &Data<log::Log>) -> Vec<Row> {
+    let mut rows = log_rows("log", data);
+    rows.extend(fields::rows("log", data));
+    batches::public::join(rows, data)
 }
 
-fn game_rows(scale: Scale) -> Vec<Row> {
-    let data = Data::new(move || game::generate(scale));
-    let mut rows = Vec::from(standard_rows!("game", &data));
-    rows.push(crate::fields::game_view(&data));
-    rows
+/// It has no strings or bytes to borrow, so no `view`.
+fn public_mesh(data: &Data<mesh::Mesh>) -> Vec<Row> {
+    let mut rows = Vec::from(standard_rows!("mesh", data));
+    rows.extend(fields::mesh_rows(data));
+    batches::public::join(rows, data)
+}
+
+fn public_save(data: &Data<save::Save>) -> Vec<Row> {
+    let mut rows = Vec::from(standard_rows!("save", data));
+    rows.push(row!("save", view, data, Bitcode).against(RKYV));
+    rows.extend(fields::rows("save", data));
+    batches::public::join(rows, data)
+}
+
+fn public_game(data: &Data<game::Game>) -> Vec<Row> {
+    let mut rows = Vec::from(standard_rows!("game", data));
+    // packline's view is the one with `Seq`.
+    let mut view = row!("game", view, data).against(RKYV);
+    view.contestants[0] = fields::game_view(data);
+    rows.push(view);
+    rows.extend(fields::rows("game", data));
+    batches::public::join(rows, data)
 }
 
 fn user_rows<T>(workload: &str, scale: Scale) -> Vec<Row>

@@ -18,7 +18,7 @@ pub struct Growth {
     pub memory: Option<f64>,
 }
 
-/// Interleaves two sizes of one row, for packline and the peers that are fastest on `small`.
+/// Interleaves two sizes of one row, for packline, its batches and the peers that are fastest on `small`.
 pub fn measure(mut small: Row, large: Row, budget: Duration) -> Vec<Growth> {
     let mut peers = measure::measure(&small, Duration::ZERO);
     peers.retain(|it| matches!(it.role, Role::Peer { .. }));
@@ -26,8 +26,9 @@ pub fn measure(mut small: Row, large: Row, budget: Duration) -> Vec<Growth> {
     peers.truncate(PEERS);
 
     small.contestants.extend(large.contestants);
+    let is_ours = |role| matches!(role, Role::Ours | Role::Batch);
     (small.contestants)
-        .retain(|it| it.role == Role::Ours || peers.iter().any(|peer| peer.name == it.name));
+        .retain(|it| is_ours(it.role) || peers.iter().any(|peer| peer.name == it.name));
     let results: Vec<_> =
         measure::measure(&small, budget).into_iter().zip(measure::peaks(&small)).collect();
     let (small, large) = results.split_at(results.len() / 2);

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use bench_suite::records::Records;
-use bench_suite::row::{Role, Row};
+use bench_suite::row::Row;
 use bench_suite::scale::Scale;
 use bench_suite::streams::replay;
 use bench_suite::{catalog, growth, heap, latency, measure, memory, table};
@@ -27,11 +27,12 @@ Usage: bench-suite run [FILTER...]           time rows, with the contestants int
        bench-suite repeat ROW CONTESTANT N   run N iterations inside bench_suite::measure::repeat
 
 A filter is the start of a row's name or operation (log, log/encode, view); end it with $ for the whole.
+A section's title (public, maps) is a filter too.
 Ratios are packline's time over the other's.
 
 Options: --all            print every contestant, with its peak heap and size
-         --ours           time packline alone
-         --sections       also take the other rows of each matching row's section
+         --ours           take packline alone, in the rows that the gate has
+         --sections       also take the other rows of each matching row's section; a public row gets 3 s
          --charted        take only the rows of sections that have a chart
          --scale N        use N times the data [default: 1; for growth, 10]
          --millis N       time to spend on each row [default: 1000, for growth 3000; less if there are many]
@@ -41,13 +42,16 @@ Options: --all            print every contestant, with its peak heap and size
 const RUN_TIME: Duration = Duration::from_secs(80);
 const GROWTH_TIME: Duration = Duration::from_secs(24);
 const ROW_TIME: Duration = Duration::from_secs(1);
+/// For the public rows of a report. `mesh` needs that long to set its contestants up at many addresses.
+const REPORTED_ROW_TIME: Duration = Duration::from_secs(3);
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 struct Options {
     all: bool,
-    ours: bool,
     row_time: Option<Duration>,
+    /// The public rows have the most contestants, so theirs does not shrink in a long run.
+    public_row_time: Duration,
     records: Option<Records>,
 }
 
@@ -69,18 +73,19 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
     let factor: Option<NonZeroU16> = arguments.opt_value_from_str("--scale")?;
     let scale = |default| Scale::times(factor.map_or(default, NonZeroU16::get).into());
     let records: Option<PathBuf> = arguments.opt_value_from_str("--records")?;
+    let (sections, charted) = (arguments.contains("--sections"), arguments.contains("--charted"));
     let options = Options {
         all: arguments.contains("--all"),
-        ours: arguments.contains("--ours"),
         row_time: arguments.opt_value_from_str("--millis")?.map(Duration::from_millis),
+        public_row_time: if sections { REPORTED_ROW_TIME } else { ROW_TIME },
         records: records.as_deref().map(Records::append_to).transpose()?,
     };
-    let (sections, charted) = (arguments.contains("--sections"), arguments.contains("--charted"));
+    let all_rows = if arguments.contains("--ours") { catalog::ours } else { catalog::rows };
     let select = |filters: &[&str]| -> Result<Vec<Row>> {
-        let mut rows = catalog::select(scale(1), filters)?;
+        let mut rows = catalog::select(all_rows(scale(1)), filters)?;
         if sections {
             let titles: Vec<_> = rows.iter().map(|row| row.section.title).collect();
-            rows = catalog::rows(scale(1));
+            rows = all_rows(scale(1));
             rows.retain(|row| titles.contains(&row.section.title));
         }
         rows.retain(|row| !charted || row.section.charted);
@@ -98,7 +103,7 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         #[cfg(feature = "peers")]
         ["sizes", ref filters @ ..] => sizes(select(filters)?, options),
         ["growth", ref filters @ ..] => grow(scale(10), filters, options),
-        ["latency"] => spread(catalog::select(scale(1), &latency::ROWS)?, options),
+        ["latency"] => spread(select(&latency::ROWS)?, options),
         ["latency", ref filters @ ..] => spread(select(filters)?, options),
         ["limits"] => bench_suite::refusals::run(&mut io::stdout()),
         ["list", ref filters @ ..] => list(&select(filters)?),
@@ -107,7 +112,7 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         ["repeat", row, contestant, count] => {
             let count =
                 count.parse().map_err(|_| format!("`{count}` is not a number of iterations"))?;
-            repeat(&catalog::rows(scale(1)), row, contestant, count)
+            repeat(&all_rows(scale(1)), row, contestant, count)
         }
         _ => Err(format!("expected one of these commands\n\n{USAGE}").into()),
     }
@@ -119,12 +124,16 @@ fn run(rows: Vec<Row>, mut options: Options) -> Result {
     }
     let mut out = io::stdout();
     writeln!(out, "{}", table::header())?;
-    let (start, count) = (Instant::now(), rows.len());
+    let (mut end, count) = (Instant::now() + RUN_TIME, rows.len());
     // Taking the rows by value frees each data set after its last row.
-    for (done, mut row) in rows.into_iter().enumerate() {
-        row.contestants.retain(|it| !options.ours || it.role == Role::Ours);
-        let share = RUN_TIME.saturating_sub(start.elapsed()) / (count - done) as u32;
-        let budget = options.row_time.unwrap_or(share.min(ROW_TIME));
+    for (done, row) in rows.into_iter().enumerate() {
+        let share = end.saturating_duration_since(Instant::now()) / (count - done) as u32;
+        let share = share.min(ROW_TIME);
+        let is_public = row.section.title == catalog::PUBLIC;
+        let usual = if is_public { options.public_row_time } else { share };
+        // The other rows keep their shares.
+        end += usual - share;
+        let budget = options.row_time.unwrap_or(usual);
         let progress = format!("[{}/{count}] {}", done + 1, row.name);
         let timings = with_progress(&progress, || measure::measure(&row, budget));
         writeln!(out, "{}", table::summary(&row, &timings))?;
@@ -168,10 +177,10 @@ fn sizes(mut rows: Vec<Row>, mut options: Options) -> Result {
 
 /// With no filter, takes the rows that the catalog marks.
 fn grow(scale: Scale, filters: &[&str], mut options: Options) -> Result {
-    let (small, large) =
-        (catalog::select(Scale::STANDARD, filters)?, catalog::select(scale, filters)?);
+    let select = |scale| catalog::select(catalog::rows(scale), filters);
+    let (small, large) = (select(Scale::STANDARD)?, select(scale)?);
     let mut out = io::stdout();
-    writeln!(out, "{:<42}{:>11}{:>11}", "growth per byte", "time", "peak heap")?;
+    writeln!(out, "{:<46}{:>11}{:>11}", "growth per byte", "time", "peak heap")?;
     let mut pairs: Vec<_> = small.into_iter().zip(large).collect();
     pairs.retain(|(small, _)| small.grows || !filters.is_empty());
     let share = (GROWTH_TIME / pairs.len().max(1) as u32).min(3 * ROW_TIME);
@@ -179,7 +188,7 @@ fn grow(scale: Scale, filters: &[&str], mut options: Options) -> Result {
         let (row, budget) = (small.name.clone(), options.row_time.unwrap_or(share));
         for growth in with_progress(&row, || growth::measure(small, large, budget)) {
             let memory = growth.memory.map_or("-".into(), |ratio| format!("{ratio:.2}"));
-            writeln!(out, "{row:<30}{:<12}{:>11.2}{memory:>11}", growth.name, growth.time)?;
+            writeln!(out, "{row:<30}{:<16}{:>11.2}{memory:>11}", growth.name, growth.time)?;
             if let Some(records) = &mut options.records {
                 records.growth(&row, &growth)?;
             }
@@ -190,11 +199,11 @@ fn grow(scale: Scale, filters: &[&str], mut options: Options) -> Result {
 
 fn spread(rows: Vec<Row>, mut options: Options) -> Result {
     let mut out = io::stdout();
-    writeln!(out, "{:<42}{:>11}{:>11}{:>11}", "latency, with the clock's", "P50", "P95", "P99")?;
+    writeln!(out, "{:<46}{:>11}{:>11}{:>11}", "latency, with the clock's", "P50", "P95", "P99")?;
     for row in rows {
         for (name, percentiles) in latency::measure(&row) {
             let [p50, p95, p99] = percentiles.map(|it| table::duration(it as f64));
-            writeln!(out, "{:<30}{name:<12}{p50:>11}{p95:>11}{p99:>11}", row.name)?;
+            writeln!(out, "{:<30}{name:<16}{p50:>11}{p95:>11}{p99:>11}", row.name)?;
             if let Some(records) = &mut options.records {
                 records.latency(&row.name, name, percentiles)?;
             }

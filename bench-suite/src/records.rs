@@ -25,6 +25,7 @@ impl Records {
         for (Timing { name, role, nanoseconds, .. }, peak) in timings.iter().zip(peaks) {
             let role = match role {
                 Role::Ours => "ours",
+                Role::Batch => "batch",
                 Role::Peer { .. } if row.against.includes(name, *role) => "rival",
                 Role::Peer { .. } => "peer",
                 Role::Unvalidated => "unvalidated",

@@ -9,6 +9,8 @@ use std::rc::Rc;
 pub enum Role {
     /// packline.
     Ours,
+    /// A batch of packline's, in a row where `Ours` writes rows.
+    Batch,
     /// A competitor that validates its input.
     Peer {
         /// Whether it writes integers as varints, as packline does.
@@ -81,6 +83,21 @@ impl Row {
         self.name.split_once('/').map_or(&self.name, |(workload, _)| workload)
     }
 
+    /// The second half of the name.
+    pub fn operation(&self) -> &str {
+        self.name.split_once('/').map_or("", |(_, operation)| operation)
+    }
+
+    /// A row for packline, and one for each other contestant that the gate counts.
+    pub fn into_ours(self) -> impl Iterator<Item = Self> {
+        let Self { name, contestants, against, section, grows } = self;
+        contestants.into_iter().filter_map(move |mut it| {
+            let name = if it.role == Role::Ours { name.clone() } else { it.gated_as.take()? };
+            it.role = Role::Ours;
+            Some(Self { name, contestants: vec![it], against, section, grows })
+        })
+    }
+
     /// Adds one more contestant.
     pub fn with(mut self, contestant: Contestant) -> Self {
         self.contestants.push(contestant);
@@ -98,13 +115,13 @@ impl Row {
     }
 
     /// Whether `filter` is the start of the name, or of its operation: `log`, `log/decode`, `view`.
-    /// A final `$` asks for the name to end there.
+    /// A final `$` asks for the name to end there. The title of the row's section matches too.
     pub fn matches(&self, filter: &str) -> bool {
-        let operation = self.name.split_once('/').map_or("", |(_, operation)| operation);
-        [self.name.as_str(), operation].iter().any(|text| match filter.strip_suffix('$') {
-            Some(whole) => *text == whole,
+        let matches = |text: &str| match filter.strip_suffix('$') {
+            Some(whole) => text == whole,
             None => text.starts_with(filter),
-        })
+        };
+        matches(&self.name) || matches(self.operation()) || filter == self.section.title
     }
 }
 
@@ -116,6 +133,8 @@ pub struct Contestant {
     pub role: Role,
     /// Gives its encoded form, in the one row of a workload that compares sizes.
     pub encoded: Option<Box<dyn Fn() -> Vec<u8>>>,
+    /// The name of its row in the gate, if the gate counts it beside `Ours`.
+    pub gated_as: Option<String>,
     setup: Box<dyn Fn() -> Prepared>,
 }
 
@@ -123,7 +142,7 @@ impl Contestant {
     /// `setup` builds the inputs, asserts that the operation gives the right answer, and returns
     /// the loop to time.
     pub fn new(name: &'static str, role: Role, setup: impl Fn() -> Prepared + 'static) -> Self {
-        Self { name, role, encoded: None, setup: Box::new(setup) }
+        Self { name, role, encoded: None, gated_as: None, setup: Box::new(setup) }
     }
 
     /// Sets up afresh. Panics if the contestant's answer is wrong.

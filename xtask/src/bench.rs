@@ -1,11 +1,13 @@
 //! `cargo xtask bench`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use pico_args::Arguments;
 
-use crate::report::{self, tables};
+use crate::report::{self, public, tables};
 use crate::results::Results;
 use crate::size::Sizes;
 use crate::{Result, shell};
@@ -13,7 +15,8 @@ use crate::{Result, shell};
 /// The subcommand's help.
 pub const USAGE: &str = "\
 cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] [--languages]
-    Times packline against its peers. A filter is the start of a row's name or operation: log, view.
+    Times packline against its peers. A filter is the start of a row's name or operation (log, view), or a
+    page's name. `public` takes only the public benchmark, whose tables end every run that has all its rows.
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
                whole. The filters latency, growth, lto, footprint and firmware name those pages
@@ -44,14 +47,42 @@ pub fn run(mut arguments: Arguments) -> Result {
     let (lto, report) = (arguments.contains("--lto"), arguments.contains("--report"));
     let rest = arguments.finish();
     if !report {
-        let suite = build(if lto { LTO } else { "release" })?;
-        return shell::run(Command::new(suite).arg("run").args(rest));
+        return print_rows(&build(if lto { LTO } else { "release" })?, rest);
     }
     let words: Option<Vec<_>> = rest.iter().map(|word| word.to_str()).collect();
     match words {
         Some(words) if !lto && !words.iter().any(|it| it.starts_with('-')) => write_report(&words),
         _ => Err(format!("--report takes no other option\n\n{USAGE}").into()),
     }
+}
+
+/// Prints each row as it is timed, and then the public benchmark's tables if all its rows ran.
+fn print_rows(suite: &Path, arguments: Vec<OsString>) -> Result {
+    let mut run = Command::new(suite);
+    run.arg("run").args(&arguments);
+    if arguments.iter().any(|it| it == "--ours" || it == "--records") {
+        return shell::run(&mut run);
+    }
+    let scratch = shell::target_dir().join("bench-run");
+    shell::empty_dir(&scratch)?;
+    let records = scratch.join("records.tsv");
+    shell::run(run.arg("--records").arg(&records))?;
+    if !Results::read(&records)?.section(public::TITLE).is_some_and(public::is_whole) {
+        return Ok(());
+    }
+
+    eprintln!("Compressing the public benchmark's bytes");
+    let scale = arguments.windows(2).find(|pair| pair[0] == "--scale").unwrap_or_default();
+    let mut sizes = Command::new(suite);
+    shell::output(sizes.args(["sizes", public::TITLE, "--records"]).arg(&records).args(scale))?;
+    print_public(&Results::read(&records)?)
+}
+
+fn print_public(results: &Results) -> Result {
+    if let Some(section) = results.section(public::TITLE) {
+        write!(io::stdout(), "{}", public::text(&public::tables(section)?))?;
+    }
+    Ok(())
 }
 
 /// Measures and rewrites the pages that `words` select, or all of them.
@@ -69,7 +100,9 @@ fn write_report(words: &[&str]) -> Result {
     let (pages, filters): (Vec<&str>, Vec<&str>) = words.iter().partition(|it| PAGES.contains(it));
     if words.is_empty() || !filters.is_empty() {
         let [run, sizes] = ["run", "sizes"].map(|it| [&[it, "--sections"], &filters[..]].concat());
-        report::write_sections(&measure("release", "sections", &[&run, &sizes])?)?;
+        let results = measure("release", "sections", &[&run, &sizes])?;
+        print_public(&results)?;
+        report::write_sections(&results)?;
     }
     for &page in if words.is_empty() { &PAGES[..] } else { &pages } {
         let tables = match page {

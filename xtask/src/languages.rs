@@ -17,8 +17,8 @@ pub fn run() -> Result {
 
     let mut page = format!(
         "# Generated TypeScript and Python\n\n\
-         Written by `cargo xtask bench --languages`, on {}. The data sets are [`log`](log.md) and \
-         [`game`](game.md).\n",
+         Written by `cargo xtask bench --languages`, on {}. The data sets are [`log`](public.md#log) and \
+         [`game`](public.md#game).\n",
         machine::cpu()
     );
     for (program, script) in SCRIPTS {

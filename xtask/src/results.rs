@@ -36,9 +36,12 @@ pub struct Entry {
     pub peak: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// In the order of a table's lines.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Ours,
+    /// A batch of packline's, beside its rows.
+    Batch,
     /// A validating peer that the row is against.
     Rival,
     /// Any other validating peer.
@@ -68,6 +71,13 @@ pub struct Latency {
     pub name: String,
     /// P50, P95 and P99, in nanoseconds.
     pub percentiles: [f64; 3],
+}
+
+impl Section {
+    /// The row `workload/operation`.
+    pub fn row(&self, workload: &str, operation: &str) -> Option<&Row> {
+        self.rows.iter().find(|it| it.name.split_once('/') == Some((workload, operation)))
+    }
 }
 
 impl Row {
@@ -107,6 +117,11 @@ impl Results {
             added.map_err(|error| format!("bad record `{line}`: {error}"))?;
         }
         Ok(results)
+    }
+
+    /// The section of this title.
+    pub fn section(&self, title: &str) -> Option<&Section> {
+        self.sections.iter().find(|it| it.title == title)
     }
 
     /// The rows of all sections.
@@ -167,6 +182,7 @@ impl Results {
 fn parse_role(word: &str) -> Result<Role> {
     Ok(match word {
         "ours" => Role::Ours,
+        "batch" => Role::Batch,
         "rival" => Role::Rival,
         "peer" => Role::Peer,
         "unvalidated" => Role::Unvalidated,

@@ -6,7 +6,7 @@
 use std::error::Error;
 use std::io::{self, Write};
 
-use bench_suite::row::{Prepared, Role};
+use bench_suite::row::Prepared;
 use bench_suite::scale::Scale;
 use bench_suite::{catalog, measure, memory};
 
@@ -19,9 +19,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let filters = arguments.finish();
     let filters: Vec<_> = filters.iter().map(|it| it.to_string_lossy()).collect();
 
-    for row in catalog::select(Scale::STANDARD, &filters)? {
-        let ours = row.contestants.iter().find(|it| it.role == Role::Ours);
-        let mut prepared = ours.expect("packline is in every row").prepare();
+    for row in catalog::select(catalog::ours(Scale::STANDARD), &filters)? {
+        let mut prepared = row.contestants[0].prepare();
         let size = prepared.size.unwrap_or(0);
         if slow.as_ref() == Some(&row.name) {
             prepared = slowed(prepared);

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "peers")]
 mod archived;
+#[cfg(feature = "peers")]
+mod cast;
 mod tasks;
 mod user;
 mod views;
@@ -10,29 +12,36 @@ use std::hint::black_box;
 
 use packline::field::whole;
 
-use self::tasks::Tasks;
+pub use self::tasks::Tasks;
+pub use self::user::rows as user_rows;
 pub use self::views::{game_view, record_view};
 use crate::catalog::RKYV;
 use crate::formats::{Encode, Format, Packline};
 use crate::operations::{contestant, memcpy};
 use crate::row::{Contestant, Data, Prepared, Row};
-use crate::scale::Scale;
-use crate::workloads::{game, log, mesh, save};
+use crate::workloads::mesh::Mesh;
 
-pub fn rows(scale: Scale) -> Vec<Row> {
-    macro_rules! three_rows {
-        ($workload:ident) => {{
-            let data = &Data::new(move || $workload::generate(scale));
-            let row = |name, ours| Row::new(stringify!($workload), name, vec![ours]).against(RKYV);
-            let rows =
-                [row("access", access(data)), row("read", read(data)), row("update", update(data))];
-            #[cfg(feature = "peers")]
-            let rows = archived::join(rows, data);
-            rows.map(|row| row.with(memcpy(data)))
-        }};
-    }
-    let sequences = [three_rows!(log), three_rows!(mesh), three_rows!(save), three_rows!(game)];
-    sequences.into_iter().flatten().chain(user::rows()).collect()
+/// What the peers need of a data set.
+#[cfg(feature = "peers")]
+pub use self::archived::ArchivedTasks as Contested;
+#[cfg(not(feature = "peers"))]
+pub use self::tasks::Tasks as Contested;
+
+/// A data set's `access`, `read` and `update`.
+pub fn rows<T: Contested>(workload: &str, data: &Data<T>) -> [Row; 3] {
+    let row = |name, ours| Row::new(workload, name, vec![ours]).against(RKYV);
+    let rows = [row("access", access(data)), row("read", read(data)), row("update", update(data))];
+    #[cfg(feature = "peers")]
+    let rows = archived::join(rows, data);
+    rows.map(|row| row.with(memcpy(data)))
+}
+
+/// The same for `mesh`, which has one more peer.
+pub fn mesh_rows(data: &Data<Mesh>) -> [Row; 3] {
+    let rows = rows("mesh", data);
+    #[cfg(feature = "peers")]
+    let rows = cast::join(rows, data);
+    rows
 }
 
 fn access<T: Tasks>(data: &Data<T>) -> Contestant {
@@ -82,12 +91,12 @@ fn update<T: Tasks>(data: &Data<T>) -> Contestant {
     })
 }
 
-fn assert_seen<T: Tasks>(name: &str, value: &T, seen: &[T::Seen]) {
+pub fn assert_seen<T: Tasks>(name: &str, value: &T, seen: &[T::Seen]) {
     let expected: Vec<_> = value.elements().iter().map(T::expected).collect();
     assert!(seen == expected, "{name} reads other values");
 }
 
 #[inline(always)]
-fn keep<T>(value: T) {
+pub fn keep<T>(value: T) {
     black_box(value);
 }

@@ -1,5 +1,6 @@
 //! What `read` and `update` do to each element of a workload.
 
+use packline::columns::Batch;
 use packline::field::{Each, Element, ElementMut, Whole};
 use packline::{Deserialize, DeserializeOwned, Fields, Result, Serialize};
 
@@ -21,6 +22,8 @@ pub trait Tasks: Serialize + Clone + 'static {
 
     fn elements(&self) -> &[Self::Element];
     fn read(element: Reader<'_, Self::Element>) -> Result<Self::Seen>;
+    /// Reads the same fields of every row of a batch.
+    fn read_columns(batch: &Batch<'_, Self::Element>, see: impl FnMut(Self::Seen)) -> Result<()>;
     fn update(element: &mut Writer<'_, Self::Fixed>) -> Result<()>;
 
     /// What reading must give.
@@ -71,6 +74,16 @@ impl Tasks for Log {
     }
 
     #[inline(always)]
+    fn read_columns(batch: &Batch<'_, Line>, mut see: impl FnMut(Self::Seen)) -> Result<()> {
+        let addresses = batch.column(Line::FIELDS.address)?;
+        let (codes, sizes) = (batch.column(Line::FIELDS.code)?, batch.column(Line::FIELDS.size)?);
+        for ((address, code), size) in addresses.iter().zip(codes.iter()).zip(sizes.iter()) {
+            see((address?, code?, size?));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn update(line: &mut Writer<'_, FixedLine>) -> Result<()> {
         line.set(FixedLine::FIELDS.address, &NOWHERE)?;
         line.set(FixedLine::FIELDS.code, &200)?;
@@ -87,7 +100,7 @@ impl Tasks for Log {
     }
 }
 
-const ZERO: Vector = Vector { x: 0.0, y: 0.0, z: 0.0 };
+pub const ZERO: Vector = Vector { x: 0.0, y: 0.0, z: 0.0 };
 
 impl Tasks for Mesh {
     type Element = Triangle;
@@ -101,6 +114,11 @@ impl Tasks for Mesh {
     #[inline(always)]
     fn read(triangle: Reader<'_, Triangle>) -> Result<Vector> {
         triangle.get(Triangle::FIELDS.normal)
+    }
+
+    #[inline(always)]
+    fn read_columns(batch: &Batch<'_, Triangle>, mut see: impl FnMut(Vector)) -> Result<()> {
+        batch.column(Triangle::FIELDS.normal)?.iter().try_for_each(|normal| normal.map(&mut see))
     }
 
     #[inline(always)]
@@ -164,6 +182,11 @@ impl Tasks for Save {
     }
 
     #[inline(always)]
+    fn read_columns(batch: &Batch<'_, Player>, mut see: impl FnMut(u8)) -> Result<()> {
+        batch.column(Player::FIELDS.mode)?.iter().try_for_each(|mode| mode.map(|it| see(it as u8)))
+    }
+
+    #[inline(always)]
     fn update(player: &mut Writer<'_, FixedPlayer>) -> Result<()> {
         player.set(FixedPlayer::FIELDS.mode, &Mode::Survival)?;
         player.set(FixedPlayer::FIELDS.spawn_x, &0)?;
@@ -201,6 +224,11 @@ impl Tasks for Game {
     #[inline(always)]
     fn read(update: Reader<'_, Update>) -> Result<u32> {
         update.get(Update::FIELDS.score)
+    }
+
+    #[inline(always)]
+    fn read_columns(batch: &Batch<'_, Update>, mut see: impl FnMut(u32)) -> Result<()> {
+        batch.column(Update::FIELDS.score)?.iter().try_for_each(|score| score.map(&mut see))
     }
 
     #[inline(always)]

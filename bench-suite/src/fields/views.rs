@@ -7,7 +7,7 @@ use packline::{Deserialize, Seq, Serialize, decode_view};
 use crate::catalog::RKYV;
 use crate::formats::{Encode, Packline};
 use crate::operations::{contestant, memcpy};
-use crate::row::{Data, Prepared, Row};
+use crate::row::{Contestant, Data, Prepared, Row};
 use crate::workloads::game::{Game, Guidance, Kind, Transform};
 use crate::workloads::record::Record;
 
@@ -45,29 +45,28 @@ struct ContactView<'a> {
     turret_angles: Seq<'a, u16>,
 }
 
-macro_rules! view_row {
-    ($workload:literal, $view:ty, $data:expr) => {{
-        let ours = contestant::<Packline, _>($data, |data| {
+macro_rules! viewer {
+    ($view:ty, $data:expr) => {
+        contestant::<Packline, _>($data, |data| {
             let bytes = Packline::encode(&*data);
             let again = Packline::encode(&decode_view::<$view>(&bytes).unwrap());
             assert!(again == bytes, "packline views another value");
             Prepared::new(Some(bytes.len()), bytes, |bytes| {
                 black_box(&decode_view::<$view>(bytes).unwrap());
             })
-        });
-        let row = Row::new($workload, "view", vec![ours]).against(RKYV);
-        #[cfg(feature = "peers")]
-        let row = row
-            .with(crate::formats::rkyv::view($data))
-            .with(crate::formats::rkyv::view_unvalidated($data));
-        row.with(memcpy($data))
-    }};
+        })
+    };
 }
 
 pub fn record_view(data: &Data<Record>) -> Row {
-    view_row!("record-seq", RecordView, data)
+    let row = Row::new("record-seq", "view", vec![viewer!(RecordView, data)]).against(RKYV);
+    #[cfg(feature = "peers")]
+    let row = row
+        .with(crate::formats::rkyv::view(data))
+        .with(crate::formats::rkyv::view_unvalidated(data));
+    row.with(memcpy(data))
 }
 
-pub fn game_view(data: &Data<Game>) -> Row {
-    view_row!("game", GameView, data)
+pub fn game_view(data: &Data<Game>) -> Contestant {
+    viewer!(GameView, data)
 }

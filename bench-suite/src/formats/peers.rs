@@ -240,7 +240,7 @@ impl<'a, T: speedy::Readable<'a, LittleEndian>> Decode<'a, T> for Speedy {
 }
 
 /// The default refuses sequences above 4 MiB, such as `mesh`. This limit is packline's.
-type WincodeConfig = wincode::config::Configuration<true, { 1 << 30 }>;
+pub type WincodeConfig = wincode::config::Configuration<true, { 1 << 30 }>;
 
 /// wincode, which writes bincode 1's bytes.
 pub struct Wincode(Vec<u8>);

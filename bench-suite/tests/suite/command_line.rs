@@ -33,6 +33,13 @@ fn a_report_selects_whole_sections() {
 }
 
 #[test]
+fn a_batch_in_a_public_row_is_a_row_of_its_own_for_the_gate() {
+    let lines = first_words("run batch-save/encode-speed$ --ours --millis 0");
+    assert_eq!(lines, ["row", "batch-save/encode-speed"]);
+    assert!(bench_suite("list save/encode-reused").unwrap().contains(" batch-for-speed"));
+}
+
+#[test]
 fn run_prints_a_row_and_on_request_its_contestants() {
     assert_eq!(first_words("run record/view --millis 0"), ["row", "record/view"]);
     let lines = first_words("run record/view --millis 0 --all");
@@ -96,4 +103,20 @@ fn records_reach_the_report() {
     assert_eq!((&*sizes.workload, &*sizes.name, sizes.plain), ("user-fixed", "packline", 21));
     let names: Vec<_> = results.growth.iter().map(|it| &*it.name).collect();
     assert_eq!((names[0], names.len()), ("packline", 4));
+}
+
+#[test]
+fn the_peers_that_the_public_table_shows_in_place_reuse_the_value() {
+    let output = bench_suite("run log/decode-in-place --all --millis 0").unwrap();
+    let reuses = |line| match str::split_whitespace(line).collect::<Vec<_>>()[..] {
+        // bincode 1 allocates each string anew, but only one at a time.
+        [name, _, _, _, peak, "heap", _, "bytes"] if peak.parse::<u32>().unwrap() < 100_000 => {
+            Some(name)
+        }
+        _ => None,
+    };
+    let mut names: Vec<_> = output.lines().filter_map(reuses).collect();
+    names.retain(|&name| name != "packline" && !name.starts_with("batch-"));
+    names.sort_unstable();
+    assert_eq!(names, xtask::report::public::PEERS_IN_PLACE);
 }

@@ -9,7 +9,9 @@ use bench_suite::formats::{Decode, Encode, Format, Packline};
 use bench_suite::measure::{self, Timing};
 use bench_suite::row::{Against, Contestant, Data, Prepared, Role, Row};
 use bench_suite::scale::Scale;
+use bench_suite::workloads::log;
 use bench_suite::{catalog, growth, operations, table};
+use xtask::gate::baseline::Baseline;
 
 #[test]
 fn every_contestant_gives_the_right_answer() {
@@ -32,6 +34,60 @@ fn every_contestant_gives_the_right_answer() {
             let size = contestant.prepare().size;
             assert_eq!(size.is_none(), contestant.role == Role::Floor);
         }
+    }
+}
+
+#[test]
+fn the_gate_keeps_every_row_of_its_baseline() {
+    let baseline = Baseline::parse(include_str!("../../baseline.txt")).unwrap();
+    let rows = catalog::ours(Scale::SAMPLE);
+    for name in baseline.figures.keys() {
+        assert_eq!(rows.iter().filter(|row| row.name == *name).count(), 1, "{name}");
+    }
+    for row in &rows {
+        assert!(matches!(&row.contestants[..], [it] if it.role == Role::Ours), "{}", row.name);
+    }
+}
+
+/// The public table says of an absent contestant that it has no way to do the operation.
+#[test]
+fn the_public_rows_lack_only_those_that_cannot_compete() {
+    const BATCHES: [&str; 2] = ["batch-for-size", "batch-for-speed"];
+    const DECODING: [&str; 7] =
+        ["bincode1", "bincode2", "bitcode", "pack-io", "postcard", "speedy", "wincode"];
+    let rows = catalog::select(catalog::rows(Scale::SAMPLE), &[xtask::report::public::TITLE]);
+    let rows = rows.unwrap();
+    assert_eq!(rows.len(), 4 * 8 - 1);
+    for row in rows {
+        let all = DECODING.into_iter().chain(BATCHES).chain(["packline", "rkyv"]);
+        let absent: Vec<_> =
+            all.filter(|name| row.contestants.iter().all(|it| it.name != *name)).collect();
+        // wincode, the last, borrows `mesh` as a slice.
+        let decoding = &DECODING[..if row.workload() == "mesh" { 6 } else { 7 }];
+        let expected = match (row.workload(), row.operation()) {
+            (_, "access" | "read") => decoding.to_vec(),
+            (_, "update") => [decoding, &BATCHES].concat(),
+            // It cannot borrow bytes.
+            ("game", "view") => vec!["bitcode"],
+            _ => Vec::new(),
+        };
+        assert_eq!(absent, expected, "{}", row.name);
+    }
+}
+
+/// The public table sets these calls against rkyv's validated access.
+#[test]
+fn access_read_and_update_validate_the_fields_that_they_pass() {
+    let mut log = log::generate(Scale::SAMPLE);
+    log.lines.last_mut().unwrap().request = "~~~~".into();
+    let mut bytes = Packline::encode(&log);
+    let last = bytes.windows(4).rposition(|it| it == b"~~~~").unwrap();
+    for (byte, is_valid) in [(b'!', true), (0xff, false)] {
+        bytes[last] = byte;
+        let lines = packline::field::whole::<Vec<log::Line>>();
+        assert_eq!(packline::get_seq(&bytes, lines).is_ok(), is_valid);
+        assert_eq!(packline::for_each(&bytes, lines, |_| Ok(())).is_ok(), is_valid);
+        assert_eq!(packline::update_each(&mut bytes[..], lines, |_| Ok(())).is_ok(), is_valid);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A section as SVG bar charts: a panel for each row, fastest contestant first.
 
 use super::markdown::duration;
+use super::svg::{BOLD, document, text};
 use crate::results::{Role, Row, Section};
 
 const COLUMNS: usize = 2;
@@ -17,7 +18,7 @@ const OURS: &str = "#d9480f";
 const PEER: &str = "#4c78a8";
 const OTHER: &str = "#adb5bd";
 
-/// The chart has its own background, so it reads the same on light and dark pages.
+/// The SVG.
 pub fn draw(section: &Section) -> String {
     let mut body = legend();
     let mut top = MARGIN + 2 * LINE;
@@ -27,12 +28,7 @@ pub fn draw(section: &Section) -> String {
         }
         top += LINE * (2 + rows.iter().map(|row| row.entries.len()).max().unwrap_or(0));
     }
-    let width = COLUMNS * PANEL_WIDTH + 2 * MARGIN;
-    format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{top}' \
-         viewBox='0 0 {width} {top}' font-family='sans-serif' font-size='12' fill='#212529'>\n\
-         <rect width='{width}' height='{top}' rx='6' fill='#f8f9fa'/>\n{body}</svg>\n"
-    )
+    document(COLUMNS * PANEL_WIDTH + 2 * MARGIN, top, &body)
 }
 
 fn legend() -> String {
@@ -54,7 +50,6 @@ fn legend() -> String {
 }
 
 fn panel(row: &Row, left: usize, top: usize) -> String {
-    const BOLD: &str = " font-weight='bold'";
     let mut entries: Vec<_> = row.entries.iter().collect();
     entries.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
     let rival = row.fastest(&[Role::Rival]).unwrap_or(row.ours());
@@ -65,7 +60,7 @@ fn panel(row: &Row, left: usize, top: usize) -> String {
     for (index, entry) in entries.into_iter().enumerate() {
         let (x, y) = (left + LABEL_WIDTH, top + LINE * (index + 1));
         let (colour, weight) = match entry.role {
-            Role::Ours => (OURS, BOLD),
+            Role::Ours | Role::Batch => (OURS, BOLD),
             Role::Rival | Role::Peer => (PEER, ""),
             Role::Unvalidated | Role::Floor => (OTHER, ""),
         };
@@ -81,9 +76,4 @@ fn panel(row: &Row, left: usize, top: usize) -> String {
 
 fn bar(x: usize, top: usize, width: f64, colour: &str) -> String {
     format!("<rect x='{x}' y='{top}' width='{width:.1}' height='12' fill='{colour}'/>\n")
-}
-
-fn text(x: usize, top: usize, attributes: &str, content: &str) -> String {
-    let content = content.replace('&', "&amp;").replace('<', "&lt;");
-    format!("<text x='{x}' y='{}'{attributes}>{content}</text>\n", top + 10)
 }

@@ -4,6 +4,8 @@ mod chart;
 pub mod footprint;
 pub mod log_files;
 mod markdown;
+pub mod public;
+mod svg;
 pub mod tables;
 
 use std::path::PathBuf;
@@ -18,21 +20,29 @@ const INDEX_INTRODUCTION: &str = "\
 `cargo xtask bench --report` writes these pages. [Performance](../performance.md) has the method.
 A ratio is packline's time over the other's: below 1 is a win, and **bold is a loss**.
 
+[The public benchmark](public.md) has `log`, `mesh`, `save` and `game`: rows and batches among all the peers.
+
 Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md),
 [log files](log-files.md), [binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
 
-This table is against whichever validating peer is fastest in each row.
+The other data sets are in this table, against whichever validating peer is fastest in each row.
 
 ";
 
 /// Writes the page and the chart of each section in `results`, and their lines of the index.
 pub fn write_sections(results: &Results) -> Result {
     for section in &results.sections {
+        let (page, picture) = if section.title == public::TITLE {
+            let tables = public::tables(section)?;
+            (public::page(&tables, section), Some(public::picture(&tables)))
+        } else {
+            (tables::section(section), section.charted.then(|| chart::draw(section)))
+        };
         let stem = file_stem(&section.title);
-        if section.charted {
-            shell::write(&path(&format!("{stem}.svg")), &chart::draw(section))?;
+        if let Some(picture) = picture {
+            shell::write(&path(&format!("{stem}.svg")), &picture)?;
         }
-        write_page(&stem, &tables::section(section))?;
+        write_page(&stem, &page)?;
     }
     let path = path("README.md");
     shell::write(&path, &index(&shell::read(&path)?, results))
@@ -57,7 +67,8 @@ pub fn index(old: &str, results: &Results) -> String {
     let cells = |line: &str| line.trim_matches(['|', ' ']).split(" | ").map(Into::into).collect();
     let mut lines: Vec<Vec<String>> =
         old.lines().filter(|line| line.starts_with("| [")).map(cells).collect();
-    for new in results.sections.iter().filter_map(tables::summary) {
+    let others = results.sections.iter().filter(|it| it.title != public::TITLE);
+    for new in others.filter_map(tables::summary) {
         match lines.iter_mut().find(|line| line[0] == new[0]) {
             Some(line) => *line = new,
             None => lines.push(new),

@@ -58,7 +58,7 @@ fn headline(row: &Row) -> Vec<String> {
 }
 
 /// A line for each row, and a column for each contestant.
-fn matrix(rows: &[Row], cell: fn(&Entry) -> String) -> String {
+pub(super) fn matrix(rows: &[Row], cell: fn(&Entry) -> String) -> String {
     let mut header = vec!["Row"];
     for entry in rows.iter().flat_map(|row| &row.entries) {
         if !header.contains(&entry.name.as_str()) {
@@ -114,10 +114,10 @@ pub fn growth(growth: &[Growth]) -> String {
         };
         [vec![of_row[0].row.clone()], columns(|it| Some(it.time)), columns(|it| it.memory)].concat()
     };
-    let header = ["Row", "Time: packline", "Time: peers", "Heap: packline", "Heap: peers"];
+    let header = ["Row", "Time: packline", "Time: others", "Heap: packline", "Heap: others"];
     format!(
         "# Ten times the data\n\nTime and peak heap per encoded byte on ten times the data, over \
-         the same on the standard data,\nbeside the row's fastest peers. 1.00 is linear growth.\n\n{}",
+         the same on the standard data,\nbeside the row's fastest peers and its batches. 1.00 is linear growth.\n\n{}",
         table(&header, growth.chunk_by(|a, b| a.row == b.row).map(line))
     )
 }

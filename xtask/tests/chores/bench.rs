@@ -80,10 +80,10 @@ fn a_partial_report_replaces_only_its_own_lines_of_the_index() {
     let index = include_str!("../../../docs/performance/README.md").replace("\r\n", "\n");
     assert_eq!(report::index(&index, &Results::default()), index);
 
-    let records = "section\tlog\ttrue\tLines.\n\
-        time\tlog/view\tpackline\tours\t1\t0\n\
-        time\tlog/view\tother\trival\t4\t0";
-    let old = index.lines().find(|line| line.starts_with("| [log](")).unwrap();
-    let new = "| [log](log.md) | 1 | 0 | log/view 0.25 | log/view 0.25 |";
+    let records = "section\ttext\ttrue\tLines.\n\
+        time\ttext/view\tpackline\tours\t1\t0\n\
+        time\ttext/view\tother\trival\t4\t0";
+    let old = index.lines().find(|line| line.starts_with("| [text](")).unwrap();
+    let new = "| [text](text.md) | 1 | 0 | text/view 0.25 | text/view 0.25 |";
     assert_eq!(report::index(&index, &Results::parse(records).unwrap()), index.replace(old, new));
 }

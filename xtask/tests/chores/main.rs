@@ -2,5 +2,6 @@
 
 mod bench;
 mod imports;
+mod public;
 mod skipping;
 mod timed_gate;

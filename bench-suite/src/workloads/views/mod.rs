@@ -1,5 +1,6 @@
 //! The borrowing twins of the workloads' types.
 
+pub mod game;
 pub mod save;
 
 use super::log::{Address, Log};

@@ -1,5 +1,7 @@
 //! Columnar batches, against bitcode, which has columns too, and rkyv, which has random access.
 
+pub mod public;
+
 use std::hint::black_box;
 
 use packline::columns::{self, Batch, Builder, Goal};
@@ -13,10 +15,9 @@ use crate::formats::{Format, Packline};
 use crate::operations;
 use crate::row::{Contestant, Data, Prepared, Role, Row};
 use crate::scale::Scale;
-use crate::workloads::views::{LineView, Viewable, save::PlayerView};
-use crate::workloads::{game, log, mesh, save, shapes};
+use crate::workloads::{game, log, save, shapes};
 
-trait Rows: Columnar + Serialize + DeserializeOwned + Clone + PartialEq + 'static {}
+pub trait Rows: Columnar + Serialize + DeserializeOwned + Clone + PartialEq + 'static {}
 
 impl<T: Columnar + Serialize + DeserializeOwned + Clone + PartialEq + 'static> Rows for T {}
 
@@ -30,14 +31,21 @@ macro_rules! against {
     }};
 }
 
-/// The rows that every data set has.
+/// The rows of a data set that is not one of the public benchmark.
 macro_rules! standard_rows {
     ($name:expr, $rows:expr) => {{
         let data = &Data::new(move || $rows);
+        let for_size = sized(encode_reused(data, Goal::Size), encode_new(data, Goal::Size));
         [
-            against!(row($name, "encode-size", encode(data, Goal::Size)), sized::<_>(data)),
             against!(
-                row($name, "encode-speed", encode(data, Goal::Speed)),
+                row($name, "encode-size", for_size),
+                sized(
+                    operations::encode_reused::<Bitcode, _>(data),
+                    operations::encode_new::<Bitcode, _>(data)
+                )
+            ),
+            against!(
+                row($name, "encode-speed", encode_reused(data, Goal::Speed)),
                 operations::encode_reused::<Bitcode, _>(data)
             ),
             against!(
@@ -49,27 +57,10 @@ macro_rules! standard_rows {
                 operations::decode::<Bitcode, _>(data)
             ),
             against!(
-                row($name, "decode-in-place", decode_in_place(data)),
+                row($name, "decode-in-place", decode_in_place(data, Goal::Speed)),
                 operations::decode::<Bitcode, _>(data)
             ),
         ]
-    }};
-}
-
-/// The row that decodes borrowed strings.
-macro_rules! view_row {
-    ($name:expr, $data:expr, $rows:ident, $view:ident) => {{
-        let ours = ours($data, |data| {
-            let bytes = encoded(&data.$rows, Goal::Speed);
-            assert!(
-                columns::decode::<$view>(&bytes).unwrap() == data.view().$rows,
-                "packline views other rows"
-            );
-            Prepared::new(Some(bytes.len()), bytes, |bytes| {
-                black_box(&columns::decode::<$view>(bytes).unwrap());
-            })
-        });
-        against!(row($name, "view", ours), operations::view::<Bitcode, _>($data))
     }};
 }
 
@@ -120,14 +111,8 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     let save = &Data::new(move || save::generate(scale));
     let game = &Data::new(move || game::generate(scale));
     let mut rows = Vec::new();
-    rows.extend(standard_rows!("log", log::generate(scale).lines));
-    rows.push(view_row!("log", log, lines, LineView));
     rows.extend(access_rows!("log", log, log::Log, lines, log::Line, size));
-    rows.extend(standard_rows!("mesh", mesh::generate(scale).triangles));
-    rows.extend(standard_rows!("save", save::generate(scale).players));
-    rows.push(view_row!("save", save, players, PlayerView));
     rows.extend(access_rows!("save", save, save::Save, players, save::Player, level));
-    rows.extend(standard_rows!("game", game::generate(scale).updates));
     rows.extend(access_rows!("game", game, game::Game, updates, game::Update, score));
     rows.extend(standard_rows!("spans", shapes::spans(scale)));
     rows.extend(standard_rows!("trades", shapes::trades(scale)));
@@ -161,44 +146,51 @@ fn ours<T: 'static>(data: &Data<T>, setup: impl Fn(Data<T>) -> Prepared + 'stati
     Contestant::new(Packline::NAME, Role::Ours, move || setup(data.clone()))
 }
 
-fn encoded<T: Rows>(rows: &[T], goal: Goal) -> Vec<u8> {
+fn build<T: Rows>(rows: &[T], goal: Goal) -> Vec<u8> {
     let (mut builder, mut bytes) = (Builder::new().with_goal(goal), Vec::new());
     builder.extend(rows).and_then(|()| builder.finish(&mut bytes)).unwrap();
+    bytes
+}
+
+fn encoded<T: Rows>(rows: &[T], goal: Goal) -> Vec<u8> {
+    let bytes = build(rows, goal);
     assert!(columns::decode::<T>(&bytes).unwrap() == rows, "packline changes the rows");
     bytes
 }
 
-/// Encodes with a builder and a buffer that are reused. Sizes are compared on the bytes for size.
-fn encode<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
-    let mut contestant = ours(data, move |data| {
+/// Encodes with a builder and a buffer that are reused.
+fn encode_reused<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
+    ours(data, move |data| {
         let (mut builder, mut bytes) = (Builder::new().with_goal(goal), Vec::new());
-        let expected = encoded(&data, goal);
-        let mut step = move |rows: &Vec<T>| {
+        let mut step = move |rows: &[T], bytes: &mut Vec<u8>| {
             bytes.clear();
-            builder.extend(rows).and_then(|()| builder.finish(&mut bytes)).unwrap();
-            black_box(&bytes).len()
+            builder.extend(rows).and_then(|()| builder.finish(bytes)).unwrap();
         };
-        assert_eq!(
-            [step(&data), step(&data)],
-            [expected.len(); 2],
-            "packline writes another length"
-        );
-        Prepared::new(Some(expected.len()), data, step)
+        // The second call is checked, to catch anything left over from the first.
+        step(&data, &mut bytes);
+        step(&data, &mut bytes);
+        assert!(bytes == encoded(&data, goal), "a used builder writes other bytes");
+        Prepared::new(Some(bytes.len()), data, move |rows| {
+            step(rows, &mut bytes);
+            black_box(&bytes).len()
+        })
+    })
+}
+
+/// Encodes with a new builder into a new buffer, and frees both. Sizes are compared on these bytes.
+fn encode_new<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
+    let mut contestant = ours(data, move |data| {
+        Prepared::new(Some(encoded(&data, goal).len()), data, move |rows| build(rows, goal))
     });
     let data = data.clone();
-    contestant.encoded = (goal == Goal::Size).then(|| Box::new(move || encoded(&data, goal)) as _);
+    contestant.encoded = Some(Box::new(move || encoded(&data, goal)));
     contestant
 }
 
-/// bitcode's encoding, with its bytes for the table of sizes.
-#[cfg(feature = "peers")]
-fn sized<T: PartialEq + 'static>(data: &Data<T>) -> Contestant
-where
-    Bitcode: crate::formats::Codec<T>,
-{
-    let mut contestant = operations::encode_reused::<Bitcode, T>(data);
-    contestant.encoded = operations::encode_new::<Bitcode, T>(data).encoded;
-    contestant
+/// `timed`, with the bytes of `other` for the table of sizes.
+fn sized(mut timed: Contestant, other: Contestant) -> Contestant {
+    timed.encoded = other.encoded;
+    timed
 }
 
 fn decode<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
@@ -208,9 +200,9 @@ fn decode<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
     })
 }
 
-fn decode_in_place<T: Rows>(data: &Data<Vec<T>>) -> Contestant {
-    ours(data, |data| {
-        let (bytes, mut rows) = (encoded(&data, Goal::Speed), Vec::<T>::new());
+fn decode_in_place<T: Rows>(data: &Data<Vec<T>>, goal: Goal) -> Contestant {
+    ours(data, move |data| {
+        let (bytes, mut rows) = (encoded(&data, goal), Vec::<T>::new());
         // Once into no rows, then into all of them as in the timed loop.
         for _ in 0..2 {
             columns::decode_in_place(&mut rows, &bytes).unwrap();
