@@ -31,8 +31,14 @@ pub enum Document {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     Native,
-    Bincode1,
-    Bincode2,
+    Bincode1(Order),
+    Bincode2(Order),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Little,
+    Big,
 }
 
 struct PlainEncoder {
@@ -44,18 +50,26 @@ impl PlainEncoder {
     fn unsigned(&mut self, value: u128, width: usize) {
         match self.dialect {
             Dialect::Native => write_varint(value, &mut self.output),
-            Dialect::Bincode1 => self.output.extend(&value.to_le_bytes()[..width]),
-            Dialect::Bincode2 if value <= 250 => self.output.push(value as u8),
-            Dialect::Bincode2 => {
+            Dialect::Bincode1(order) => self.fixed(value, width, order),
+            Dialect::Bincode2(_) if value <= 250 => self.output.push(value as u8),
+            Dialect::Bincode2(order) => {
                 let class = [16, 32, 64].iter().filter(|&&bits| value >> bits != 0).count();
                 self.output.push(0xfb + class as u8);
-                self.output.extend(&value.to_le_bytes()[..2 << class]);
+                self.fixed(value, 2 << class, order);
             }
         }
     }
 
+    fn fixed(&mut self, value: u128, width: usize, order: Order) {
+        match order {
+            Order::Little => self.output.extend(&value.to_le_bytes()[..width]),
+            Order::Big => self.output.extend(&value.to_be_bytes()[16 - width..]),
+        }
+    }
+
     fn signed(&mut self, value: i128, width: usize) {
-        let bits = if self.dialect == Dialect::Bincode1 { value as u128 } else { zigzag(value) };
+        let is_fixed = matches!(self.dialect, Dialect::Bincode1(_));
+        let bits = if is_fixed { value as u128 } else { zigzag(value) };
         self.unsigned(bits, width);
     }
 
@@ -134,13 +148,17 @@ pub fn check(
     }
 }
 
-/// The whole target for one of the two bincode modules, which have the same functions.
+/// The whole target for one of the two bincode modules, which have the same functions. `$config` is the
+/// same format as a configuration, which is checked with the other byte order.
 #[macro_export]
 macro_rules! fuzz_bincode {
-    ($module:ident, $dialect:ident) => {
+    ($module:ident, $dialect:ident, $config:ident) => {
         use packline::buf::bytes::Buf;
+        use packline::serde::bincode2::{
+            config, decode_from_slice, decode_from_std_read, encode_to_vec,
+        };
         use packline::serde::$module as bincode;
-        use $crate::dialects::{Dialect, Document, check};
+        use $crate::dialects::{Dialect, Document, Order, check};
         use $crate::{LIMITS, pieces::Pieces};
 
         fn encode(document: &Document) -> packline::Result<Vec<u8>> {
@@ -160,6 +178,25 @@ macro_rules! fuzz_bincode {
             sliced.map(|(document, _)| document)
         }
 
-        libfuzzer_sys::fuzz_target!(|input: &[u8]| check(input, Dialect::$dialect, encode, decode));
+        fn big_endian() -> impl config::Config {
+            config::$config().with_config(LIMITS).with_big_endian()
+        }
+
+        fn decode_big_endian(input: &[u8]) -> packline::Result<Document> {
+            let sliced = decode_from_slice::<Document, _>(input, big_endian());
+            let mut pieces = Pieces::new(input, [2, 70]);
+            let streamed = decode_from_std_read::<Document, _, _>(&mut pieces, big_endian());
+            assert_eq!(
+                sliced.as_ref().ok().map(|(document, len)| (document, input.len() - len)),
+                streamed.as_ref().ok().map(|document| (document, pieces.remaining())),
+            );
+            sliced.map(|(document, _)| document)
+        }
+
+        libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+            check(input, Dialect::$dialect(Order::Little), encode, decode);
+            let encode = |document: &Document| encode_to_vec(document, big_endian());
+            check(input, Dialect::$dialect(Order::Big), encode, decode_big_endian);
+        });
     };
 }

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-packline_fuzz::fuzz_bincode!(bincode1, Bincode1);
+packline_fuzz::fuzz_bincode!(bincode1, Bincode1, legacy);

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-packline_fuzz::fuzz_bincode!(bincode2, Bincode2);
+packline_fuzz::fuzz_bincode!(bincode2, Bincode2, standard);
