@@ -72,4 +72,6 @@ def _expected(what: str, value: object) -> PacklineError:
     is_small = type(value) is int and value.bit_length() <= 256
     is_shown = is_small or value is None or type(value) in (bool, float)
     found = repr(value) if is_shown else f"a value of type {type(value).__name__}"
+    if isinstance(value, type):
+        found = f"the class {value.__name__}"
     return PacklineError("Invalid", f"expected {what}, found {found}")

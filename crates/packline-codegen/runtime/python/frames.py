@@ -8,7 +8,7 @@ import zlib
 from .errors import PacklineError, _expected
 from .integers import _put_varint, _read_varint
 from .limits import _DEFAULT_LIMITS, _T, Limits, _exceeds
-from .payloads import Codec, _as_bytes, _Bytes
+from .payloads import Codec, _as_bytes, _as_codec, _Bytes
 
 Framing: typing.TypeAlias = typing.Literal["plain", "checked"]
 
@@ -30,7 +30,7 @@ def encode_frame(
     codec: Codec[_T], value: _T, framing: Framing = "plain", limits: Limits = _DEFAULT_LIMITS
 ) -> bytes:
     """`value` in one frame."""
-    payload, length = codec.encode(value, limits), bytearray()
+    payload, length = _as_codec(codec).encode(value, limits), bytearray()
     if len(payload) > limits.max_frame_len:
         raise _exceeds(f"a frame of {len(payload)} bytes", "max_frame_len", None)
     _put_varint(length, len(payload))
@@ -49,7 +49,7 @@ class FrameReader(typing.Generic[_T]):
     def __init__(
         self, codec: Codec[_T], framing: Framing = "plain", limits: Limits = _DEFAULT_LIMITS
     ) -> None:
-        self._codec = codec
+        self._codec = _as_codec(codec)
         self._crc_size = 4 if _is_checked(framing) else 0
         self._limits = limits
         self._buffer = bytearray()

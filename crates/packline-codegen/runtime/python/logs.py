@@ -8,12 +8,12 @@ import os
 import typing
 
 from .compare import _check_schema, _Schema
-from .errors import PacklineError
+from .errors import PacklineError, _expected
 from .integers import _in_range
 from .limits import _DEFAULT_LIMITS, _T, Limits
 from .log_blocks import _GAP_BLOCK, _Block, _Damage, _LogFile
 from .log_bodies import _block_contents, _block_payloads
-from .payloads import Codec, _exhausted
+from .payloads import Codec, _as_codec, _exhausted
 from .schema import _SCHEMA
 
 
@@ -44,7 +44,10 @@ class LogReader(typing.Generic[_T]):
         on_error: typing.Callable[[PacklineError], object] | None = None,
         check_schema: bool = True,
     ) -> None:
-        self._codec = codec
+        is_file = hasattr(source, "seek") and not isinstance(source, io.TextIOBase)
+        if not is_file and not isinstance(source, (str, os.PathLike)):
+            raise _expected("a path, or a file that is open in binary mode", source)
+        self._codec = _as_codec(codec)
         self._limits = limits
         self._on_error = on_error
         self._own_schema = _Schema(_SCHEMA) if check_schema else None

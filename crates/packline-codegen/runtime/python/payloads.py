@@ -73,3 +73,9 @@ class Codec(typing.Generic[_T]):
             if error.kind == "Truncated":
                 error.kind, error.reason = "Invalid", "the payload ends inside its value"
             raise
+
+
+def _as_codec(codec: Codec[_T]) -> Codec[_T]:
+    if not isinstance(codec, Codec):
+        raise _expected("a codec of this module: `root`, or a name that ends in `_codec`", codec)
+    return codec

@@ -189,7 +189,7 @@ def _split_civil(moment: datetime.datetime) -> tuple[int, int]:
 
 def _as_instance(value: object, wanted: type[_T]) -> _T:
     if not isinstance(value, wanted):
-        raise _expected(wanted.__name__, value)
+        raise _expected(f"this module's {wanted.__name__}", value)
     return value
 
 

@@ -55,6 +55,7 @@ export function misfit(value: unknown, expected: string): Fault {
   let found = String(typeof value);
   if (typeof value === "string") found = JSON.stringify(value.slice(0, 40));
   else if (Array.isArray(value)) found = `an array of ${value.length}`;
+  else if (value instanceof Date) found = "a Date";
   else if (typeof value === "bigint") found = `${value}n`;
   else if (Object(value) !== value) found = String(value);
   return invalid(`expected ${expected}, found ${found}`);

@@ -1,6 +1,5 @@
 // Times, decimals and UUIDs. `Date` has neither their range nor their precision.
 
-import { checkObject } from "./collections.ts";
 import { type Cursor, take } from "./cursor.ts";
 import { invalid, misfit } from "./error.ts";
 import {
@@ -62,13 +61,17 @@ function fromUtc(offset: number, start?: number): number {
   return inRange(offset, -93_599, 93_599, "an offset", start);
 }
 
+function checkSeconds(value: Seconds): void {
+  if (value?.secs === undefined) throw misfit(value, "an object with secs and nanos");
+}
+
 export function readDuration(r: Cursor): Seconds {
   const start = r.at;
   return { secs: readU64(r), nanos: subsecond(readU32(r), start) };
 }
 
 export function writeDuration(w: Cursor, value: Seconds): void {
-  checkObject(value);
+  checkSeconds(value);
   writeU64(w, value.secs);
   writeVarint(w, subsecond(value.nanos));
 }
@@ -79,7 +82,7 @@ export function readSignedDuration(r: Cursor): Seconds {
 }
 
 export function writeSignedDuration(w: Cursor, value: Seconds): void {
-  checkObject(value);
+  checkSeconds(value);
   writeI64(w, value.secs);
   writeVarint(w, subsecond(value.nanos));
 }
@@ -90,7 +93,7 @@ export function readSystemTime(r: Cursor): Seconds {
 }
 
 export function writeSystemTime(w: Cursor, value: Seconds): void {
-  checkObject(value);
+  checkSeconds(value);
   writeDuration(w, {
     secs: BigInt.asUintN(64, checkBig(value.secs, 64, true)),
     nanos: value.nanos,
@@ -117,6 +120,15 @@ export function writeZonedTime(w: Cursor, value: ZonedTime): void {
   writeText(w, value.zone);
 }
 
+export function readDate(r: Cursor): number {
+  return readI32(r);
+}
+
+export function writeDate(w: Cursor, days: number): void {
+  if (typeof days !== "number" || (days | 0) !== days) throw misfit(days, "whole days since 1970");
+  writeI32(w, days);
+}
+
 export function readTimeOfDay(r: Cursor, start = r.at): number {
   return sinceMidnight(readLen(r), start);
 }
@@ -131,8 +143,8 @@ export function readDateTime(r: Cursor): DateTime {
 }
 
 export function writeDateTime(w: Cursor, value: DateTime): void {
-  checkObject(value);
-  writeI32(w, value.days);
+  if (value?.days === undefined) throw misfit(value, "an object with days and nanos");
+  writeDate(w, value.days);
   writeTimeOfDay(w, value.nanos);
 }
 

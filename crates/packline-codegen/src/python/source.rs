@@ -33,8 +33,8 @@ pub const BUILTINS: &str = "\
     ArithmeticError AttributeError BaseException Exception ImportError IndexError LookupError \
     MemoryError OverflowError RecursionError StopIteration TypeError UnicodeDecodeError \
     UnicodeEncodeError ValueError abs all annotations any bool bytearray bytes chr dict divmod \
-    enumerate float format getattr id int isinstance iter len list map max memoryview min next \
-    object ord property range repr reveal_locals reveal_type reversed set slice sorted \
+    enumerate float format getattr hasattr id int isinstance iter len list map max memoryview min \
+    next object ord property range repr reveal_locals reveal_type reversed set slice sorted \
     staticmethod str sum super tuple type zip";
 
 /// The runtime, cut into its top-level definitions.

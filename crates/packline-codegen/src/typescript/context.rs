@@ -126,7 +126,7 @@ impl<'a> Context<'a> {
             Kind::Scalar(Scalar::Uuid) => "Uuid",
             Kind::Scalar(Scalar::OffsetTime) => "OffsetTime",
             Kind::Scalar(Scalar::ZonedTime) => "ZonedTime",
-            Kind::Scalar(Scalar::Date) => "I32",
+            Kind::Scalar(Scalar::Date) => "Date",
             Kind::Scalar(Scalar::TimeOfDay) => "TimeOfDay",
             Kind::Scalar(Scalar::DateTime) => "DateTime",
             Kind::Scalar(Scalar::SignedDuration) => "SignedDuration",

@@ -51,6 +51,13 @@ class Reading(unittest.TestCase):
                     log.seek(COUNT + 5)
                     self.assertEqual(list(log), [])
 
+    def test_a_source_is_a_path_or_a_binary_file(self) -> None:
+        path = HERE / "small.log"
+        with path.open(encoding="utf-8") as text:
+            sources: list[Any] = [text, path.read_bytes(), None]
+            for source in sources:
+                self.assertRaisesRegex(PacklineError, "in binary mode", LogReader, root, source)
+
     def test_either_version_reads_a_log_of_both(self) -> None:
         with LogReader(root, HERE / "small.log") as new:
             self.assertEqual([it.codes for it in new], [[9], [9], [2, 2], [], [9], [9]])

@@ -98,6 +98,18 @@ class Encoding(unittest.TestCase):
         del order.id
         self.assertRaisesRegex(PacklineError, "in id$", shop.encode, order)
 
+    def test_a_likely_mistake_is_named(self) -> None:
+        now = datetime.datetime(2000, 1, 1)
+        with self.assertRaisesRegex(PacklineError, "this module's SystemTime, found .* datetime"):
+            encode(shop.Moment, now)
+        with self.assertRaisesRegex(PacklineError, "found the class Color_Red"):
+            encode(shop.ByColor, {shop.Color_Red: 1})
+        no_codec: Any = shop.Order
+        message = "expected a codec .* found the class Order"
+        self.assertRaisesRegex(PacklineError, message, shop.FrameReader, no_codec)
+        self.assertRaisesRegex(PacklineError, message, shop.encode_frame, no_codec, 1)
+        self.assertRaisesRegex(PacklineError, message, shop.LogReader, no_codec, "absent.log")
+
     def test_a_cycle_ends_at_the_limit(self) -> None:
         chain, tree, document = shop.Chain(None), shop.Tree([]), list[Any]()
         chain.value = chain

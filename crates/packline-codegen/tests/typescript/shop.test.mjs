@@ -127,6 +127,26 @@ test("encoding refuses what does not fit", () => {
   }
 });
 
+test("a time in another form is refused with the form that it needs", () => {
+  const needs = [
+    [shop.When, "an object with secs and nanos"],
+    [shop.Span, "an object with secs and nanos"],
+    [shop.Date, "whole days since 1970"],
+    [shop.DateTime, "an object with days and nanos"],
+  ];
+  const forms = [
+    [new Date(0), "a Date"],
+    ["2024-02-29", '"2024-02-29"'],
+    [1709164800000, "1709164800000"],
+    [null, "null"],
+  ];
+  for (const [type, expected] of needs) {
+    for (const [value, found] of forms)
+      fails(() => type.encode(value), { reason: `expected ${expected}, found ${found}` });
+  }
+  bothWays(shop.Date, -1, "01");
+});
+
 test("an error gives the offset and the path", () => {
   const order = { id: 1n, state: { kind: "Paid", value: { cents: 256 } }, sizes: bytes("") };
   fails(() => shop.encode([order]), { message: "expected u8, found 256, in [0].state.Paid.cents" });
