@@ -3,6 +3,7 @@
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::progress::Progress;
+use packline::logfile::__backend::MAGIC;
 use packline::schema::Schema;
 use std::cell::RefCell;
 use std::fs::File;
@@ -104,6 +105,9 @@ pub fn read_schema(path: &Path, other: &Path) -> Result<Schema, Failure> {
     let (mut input, mut contents) = (Input::open(path)?, Vec::new());
     let schema = match input.by_ref().take(LONGEST_SCHEMA + 1).read_to_end(&mut contents) {
         Err(error) => Err(error.to_string()),
+        Ok(_) if contents.starts_with(&MAGIC) => Err("it is a log, not a schema file; \
+            `packline info --print-schema 1 LOG` prints the first schema in it"
+            .into()),
         Ok(len) if len as u64 > LONGEST_SCHEMA => {
             Err(format!("too long for a schema file, which has at most {LONGEST_SCHEMA} bytes"))
         }

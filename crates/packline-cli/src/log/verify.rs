@@ -53,7 +53,9 @@ pub fn run(
             let tail = tail.map(|tail| format!("torn: {tail}\n")).unwrap_or_default();
             let verdict = format!(
                 "{tail}corrupt: {intact} intact record(s), {lost} lost, and {damaged} damaged \
-                 range(s) in {len} byte(s)\nTo copy the intact records: packline salvage FILE COPY"
+                 range(s) in {len} byte(s)\nTo copy the intact records: packline salvage FILE COPY\n\
+                 Do that before a writer opens the log: it cuts the log at any damage after the \
+                 last known sync."
             );
             (verdict, Status::Bad)
         }

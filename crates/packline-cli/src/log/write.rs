@@ -69,9 +69,10 @@ impl Target<'_> {
         if let Some(cut) = log.cut_tail() {
             let (name, range) = (self.path.display(), &cut.range);
             let saved =
-                cut.saved_to.iter().map(|to| format!(", and are saved in {}", to.display()));
+                cut.saved_to.iter().map(|to| format!("; they are saved in {}", to.display()));
             let note = format!(
-                "{name}: bytes {range:?} were an unfinished block{}",
+                "{name}: bytes {range:?} are cut off, since they start with a damaged or \
+                 unfinished block after the last known sync{}",
                 String::from_iter(saved)
             );
             Failure::note(note).report();

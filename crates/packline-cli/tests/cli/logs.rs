@@ -175,6 +175,28 @@ fn a_torn_tail_is_told_apart_from_damage() {
 }
 
 #[test]
+fn damage_after_the_last_known_sync_is_not_called_a_torn_block() {
+    let (bytes, blocks) = (damaged_folder().read("log"), blocks(&folder()));
+    let folder = Folder::new::<Event>(lines(100..101).as_bytes());
+    // The block that says that the log was synced comes after the last records.
+    folder.write("log", &bytes[..blocks[4].end]);
+    folder.run("verify log").says(1, "before a writer opens the log");
+    let (start, end) = (blocks[1].start, blocks[4].end);
+    let ran = folder.run("encode --append data -o log");
+    ran.fails(0, &format!("bytes {start}..{end} are cut off, since they start with a damaged"));
+    assert_eq!(folder.read(&format!("log.cut-{start}")), bytes[start..end]);
+    assert_eq!(folder.run("json log").out, lines(0..101));
+}
+
+#[test]
+fn a_log_in_place_of_a_schema_file_is_named() {
+    let folder = folder();
+    for args in ["generate -l python log", "diff schema log", "encode -s log --hex data"] {
+        folder.run(args).fails(2, "log: it is a log, not a schema file; `packline info --print");
+    }
+}
+
+#[test]
 fn a_lost_header_and_schema_can_be_replaced() {
     let folder = folder();
     let mut bytes = folder.read("log");
