@@ -1,4 +1,4 @@
-// Compiled from the generated TypeScript by tests/page.rs. Do not edit. f473861d
+// Compiled from the generated TypeScript by tests/page.rs. Do not edit. 6a72aa2f
 export const Task = codec(read$Task, write$Task, 64);
 export const root = codec(read$seq_Task, write$seq_Task, 16);
 export const encode = root.encode;
@@ -36,6 +36,8 @@ function misfit(value, expected) {
         found = JSON.stringify(value.slice(0, 40));
     else if (Array.isArray(value))
         found = `an array of ${value.length}`;
+    else if (value instanceof Date)
+        found = "a Date";
     else if (typeof value === "bigint")
         found = `${value}n`;
     else if (Object(value) !== value)
