@@ -7,8 +7,10 @@ use crate::input::{Input, is_dash, read_schema};
 use crate::log::{Log, Source, records};
 use crate::output::Output;
 use crate::text::Alphabet;
+use packline::frame::FrameReader;
 use packline::logfile::__backend::is_log;
 use packline::schema::__backend::{Coverage, Reader};
+use std::fs::File;
 
 pub fn print(
     values: &Values,
@@ -45,12 +47,32 @@ pub fn print(
         return print_value(&reader, &mut input, output)
             .and_then(require_whole)
             .map(|()| Status::Fine)
-            .map_err(|error| Failure::at(&input.name, &error));
+            .map_err(|error| suggest_checked_frames(Failure::at(&input.name, &error), values));
     };
     let takes_empty_payload = reader.validate(&[][..]).is_ok();
     let frames =
         Frames { framing, config, keep_going: values.keep_going, alphabet, takes_empty_payload };
     frames::print_each(input, frames, output, |frame, output| print_frame(&reader, frame, output))
+        .map_err(|failure| suggest_checked_frames(failure, values))
+}
+
+/// Checked frames that are read as anything else give an error that does not point to the cause.
+fn suggest_checked_frames(mut failure: Failure, values: &Values) -> Failure {
+    let starts_with_frame = |file| {
+        let mut frames = FrameReader::checked(file).with_config(values.limits.config());
+        matches!(frames.read_payload(), Ok(Some(_)))
+    };
+    // Only a regular file can be read again.
+    if failure.is_of_data()
+        && values.frames != Some(Framing::Checked)
+        && !is_dash(&values.file)
+        && values.file.is_file()
+        && File::open(&values.file).is_ok_and(starts_with_frame)
+        && let Some(message) = &mut failure.message
+    {
+        message.push_str("; the file starts with a checked frame, so give --frames checked");
+    }
+    failure
 }
 
 fn open(values: &Values, records: &Records, is_text: bool) -> Result<Source, Failure> {

@@ -60,9 +60,7 @@ enum Verdict {
     Torn {
         start: u64,
     },
-    Corrupt {
-        first: Range<u64>,
-    },
+    Corrupt,
 }
 
 #[derive(Default)]
@@ -74,15 +72,12 @@ struct Findings {
     /// The end of the last frame, and that of the last frame or range.
     frames_end: u64,
     end: u64,
-    /// Whether a frame overlaps another, intact or not.
-    has_doubtful_frames: bool,
     payloads: Option<Payloads>,
 }
 
 impl Findings {
     fn frame(&mut self, frame: &Frame<'_>, config: &Config) -> Option<String> {
         let follows_damage = self.frames_end != self.end;
-        self.has_doubtful_frames |= frame.may_be_embedded || frame.range.start < self.frames_end;
         (self.frames, self.frames_end, self.end) =
             (self.frames + 1, frame.range.end, frame.range.end);
         if let Some(payloads) = &mut self.payloads {
@@ -107,7 +102,7 @@ impl Findings {
         }
         match damage.next_header {
             Some(header) => {
-                self.verdict = Verdict::Corrupt { first: range };
+                self.verdict = Verdict::Corrupt;
                 format!(
                     "corrupt: {frames} intact frame(s), then damage from byte {start} \
                      to a valid header at byte {header}\n{listed}"
@@ -130,7 +125,7 @@ impl Findings {
     fn status(&self) -> Status {
         let payloads = self.payloads.as_ref().map_or(Status::Fine, |it| it.undecodable.status);
         match self.verdict {
-            Verdict::NoFrames | Verdict::Corrupt { .. } => Status::Bad,
+            Verdict::NoFrames | Verdict::Corrupt => Status::Bad,
             _ if self.unchecked_ranges > 0 => payloads.and(Status::Undecided),
             Verdict::Torn { .. } => payloads.and(Status::Torn),
             Verdict::Clean => payloads,
@@ -146,35 +141,22 @@ impl Findings {
             Verdict::Clean if unchecked_ranges > 0 => total,
             Verdict::Clean => format!("clean: {frames} frame(s), {end} byte(s)"),
             Verdict::NoFrames => "This is another kind of file (plain frames have no checksums), \
-                                  or a log whose only frame is bad."
+                                  or one whose only frame is bad."
                 .into(),
             Verdict::Torn { start } => format!(
                 "A crash or a running writer leaves this, and so does damage to the last frame.\n\
                  FrameWriter::append saves those bytes beside the file, and truncates it to \
                  {start} bytes."
             ),
-            Verdict::Corrupt { first } => format!(
+            Verdict::Corrupt => format!(
                 "{total}\nDo not truncate: that loses the later frames. Restore a backup, or read \
-                 them with json --keep-going.{}",
-                self.recipe(first).unwrap_or_default()
+                 them with json --keep-going.\nTo copy the intact frames: packline salvage FILE COPY"
             ),
         };
         match &self.payloads {
             Some(payloads) => format!("{verdict}\n{}", payloads.undecodable.summary(frames)),
             None => verdict,
         }
-    }
-
-    /// How to get a clean copy, where leaving out one range gives one.
-    fn recipe(&self, damage: &Range<u64>) -> Option<String> {
-        let is_simple = self.damaged_ranges == 1 && !self.has_doubtful_frames;
-        let (head, tail) = (damage.start, damage.end + 1);
-        is_simple.then(|| {
-            format!(
-                "\nTo copy the file without the damage:\n    \
-                 {{ head -c {head} FILE; tail -c +{tail} FILE; }} > COPY"
-            )
-        })
     }
 }
 

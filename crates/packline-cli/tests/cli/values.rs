@@ -5,6 +5,20 @@ use packline::encode;
 use std::collections::BTreeMap;
 
 #[test]
+fn checked_frames_that_are_read_as_something_else_are_named() {
+    let folder = Folder::new::<Item>(&checked(&[TEA, BAD_TEA]));
+    for args in ["json", "inspect", "json -f plain"] {
+        folder.run(&format!("{args} -s schema data")).fails(1, "give --frames checked");
+    }
+    folder.write("payload", BAD_TEA);
+    for args in ["json -s schema -f checked data", "json -s schema payload"] {
+        let ran = folder.run(args);
+        ran.fails(1, "invalid bool");
+        assert!(!ran.err.contains("--frames"), "{}", ran.err);
+    }
+}
+
+#[test]
 fn a_file_and_standard_input_give_the_same() {
     let folder = Folder::new::<Item>(TEA);
     for ran in [

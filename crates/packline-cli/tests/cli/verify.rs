@@ -83,7 +83,7 @@ fn every_damaged_range_is_listed() {
     let listed = "damaged: bytes 14..28\ndamaged: bytes 42..56\ndamaged: bytes 70..84\n\
                   total: 3 intact frame(s) and 3 damaged range(s) in 84 byte(s)\n";
     check(&log, 1, listed);
-    check(&log[..42], 1, "{ head -c 14 FILE; tail -c +29 FILE; }");
+    check(&log, 1, "packline salvage FILE COPY");
 }
 
 #[test]
