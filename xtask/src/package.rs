@@ -16,7 +16,9 @@ cargo xtask package
 
 /// The examples that stand for a small protocol and a small store.
 const EXAMPLES: [&str; 2] = ["key_value", "event_log"];
-/// What those need beside packline.
+/// With those of the command, they compile every package.
+const FEATURES: &str = "['evolve', 'serde', 'tokio']";
+/// What the examples need beside packline.
 const DEPENDENCIES: &str = r#"
 futures-util = { version = "0.3", default-features = false, features = ["sink"] }
 tokio = { version = "1", features = ["io-util", "macros", "net", "rt"] }
@@ -99,7 +101,7 @@ fn try_out(origin: &Origin, project: &Path) -> Result {
     fs::create_dir_all(&programs)?;
     let manifest = format!(
         "[package]\nname = 'trial'\nedition = '2024'\n\n[dependencies]\n\
-         packline = {{ {}, features = ['evolve', 'tokio'] }}{DEPENDENCIES}",
+         packline = {{ {}, features = {FEATURES} }}{DEPENDENCIES}",
         origin.source
     );
     shell::write(&project.join("Cargo.toml"), &manifest)?;
