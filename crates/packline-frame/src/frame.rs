@@ -19,6 +19,7 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
+    #[inline]
     pub(crate) fn new(
         range: Range<u64>,
         payload_start: u64,

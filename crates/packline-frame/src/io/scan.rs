@@ -114,6 +114,7 @@ impl<R: Read> Scanner<R> {
 
     /// The next frame or damage, or `None` at the end. It fails only if reading does or memory runs
     /// out, and can then be called again.
+    #[inline(always)]
     pub fn read(&mut self) -> Result<Option<Scanned<'_>>> {
         loop {
             let position = self.window.position();
@@ -157,7 +158,7 @@ impl<R: Read> Scanner<R> {
         &self.window.input.reader
     }
 
-    #[inline]
+    #[inline(always)]
     fn examine(&mut self) -> Result<Start> {
         let header = match self.window.header(0)? {
             Ok(header) => header,
@@ -178,7 +179,7 @@ impl<R: Read> Scanner<R> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_frame(&mut self, payload: Range<usize>, len: usize) -> Frame<'_> {
         let start = self.window.position();
         self.next_due = start + len as u64;
@@ -191,6 +192,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Inside a damaged frame of certain length, what looks like a frame is only payload.
+    #[cold]
     fn pass_payload_byte(&mut self) -> Result<()> {
         if let Some(Damage { next_header: next_header @ None, .. }) = &mut self.damage {
             *next_header = self.window.header(0)?.is_ok().then_some(self.window.position());
@@ -201,6 +203,7 @@ impl<R: Read> Scanner<R> {
 
     /// Notes what a `bad` start claims, and moves one byte on: a writer that did not truncate a torn
     /// frame went on inside it. If the frame before shares bytes with the next, it gives those instead.
+    #[cold]
     fn pass_bad_start(&mut self, bad: &Start) -> Result<Option<Damage>> {
         let position = self.window.position();
         let is_too_long = matches!(bad, Start::TooLong(_));

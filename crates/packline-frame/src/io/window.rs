@@ -38,7 +38,7 @@ impl<R: Read> Window<R> {
     }
 
     /// Reads until `len` bytes lie ahead, and says whether the stream has that many.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fill(&mut self, len: usize) -> Result<bool> {
         while self.ahead().len() < len && !self.has_ended {
             // With twice the room, moving the bytes to the buffer's front takes linear time in all.
@@ -49,7 +49,7 @@ impl<R: Read> Window<R> {
     }
 
     /// The header that starts `skip` bytes ahead, which must have been read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn header(&mut self, skip: usize) -> Result<Result<Header, BadHeader>> {
         loop {
             let header = Framing::Checked.header(&self.ahead()[skip..]);
@@ -62,7 +62,7 @@ impl<R: Read> Window<R> {
     }
 
     /// Whether the CRC after `payload` matches, given that of the length. Both must have been read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn matches_crc(&mut self, length_crc: u32, payload: Range<usize>) -> bool {
         let (bytes, offset) = (self.input.unread(), self.input.position());
         let range = self.behind + payload.start..self.behind + payload.end;
@@ -83,7 +83,7 @@ impl<R: Read> Window<R> {
     }
 
     /// Moves past a frame of `len` bytes, and gives its `payload`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_frame(&mut self, payload: Range<usize>, len: usize) -> &[u8] {
         self.input.release_if_large();
         let consumed = self.input.consume(self.behind + len - CRC_LEN);
