@@ -78,6 +78,7 @@ macro_rules! like_a_byte_slice {
     ($($type:ty),*) => {$(
         impl Container for $type {
             type Inner = [u8];
+            const SIZE: Option<usize> = Some(size_of::<Self>());
             const SEALED: Sealed = Sealed;
         }
 

@@ -70,6 +70,8 @@ macro_rules! impl_vector {
 
         impl<$($($generics)+)?> $crate::field::Container for $type {
             type Inner = [$item];
+            const SIZE: ::core::option::Option<::core::primitive::usize> =
+                ::core::option::Option::Some(::core::mem::size_of::<Self>());
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
@@ -85,6 +87,8 @@ macro_rules! impl_vector {
 
         impl<$($generics)*> $crate::field::Container for $type {
             type Inner = Self;
+            const SIZE: ::core::option::Option<::core::primitive::usize> =
+                ::core::option::Option::Some(::core::mem::size_of::<Self>());
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 

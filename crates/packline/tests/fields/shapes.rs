@@ -233,3 +233,18 @@ fn private_types_and_clashing_names_are_no_obstacle() -> Result<()> {
     assert_eq!((get(&bytes, fields.r#type)?, get(&bytes, fields.pair)?), ("a", (2, true)));
     Ok(())
 }
+
+#[test]
+fn a_generic_path_goes_through_a_pointer_to_any_container() {
+    use packline::field::{Container, whole};
+
+    fn second<T: Container<Inner = [u16]> + ?Sized>(bytes: &[u8]) -> u16
+    where
+        Box<T>: packline::DeserializeOwned,
+    {
+        packline::get(bytes, whole::<Box<T>>().at(1)).unwrap()
+    }
+    let bytes = packline::encode(&[7u16, 300][..]).unwrap();
+    assert_eq!(second::<[u16]>(&bytes), 300);
+    assert_eq!(second::<Vec<u16>>(&bytes), 300);
+}

@@ -20,6 +20,9 @@ use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 pub trait Container {
     /// The struct or the sequence.
     type Inner: Container + ?Sized;
+    /// `size_of`, which a slice lacks.
+    #[doc(hidden)]
+    const SIZE: Option<usize>;
     #[doc(hidden)]
     const OPTIONS: usize = 0;
     #[doc(hidden)]
@@ -94,6 +97,7 @@ impl<T: Serialize> StandsFor<T> for T {
 
 impl<T> Container for [T] {
     type Inner = Self;
+    const SIZE: Option<usize> = None;
     const SEALED: Sealed = Sealed;
 }
 
@@ -104,6 +108,7 @@ impl<T> Sequence for [T] {
 
 impl<T, const N: usize> Container for [T; N] {
     type Inner = Self;
+    const SIZE: Option<usize> = Some(size_of::<Self>());
     const SEALED: Sealed = Sealed;
 }
 
@@ -115,6 +120,7 @@ impl<T, const N: usize> Sequence for [T; N] {
 
 impl<T: Container> Container for Option<T> {
     type Inner = T::Inner;
+    const SIZE: Option<usize> = Some(size_of::<Self>());
     const SEALED: Sealed = Sealed;
     const OPTIONS: usize = T::OPTIONS + 1;
 
@@ -184,23 +190,21 @@ macro_rules! pointers {
     ($($(#[$when:meta])* [$($bound:path)?] [$($item:path)?] $pointer:ident $(<$lifetime:lifetime>)?, $is_level:literal;)*) => {$(
         $(#[$when])*
         const _: () = {
-            impl<T: Container $(+ $bound)?> Container for $pointer<$($lifetime,)? T> {
+            impl<T: Container + ?Sized $(+ $bound)?> Container for $pointer<$($lifetime,)? T> {
                 type Inner = T::Inner;
+                const SIZE: Option<usize> = Some(size_of::<Self>());
                 const SEALED: Sealed = Sealed;
                 const OPTIONS: usize = T::OPTIONS;
 
                 #[inline(always)]
                 fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-                    if $is_level {
-                        let entered = decoder.limits.enter(size_of::<T>());
+                    // A pointer to a slice is one level with it, which the sequence enters.
+                    if let (true, Some(size)) = ($is_level, T::SIZE) {
+                        let entered = decoder.limits.enter(size);
                         entered.map_err(|error| error.at(decoder.position()))?;
                     }
                     T::open(decoder)
                 }
-            }
-            impl<T: $($item)?> Container for $pointer<$($lifetime,)? [T]> {
-                type Inner = [T];
-                const SEALED: Sealed = Sealed;
             }
             viewable!([] $pointer<$($lifetime,)? str> => str);
             viewable!([] $pointer<$($lifetime,)? [u8]> => [u8]);
@@ -226,6 +230,7 @@ macro_rules! lists {
         const _: () = {
             impl<T: $($generics)*> Container for $list {
                 type Inner = [T];
+                const SIZE: Option<usize> = Some(size_of::<Self>());
                 const SEALED: Sealed = Sealed;
             }
             holds_slice!([$($generics)*] $list);
