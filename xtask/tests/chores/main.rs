@@ -3,5 +3,6 @@
 mod bench;
 mod imports;
 mod public;
+mod semver;
 mod skipping;
 mod timed_gate;
