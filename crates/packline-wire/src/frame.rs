@@ -91,6 +91,7 @@ impl Framing {
 impl Header {
     /// What the invalid checked header at the start of `bytes` may have said, each with the CRC that it
     /// would have had. Either its length is as written, or the length's CRC is, and gives it away.
+    #[inline]
     pub fn repairs(bytes: &[u8]) -> impl Iterator<Item = (Self, u32)> + use<> {
         let parse = |length: &[u8]| {
             let header = Self { framing: Framing::Checked, ..Framing::Plain.header(length).ok()? };

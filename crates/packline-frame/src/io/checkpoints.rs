@@ -20,6 +20,7 @@ pub(super) struct Checkpoints {
 impl Checkpoints {
     /// Continues the CRC `so_far` over `bytes[range]`. `bytes` start at `offset` in the stream, which
     /// never goes down from one call to the next.
+    #[inline]
     pub(super) fn crc(
         &mut self,
         so_far: u32,

@@ -8,6 +8,7 @@ use std::path::Path;
 const EBADF: i32 = 9;
 
 /// Syncs the directory that holds `file`. Only Unix has a way to.
+#[inline]
 pub fn sync_directory_of(file: &Path) -> io::Result<()> {
     if !cfg!(unix) {
         return Ok(());
@@ -24,6 +25,7 @@ pub fn sync_directory_of(file: &Path) -> io::Result<()> {
 }
 
 /// Some network and FUSE file systems cannot sync a directory, and say so in these ways.
+#[inline]
 fn means_unsupported(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported)
         || error.raw_os_error() == Some(EBADF)

@@ -71,6 +71,7 @@ impl FrameWriter<BufWriter<File>> {
     }
 
     /// Flushes, and waits until the frames so far would survive a loss of power.
+    #[inline]
     pub fn sync(&mut self) -> Result<()> {
         self.on_writer(|writer| writer.flush().and_then(|()| writer.get_ref().sync_data()))
     }
@@ -78,6 +79,7 @@ impl FrameWriter<BufWriter<File>> {
 
 /// To `recover`, any other kind of file is one torn tail. A torn first frame has a valid or an
 /// unfinished header, or else the file is blank storage.
+#[inline]
 fn starts_like_a_log(mut file: &File) -> io::Result<bool> {
     let mut start = Vec::new();
     file.rewind()?;

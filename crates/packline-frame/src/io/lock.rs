@@ -10,12 +10,14 @@ pub struct Lock(Option<File>);
 
 impl Lock {
     /// Lets the lock last until the file is closed.
+    #[inline]
     pub(super) fn leave_to_file(mut self) {
         self.0 = None;
     }
 }
 
 impl Drop for Lock {
+    #[inline]
     fn drop(&mut self) {
         if let Some(file) = &self.0 {
             // If this fails, closing the file still releases it.
@@ -25,11 +27,13 @@ impl Drop for Lock {
 }
 
 /// Opens or creates a file, and keeps other writers out. Readers are not hindered.
+#[inline]
 pub fn open_locked(path: &Path) -> io::Result<(File, Lock)> {
     open(File::options().read(true).write(true).create(true).truncate(false), path)
 }
 
 #[cfg(not(windows))]
+#[inline]
 fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
     use std::fs::TryLockError;
 
@@ -47,6 +51,7 @@ fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
 
 /// A lock on Windows denies reads too, so the file is opened without sharing it with writers.
 #[cfg(windows)]
+#[inline]
 fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
     use std::os::windows::fs::OpenOptionsExt;
     const FILE_SHARE_READ: u32 = 1;
@@ -61,6 +66,7 @@ fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
     }
 }
 
+#[inline]
 fn another_writer() -> io::Error {
     io::Error::new(io::ErrorKind::WouldBlock, "another writer is appending to the file")
 }

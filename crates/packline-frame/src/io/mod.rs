@@ -1,4 +1,6 @@
 //! Plain and checked frames over `std::io`.
+//!
+//! What opens, syncs and repairs files is `#[inline]`, so that only a program that calls it compiles it.
 
 mod checkpoints;
 mod directory;

@@ -19,6 +19,7 @@ pub struct CutTail {
 }
 
 /// Truncates `log` to `start`, once what follows would survive a loss of power elsewhere.
+#[inline]
 pub fn cut_tail(log: &File, path: &Path, start: u64) -> io::Result<CutTail> {
     let range = start..log.metadata()?.len();
     let explain = |error: io::Error| {
@@ -38,6 +39,7 @@ pub fn cut_tail(log: &File, path: &Path, start: u64) -> io::Result<CutTail> {
 }
 
 /// Whether all from `start` on is what unwritten storage holds.
+#[inline]
 pub(super) fn is_blank(mut file: &File, start: u64) -> io::Result<bool> {
     file.seek(SeekFrom::Start(start))?;
     let mut bytes = BufReader::new(file).bytes();
@@ -45,6 +47,7 @@ pub(super) fn is_blank(mut file: &File, start: u64) -> io::Result<bool> {
     Ok(bytes.find(|byte| !matches!(byte, Ok(byte) if *byte == filler)).transpose()?.is_none())
 }
 
+#[inline]
 fn save(mut log: &File, path: &Path, start: u64) -> io::Result<PathBuf> {
     log.seek(SeekFrom::Start(start))?;
     let (mut copy, name) = create_beside(log, path, start)?;
@@ -59,6 +62,7 @@ fn save(mut log: &File, path: &Path, start: u64) -> io::Result<PathBuf> {
 
 /// Creates `LOG.cut-START`, or else the first of `LOG.cut-START.2` and so on that does not exist.
 #[cfg_attr(not(unix), expect(unused_variables))]
+#[inline]
 fn create_beside(log: &File, path: &Path, start: u64) -> io::Result<(File, PathBuf)> {
     let mut options = File::options();
     options.write(true).create_new(true);
