@@ -6,6 +6,16 @@ use crate::raw::Raw;
 use crate::tuples::for_each_tuple;
 use core::marker::PhantomData;
 
+/// `?` without its traits, which take long to check for each member of each tuple.
+macro_rules! attempt {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err(error),
+        }
+    };
+}
+
 macro_rules! tuple {
     ($($member:ident $index:tt)*) => {
         #[allow(unused_variables, reason = "`()` has no member to use them")]
@@ -19,7 +29,7 @@ macro_rules! tuple {
                 if encoder.write_raw::<Self, false>(self) {
                     return Ok(());
                 }
-                $(encoder.write_named::<$member, false>(stringify!($index), &self.$index)?;)*
+                $(attempt!(encoder.write_named::<$member, false>(stringify!($index), &self.$index));)*
                 Ok(())
             }
 
@@ -40,8 +50,8 @@ macro_rules! tuple {
                 if let Some(tuple) = decoder.read_raw::<Self, false>() {
                     return Ok(tuple);
                 }
-                decoder.fail_if_raw::<Self, false>()?;
-                Ok(($(<$member as ReadField>::read_field(decoder, stringify!($index))?,)*))
+                attempt!(decoder.fail_if_raw::<Self, false>());
+                Ok(($(attempt!(<$member as ReadField>::read_field(decoder, stringify!($index))),)*))
             }
 
             #[inline(always)]
@@ -49,7 +59,7 @@ macro_rules! tuple {
                 if decoder.read_raw_in_place(self) {
                     return Ok(());
                 }
-                $(<$member as ReadField>::overwrite_field(decoder, stringify!($index), &mut self.$index)?;)*
+                $(attempt!(<$member as ReadField>::overwrite_field(decoder, stringify!($index), &mut self.$index));)*
                 Ok(())
             }
 
@@ -58,7 +68,7 @@ macro_rules! tuple {
                     let mut stage = core::mem::MaybeUninit::<$member>::uninit();
                     #[allow(non_snake_case, reason = "the macro has no other name for a member")]
                     let $member =
-                        <$member as ReadField>::fill_field(decoder, stringify!($index), &mut stage)?;
+                        attempt!(<$member as ReadField>::fill_field(decoder, stringify!($index), &mut stage));
                 )*
                 #[allow(clippy::unused_unit, reason = "`()` is a tuple too")]
                 Ok(Filled::build(place, || ($($member.take(),)*)))
@@ -69,7 +79,7 @@ macro_rules! tuple {
                 if decoder.skip_raw::<Self, false>(1) {
                     return Ok(());
                 }
-                $(<$member as ReadField>::skip_field(decoder, stringify!($index))?;)*
+                $(attempt!(<$member as ReadField>::skip_field(decoder, stringify!($index)));)*
                 Ok(())
             }
         }
