@@ -20,7 +20,7 @@ cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] 
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
                whole. The filters latency, growth, lto, footprint and firmware name those pages
-    --compile-time  instead, time the compiler on wide types; fails above twice serde with postcard
+    --compile-time  instead, time wide types and clean builds; fails above twice serde with postcard, or 1.1 times 0.1
     --languages     instead, time generated TypeScript and Python, and rewrite their page
     --log-files     instead, time log files against Avro, Parquet and bincode, and rewrite their page
     --all      print every contestant
@@ -110,7 +110,7 @@ fn write_report(words: &[&str]) -> Result {
             "growth" => tables::growth(&measure("release", page, &[&[page]])?.growth),
             "lto" => tables::with_lto(&measure(LTO, page, &[&["run", "--charted"]])?),
             "firmware" => tables::firmware(&Sizes::measure()?),
-            _ => tables::footprints(&report::footprint::measure(&scratch)?),
+            _ => report::footprint::page(&scratch)?,
         };
         report::write_page(page, &tables)?;
     }

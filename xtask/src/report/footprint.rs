@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use super::tables;
+use crate::compile_time::clean::Builds;
 use crate::{Result, shell};
 
 /// Each library, and the feature that selects it.
@@ -21,8 +23,12 @@ pub struct Footprint {
     pub build_time: Duration,
 }
 
-/// Builds under `scratch`.
-pub fn measure(scratch: &Path) -> Result<Vec<Footprint>> {
+/// The small program's table, and then that of a crate of many types. Builds under `scratch`.
+pub fn page(scratch: &Path) -> Result<String> {
+    Ok(format!("{}{}", tables::footprints(&measure(scratch)?), Builds::measure()?))
+}
+
+fn measure(scratch: &Path) -> Result<Vec<Footprint>> {
     let package = shell::root().join("bench-suite/footprint");
     let target_dir = scratch.join("footprint");
     let cargo = |subcommand| {
