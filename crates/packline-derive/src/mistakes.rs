@@ -8,7 +8,7 @@ pub struct Mistakes(Option<syn::Error>);
 
 impl Mistakes {
     pub fn add(&mut self, at: impl ToTokens, message: impl Display) {
-        self.keep::<()>(Err(syn::Error::new_spanned(at, message)));
+        self.keep::<()>(Err(syn::Error::new_spanned::<&dyn ToTokens, &dyn Display>(&at, &message)));
     }
 
     /// The value, or `None` once its error is noted.

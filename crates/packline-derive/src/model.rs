@@ -269,10 +269,18 @@ fn catch_all<'a>(
 
 /// The words in the type's `#[repr(...)]`.
 fn reprs(input: &DeriveInput) -> Vec<Ident> {
-    let lists = input.attrs.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-    let tokens =
-        lists.filter(|list| list.path.is_ident("repr")).flat_map(|list| list.tokens.clone());
-    tokens.filter_map(|token| syn::parse2(token.into_token_stream()).ok()).collect()
+    let mut words = Vec::new();
+    for attribute in &input.attrs {
+        let syn::Meta::List(list) = &attribute.meta else { continue };
+        for token in list.tokens.clone() {
+            if list.path.is_ident("repr")
+                && let Ok(word) = syn::parse2(token.into_token_stream())
+            {
+                words.push(word);
+            }
+        }
+    }
+    words
 }
 
 /// What a field takes from the type around it.

@@ -4,7 +4,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// Whether `tokens` have the identifier `word`, or the lifetime of that name.
-pub fn has_word(tokens: &impl ToTokens, word: &str) -> bool {
+pub fn has_word(tokens: &dyn ToTokens, word: &str) -> bool {
     tokens.to_token_stream().into_iter().any(|token| match token {
         TokenTree::Group(group) => has_word(&group.stream(), word),
         TokenTree::Ident(ident) => ident == word,
@@ -13,7 +13,7 @@ pub fn has_word(tokens: &impl ToTokens, word: &str) -> bool {
 }
 
 /// `tokens` with `replacement` in the place of each `word`.
-pub fn replace_word(tokens: &impl ToTokens, word: &str, replacement: &TokenStream) -> TokenStream {
+pub fn replace_word(tokens: &dyn ToTokens, word: &str, replacement: &TokenStream) -> TokenStream {
     let each = |token| match token {
         TokenTree::Ident(ident) if ident == word => replacement.clone(),
         TokenTree::Group(group) => {
@@ -26,6 +26,6 @@ pub fn replace_word(tokens: &impl ToTokens, word: &str, replacement: &TokenStrea
 }
 
 /// `tokens` as text without spaces, to compare.
-pub fn compact(tokens: &impl ToTokens) -> String {
+pub fn compact(tokens: &dyn ToTokens) -> String {
     tokens.to_token_stream().to_string().replace(' ', "")
 }

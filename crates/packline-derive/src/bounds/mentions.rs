@@ -114,7 +114,7 @@ impl<'a> Mentions<'a> {
     fn is_bounded_whole(&self, ty: &syn::Type) -> bool {
         let may_be_unsized = |inner: &syn::Type| {
             let relaxes = |bound: &TypeParamBound| compact(bound).starts_with('?');
-            declared_bounds(self.generics, inner).any(relaxes)
+            declared_bounds(self.generics, inner).into_iter().any(relaxes)
         };
         let asks_more = match ty {
             syn::Type::Reference(to) => may_be_unsized(&to.elem),
@@ -217,16 +217,20 @@ pub fn mentions_parameter(generics: &Generics, ty: &syn::Type) -> bool {
 }
 
 /// The bounds that `generics` put on `ty`, inline or in the where clause.
-pub fn declared_bounds<'a>(
-    generics: &'a Generics,
-    ty: &syn::Type,
-) -> impl Iterator<Item = &'a TypeParamBound> {
-    let inline = generics.type_params().map(|param| (param.ident.to_string(), &param.bounds));
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let in_clause = predicates.filter_map(|predicate| match predicate {
-        WherePredicate::Type(typed) => Some((compact(&typed.bounded_ty), &typed.bounds)),
-        _ => None,
-    });
-    let name = compact(ty);
-    inline.chain(in_clause).filter(move |bounded| bounded.0 == name).flat_map(|bounded| bounded.1)
+pub fn declared_bounds<'a>(generics: &'a Generics, ty: &syn::Type) -> Vec<&'a TypeParamBound> {
+    let (name, mut bounds) = (compact(ty), Vec::new());
+    for param in generics.type_params() {
+        if param.ident == name {
+            bounds.extend(&param.bounds);
+        }
+    }
+    let Some(clause) = &generics.where_clause else { return bounds };
+    for predicate in &clause.predicates {
+        if let WherePredicate::Type(typed) = predicate
+            && compact(&typed.bounded_ty) == name
+        {
+            bounds.extend(&typed.bounds);
+        }
+    }
+    bounds
 }

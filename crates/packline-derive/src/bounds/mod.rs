@@ -76,7 +76,7 @@ fn readable(model: &Type<'_>, ty: &syn::Type, required: &TokenStream) -> WherePr
     };
     let has_bounds = model.generics.where_clause.is_some()
         || model.generics.type_params().any(|parameter| !parameter.bounds.is_empty());
-    if declared_bounds(model.generics, ty).any(is_owned) {
+    if declared_bounds(model.generics, ty).into_iter().any(is_owned) {
         // The same bound twice is no ambiguity. The declared one may also be another crate's.
         let input = input_lifetime(model).ident.to_string();
         let required = replace_word(required, &input, &quote!(__any));

@@ -2,7 +2,8 @@
 
 use super::read::{self, Way};
 use super::{
-    bind_variant, fixed_checks, has_value, in_groups, inlining, layout, pattern, variant_frame,
+    bind_variant, fixed_checks, has_value, in_groups, inlining, joined, layout, pattern,
+    variant_frame,
 };
 use crate::bounds;
 use crate::evolution::Versioning;
@@ -192,7 +193,7 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
     // Sound because the struct is not packed, and each field gets its place once and is then kept.
     // The call-site span keeps it legal under `forbid(unsafe_code)`.
     let fill = layout::builds_in_place(model).then(|| {
-        let each = in_groups(fields.iter().map(|field @ Field { member, binding, .. }| {
+        let each = in_groups(&mut fields.iter().map(|field @ Field { member, binding, .. }| {
             let read = read::expression(field, Way::Fill, &quote!(#binding), in_body);
             quote! {
                 let #binding = unsafe { __parts.place(&raw mut (*__this).#member) };
@@ -211,7 +212,7 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
 
     let overwrite = layout::builds_in_place(model).then(|| {
         let whole = if_raw(quote!(if __decoder.read_raw_in_place(self) { return #ok(()); }));
-        let each = in_groups(fields.iter().map(|field @ Field { member, .. }| {
+        let each = in_groups(&mut fields.iter().map(|field @ Field { member, .. }| {
             read::statement(read::expression(
                 field,
                 Way::Overwrite,
@@ -225,7 +226,7 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
 
     let skip = |marking: bool| {
         let whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));
-        let each = in_groups(fields.iter().enumerate().map(|(index, field)| {
+        let each = in_groups(&mut fields.iter().enumerate().map(|(index, field)| {
             let mark = marking.then(|| mark(model, index, field));
             let skip = read::skip(field, in_body);
             quote!(#mark #skip)
@@ -245,7 +246,7 @@ fn declare(fields: &[Field<'_>], way: Way, in_body: bool) -> TokenStream {
         let read = read::expression(field, way, &quote!(#binding), in_body);
         quote!(#stage let #binding = #read;)
     };
-    fields.iter().map(each).collect()
+    joined(fields.iter().map(each))
 }
 
 fn enum_methods(model: &Type<'_>, variants: &[Variant<'_>]) -> Methods {
@@ -316,7 +317,7 @@ fn known_variant(
     };
     let mut read = match way {
         Way::Build | Way::Fill => declare(fields, way, model.open),
-        Way::Overwrite | Way::Skip => in_groups(fields.iter().map(each)),
+        Way::Overwrite | Way::Skip => in_groups(&mut fields.iter().map(each)),
     };
     if model.open {
         let (name, label) = (model.name(), ident.unraw().to_string());

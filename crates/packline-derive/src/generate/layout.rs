@@ -83,28 +83,24 @@ fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStr
 
 /// Whether the type could be copied whole, as far as its tokens tell.
 pub fn may_be_raw(model: &Type<'_>) -> bool {
-    packing(model, Side::Reader).is_some()
+    let Body::Struct(fields) = &model.body else { return false };
+    model.versioning.is_none()
+        && fields.last().is_some_and(|last| !may_be_unsized(model, last.ty))
+        && fields.iter().all(|field| matches!(field.codec, Codec::Own { .. }))
 }
 
 /// Declares `__raw` and adds each field to it, unless the tokens tell that the type is not raw.
 fn packing(model: &Type<'_>, side: Side) -> Option<TokenStream> {
-    let Body::Struct(fields) = &model.body else { return None };
-    if model.versioning.is_some() || may_be_unsized(model, fields.last()?.ty) {
-        return None;
-    }
-    let each = fields.iter().map(|field @ Field { member, .. }| match field.codec {
-        Codec::Own { .. } => {
-            let layout = side.layout(field);
-            Some(quote!(__raw.add(#layout.raw, __offset!(Self, #member));))
-        }
-        _ => None,
+    let (Body::Struct(fields), true) = (&model.body, may_be_raw(model)) else { return None };
+    let each = fields.iter().map(|field @ Field { member, .. }| {
+        let layout = side.layout(field);
+        quote!(__raw.add(#layout.raw, __offset!(Self, #member));)
     });
-    let each = each.collect::<Option<TokenStream>>()?;
     let start = if side == Side::Reader { quote!(START) } else { quote!(WRITE_ONLY) };
     Some(quote! {
         use ::core::mem::offset_of as __offset;
         let mut __raw = __derive::RawCheck::#start;
-        #each
+        #(#each)*
     })
 }
 

@@ -89,16 +89,21 @@ fn inlining(model: &Type<'_>) -> TokenStream {
     if model.is_wide() { quote!(#[inline(never)]) } else { quote!(#[inline(always)]) }
 }
 
+/// What `collect` gives. That compiles to over a thousand lines of LLVM IR for each type of iterator.
+fn joined(parts: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote!(#(#parts)*)
+}
+
 /// Joins `statements`, which declare nothing for later ones. Many are split into functions, so that
 /// neither the stack nor the optimiser's time per field grows with their number.
-fn in_groups(statements: impl Iterator<Item = TokenStream>) -> TokenStream {
+fn in_groups(statements: &mut dyn Iterator<Item = TokenStream>) -> TokenStream {
     const GROUP: usize = 32;
     let statements: Vec<_> = statements.collect();
     if statements.len() <= GROUP {
         return quote!(#(#statements)*);
     }
     let group = |group: &[TokenStream]| quote!(__derive::own_frame(|| { #(#group)* __packline::Result::<()>::Ok(()) })?;);
-    statements.chunks(GROUP / 2).map(group).collect()
+    joined(statements.chunks(GROUP / 2).map(group))
 }
 
 /// Runs `body`, the code of one variant, with the `coder` and a further `argument` as `parameter`.
@@ -122,7 +127,7 @@ fn bind_variant(model: &Type<'_>, Variant { ident, fields, .. }: &Variant<'_>) -
 /// Statements that compile only if `fixed` applies to the fields that are marked so.
 fn fixed_checks(model: &Type<'_>) -> TokenStream {
     let each = model.fields().into_iter().filter(|field| field.must_take_fixed());
-    each.map(|Field { ty, .. }| quote!(__derive::require_fixed_width::<#ty>();)).collect()
+    joined(each.map(|Field { ty, .. }| quote!(__derive::require_fixed_width::<#ty>();)))
 }
 
 /// The field's value when the bytes have none.

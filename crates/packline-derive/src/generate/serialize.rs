@@ -1,7 +1,7 @@
 //! The `Serialize` impl.
 
 use super::{as_written, bind_variant, default, fixed_checks, has_slot, in_groups, inlining};
-use super::{layout, pattern, variant_frame};
+use super::{joined, layout, pattern, variant_frame};
 use crate::bounds;
 use crate::model::{Body, CatchAll, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
@@ -119,7 +119,7 @@ fn write_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
 
 /// Writes `fields`, in a body if the type has those.
 fn write_fields(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
-    let slots = in_groups(fields.iter().map(|field| write_slot(model, field)));
+    let slots = in_groups(&mut fields.iter().map(|field| write_slot(model, field)));
     let slots = quote!(#slots ::core::result::Result::Ok(()));
     if model.open || model.versioning.is_some() {
         quote!(__encoder.write_body(#[inline(always)] |__encoder| { #slots }))
@@ -210,6 +210,6 @@ fn estimate_fields(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
             Codec::Skipped => return None,
         })
     });
-    let each: TokenStream = each.collect();
+    let each = joined(each);
     if each.is_empty() { quote!(#header) } else { quote!(let mut __len = #header; #each __len) }
 }
