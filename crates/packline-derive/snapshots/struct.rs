@@ -117,12 +117,7 @@ const _: () = {
         fn skip<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,
         ) -> __packline::Result<()> {
-            if __decoder.skip_raw::<Self, false>(1) {
-                return ::core::result::Result::Ok(());
-            }
-            <u32 as __Read>::skip_field(__decoder, "id")?;
-            <String as __Read>::skip_field(__decoder, "text")?;
-            ::core::result::Result::Ok(())
+            <Self as __packline::Deserialize<'de>>::skip_marking(__decoder, &mut ())
         }
         #[inline(always)]
         fn skip_marking<__S: __packline::Source<'de>>(

@@ -206,26 +206,7 @@ const _: () = {
         fn skip<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,
         ) -> __packline::Result<()> {
-            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
-            let __body = __header.body;
-            __body
-                .field(
-                    __decoder,
-                    "id",
-                    #[inline(always)]
-                    |__decoder| <u64 as __Read>::skip_field(__decoder, "id"),
-                )?;
-            if __header.version >= 2u32 {
-                __body
-                    .field(
-                        __decoder,
-                        "note",
-                        #[inline(always)]
-                        |__decoder| <String as __Read>::skip_field(__decoder, "note"),
-                    )?
-            } else {};
-            __header.close(__decoder)?;
-            ::core::result::Result::Ok(())
+            <Self as __packline::Deserialize<'de>>::skip_marking(__decoder, &mut ())
         }
         #[inline(always)]
         fn skip_marking<__S: __packline::Source<'de>>(

@@ -224,18 +224,27 @@ fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
         quote!(#whole #each #upgrade #ok(()))
     });
 
-    let skip = |marking: bool| {
-        let whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));
-        let each = in_groups(&mut fields.iter().enumerate().map(|(index, field)| {
-            let mark = marking.then(|| mark(model, index, field));
-            let skip = read::skip(field, in_body);
-            quote!(#mark #skip)
-        }));
-        let each = in_struct(model, each);
-        quote!(#whole #each #ok(()))
+    let marks = !fields.is_empty() && !model.is_wide();
+    let whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));
+    let each = in_groups(&mut fields.iter().enumerate().map(|(index, field)| {
+        let mark = marks.then(|| mark(model, index, field));
+        let skip = read::skip(field, in_body);
+        quote!(#mark #skip)
+    }));
+    let each = in_struct(model, each);
+    let skip = quote!(#whole #each #ok(()));
+    // `()` ignores marks, so one body serves both methods.
+    let (skip, skip_marking) = match marks {
+        true => {
+            let de = bounds::input_lifetime(model);
+            (
+                quote!(<Self as __packline::Deserialize<#de>>::skip_marking(__decoder, &mut ())),
+                Some(skip),
+            )
+        }
+        false => (skip, None),
     };
-    let skip_marking = (!fields.is_empty() && !model.is_wide()).then(|| skip(true));
-    Methods { read, fill, overwrite, skip: skip(false), skip_marking, variant: None }
+    Methods { read, fill, overwrite, skip, skip_marking, variant: None }
 }
 
 /// Declares the binding of each field: as its value, or as a `Filled` on the stack.
