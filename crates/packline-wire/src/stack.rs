@@ -2,7 +2,7 @@
 
 use core::mem::ManuallyDrop;
 
-/// An address in the caller's stack frame. Stacks grow towards zero on all targets that Rust has.
+/// An address at the end of the caller's stack frame. Stacks grow towards zero on all targets that Rust has.
 #[inline(always)]
 pub fn position() -> usize {
     // The register is read where possible, because a sanitizer may keep locals off the stack.
@@ -20,8 +20,13 @@ pub fn position() -> usize {
             position
         }
         _ => {
-            let marker = 0u8;
-            core::hint::black_box(&raw const marker).addr()
+            // A local of the caller could lie anywhere in its frame, above a large value too.
+            #[inline(never)]
+            fn below_caller() -> usize {
+                let marker = 0u8;
+                core::hint::black_box(&raw const marker).addr()
+            }
+            below_caller()
         }
     }
 }

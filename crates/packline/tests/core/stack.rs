@@ -14,6 +14,9 @@ use proptest::prelude::*;
 
 use crate::common::{assert_limit, failure, hex, on_stack, seeded, skip};
 
+/// Each call on s390x reserves 160 bytes, so a debug build there reaches the bounds after fewer levels.
+const FEWER: usize = if cfg!(target_arch = "s390x") { 2 } else { 1 };
+
 /// Asserts that each way of reading `bytes` gives a value that is written as them.
 #[track_caller]
 fn assert_reads<T: Serialize + DeserializeOwned>(config: &Config, bytes: &[u8]) {
@@ -260,7 +263,7 @@ fn a_wide_struct_nests_to_the_limit() {
     struct Chain(WideStruct<(Probe, Option<Box<Chain>>)>);
 
     on_stack(2, || {
-        let bytes = hex(&format!("{} 07*100 00", "07*100 01 ".repeat(128)));
+        let bytes = hex(&format!("{} 07*100 00", "07*100 01 ".repeat(128 / FEWER)));
         assert_reads::<Chain>(&Config::new(), &bytes);
     });
 }
@@ -281,7 +284,7 @@ fn many_small_layers_to_a_level_decode_as_deep_as_they_encode() {
         let value = run(64, || roomy.decode::<Onion>(&bytes(depth)).unwrap());
         run(2, || encode(&value).is_ok())
     });
-    assert!(deepest > 40, "only {deepest} levels");
+    assert!(deepest > 40 / FEWER, "only {deepest} levels");
     run(2, || assert_reads::<Onion>(&Config::new(), &bytes(deepest - 1)));
 }
 
@@ -328,7 +331,7 @@ fn assert_recursion_is_stopped<const DIRECT: bool>() {
             (list, len) = (Unboxed(Some(Box::new(list))), len + 1);
         }
     }
-    assert!(len > 1000, "only {len} nodes");
+    assert!(len > 1000 / FEWER, "only {len} nodes");
     assert_limit(failure(encode(&list)), "max_depth");
     assert_limit(failure(decode::<Unboxed<DIRECT>>(&vec![1; 1 << 20])), "max_depth");
 }
