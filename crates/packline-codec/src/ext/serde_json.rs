@@ -168,7 +168,7 @@ fn read_number<'de, S: Source<'de>>(
 fn parse_exactly(text: &str) -> Result<Number, Error> {
     match text.parse::<Number>() {
         Ok(number) if number.to_string() == text => Ok(number),
-        Err(error) if !is_too_large(&error) => Err(fault!(Invalid, "the text is no JSON number")),
+        _ if !is_number(text) => Err(fault!(Invalid, "the text is no JSON number")),
         _ => Err(fault!(
             Unsupported,
             "this JSON number cannot be kept exactly";
@@ -177,7 +177,9 @@ fn parse_exactly(text: &str) -> Result<Number, Error> {
     }
 }
 
-/// serde_json has no other way to tell this error from bad syntax.
-fn is_too_large(error: &serde_json::Error) -> bool {
-    error.to_string().starts_with("number out of range")
+/// `Number`'s errors do not tell bad syntax from a large number. `IgnoredAny` takes one of any size.
+fn is_number(text: &str) -> bool {
+    text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        && text.ends_with(|last: char| last.is_ascii_digit())
+        && serde_json::from_str::<serde_core::de::IgnoredAny>(text).is_ok()
 }

@@ -42,13 +42,17 @@ fn bytes_that_are_no_json_are_invalid() {
 /// A program with serde_json's `arbitrary_precision` writes these. Either build may run this test.
 #[test]
 fn a_number_as_text_is_kept_or_refused() {
-    for text in ["1.50", "18446744073709551616", "1e+400", "0.1234567890123456789012"] {
+    let large = ["18446744073709551616", "1e+400", "6e+666666666666", "-6e+666666666666"];
+    for text in ["1.50", "0.1234567890123456789012", "6e-666666666666"].into_iter().chain(large) {
         let outcome = read_as::<Value>(&(8u8, text));
         if Number::from_u128(u128::MAX).is_some() {
             assert_eq!(encode(&outcome.unwrap()).unwrap(), encode(&(8u8, text)).unwrap());
         } else {
             assert_fails(outcome, Unsupported, "arbitrary_precision");
         }
+    }
+    for text in ["6e+666666666666x", "1e+400 ", " 1", "1.", "-", "+1", "[1]"] {
+        assert_fails(read_as::<Value>(&(8u8, text)), Invalid, "no JSON number");
     }
     assert_eq!(read_as::<Value>(&(8u8, "15")).unwrap(), 15);
     assert_fails(CANONICAL.decode::<Value>(b"\x08\x0215"), NonCanonical, "need not be");
