@@ -241,17 +241,23 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Whether a bad frame still has the `len` bytes that it was written with: the stream ends or has
-    /// a header right after them, and no frame that starts inside them ends there.
+    /// a header right after them, and no frame that starts inside them ends there or goes on past there.
     fn is_in_place(&mut self, len: usize) -> Result<bool> {
-        if self.window.header(len)?.is_err() && self.window.ahead().len() > len {
+        let has_next = self.window.header(len)?.is_ok();
+        if !has_next && self.window.ahead().len() > len {
             return Ok(false);
         }
-        let frame = &self.window.ahead()[..len];
-        let fills = |rest: &[u8]| {
-            let extent = Framing::Checked.header(rest).ok().and_then(|header| header.extent());
-            extent.is_some_and(|(_, len)| len == rest.len())
-        };
-        Ok(!(1..len - CRC_LEN).any(|start| fills(&frame[start..])))
+        for start in 1..len - CRC_LEN {
+            let header = self.window.header(start)?.ok();
+            let Some((_, claimed)) = header.and_then(|it| self.format.extent(&it)) else {
+                continue;
+            };
+            // The header after the bad frame may be a part of this one's payload.
+            if claimed == len - start || has_next && claimed > len - start {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The length of a frame that is damaged only in its header, as its last CRC proves.

@@ -106,6 +106,17 @@ fn frames_that_were_written_into_a_torn_one_are_kept() {
     }
 }
 
+/// For one of the paddings, the frame in the payload starts where the torn one claims to end.
+#[test]
+fn a_frame_that_holds_frames_is_kept_after_a_torn_one() {
+    let torn = &checked_frame(&[7; 40])[..20];
+    for padding in 0..40 {
+        let holder = checked_frame(&[vec![9; padding], checked_frame(&[8; 30])].concat());
+        let log = [torn, &holder].concat();
+        assert_eq!(scan(&log), [Damage(0..20), Frame(20..log.len())], "{padding}");
+    }
+}
+
 #[test]
 fn a_frame_that_completes_a_torn_crc_is_kept() {
     let mut torn = (0u8..=255).map(|byte| checked_frame(&[byte])).find(|it| it[9] < 0x80).unwrap();
