@@ -5,7 +5,7 @@ use crate::format::FrameFormat;
 use crate::frame::Frame;
 use core::ops::Range;
 use packline_codec::{Config, Error, Result};
-use packline_wire::frame::{BadHeader, CRC_LEN, Framing, Header};
+use packline_wire::frame::{BadHeader, CRC_LEN, Header};
 use std::fmt;
 use std::io::Read;
 
