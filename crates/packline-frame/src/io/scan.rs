@@ -215,7 +215,13 @@ impl<R: Read> Scanner<R> {
         let end = |len: u64| position.saturating_add(len);
         match *bad {
             Start::NoHeader(_) if position == self.next_due => {
-                self.next_due = end(self.len_despite_header()?.unwrap_or(0) as u64);
+                if let Some(len) = self.len_despite_header()? {
+                    if position >= self.claimed_until && !self.is_overlapped(len)? {
+                        self.next_due = end(len as u64);
+                    } else {
+                        self.claimed_until = self.claimed_until.max(end(len as u64));
+                    }
+                }
             }
             // Only outside earlier claims, so that no byte is searched twice.
             Start::Mismatch { len }
@@ -241,23 +247,26 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Whether a bad frame still has the `len` bytes that it was written with: the stream ends or has
-    /// a header right after them, and no frame that starts inside them ends there or goes on past there.
+    /// a header right after them, and no other frame overlaps their end.
     fn is_in_place(&mut self, len: usize) -> Result<bool> {
-        let has_next = self.window.header(len)?.is_ok();
-        if !has_next && self.window.ahead().len() > len {
+        if self.window.header(len)?.is_err() && self.window.ahead().len() > len {
             return Ok(false);
         }
+        Ok(!self.is_overlapped(len)?)
+    }
+
+    /// Whether a frame may start inside the next `len` bytes, and end with them or after them.
+    fn is_overlapped(&mut self, len: usize) -> Result<bool> {
+        let goes_on = self.window.fill(len + 1)?;
         for start in 1..len - CRC_LEN {
             let header = self.window.header(start)?.ok();
-            let Some((_, claimed)) = header.and_then(|it| self.format.extent(&it)) else {
-                continue;
-            };
-            // The header after the bad frame may be a part of this one's payload.
-            if claimed == len - start || has_next && claimed > len - start {
-                return Ok(false);
+            if let Some((_, claimed)) = header.and_then(|it| self.format.extent(&it))
+                && (claimed == len - start || goes_on && claimed > len - start)
+            {
+                return Ok(true);
             }
         }
-        Ok(true)
+        Ok(false)
     }
 
     /// The length of a frame that is damaged only in its header, as its last CRC proves.

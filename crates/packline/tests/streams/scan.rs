@@ -117,6 +117,16 @@ fn a_frame_that_holds_frames_is_kept_after_a_torn_one() {
     }
 }
 
+/// The CRC in its header is also the last CRC of any empty frame, such as one with a torn header.
+#[test]
+fn an_empty_frame_is_kept_after_a_torn_header() {
+    let empty = checked_frame(&[]);
+    for cut in 1..5 {
+        let log = [&empty[..cut], &empty].concat();
+        assert_eq!(scan(&log), [Damage(0..cut), Frame(cut..log.len())]);
+    }
+}
+
 #[test]
 fn a_frame_that_completes_a_torn_crc_is_kept() {
     let mut torn = (0u8..=255).map(|byte| checked_frame(&[byte])).find(|it| it[9] < 0x80).unwrap();
