@@ -44,7 +44,8 @@ fn check_stored<T: Serialize + DeserializeOwned + Describe + Debug>(name: &str, 
 
     let file = format!("{name}.json");
     let schema = stored(&file, Schema::of::<T>().to_json().as_bytes());
-    assert_eq!(Schema::from_json(schema).unwrap(), Schema::of::<T>(), "{file}");
+    let report = packline::schema::compare(&Schema::from_json(schema).unwrap(), &Schema::of::<T>());
+    assert_eq!(report.findings(), [], "{file}");
     packline::schema::assert_compatible::<T>(path_of(&file));
 
     // A type with an opaque field has no JSON.

@@ -39,7 +39,7 @@ fn unchanged(name: &str, today: &[u8]) -> Vec<u8> {
 fn stored_schema<T: Describe>(name: &str) -> Schema {
     let file = format!("{name}.json");
     let schema = Schema::from_json(stored(&file, Schema::of::<T>().to_json().as_bytes())).unwrap();
-    assert_eq!(schema, Schema::of::<T>(), "{file}");
+    assert_eq!(packline::schema::compare(&schema, &Schema::of::<T>()).findings(), [], "{file}");
     packline::schema::assert_compatible::<T>(path_of(&file));
     schema
 }

@@ -9,6 +9,10 @@ impl<T: Describe> Describe for Columns<T> {
     fn describe(registry: &mut Registry, _: bool) -> Shape {
         Shape::Batch(T::describe(registry, false).into())
     }
+
+    fn default_is_zero() -> bool {
+        true
+    }
 }
 
 impl<T: Describe> Describe for Batch<'_, T> {

@@ -2,6 +2,7 @@
 
 use crate::compare::compare;
 use crate::schema::Schema;
+use packline_codec::__backend::{Definition::Struct, Field};
 use packline_codec::Describe;
 use std::{env, fs, io, path::Path};
 
@@ -60,6 +61,9 @@ fn check_snapshot(current: &Schema, path: &Path, mode: Mode) -> Result<(), Strin
             (format!("{error}\nWithout it, no change can be checked."), Mode::RecordBreak)
         }
         Ok(Ok(recorded)) if recorded == *current => return Ok(()),
+        Ok(Ok(recorded)) if mode == Mode::CheckOnly && only_lacks_defaults(&recorded, current) => {
+            return Ok(());
+        }
         Ok(Ok(recorded)) => match compare(&recorded, current) {
             report if report.is_compatible() => {
                 (format!("the snapshot is outdated by a compatible change\n{report}"), Mode::Record)
@@ -78,6 +82,21 @@ fn check_snapshot(current: &Schema, path: &Path, mode: Mode) -> Result<(), Strin
         _ => ("To record it", "record"),
     };
     Err(format!("{problem}\n{purpose}, run this test with {VARIABLE}={words} and commit the file."))
+}
+
+/// Whether `current` adds nothing but what a schema records by itself: defaults of zero, and whether
+/// there is an upgrade. Snapshots of releases 0.1 and 0.2 lack those.
+fn only_lacks_defaults(recorded: &Schema, current: &Schema) -> bool {
+    let mut definitions = current.definitions.clone();
+    for pair in recorded.definitions.values().zip(definitions.values_mut()) {
+        if let (Struct { has_upgrade: None, .. }, Struct { has_upgrade, fields, .. }) = pair {
+            *has_upgrade = None;
+            for Field { default, shape, .. } in fields {
+                default.take_if(|bytes| shape.zero().as_ref() == Some(bytes));
+            }
+        }
+    }
+    (&recorded.root, &recorded.definitions) == (&current.root, &definitions)
 }
 
 /// Writes another file and renames it, so that a crash leaves the old snapshot.

@@ -39,7 +39,7 @@ def parse_schema(file: bytes) -> Schema:
         raise Error("schema", str(error)) from error
     check_values_end(schema)
     needed = 2 if any(map(needs_format_2, parts([schema.root, *types.values()]))) else 1
-    require(declared == needed, "schema", f"the contents are those of format {needed}")
+    require(declared >= needed, "schema", f"the contents are those of format {needed}")
     check_defaults(schema)
     return schema
 

@@ -18,15 +18,23 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, RwLock};
 
-/// Implements `Describe` for each type. `fixed` says whether its integers are at full width.
+/// Implements `Describe` for each type. `fixed` says whether its integers are at full width, and
+/// `zero` whether its default is zero.
 macro_rules! describe {
-    ($([$($generics:tt)*] $type:ty),+ => |$registry:pat_param, $fixed:pat_param| $shape:expr) => {$(
+    ($([$($generics:tt)*] $type:ty),+ => |$registry:pat_param, $fixed:pat_param| $shape:expr) => {
+        describe!($([$($generics)*] $type),+ => |$registry, $fixed| $shape, zero false);
+    };
+    ($([$($generics:tt)*] $type:ty),+ => |$registry:pat_param, $fixed:pat_param| $shape:expr, zero $zero:expr) => {$(
         impl<$($generics)*> $crate::Describe for $type {
             fn describe(
                 $registry: &mut $crate::describe::Registry,
                 $fixed: bool,
             ) -> $crate::describe::Shape {
                 $shape
+            }
+
+            fn default_is_zero() -> bool {
+                $zero
             }
         }
     )+};
@@ -38,7 +46,7 @@ fn plain<T: Describe + ?Sized>(registry: &mut Registry) -> Box<Shape> {
 
 macro_rules! integers {
     ($($integer:ty: $wide:ty),*) => {$(
-        describe!([] $integer => |_, fixed| integer(<$wide>::BITS, <$wide>::MIN != 0, fixed, false));
+        describe!([] $integer => |_, fixed| integer(<$wide>::BITS, <$wide>::MIN != 0, fixed, false), zero true);
         describe!([] NonZero<$integer> => |_, fixed| integer(<$wide>::BITS, <$wide>::MIN != 0, fixed, true));
     )*};
 }
@@ -50,13 +58,13 @@ fn integer(bits: u32, signed: bool, fixed: bool, nonzero: bool) -> Shape {
 integers!(u8: u8, u16: u16, u32: u32, u64: u64, u128: u128, usize: u64);
 integers!(i8: i8, i16: i16, i32: i32, i64: i64, i128: i128, isize: i64);
 
-describe!([] bool => |_, _| Shape::Scalar(Scalar::Bool));
-describe!([] f32 => |_, _| Shape::Scalar(Scalar::F32));
-describe!([] f64 => |_, _| Shape::Scalar(Scalar::F64));
-describe!([] char => |_, _| Shape::Scalar(Scalar::Char));
-describe!([] str, [] String, [] Path, [] PathBuf => |_, _| Shape::Scalar(Scalar::String));
-describe!([] CStr, [] CString => |_, _| Shape::Scalar(Scalar::CString));
-describe!([] Duration => |_, _| Shape::Scalar(Scalar::Duration));
+describe!([] bool => |_, _| Shape::Scalar(Scalar::Bool), zero true);
+describe!([] f32 => |_, _| Shape::Scalar(Scalar::F32), zero true);
+describe!([] f64 => |_, _| Shape::Scalar(Scalar::F64), zero true);
+describe!([] char => |_, _| Shape::Scalar(Scalar::Char), zero true);
+describe!([] str, [] String, [] Path, [] PathBuf => |_, _| Shape::Scalar(Scalar::String), zero true);
+describe!([] CStr, [] CString => |_, _| Shape::Scalar(Scalar::CString), zero true);
+describe!([] Duration => |_, _| Shape::Scalar(Scalar::Duration), zero true);
 describe!([] std::time::SystemTime => |_, _| Shape::Scalar(Scalar::SystemTime));
 
 describe!(
@@ -64,14 +72,14 @@ describe!(
     [T: Describe + ?Sized] Rc<T>, [T: Describe + ?Sized] Arc<T>, [T: Describe + ToOwned + ?Sized] Cow<'_, T>,
     [T: Describe] Cell<T>, [T: Describe + ?Sized] RefCell<T>, [T: Describe + ?Sized] Mutex<T>,
     [T: Describe + ?Sized] RwLock<T>, [T: Describe] Wrapping<T>, [T: Describe] Saturating<T>, [T: Describe] Reverse<T>
-    => |registry, fixed| T::describe(registry, fixed)
+    => |registry, fixed| T::describe(registry, fixed), zero T::default_is_zero()
 );
-describe!([T: Describe] Fixed<T> => |registry, _| T::describe(registry, true));
+describe!([T: Describe] Fixed<T> => |registry, _| T::describe(registry, true), zero T::default_is_zero());
 
 #[allow(unused_macros, reason = "a target may have no atomics")]
 macro_rules! atomic {
     ($atomic:ident $value:ty) => {
-        describe!([] atomic::$atomic => |registry, fixed| <$value>::describe(registry, fixed));
+        describe!([] atomic::$atomic => |registry, fixed| <$value>::describe(registry, fixed), zero true);
     };
 }
 
@@ -79,21 +87,25 @@ crate::atomics::for_each_atomic!(atomic);
 
 describe!(
     [T: Describe] [T], [T: Describe] Vec<T>, [T: Describe] VecDeque<T>, [T: Describe] LinkedList<T>, [T: Describe] Seq<'_, T>
-    => |registry, fixed| Shape::Seq(T::describe(registry, fixed).into())
+    => |registry, fixed| Shape::Seq(T::describe(registry, fixed).into()), zero true
 );
-describe!([T: Describe, const N: usize] [T; N] => |registry, fixed| Shape::Array(T::describe(registry, fixed).into(), N as u64));
-describe!([T: Describe] Option<T> => |registry, _| Shape::Option(plain::<T>(registry)));
+// Longer arrays have no `Default`.
+describe!(
+    [T: Describe, const N: usize] [T; N] => |registry, fixed| Shape::Array(T::describe(registry, fixed).into(), N as u64),
+    zero N <= 32 && T::default_is_zero()
+);
+describe!([T: Describe] Option<T> => |registry, _| Shape::Option(plain::<T>(registry)), zero true);
 describe!([T: Describe, E: Describe] Result<T, E> => |registry, _| {
     Shape::Result(Box::new([T::describe(registry, false), E::describe(registry, false)]))
 });
-describe!([] (), [] RangeFull, [T: ?Sized] PhantomData<T> => |_, _| Shape::Tuple(Vec::new()));
+describe!([] (), [] RangeFull, [T: ?Sized] PhantomData<T> => |_, _| Shape::Tuple(Vec::new()), zero true);
 
 macro_rules! tuples {
     () => {};
     ($first:ident $($member:ident)*) => {
         describe!([$first: Describe $(, $member: Describe)*] ($first, $($member,)*) => |registry, _| {
             Shape::Tuple(vec![$first::describe(registry, false) $(, $member::describe(registry, false))*])
-        });
+        }, zero $first::default_is_zero() $(&& $member::default_is_zero())*);
         tuples!($($member)*);
     };
 }
@@ -106,10 +118,10 @@ fn map<K: Describe, V: Describe>(registry: &mut Registry, keys: Keys) -> Shape {
 
 describe!(
     [K: Describe, V: Describe] BTreeMap<K, V>, [K: Describe, V: Describe, H] HashMap<K, V, H>
-    => |registry, _| map::<K, V>(registry, Keys::Sorted)
+    => |registry, _| map::<K, V>(registry, Keys::Sorted), zero true
 );
-describe!([K: Describe] BTreeSet<K>, [K: Describe, H] HashSet<K, H> => |registry, _| Shape::Keyed(Keys::Sorted, plain::<K>(registry), None));
-describe!([K: Describe] BinaryHeap<K> => |registry, _| Shape::Keyed(Keys::Repeated, plain::<K>(registry), None));
+describe!([K: Describe] BTreeSet<K>, [K: Describe, H] HashSet<K, H> => |registry, _| Shape::Keyed(Keys::Sorted, plain::<K>(registry), None), zero true);
+describe!([K: Describe] BinaryHeap<K> => |registry, _| Shape::Keyed(Keys::Repeated, plain::<K>(registry), None), zero true);
 
 macro_rules! std_struct {
     ([$($generics:tt)*] $name:ident $(<$parameter:ident>)? { $($field:ident: $type:ty),* }) => {

@@ -16,6 +16,12 @@ pub trait Describe {
     /// Its shape, with integers at full width if `fixed`.
     #[doc(hidden)]
     fn describe(registry: &mut Registry, fixed: bool) -> Shape;
+
+    /// Whether its `Default` is known to be [`Shape::zero`]. That of a user's type may read a clock.
+    #[doc(hidden)]
+    fn default_is_zero() -> bool {
+        false
+    }
 }
 
 /// Implements [`Describe`] for a type with hand-written impls: as the type whose bytes it writes, or as
@@ -53,6 +59,17 @@ macro_rules! describe_as {
     ($type:ty => $($form:tt)+) => {
         $crate::describe_as!(impl[] $type => $($form)+);
     };
+}
+
+impl Field {
+    /// Records the default of `T`, the field's type, if that is known to be zero.
+    pub fn with_default_of<T: Describe + ?Sized>(self) -> Self {
+        // An array's batch has rows, so it is not the zero of batches.
+        let has_rows = matches!(self.shape, Shape::Batch(_))
+            && matches!(Registry::shape_of::<T>().0, Shape::Array(..));
+        let is_zero = T::default_is_zero() && !has_rows;
+        Self { default: is_zero.then(|| self.shape.zero()).flatten(), ..self }
+    }
 }
 
 /// The named types that have been met.

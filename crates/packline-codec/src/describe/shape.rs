@@ -3,7 +3,7 @@
 #![allow(missing_docs, reason = "hidden; the spec of schema files explains each item")]
 
 use crate::{Config, Encoder, Result};
-use alloc::{borrow::ToOwned, boxed::Box, string::String, vec::Vec};
+use alloc::{borrow::ToOwned, boxed::Box, string::String, vec, vec::Vec};
 use core::fmt;
 use packline_wire::{Store, Writer};
 
@@ -126,7 +126,7 @@ impl Keys {
 /// A named type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Definition {
-    /// `has_upgrade` is known only if the struct records its defaults.
+    /// A struct without `has_upgrade` records no defaults, and may have an upgrade.
     Struct {
         version: Option<u32>,
         keeps_unknown: bool,
@@ -148,7 +148,7 @@ pub struct Field {
     pub since: u32,
     pub retired: Option<u32>,
     pub removed: Option<u32>,
-    /// The bytes of its default, if its struct records them.
+    /// The bytes of its default, if they are known.
     pub default: Option<Vec<u8>>,
 }
 
@@ -209,6 +209,32 @@ impl Shape {
             Self::Bounded(list, _) => list.in_columns(),
             other => other,
         }
+    }
+
+    /// The bytes of its zero, `None` or empty value, if it has one that needs no definition.
+    pub fn zero(&self) -> Option<Vec<u8>> {
+        use Scalar::*;
+        let len = match self {
+            Self::Integer(Integer { nonzero: true, .. }) => return None,
+            Self::Integer(Integer { bits, fixed: true, .. }) => *bits as usize / 8,
+            Self::Integer(_) | Self::Seq(_) | Self::Option(_) | Self::Keyed(..) => 1,
+            Self::Bounded(..) => 1,
+            Self::Scalar(Bool | Char | String | CString | Date | TimeOfDay | Json) => 1,
+            Self::Scalar(Duration | SystemTime | DateTime | SignedDuration | Decimal) => 2,
+            Self::Scalar(OffsetTime) => 3,
+            Self::Scalar(F32 | ZonedTime) => 4,
+            Self::Scalar(F64) => 8,
+            Self::Scalar(Uuid) => return Some([&[16][..], &[0; 16]].concat()),
+            Self::Batch(_) => return Some(vec![1, 0]),
+            Self::Array(element, len @ ..=32) => {
+                return Some(element.zero()?.repeat(*len as usize));
+            }
+            Self::Tuple(members) => {
+                return Some(members.iter().map(Self::zero).collect::<Option<Vec<_>>>()?.concat());
+            }
+            Self::Array(..) | Self::Result(_) | Self::Named(_) | Self::Opaque(_) => return None,
+        };
+        Some(vec![0; len])
     }
 
     pub fn parts(&self) -> Vec<&Self> {

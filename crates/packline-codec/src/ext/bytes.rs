@@ -104,7 +104,7 @@ macro_rules! like_a_byte_slice {
         );
 
         #[cfg(feature = "describe")]
-        crate::describe_as!($type => [u8]);
+        describe!([] $type => |registry, _| <[u8] as crate::Describe>::describe(registry, false), zero true);
     )*};
 }
 

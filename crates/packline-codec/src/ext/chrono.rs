@@ -7,12 +7,12 @@ use chrono::{
 };
 
 scalar!(
-    DateTime<Utc> => calendar::Instant, meaning SystemTime,
+    DateTime<Utc> => calendar::Instant, meaning SystemTime, zero true,
     |this| write_instant(this),
     |form| read_instant(form),
 );
 scalar!(
-    DateTime<FixedOffset> => calendar::OffsetTime, meaning OffsetTime,
+    DateTime<FixedOffset> => calendar::OffsetTime, meaning OffsetTime, zero true,
     |this| Ok((write_instant(&this.to_utc())?, this.offset().local_minus_utc())),
     |(instant, offset)| {
         read_offset(offset).and_then(|offset| Ok(read_instant(instant)?.with_timezone(&offset)))
@@ -20,22 +20,22 @@ scalar!(
 );
 scalar!(FixedOffset => i32, |this| Ok(this.local_minus_utc()), |form| read_offset(form));
 scalar!(
-    NaiveDate => calendar::Date, meaning Date,
+    NaiveDate => calendar::Date, meaning Date, zero true,
     |this| Ok(this.to_epoch_days()),
     |form| read_date(form),
 );
 scalar!(
-    NaiveTime => calendar::TimeOfDay, meaning TimeOfDay,
+    NaiveTime => calendar::TimeOfDay, meaning TimeOfDay, zero true,
     |this| write_time(this),
     |form| read_time(form),
 );
 scalar!(
-    NaiveDateTime => (calendar::Date, calendar::TimeOfDay), meaning DateTime,
+    NaiveDateTime => (calendar::Date, calendar::TimeOfDay), meaning DateTime, zero true,
     |this| Ok((this.date().to_epoch_days(), write_time(&this.time())?)),
     |(date, time)| read_time(time).and_then(|time| Ok(read_date(date)?.and_time(time))),
 );
 scalar!(
-    TimeDelta => calendar::SignedDuration, meaning SignedDuration,
+    TimeDelta => calendar::SignedDuration, meaning SignedDuration, zero true,
     |this| calendar::signed_duration(this.num_seconds(), this.subsec_nanos()),
     |(seconds, nanos)| check_nanos(nanos).and_then(|nanos| {
         TimeDelta::new(seconds, nanos).ok_or_else(|| out_of_range("chrono::TimeDelta"))

@@ -8,7 +8,7 @@ use jiff02::{SignedDuration, Timestamp, tz::Offset};
 const EPOCH: Date = Date::constant(1970, 1, 1);
 
 scalar!(
-    Timestamp => calendar::Instant, meaning SystemTime,
+    Timestamp => calendar::Instant, meaning SystemTime, zero true,
     |this| write_instant(*this),
     |form| read_instant(form),
 );
@@ -19,7 +19,7 @@ scalar!(
     |form| read_date(form),
 );
 scalar!(
-    Time => calendar::TimeOfDay, meaning TimeOfDay,
+    Time => calendar::TimeOfDay, meaning TimeOfDay, zero true,
     |this| write_time(*this),
     |form| read_time(form),
 );
@@ -29,7 +29,7 @@ scalar!(
     |(date, time)| read_time(time).and_then(|time| Ok(read_date(date)?.to_datetime(time))),
 );
 scalar!(
-    SignedDuration => calendar::SignedDuration, meaning SignedDuration,
+    SignedDuration => calendar::SignedDuration, meaning SignedDuration, zero true,
     |this| calendar::signed_duration(this.as_secs(), this.subsec_nanos()),
     |(seconds, nanos)| check_nanos(nanos).map(|nanos| SignedDuration::new(seconds, nanos as i32)),
 );
@@ -108,7 +108,7 @@ mod zoned {
         }
     }
 
-    scalar!(@describe Zoned => (), ZonedTime);
+    scalar!(@describe Zoned => (), meaning ZonedTime);
 
     #[cfg(feature = "columns")]
     columnar_as!(

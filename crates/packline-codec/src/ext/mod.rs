@@ -2,11 +2,11 @@
 //! with all its impls, behind a feature of its name.
 
 /// Implements every trait for a small type that is converted to and from a `$form`. In a schema it is
-/// the scalar `$meaning`, or else its form.
+/// the scalar `$meaning`, or else its form. `zero true` says that its default is the form's zero.
 #[allow(unused_macros, reason = "each feature is optional")]
 macro_rules! scalar {
     (
-        $type:ty => $form:ty $(, meaning $meaning:ident)?,
+        $type:ty => $form:ty $(, meaning $meaning:ident)? $(, zero $zero:literal)?,
         |$this:ident| $to_form:expr,
         |$read:pat_param| $from_form:expr $(,)?
     ) => {
@@ -20,21 +20,21 @@ macro_rules! scalar {
             let value: crate::Result<Self> = $from_form;
             value.ok()
         });
-        scalar!(@describe $type => $form $(, $meaning)?);
+        scalar!(@describe $type => $form $(, meaning $meaning)? $(, zero $zero)?);
     };
-    (@describe $type:ty => $form:ty) => {
+    (@describe $type:ty => $form:ty $(, zero $zero:literal)?) => {
         #[cfg(feature = "describe")]
         describe!([] $type => |registry, _| {
             registry.differs_from_serde = true;
             <$form as crate::Describe>::describe(registry, false)
-        });
+        } $(, zero $zero)?);
     };
-    (@describe $type:ty => $form:ty, $meaning:ident) => {
+    (@describe $type:ty => $form:ty, meaning $meaning:ident $(, zero $zero:literal)?) => {
         #[cfg(feature = "describe")]
         describe!([] $type => |registry, _| {
             registry.differs_from_serde = true;
             crate::describe::Shape::Scalar(crate::describe::Scalar::$meaning)
-        });
+        } $(, zero $zero)?);
     };
 }
 

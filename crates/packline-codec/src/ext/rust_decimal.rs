@@ -4,7 +4,7 @@ use crate::Error;
 use rust_decimal::Decimal;
 
 scalar!(
-    Decimal => (u8, i128), meaning Decimal,
+    Decimal => (u8, i128), meaning Decimal, zero true,
     |this| to_form(this),
     |(scale, mantissa)| {
         Decimal::try_from_i128_with_scale(mantissa, scale.into()).map_err(|_| match scale {

@@ -83,8 +83,8 @@ impl<'de> Deserialize<'de> for Number {
     }
 }
 
-scalar!(@describe Value => (), Json);
-scalar!(@describe Number => (), Json);
+scalar!(@describe Value => (), meaning Json, zero true);
+scalar!(@describe Number => (), meaning Json);
 
 // A value holds others, so its columns would never end.
 #[cfg(feature = "columns")]

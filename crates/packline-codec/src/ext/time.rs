@@ -39,7 +39,7 @@ scalar!(
     |(date, time)| read_time(time).and_then(|time| Ok(read_date(date.into())?.with_time(time))),
 );
 scalar!(
-    Duration => calendar::SignedDuration, meaning SignedDuration,
+    Duration => calendar::SignedDuration, meaning SignedDuration, zero true,
     |this| calendar::signed_duration(this.whole_seconds(), this.subsec_nanoseconds()),
     |(seconds, nanos)| check_nanos(nanos).map(|nanos| Duration::new(seconds, nanos as i32)),
 );

@@ -26,7 +26,7 @@ impl<'de> Deserialize<'de> for Uuid {
 }
 
 #[cfg(feature = "describe")]
-describe!([] Uuid => |_, _| crate::describe::Shape::Scalar(crate::describe::Scalar::Uuid));
+describe!([] Uuid => |_, _| crate::describe::Shape::Scalar(crate::describe::Scalar::Uuid), zero true);
 
 #[cfg(feature = "columns")]
 columnar_as!(

@@ -160,6 +160,8 @@ macro_rules! impl_map {
                 ) -> $crate::__backend::Shape {
                     $crate::__backend::describe_map::<$key, $value>(registry, $sorted, $has_values)
                 }
+
+                $crate::default_is_empty_in_ext!();
             }
         }
     };

@@ -30,6 +30,18 @@ macro_rules! if_describe {
     ($($item:item)*) => {};
 }
 
+/// Defines `Describe::default_is_zero` for a container. Those in `ext/` start empty, and a user's may
+/// have any `Default`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! default_is_empty_in_ext {
+    () => {
+        fn default_is_zero() -> bool {
+            ::core::module_path!().starts_with("packline_codec::ext::")
+        }
+    };
+}
+
 /// Implements `Columnar`, if this crate has it, from whether the type splits, how it gathers, and its
 /// reader.
 #[cfg(feature = "columns")]

@@ -83,6 +83,8 @@ macro_rules! impl_string {
                 ) -> $crate::__backend::Shape {
                     <str as $crate::Describe>::describe(registry, false).up_to($max)
                 }
+
+                $crate::default_is_empty_in_ext!();
             }
         }
     };

@@ -173,6 +173,8 @@ macro_rules! impl_vector {
                 ) -> $crate::__backend::Shape {
                     <[$item] as $crate::Describe>::describe(registry, fixed).up_to($max)
                 }
+
+                $crate::default_is_empty_in_ext!();
             }
         }
     };

@@ -68,7 +68,19 @@ struct Row {
     event: Option<Event>,
 }
 
+/// Its schema records the default without an attribute.
+#[derive(Serialize, Deserialize, Describe)]
+#[packline(version = 2)]
+struct Noted {
+    id: u8,
+    #[packline(since = 2)]
+    note: Option<String>,
+}
+
 pub fn add(suite: &mut Suite, random: &mut Rng) {
+    let (module, demanded) = (add_type::<Noted>(suite), Some(Ok(vec![2, 2, 7, 0])));
+    suite.cases.push(Case { module, bytes: vec![1, 1, 7], demanded, ..Case::default() });
+
     let orders = add_type::<Vec<Order>>(suite);
     suite.add_samples(orders, random, 60);
 

@@ -13,8 +13,8 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
         return Ok(super::converted::describe(model));
     }
     let mut generics = bounds::describable(model);
-    let recorded = model.versioning.as_ref().filter(|versioning| versioning.describes_defaults);
-    if recorded.is_some() {
+    let describes_defaults = model.versioning.as_ref().is_some_and(|it| it.describes_defaults);
+    if describes_defaults {
         require_defaults(&mut generics, model);
     }
     let (impl_generics, _, where_clause) = generics.split_for_impl();
@@ -24,7 +24,11 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
         Body::Struct(all) => {
             let version = optional(model.versioning.as_ref().map(|versioning| versioning.version));
             let keeps_unknown = all.iter().any(|field| matches!(field.codec, Codec::Unknown(_)));
-            let fields = fields(all, recorded.is_some());
+            let fields = fields(all, describes_defaults);
+            // A struct with no history has nothing to record, and keeps its schema in format 1.
+            let has_history = all.iter().any(|field| field.history.may_default());
+            let recorded = (model.versioning.as_ref())
+                .filter(|it| it.version > 1 || has_history || it.describes_defaults);
             let has_upgrade = optional(recorded.map(|versioning| versioning.upgrade.is_some()));
             quote!(Struct { version: #version, keeps_unknown: #keeps_unknown, has_upgrade: #has_upgrade, fields: #fields.into() })
         }
@@ -60,7 +64,7 @@ fn require_defaults(generics: &mut syn::Generics, model: &Type<'_>) {
     bounds::require_of_fields(generics, model, &serde, through_serde);
 }
 
-fn fields(fields: &[Field<'_>], with_defaults: bool) -> TokenStream {
+fn fields(fields: &[Field<'_>], describes_defaults: bool) -> TokenStream {
     let each = fields.iter().filter(|field| field.has_bytes()).map(|field @ Field { ty, label, history, .. }| {
         let name = label.rsplit('.').next();
         let shape = match &field.codec {
@@ -82,13 +86,26 @@ fn fields(fields: &[Field<'_>], with_defaults: bool) -> TokenStream {
             }
         };
         let (since, retired, removed) = (history.since, optional(history.retired), optional(history.removed));
-        let default = (with_defaults && history.may_default()).then(|| {
-            let write = write_default(field);
-            quote!(.with_default(|__encoder| #write))
-        });
+        let default = history.may_default().then(|| default(field, describes_defaults));
         quote!(__packline::__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed) #default)
     });
     quote!([#(#each),*])
+}
+
+/// The call that records the default of `field`. Without `describe_defaults`, no code of the user's
+/// may run and no bound may be added, so only the field's `Describe` is asked.
+fn default(field @ Field { ty, .. }: &Field<'_>, describes_defaults: bool) -> TokenStream {
+    let is_types_own = field.default.is_none()
+        && field.described_as.is_none()
+        && (field.in_columns || !matches!(field.codec, Codec::With(_)));
+    if describes_defaults {
+        let write = write_default(field);
+        quote!(.with_default(|__encoder| #write))
+    } else if is_types_own {
+        quote!(.with_default_of::<#ty>())
+    } else {
+        quote!()
+    }
 }
 
 /// Tokens as text that stays the same from one compiler to the next, unlike their `Display`.

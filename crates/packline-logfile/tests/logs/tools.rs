@@ -7,7 +7,7 @@ use packline::logfile::{Options, Writer};
 use packline::schema::Schema;
 use packline::{Columnar, Describe, ErrorKind, Serialize, columns};
 
-fn block_writer(disk: &Simulated) -> BlockWriter {
+pub fn block_writer(disk: &Simulated) -> BlockWriter {
     BlockWriter::on_disk(Box::new(disk.clone()), &SMALL, None).unwrap()
 }
 

@@ -124,3 +124,20 @@ fn a_writer_stores_its_schema_again_if_both_copies_are_lost() {
     assert_eq!(read_all(&disk.bytes()), events(0..25));
     assert_eq!(blocks(&disk.bytes()).schemas().unwrap(), [Schema::of::<Event>().into()]);
 }
+
+#[test]
+fn a_log_whose_schema_records_no_defaults_is_added_to() {
+    let rich = Schema::of::<New>().to_json();
+    let poor = rich.replace(r#", "default": "00""#, "").replace(r#""upgrade": false,"#, "");
+    assert_ne!(poor, rich);
+    let (disk, record) = (Simulated::default(), |id| New { id, note: "new".into() });
+    // The first and the last writer are of release 0.2.
+    for (id, schema) in (0..).zip([&poor, &rich, &poor]) {
+        let mut log = crate::tools::block_writer(&disk);
+        log.set_schema(&Schema::from_json(schema).unwrap()).unwrap();
+        log.append(&packline::encode(&record(id)).unwrap()).unwrap();
+    }
+    open::<New>(&disk).unwrap().append(&record(3)).unwrap();
+    let read = Reader::<New>::new_columns(blocks(&disk.bytes())).unwrap().map(Result::unwrap);
+    assert_eq!(Vec::from_iter(read), Vec::from_iter((0..4).map(record)));
+}

@@ -99,7 +99,7 @@ pub(super) fn check_plan(plan: &Plan, format: u64) -> Result {
         return Err(SchemaError::new(name, cause));
     }
     let needed = format_of(plan);
-    if format != needed {
+    if format < needed {
         let cause = format!(
             "the file has format {format}, but its contents are those of format {needed}; \
              set `{FORMAT_KEY}` to {needed}"

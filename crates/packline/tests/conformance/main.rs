@@ -29,7 +29,9 @@ fn check_groups(source: &str, groups: &[Value]) {
         let name = &group["name"];
         let schema = group.get("schema").map(|it| Schema::from_json(it.to_string()).unwrap());
         let is_of_group = |row: &&Row| {
-            Some(&row.schema) == schema.as_ref() && row.frame == group["frame"].as_str()
+            let is_same =
+                |schema: &Schema| row.schema == *schema || unrecorded(&row.schema) == *schema;
+            schema.as_ref().is_some_and(is_same) && row.frame == group["frame"].as_str()
         };
         let typed: Vec<_> = rows.iter().filter(is_of_group).collect();
         // A date, a decimal and the like have a wider range than any Rust type.
@@ -101,4 +103,18 @@ fn random_values() {
     if let Some(path) = env::var_os("CONFORMANCE_WRITE") {
         fs::write(path, file).unwrap();
     }
+}
+
+/// The schema without its defaults, which most vectors leave out.
+fn unrecorded(schema: &Schema) -> Schema {
+    let mut file: serde_json::Value = serde_json::from_str(&schema.to_json()).unwrap();
+    for definition in file["types"].as_object_mut().unwrap().values_mut() {
+        let definition = definition.as_object_mut().unwrap();
+        definition.remove("upgrade");
+        let fields = definition.get_mut("struct").and_then(|fields| fields.as_array_mut());
+        for field in fields.into_iter().flatten() {
+            field.as_object_mut().unwrap().remove("default");
+        }
+    }
+    Schema::from_json(file.to_string()).unwrap()
 }

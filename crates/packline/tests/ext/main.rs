@@ -6,6 +6,7 @@ mod common;
 
 mod batches;
 mod containers;
+mod defaults;
 mod described;
 mod hooks;
 mod json;

@@ -53,8 +53,9 @@ enum Event {
 
 #[test]
 fn format_1_is_read_and_written_exactly() {
-    assert_eq!(Schema::from_json(FORMAT_1).unwrap(), Schema::of::<Order>());
-    assert_eq!(Schema::of::<Order>().to_json(), FORMAT_1.replace('\r', ""));
+    let stored = Schema::from_json(FORMAT_1).unwrap();
+    assert_eq!(stored.to_json(), FORMAT_1.replace('\r', ""));
+    assert_eq!(packline::schema::compare(&stored, &Schema::of::<Order>()).findings(), []);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn encoding_line_ends_and_key_order_mean_nothing() {
         value.to_string().into(),
     ];
     for form in forms {
-        assert_eq!(Schema::from_json(form).unwrap(), Schema::of::<Order>());
+        assert_eq!(Schema::from_json(form).unwrap(), Schema::from_json(FORMAT_1).unwrap());
     }
 }
 

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 #[derive(Describe)]
+#[packline(version = 2)]
 struct Payment {
     from: u64,
     to: u64,
+    #[packline(since = 2)]
+    note: Option<String>,
 }
 
 const SNAPSHOT: &str = "schemas/payment.json";
@@ -36,6 +39,8 @@ fn each_state_needs_its_words() {
     // What is recorded, the first words that suffice, and what the failure says without them.
     let states = [
         (Some(format!("\u{feff}{}", current.replace('\n', "\r\n"))), 0, ""),
+        (Some(current.replace("\"00\"", "\"0100\"")), 1, "the default changes"),
+        (Some(current.replace("false", "true")), 1, "`upgrade` is taken away"),
         (None, 1, "there is no snapshot"),
         (Some(current.replace("from", "payer")), 1, "notice: Payment.payer: the field is renamed"),
         (Some(swapped), 2, "BREAK: Payment.to: the fields are reordered"),
@@ -69,6 +74,16 @@ fn each_state_needs_its_words() {
             fs::remove_dir_all(&folder).unwrap();
         }
     }
+
+    // As release 0.2 wrote it. It passes, and recording adds what it lacks.
+    let poorer = current.replace(r#", "default": "00""#, "").replace(r#""upgrade": false,"#, "");
+    fs::create_dir_all(snapshot.parent().unwrap()).unwrap();
+    fs::write(&snapshot, &poorer).unwrap();
+    for (words, expected) in [("", &poorer), ("record", &current)] {
+        run(&folder, words).unwrap();
+        assert_eq!(fs::read_to_string(&snapshot).unwrap(), *expected);
+    }
+    fs::remove_dir_all(&folder).unwrap();
 
     fs::create_dir_all(&snapshot).unwrap();
     assert!(run(&folder, "record,break").unwrap_err().contains("cannot read the snapshot"));
