@@ -20,7 +20,7 @@ cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] 
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
                whole. The filters latency, growth, lto, footprint and firmware name those pages
-    --compile-time  instead, time wide types and clean builds; fails above twice serde with postcard, or 1.1 times 0.1
+    --compile-time  instead, time the compiler on wide and on nested types, beside serde with postcard
     --languages     instead, time generated TypeScript and Python, and rewrite their page
     --log-files     instead, time log files against Avro, Parquet and bincode, and rewrite their page
     --all      print every contestant

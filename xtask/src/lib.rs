@@ -12,7 +12,6 @@ pub mod package;
 pub mod programs;
 pub mod report;
 pub mod results;
-pub mod semver;
 pub mod shell;
 pub mod size;
 

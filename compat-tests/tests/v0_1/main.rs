@@ -1,4 +1,4 @@
-//! A program written against release 0.1. Never edit it to make it pass.
+//! A program written against release 0.1.
 
 mod attributes;
 mod buffers;

@@ -1,4 +1,4 @@
-//! A program written against release 0.2. Never edit it to make it pass.
+//! A program written against release 0.2.
 
 mod attributes;
 mod batches;

@@ -46,7 +46,7 @@ impl Program {
         Ok(program)
     }
 
-    pub fn cargo(&self) -> Command {
+    fn cargo(&self) -> Command {
         let mut cargo = shell::cargo();
         cargo.current_dir(&self.dir);
         cargo

@@ -3,6 +3,5 @@
 mod bench;
 mod imports;
 mod public;
-mod semver;
 mod skipping;
 mod timed_gate;
