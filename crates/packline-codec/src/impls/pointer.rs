@@ -50,6 +50,8 @@ mod owned {
     use alloc::borrow::{Cow, ToOwned};
     use alloc::{boxed::Box, ffi::CString, rc::Rc, string::String, vec::Vec};
     use core::ffi::CStr;
+    #[cfg(all(feature = "std", any(unix, windows)))]
+    use std::ffi::{OsStr, OsString};
     #[cfg(feature = "std")]
     use std::path::{Path, PathBuf};
 
@@ -136,6 +138,8 @@ mod owned {
     unsized_box!([] CStr => CString);
     #[cfg(feature = "std")]
     unsized_box!([] Path => PathBuf);
+    #[cfg(all(feature = "std", any(unix, windows)))]
+    unsized_box!([] OsStr => OsString);
 
     /// The strong and the weak count.
     const COUNTS: usize = 2 * size_of::<usize>();
@@ -148,6 +152,8 @@ mod owned {
             counted_pointer!([] $pointer<CStr> => CString);
             #[cfg(feature = "std")]
             counted_pointer!([] $pointer<Path> => PathBuf);
+            #[cfg(all(feature = "std", any(unix, windows)))]
+            counted_pointer!([] $pointer<OsStr> => OsString);
         };
         ([$($generics:tt)*] $pointer:ty => $owned:ty) => {
             unsized_pointer!([$($generics)*] $pointer => $owned, COUNTS, |_this, decoder| {

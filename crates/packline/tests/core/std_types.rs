@@ -1,15 +1,17 @@
 //! The bytes of the standard library's other types.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
-use std::ffi::{CString, OsString};
+use std::ffi::{CStr, CString, OsStr, OsString};
 use std::marker::PhantomData;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV6};
 use std::num::{Saturating, Wrapping};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32};
-use std::sync::{Mutex, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use packline::ErrorKind::{Invalid, Unsupported};
@@ -48,6 +50,23 @@ fn a_borrowed_cell_and_a_poisoned_lock_are_refused() {
     assert!(poisoning.is_err());
     assert_eq!(failure(encode(&mutex)).kind(), Unsupported);
     assert_eq!(failure(encode(&lock)).kind(), Unsupported);
+}
+
+#[test]
+fn unsized_text_is_read_behind_every_pointer() {
+    macro_rules! check {
+        ($($target:ty: $value:expr),*) => {$(
+            let value: &$target = $value;
+            let bytes = encode(value).unwrap();
+            let mut all = decode::<(Box<$target>, Rc<$target>, Arc<$target>, Cow<$target>)>(
+                &bytes.repeat(4)
+            ).unwrap();
+            assert!([&*all.0, &*all.1, &*all.2, &*all.3] == [value; 4]);
+            packline::decode_in_place(&mut all, &bytes.repeat(4)).unwrap();
+            assert_eq!(encode(&all).unwrap(), bytes.repeat(4));
+        )*};
+    }
+    check!(str: "a", [u16]: &[300], CStr: c"a", Path: Path::new("a"), OsStr: OsStr::new("a"));
 }
 
 #[test]

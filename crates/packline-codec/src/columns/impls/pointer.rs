@@ -44,6 +44,8 @@ macro_rules! smart_pointer {
         });
         #[cfg(feature = "std")]
         impl Columnar for $pointer<std::path::Path> {}
+        #[cfg(feature = "std")]
+        impl Columnar for $pointer<std::ffi::OsStr> {}
         impl Columnar for $pointer<core::ffi::CStr> {}
     };
     ([$($generics:tt)*] $pointer:ty: $target:ty, $header:expr, |$loan:pat_param, $fixed:pat_param| $owned:expr) => {
