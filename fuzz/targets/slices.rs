@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for size in 0..=bytes.len() + SPARE {
         let mut output = vec![0xa5; size].into_boxed_slice();
         match packline::encode_slice(&value, &mut output) {
-            Ok(len) => assert_eq!(output[..len], *bytes),
+            Ok(len) => assert_eq!(*output, [&*bytes, &vec![0xa5; size - len]].concat()),
             Err(error) => assert!(size < bytes.len() && error.kind() == ErrorKind::BufferTooSmall),
         }
     }

@@ -4,7 +4,7 @@ use crate::format::{Found, FrameFormat};
 use packline_codec::{Config, Deserialize, Error, ErrorKind, Result, Serialize};
 use packline_wire::frame::LONGEST_HEADER;
 
-/// Writes frames one after another to a slice. What follows them is scratch, and may be overwritten.
+/// Writes frames one after another to a slice.
 ///
 /// After an error, the frames so far are as they were, and writing may go on.
 ///

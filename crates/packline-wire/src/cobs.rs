@@ -34,15 +34,27 @@ pub fn encode_in_place(buffer: &mut [u8], len: usize) -> Option<usize> {
             }
             read += 1;
         } else if read == code {
-            // Room for all the codes that may still come, so that the rest moves only once.
-            let gap = (1 + (end - read) / LONGEST_RUN).min(buffer.len() - end);
-            if gap == 0 {
+            // Room for all the codes that will still come, so that the rest moves only once. More
+            // would overwrite bytes after the frame.
+            let gap = 1 + if crate::SMALL { 0 } else { full_blocks(buffer.get(read..end)?) };
+            if gap > buffer.len() - end {
                 return None;
             }
             buffer.copy_within(read..end, read + gap);
             (read, end) = (read + gap, end + gap);
         }
     }
+}
+
+/// How many blocks of `data` end without a zero.
+fn full_blocks(mut data: &[u8]) -> usize {
+    let mut count = 0;
+    while data.len() >= LONGEST_RUN {
+        let run = nonzero_len(data);
+        count += run / LONGEST_RUN;
+        data = data.get(run + 1..).unwrap_or_default();
+    }
+    count
 }
 
 /// Makes a frame of data that comes in pieces. It holds one block, since a code comes before its bytes.

@@ -92,20 +92,13 @@ pub(crate) fn prepare(start: *mut u8, len: usize) {
 fn advise(_start: *mut u8, _len: usize) {
     #[cfg(all(target_os = "linux", feature = "std", not(miri)))]
     {
-        use core::ffi::{c_int, c_void};
-
-        // `std` links the C library. The `libc` crate would add a tenth to a clean build for this one call.
-        unsafe extern "C" {
-            fn madvise(start: *mut c_void, len: usize, advice: c_int) -> c_int;
-        }
-        /// The same on every CPU that Rust runs Linux on.
-        const MADV_HUGEPAGE: c_int = 14;
-
         // Whole pages around the block: advice for a part would split its mapping, and `realloc`
         // could then no longer move that without a copy.
         let before = _start.addr() % 4096;
         // SAFETY: this advice changes no memory's contents, and a refusal does no harm.
-        unsafe { madvise(_start.wrapping_sub(before).cast(), _len + before, MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(_start.wrapping_sub(before).cast(), _len + before, libc::MADV_HUGEPAGE)
+        };
     }
 }
 

@@ -30,7 +30,6 @@ mod spill;
 pub mod stack;
 mod store;
 pub mod text;
-mod type_id;
 pub mod varint;
 mod widening;
 mod writer;
@@ -44,13 +43,18 @@ pub use spill::Scratch;
 #[cfg(feature = "bytes")]
 pub use spill::{write_buf, write_headed};
 pub use store::{Overflow, Store};
-pub use type_id::same_type;
 pub use writer::Writer;
 pub use zigzag::Zigzag;
 
 /// Whether `--cfg packline_small` asks for little code. Each fast routine then declines, and leaves
 /// the work to the plain one that it has for awkward cases.
 pub const SMALL: bool = cfg!(packline_small);
+
+/// Whether `A` and `B` are one type, lifetimes aside. An optimised build knows the answer at compile time.
+#[inline]
+pub fn same_type<A: ?Sized, B: ?Sized>() -> bool {
+    typeid::of::<A>() == typeid::of::<B>()
+}
 
 /// The same cases on every run.
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use crate::{Overflow, Store, Writer};
 
-/// Lets `write` write from the start of `output`, and gives the length. What follows is scratch.
+/// Lets `write` write from the start of `output`, and gives the length. What follows stays as it was.
 #[inline(always)]
 pub fn write_slice<E>(
     output: &mut [u8],
-    write: impl for<'a> FnOnce(Writer<'a>) -> Result<Writer<'a>, E>,
+    write: impl for<'a> FnOnce(Writer<'a, true>) -> Result<Writer<'a, true>, E>,
 ) -> Result<Result<usize, Overflow>, E> {
-    Ok(write(Writer::new(&mut Store::slice(output)))?.finish())
+    Ok(write(Writer::over(&mut Store::slice(output)))?.finish())
 }

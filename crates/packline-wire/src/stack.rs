@@ -10,12 +10,13 @@ pub fn position() -> usize {
         miri => usize::MAX,
         all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64") => {
             let position;
-            // SAFETY: copies the stack pointer to a register, and touches nothing else.
+            // SAFETY: copies the stack pointer to a register, and touches nothing else. It is not `pure`,
+            // since its result depends on more than its inputs.
             unsafe {
                 #[cfg(target_arch = "x86_64")]
-                core::arch::asm!("mov {}, rsp", out(reg) position, options(pure, nomem, preserves_flags));
+                core::arch::asm!("mov {}, rsp", out(reg) position, options(nomem, preserves_flags));
                 #[cfg(target_arch = "aarch64")]
-                core::arch::asm!("mov {}, sp", out(reg) position, options(pure, nomem, preserves_flags));
+                core::arch::asm!("mov {}, sp", out(reg) position, options(nomem, preserves_flags));
             }
             position
         }

@@ -54,7 +54,7 @@ pub struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    /// Writes from the start of `slice`. What follows the output is scratch.
+    /// Writes from the start of `slice`.
     #[inline(always)]
     pub fn slice(slice: &'a mut [u8]) -> Self {
         let core::ops::Range { start, end } = slice.as_mut_ptr_range();
@@ -204,7 +204,8 @@ impl<'a> Store<'a> {
         // SAFETY: the caller's guarantee, and the test for room.
         unsafe {
             let (end, room) = (self.end, self.end.addr() - next.addr());
-            if N.max(len + bytes.len()) > room {
+            // All of `head` is stored, so `bytes` must cover its end.
+            if !(N..=room).contains(&(len + bytes.len())) {
                 return self.put_both(next, &{ head }[..len], bytes);
             }
             next.cast::<[u8; N]>().write(head);

@@ -5,7 +5,9 @@ use crate::{SMALL, copy, varint};
 use core::{borrow::Borrow, hint::cold_path, mem::MaybeUninit, slice};
 
 /// Writes to a [`Store`]. No write fails: [`finish`](Self::finish) tells whether they all fit.
-pub struct Writer<'a> {
+///
+/// A wide store may run past the end of the output, unless the writer is `EXACT`.
+pub struct Writer<'a, const EXACT: bool = false> {
     /// The end of the store's memory.
     end: *mut u8,
     /// From there back to the first unwritten byte, so never positive. Counting up to zero makes
@@ -21,8 +23,7 @@ impl<'a> Writer<'a> {
     /// Starts to write. The borrow lasts as long as the store, so it has one writer in its life.
     #[inline(always)]
     pub fn new(store: &'a mut Store<'a>) -> Self {
-        let (end, back) = store.room(store.start);
-        Self { end, back, store }
+        Self::over(store)
     }
 
     /// Lends the writer of `store` to `write`, and finishes it. Panics if `write` gives back another
@@ -37,6 +38,14 @@ impl<'a> Writer<'a> {
         let writer = write(Self::new(store))?;
         assert!(core::ptr::eq(writer.store, ours), "the writer was exchanged for another");
         Ok(writer.finish())
+    }
+}
+
+impl<'a, const EXACT: bool> Writer<'a, EXACT> {
+    #[inline(always)]
+    pub(crate) fn over(store: &'a mut Store<'a>) -> Self {
+        let (end, back) = store.room(store.start);
+        Self { end, back, store }
     }
 
     /// The length of the output so far.
@@ -84,7 +93,8 @@ impl<'a> Writer<'a> {
             return self.put_cold(&{ bytes });
         }
         // SAFETY: there is room for `N` bytes.
-        unsafe { self.put_wide((bytes, N)) }
+        unsafe { self.next().cast::<[u8; N]>().write(bytes) };
+        self.back += N as isize;
     }
 
     /// Writes `bytes`.
@@ -214,6 +224,9 @@ impl<'a> Writer<'a> {
     /// Writes a varint. These so often lie on both sides of 128 that a branch would not pay.
     #[inline(always)]
     pub fn varint_u16(&mut self, value: u16) {
+        if EXACT {
+            return self.varint::<32>(value.into());
+        }
         if self.lacks_room::<4>() {
             return self.varint_cold(value.into());
         }
@@ -310,7 +323,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Stores all of `block` and keeps its first `len` bytes.
+    /// Keeps the first `len` bytes of `block`. It stores them all, unless `EXACT`.
     ///
     /// # Safety
     ///
@@ -319,7 +332,11 @@ impl<'a> Writer<'a> {
     unsafe fn put_wide<const N: usize>(&mut self, (block, len): ([u8; N], usize)) {
         // SAFETY: the caller's guarantee; byte arrays need no alignment.
         unsafe {
-            self.next().cast::<[u8; N]>().write(block);
+            if EXACT {
+                copy::bytes(block.get_unchecked(..len), self.next());
+            } else {
+                self.next().cast::<[u8; N]>().write(block);
+            }
             self.back += len as isize;
         }
     }
@@ -339,8 +356,10 @@ mod tests {
         vec((0..11u8, number, vec(any::<u8>(), 0..140)), 0..8)
     }
 
-    fn write<'a>(store: &'a mut Store<'a>, steps: &[Step]) -> Result<usize, Overflow> {
-        let mut writer = Writer::new(store);
+    fn write<const EXACT: bool>(
+        mut writer: Writer<'_, EXACT>,
+        steps: &[Step],
+    ) -> Result<usize, Overflow> {
         for &(kind, number, ref bytes) in steps {
             match kind {
                 0 => writer.varint_u16(number as u16),
@@ -390,10 +409,13 @@ mod tests {
         #[test]
         fn an_exact_fit_is_enough_and_less_tells_the_need(steps in steps(), spare in -20..90isize) {
             let expected = plain(&steps);
-            let mut slice = alloc::vec![0; expected.len().saturating_add_signed(spare)];
-            let outcome = write(&mut Store::slice(&mut slice), &steps);
+            let mut slice = alloc::vec![0xa5; expected.len().saturating_add_signed(spare)];
+            let mut exact = slice.clone();
+            let outcome = write(Writer::new(&mut Store::slice(&mut slice)), &steps);
+            assert_eq!(write(Writer::<true>::over(&mut Store::slice(&mut exact)), &steps), outcome);
             if slice.len() >= expected.len() {
                 assert_eq!(slice[..outcome.unwrap()], expected);
+                assert_eq!(exact, [expected, alloc::vec![0xa5; spare.max(0) as usize]].concat());
             } else {
                 assert_eq!(outcome, Err(Overflow { needed: expected.len() }));
             }
@@ -403,7 +425,7 @@ mod tests {
         #[test]
         fn a_vector_grows_and_keeps_its_start(steps in steps(), start in vec(any::<u8>(), 0..9)) {
             let mut output = start.clone();
-            write(&mut Store::vec(&mut output), &steps).unwrap();
+            write(Writer::new(&mut Store::vec(&mut output)), &steps).unwrap();
             assert_eq!(output, [start, plain(&steps)].concat());
         }
     }

@@ -50,8 +50,8 @@ pub fn encode_append<T: Serialize + ?Sized>(value: &T, output: &mut Vec<u8>) -> 
     Config::new().encode_append(value, output)
 }
 
-/// Encodes `value` at the start of `output`, and gives its length. An exact fit is enough; the
-/// rest of `output` is scratch, and may be overwritten.
+/// Encodes `value` at the start of `output`, and gives its length. An exact fit is enough, and the
+/// bytes after that length stay as they were. After an error, any of `output` may have been overwritten.
 ///
 /// ```
 /// let mut buffer = [0; 8];

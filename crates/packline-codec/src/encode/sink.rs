@@ -145,7 +145,7 @@ pub trait Sink {
 }
 
 // A debug build that inlined these would keep their variables in the frame of each level of a value.
-impl Sink for Writer<'_> {
+impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
     const SEALED: Sealed = Sealed;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

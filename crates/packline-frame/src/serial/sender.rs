@@ -7,8 +7,7 @@ use packline_codec::{Config, Error, ErrorKind, Result, Serialize};
 use packline_wire::frame::{CRC_LEN, Framing};
 use packline_wire::{cobs, crc};
 
-/// Writes the frame of `value` at the start of `output`, and gives its length. An exact fit is enough;
-/// the rest of `output` is scratch, and may be overwritten.
+/// Writes the frame of `value` at the start of `output`, and gives its length. An exact fit is enough.
 ///
 /// ```
 /// let mut buffer = [0; 16];

@@ -143,10 +143,7 @@ pub fn encode_into_slice<T: Serialize, C: Config>(
     output: &mut [u8],
     config: C,
 ) -> Result<usize> {
-    // `encode_slice` may overwrite all that it is given, which bincode's callers do not expect.
-    let value = In::<DialectOf<C>, _>::new(&value);
-    let len = config.limits().encoded_len(&value)?.min(output.len());
-    config.limits().encode_slice(&value, &mut output[..len])
+    config.limits().encode_slice(&In::<DialectOf<C>, _>::new(&value), output)
 }
 
 /// Encodes `value` to `writer`, and gives its length. It does not flush.

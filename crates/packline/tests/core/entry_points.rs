@@ -39,9 +39,42 @@ fn encode_slice_at_every_buffer_size() {
         if size < bytes.len() {
             assert_eq!(failure(result).kind(), ErrorKind::BufferTooSmall, "size {size}");
         } else {
-            assert_eq!(memory[..result.unwrap()], bytes, "size {size}");
+            let (written, rest) = memory.split_at(result.unwrap());
+            assert_eq!(written, bytes, "size {size}");
+            assert!(rest.iter().all(|&byte| byte == 0xaa), "wrote past the value, in {size}");
         }
         assert_eq!(memory[size..], [0xaa; 80], "wrote past a buffer of {size}");
+    }
+}
+
+#[test]
+fn writing_to_a_slice_leaves_the_bytes_after_the_value() {
+    #[track_caller]
+    fn check<T: Serialize + ?Sized>(value: &T) {
+        let writes: [&dyn Fn(&mut [u8]) -> usize; 3] = [
+            &|page| encode_slice(value, page).unwrap(),
+            &|page| packline::serial::encode(value, page).unwrap(),
+            &|page| {
+                let mut writer = packline::frame::SliceWriter::checked(page);
+                writer.write(value).unwrap();
+                writer.written().len()
+            },
+        ];
+        for write in writes {
+            let mut page = [0xaa; 4096];
+            let len = write(&mut page);
+            assert!(page[len..].iter().all(|&byte| byte == 0xaa), "{:02x?}", &page[..len + 12]);
+        }
+    }
+    for bits in 0..64 {
+        check(&(1u64 << bits));
+        check(&((1u64 << bits) as u32));
+        check(&((1u64 << bits) as u16));
+        check(&[1u64 << bits; 20]);
+        check(&vec![(true, 1u64 << bits); 20]);
+        check(&BTreeMap::from([(1u64 << bits, 1u8), (0, 2)]));
+        check(&"x".repeat(bits * bits / 2));
+        check(&("x".repeat(300), vec![0u8; 40 * bits]));
     }
 }
 

@@ -38,8 +38,8 @@ pub trait Visit<'de, T>: Sized {
         #[cfg(not(feature = "alloc"))]
         let mut scratch = [0; 256];
         let bytes = core::cfg_select! {
-            feature = "alloc" => scratch.write(None, write_default::<M, T, N>)?.ok(),
-            _ => packline_wire::write_slice(&mut scratch, write_default::<M, T, N>)?.ok().map(|len| &scratch[..len]),
+            feature = "alloc" => scratch.write(None, write_default::<M, T, N, _>)?.ok(),
+            _ => packline_wire::write_slice(&mut scratch, write_default::<M, T, N, _>)?.ok().map(|len| &scratch[..len]),
         };
         match bytes.ok_or_else(Error::out_of_memory)? {
             bytes if ZEROS.starts_with(bytes) => {
@@ -63,9 +63,9 @@ fn explain_default(error: Error) -> Error {
     }
 }
 
-fn write_default<'a, 'de, M: Member<'de, T, N>, T, const N: usize>(
-    sink: Writer<'a>,
-) -> Result<Writer<'a>> {
+fn write_default<'a, 'de, M: Member<'de, T, N>, T, const N: usize, const EXACT: bool>(
+    sink: Writer<'a, EXACT>,
+) -> Result<Writer<'a, EXACT>> {
     let mut encoder = Encoder::new(sink, &Config::new());
     M::write_default(&mut encoder).map(|()| encoder.sink)
 }
