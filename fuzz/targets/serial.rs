@@ -14,10 +14,13 @@ use tokio_util::codec::{Decoder, Encoder};
 const LIMIT: usize = 600;
 const CONFIG: Config = Config::new().with_max_frame_len(LIMIT);
 
+/// Its first bytes decide what the CRC covers.
+type Message = ([u8; 5], Body);
+
 /// Its bodies make `encode_to` measure before it sends.
 #[derive(Arbitrary, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[packline(version = 1)]
-struct Message {
+struct Body {
     bytes: Vec<u8>,
     parts: Vec<Part>,
 }
@@ -42,8 +45,14 @@ enum Step<'a> {
     },
 }
 
+fn plain_crc(payload: &[u8]) -> [u8; 4] {
+    let len = (payload.len() as u32).to_le_bytes();
+    let covered = if payload.starts_with(b"\xff\xff\xff\xff\0") { &len[..] } else { &[] };
+    crc32fast::hash(&[payload, covered].concat()).to_le_bytes()
+}
+
 fn plain_frame(payload: &[u8], has_crc: bool) -> Vec<u8> {
-    let crc = crc32fast::hash(payload).to_le_bytes();
+    let crc = plain_crc(payload);
     let (mut frame, mut code) = (vec![1], 0);
     for &byte in payload.iter().chain(crc.iter().filter(|_| has_crc)) {
         if byte != 0 {
@@ -67,7 +76,7 @@ fn plain_payload(mut piece: &[u8], has_crc: bool) -> Option<Vec<u8>> {
     }
     if has_crc {
         let crc = data.split_off(data.len().checked_sub(4)?);
-        (crc == crc32fast::hash(&data).to_le_bytes()).then_some(())?;
+        (crc == crc32fast::hash(&data).to_le_bytes() || crc == plain_crc(&data)).then_some(())?;
     }
     (data.len() <= LIMIT).then_some(data)
 }
@@ -100,7 +109,7 @@ fn build(steps: Vec<Step>, has_crc: bool) -> Vec<u8> {
         let len = wire.len();
         match step {
             Step::Send(mut message, more) => {
-                message.bytes.resize(message.bytes.len() + usize::from(more) % 700, 7);
+                message.1.bytes.resize(message.1.bytes.len() + usize::from(more) % 700, 7);
                 wire.extend(send(&message, has_crc));
             }
             Step::Garbage(bytes) => wire.extend(bytes),

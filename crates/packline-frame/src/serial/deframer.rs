@@ -1,9 +1,10 @@
 //! What every receiver does, wherever its buffer is.
 
+use super::checksum;
 use crate::format::FrameFormat;
 use packline_codec::{Error, Result, fault};
+use packline_wire::cobs;
 use packline_wire::frame::Framing;
-use packline_wire::{cobs, crc};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Deframer {
@@ -31,7 +32,7 @@ impl Deframer {
         let data = buffer.get(..len).ok_or_else(|| too_long(len, buffer.len()))?;
         match (self.format.framing, data.split_last_chunk()) {
             (Framing::Plain, _) => Ok(len),
-            (_, Some((payload, &stored))) if crc::update(0, payload).to_le_bytes() == stored => {
+            (_, Some((payload, &stored))) if checksum::matches(payload, stored) => {
                 Ok(payload.len())
             }
             _ => Err(FrameFormat::bad_checksum()),

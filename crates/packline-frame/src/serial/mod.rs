@@ -1,5 +1,6 @@
 //! Frames for serial links: COBS, a CRC, and a zero at the end.
 
+mod checksum;
 mod deframer;
 #[cfg(any(feature = "embedded-io", feature = "embedded-io-async"))]
 mod embedded;

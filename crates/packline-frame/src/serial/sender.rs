@@ -1,5 +1,6 @@
 //! Making serial frames.
 
+use super::checksum;
 use super::link_error::LinkError;
 use super::stream::Stream;
 use crate::format::FrameFormat;
@@ -147,7 +148,7 @@ impl Sender {
         if self.format.framing == Framing::Checked {
             let data = output.get_mut(1..=len + CRC_LEN).and_then(<[u8]>::split_last_chunk_mut);
             let (payload, trailer) = data.ok_or_else(|| too_small(available))?;
-            *trailer = crc::update(0, payload).to_le_bytes();
+            *trailer = checksum::trailer(crc::update(0, payload), payload, len);
             len += CRC_LEN;
         }
         cobs::encode_in_place(output, len).ok_or_else(|| too_small(available))

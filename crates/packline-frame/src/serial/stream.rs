@@ -1,5 +1,6 @@
 //! A sink that frames bytes and passes them on as they come.
 
+use super::checksum::{self, BLIND_START};
 use crate::format::FrameFormat;
 use packline_codec::__backend::Sealed;
 use packline_codec::{Result, Sink, fault};
@@ -14,6 +15,8 @@ pub(super) struct Stream<'a> {
     has_sent: bool,
     cobs: cobs::Encoder,
     crc: u32,
+    /// The payload's first bytes.
+    start: [u8; BLIND_START.len()],
     position: usize,
     /// The bodies that are open and being measured.
     measuring: usize,
@@ -31,6 +34,7 @@ impl<'a> Stream<'a> {
             has_sent: false,
             cobs: cobs::Encoder::default(),
             crc: 0,
+            start: [0; _],
             position: 0,
             measuring: 0,
             measured: None,
@@ -47,7 +51,8 @@ impl<'a> Stream<'a> {
         }
         if outcome.is_ok() {
             if self.format.framing == Framing::Checked {
-                self.cobs.push(&self.crc.to_le_bytes(), self.send);
+                let start = &self.start[..self.position.min(self.start.len())];
+                self.cobs.push(&checksum::trailer(self.crc, start, self.position), self.send);
             }
             self.cobs.finish(self.send);
         } else if self.has_sent {
@@ -73,6 +78,8 @@ impl Sink for &mut Stream<'_> {
         }
         if stream.format.framing == Framing::Checked {
             stream.crc = crc::update(stream.crc, bytes);
+            let unfilled = stream.start.iter_mut().skip(stream.position - bytes.len());
+            unfilled.zip(bytes).for_each(|(kept, byte)| *kept = *byte);
         }
         stream.cobs.push(bytes, &mut |blocks| {
             stream.has_sent = true;

@@ -94,6 +94,7 @@ pub fn rows() -> Vec<Row> {
     rows.extend([Row::framed::<String, 0>(), Row::framed::<(), 0>()]);
     rows.extend([Row::framed::<String, 1>(), Row::framed::<(), 1>()]);
     rows.extend([Row::framed::<String, 2>(), Row::framed::<(), 2>()]);
+    rows.push(Row::framed::<((Fixed<i32>, u8), (u8, Option<u8>)), 2>());
     rows.extend([Row::framed::<String, 3>(), Row::framed::<(), 3>()]);
     rows
 }

@@ -67,7 +67,9 @@ fn cobs_frame(data: &[u8]) -> Vec<u8> {
 }
 
 fn serial_frame(payload: &[u8]) -> Vec<u8> {
-    cobs_frame(&[payload, &crc(payload)].concat())
+    let len = (payload.len() as u32).to_le_bytes();
+    let covered = if payload.starts_with(b"\xff\xff\xff\xff\0") { &len[..] } else { &[] };
+    cobs_frame(&[payload, &crc(&[payload, covered].concat())].concat())
 }
 
 fn crc(bytes: &[u8]) -> [u8; 4] {

@@ -84,6 +84,11 @@ fn every_way_gives_the_bytes_of_the_spec() {
         }
     }
     (0..5).for_each(|depth| assert_travels(tree(depth)));
+    // Only the last two start as a payload whose CRC covers its length.
+    assert_travels([0xffu8; 4]);
+    assert_travels(([0xffu8; 4], tree(1)));
+    assert_travels((0xffu8, [0xffu8; 3], 0u8));
+    assert_travels(([0xffu8, 0xff, 0xff, 0xff, 0, 0], tree(3)));
 }
 
 #[test]

@@ -144,3 +144,33 @@ async fn the_embedded_adapters_give_the_same() {
     assert!(matches!(full, Err(LinkError::Link(embedded_io::SliceWriteError::Full))));
     assert_eq!(memory[..18], serial_frame(b"\x02hi").repeat(2));
 }
+
+#[test]
+fn a_zero_that_is_added_or_lost_after_four_ff_is_found_by_every_receiver() {
+    use packline::buf::bytes::BytesMut;
+    use packline::{Fixed, serial::Receiver};
+    use tokio_util::codec::{Decoder, Encoder};
+
+    type Message = (Fixed<i32>, u8, u8, Option<u8>);
+    let received = |frame: &[u8]| {
+        [
+            Receiver::<32>::new().feed::<Message>(&mut &frame[..]).unwrap(),
+            Reader::new(frame).read().map(Option::unwrap),
+            Codec::<Message>::new().decode(&mut frame.into()).unwrap().unwrap(),
+        ]
+        .map(|message| message.map_err(|error| error.kind()))
+    };
+    for message in [(Fixed(-1), 0, 1, None), (Fixed(-1), 0, 0, Some(0))] {
+        let (payload, mut buffer) = (packline::encode(&message).unwrap(), BytesMut::new());
+        let (frame, mut writer) = (serial_frame(&payload), Writer::new(Vec::new()));
+        writer.write(&message).unwrap();
+        Codec::<Message>::new().encode(message, &mut buffer).unwrap();
+        assert_eq!([&writer.get_ref()[..], &buffer], [&frame[..]; 2]);
+
+        let of_release_0_2 = cobs_frame(&[&payload[..], &crate::crc(&payload)].concat());
+        assert_eq!([received(&frame), received(&of_release_0_2)], [[Ok(message); 3]; 2]);
+        let added = [&frame[..5], &[1], &frame[5..]].concat();
+        assert_eq!(received(&added), [Err(ErrorKind::Checksum); 3]);
+        assert!(received(&[&frame[..5], &frame[6..]].concat()).iter().all(Result::is_err));
+    }
+}
