@@ -212,31 +212,20 @@ impl<R: Read> Scanner<R> {
             let (range, cause) = (self.next_due..position, self.cause(bad, position));
             return Ok(Some(Damage { range, cause, next_header: Some(self.next_due) }));
         }
-        let end = |len: u64| position.saturating_add(len);
-        match *bad {
-            Start::NoHeader(_) if position == self.next_due => {
-                if let Some(len) = self.len_despite_header()? {
-                    if position >= self.claimed_until && !self.is_overlapped(len)? {
-                        self.next_due = end(len as u64);
-                    } else {
-                        self.claimed_until = self.claimed_until.max(end(len as u64));
-                    }
-                }
-            }
+        if let Start::TooLong(header) = bad
+            && position >= self.too_long.0
+        {
+            let len = header.extent().map_or(u64::MAX, |(_, len)| len as u64);
+            self.too_long = (position.saturating_add(len), header.payload_len);
+        }
+        if let Some((len, is_confirmed)) = self.claim(bad)? {
+            let end = position.saturating_add(len as u64);
             // Only outside earlier claims, so that no byte is searched twice.
-            Start::Mismatch { len }
-                if position >= self.claimed_until && self.is_in_place(len)? =>
-            {
-                self.next_due = end(len as u64);
+            if is_confirmed && position >= self.claimed_until && !self.is_overlapped(len)? {
+                self.next_due = end;
+            } else {
+                self.claimed_until = self.claimed_until.max(end);
             }
-            Start::Mismatch { len } | Start::Cut { len } => {
-                self.claimed_until = self.claimed_until.max(end(len as u64));
-            }
-            Start::TooLong(header) if position >= self.too_long.0 => {
-                let len = header.extent().map_or(u64::MAX, |(_, len)| len as u64);
-                self.too_long = (end(len), header.payload_len);
-            }
-            _ => {}
         }
         if self.damage.is_none() {
             let cause = self.cause(bad, position);
@@ -246,13 +235,19 @@ impl<R: Read> Scanner<R> {
         Ok(None)
     }
 
-    /// Whether a bad frame still has the `len` bytes that it was written with: the stream ends or has
-    /// a header right after them, and no other frame overlaps their end.
-    fn is_in_place(&mut self, len: usize) -> Result<bool> {
-        if self.window.header(len)?.is_err() && self.window.ahead().len() > len {
-            return Ok(false);
-        }
-        Ok(!self.is_overlapped(len)?)
+    /// The length that a `bad` frame claims, and whether the bytes at that end confirm it: they are
+    /// its CRC, a valid header, or the end of the stream.
+    fn claim(&mut self, bad: &Start) -> Result<Option<(usize, bool)>> {
+        Ok(match *bad {
+            Start::NoHeader(_) if self.window.position() == self.next_due => {
+                self.len_despite_header()?.map(|len| (len, true))
+            }
+            Start::Mismatch { len } => {
+                Some((len, self.window.header(len)?.is_ok() || self.window.ahead().len() == len))
+            }
+            Start::Cut { len } => Some((len, false)),
+            _ => None,
+        })
     }
 
     /// Whether a frame may start inside the next `len` bytes, and end with them or after them.
