@@ -104,7 +104,7 @@ impl<'a> Comparison<'a> {
                         "old data gives the `other` variant; never use its tag again",
                     );
                 }
-                None => self.note(
+                None => self.note_failure(
                     &at,
                     Readers::NEW,
                     "the variant is deleted",
@@ -128,7 +128,7 @@ impl<'a> Comparison<'a> {
                     "upgrade every reader before any writer uses it",
                 ),
             };
-            self.note(&place.field(name), hurt, change, advice);
+            self.note_failure(&place.field(name), hurt, change, advice);
         }
         true
     }

@@ -68,13 +68,37 @@ impl<'a> Comparison<'a> {
         change: impl ToString,
         advice: &'static str,
     ) {
-        let (path, change, hurt) =
-            (place.path.clone(), change.to_string(), hurt.and(place.at_risk));
+        self.add(place, hurt, change.to_string(), advice, false);
+    }
+
+    /// As `note`, where `hurt` refuses some values and reads the others right.
+    pub fn note_failure(
+        &mut self,
+        place: &Place,
+        hurt: Readers,
+        change: impl ToString,
+        advice: &'static str,
+    ) {
+        self.add(place, hurt, change.to_string(), advice, true);
+    }
+
+    fn add(
+        &mut self,
+        place: &Place,
+        hurt: Readers,
+        change: String,
+        advice: &'static str,
+        only_fails: bool,
+    ) {
+        let (path, hurt) = (place.path.clone(), hurt.and(place.at_risk));
         let index =
             *self.places.entry((path.clone(), change.clone())).or_insert(self.findings.len());
         match self.findings.get_mut(index) {
-            Some(known) => known.hurt = known.hurt.or(hurt),
-            None => self.findings.push(Finding { path, change, advice, hurt }),
+            Some(known) => {
+                known.hurt = known.hurt.or(hurt);
+                known.only_fails &= only_fails;
+            }
+            None => self.findings.push(Finding { path, change, advice, hurt, only_fails }),
         }
     }
 }

@@ -31,6 +31,7 @@ pub struct Finding {
     pub(super) change: String,
     pub(super) advice: &'static str,
     pub(super) hurt: Readers,
+    pub(super) only_fails: bool,
 }
 
 impl Finding {
@@ -59,6 +60,12 @@ impl Finding {
         self.hurt.old
     }
 
+    /// Whether a hurt reader gives an error for each value that it cannot hold, and misreads none.
+    #[doc(hidden)]
+    pub fn only_fails(&self) -> bool {
+        self.only_fails
+    }
+
     /// Whether it hurts anybody.
     pub fn is_break(&self) -> bool {
         self.hurt != Readers::NONE
@@ -67,7 +74,7 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, change, advice, hurt } = self;
+        let Self { path, change, advice, hurt, .. } = self;
         let who = match (hurt.new, hurt.old) {
             (false, false) => return write!(formatter, "notice: {path}: {change}\n    {advice}"),
             (true, false) => "new readers of old data",

@@ -98,7 +98,10 @@ impl<'a> Comparison<'a> {
     /// The two types share an encoding, but `hurt` cannot read all values of the other.
     fn narrowed_or_widened(&mut self, old: Type<'_>, new: Type<'_>, hurt: Readers, place: &Place) {
         let advice = if hurt == Readers::OLD { WIDENING } else { NEW_FIELD };
-        self.note(place, hurt, format!("the type changes from {old} to {new}"), advice);
+        let distinct = |ty| Collection::of(ty).map(|it| it.distinct);
+        // A set or a map drops what repeats, with no error.
+        let note = if distinct(old) == distinct(new) { Self::note_failure } else { Self::note };
+        note(self, place, hurt, format!("the type changes from {old} to {new}"), advice);
     }
 
     /// False unless both are a count and elements.
