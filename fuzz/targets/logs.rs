@@ -4,7 +4,7 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use packline::logfile::__backend::{BlockReader, Entry, MAGIC};
+use packline::logfile::__backend::{BlockReader, Entry, MAGIC, logs_in};
 use packline::logfile::{Compression, Options, Reader, Writer};
 use packline::{Columnar, Describe, Deserialize, Serialize, frame::FrameWriter};
 use packline_fuzz::LIMITS;
@@ -47,6 +47,7 @@ enum Edit {
     Remove(u16, u8),
     Insert(u16, u8),
     Truncate(u16),
+    Behead(u16),
 }
 
 impl Edit {
@@ -62,6 +63,7 @@ impl Edit {
             Self::Remove(at, count) => drop(bytes.drain(range(at, count))),
             Self::Insert(at, count) => drop(bytes.splice(range(at, 0), vec![count; count.into()])),
             Self::Truncate(at) => bytes.truncate(range(at, 0).start),
+            Self::Behead(at) => drop(bytes.drain(..range(at, 0).start)),
         }
     }
 }
@@ -141,6 +143,9 @@ fn numbered(mut log: Reader<Record>) -> Vec<(u64, Record)> {
 /// Reads `bytes` in every way, and gives their records.
 fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     let blocks = || BlockReader::new(Cursor::new(bytes.to_vec()), &LIMITS).ok();
+    let parts = logs_in(Cursor::new(bytes.to_vec()), &LIMITS).unwrap();
+    assert!(parts.iter().all(|part| part.range.start < part.range.end));
+    assert!(parts.windows(2).all(|pair| pair[0].range.end == pair[1].range.start));
     let (mut log, mut next, mut are_rows_whole) = (blocks()?, 0, true);
     while let Some(entry) = log.read().unwrap() {
         let numbers = match entry {
@@ -169,7 +174,8 @@ fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     Some(by_rows)
 }
 
-/// A writer refuses the file and leaves it alone, or adds a record that can be sought.
+/// A writer refuses the file and leaves it alone, or adds a record that can be sought, at the
+/// length that a reader found.
 fn go_on(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     let (file, record) = (Memory(Arc::new(bytes.to_vec().into())), Record { id: 7, tags: vec![] });
     let Ok(mut log) = file.writer(Options::new()) else {
@@ -177,6 +183,8 @@ fn go_on(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
         return None;
     };
     let number = log.append(&record).ok()?;
+    let found = BlockReader::new(Cursor::new(bytes.to_vec()), &LIMITS);
+    assert_eq!(number, found.map_or(0, |found| found.len()));
     drop(log);
     let mut log =
         Reader::<Record>::new(BlockReader::new(Cursor::new(file.bytes()), &LIMITS).unwrap())

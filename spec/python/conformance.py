@@ -101,11 +101,25 @@ def check_log(case: Json) -> None:
             expect(key, found, case[key])
 
 
+def check_appending(case: Json) -> None:
+    go_on = partial(packline.go_on, bytes.fromhex(case["file"]))
+    expect("refused", refusal(go_on) is not None, "refused" in case)
+    if "refused" not in case:
+        expect("kept, and next", go_on(), [case["kept"], case["next"]])
+
+
 def log_group(directory: Path) -> Json:
     """The vectors of logs, as a group. The standard library has no Zstandard."""
     files = sorted(directory.glob("logs/*.json"))
     cases = [case for file in files for case in json.loads(file.read_bytes())]
-    return {"name": "log files", "logs": [it for it in cases if it.get("needs") != "zstd"]}
+    files_by_name = {case["name"]: case["file"] for case in cases}
+    appending = [
+        case | {"file": files_by_name[case["name"]]}
+        for file in sorted(directory.glob("appending/*.json"))
+        for case in json.loads(file.read_bytes())
+    ]
+    logs = [it for it in cases if it.get("needs") != "zstd"]
+    return {"name": "log files", "logs": logs, "appending": appending}
 
 
 def check_case(codec: Codec, section: str, case: Json) -> None:
@@ -142,6 +156,8 @@ def check(directory: Path) -> bool:
                         check_case(codec, section, case)
                     elif section == "logs":
                         check_log(case)
+                    elif section == "appending":
+                        check_appending(case)
                     else:
                         check_file(case)
                 except (AssertionError, packline.Error) as error:

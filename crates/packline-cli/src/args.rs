@@ -3,7 +3,7 @@
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use packline::Config;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const DEFAULTS: Config = Config::new();
 
@@ -60,6 +60,23 @@ pub enum Command {
 }
 
 impl Command {
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<&Path> {
+        let (file, other) = match self {
+            Self::Inspect(Values { file, schema, .. })
+            | Self::Json(Json { values: Values { file, schema, .. }, .. })
+            | Self::Encode(Encode { file, schema, .. })
+            | Self::Verify(Verify { file, schema, .. })
+            | Self::Salvage(Salvage { input: file, schema, .. }) => (file, schema.as_ref()),
+            Self::Convert(Convert { input: file, schema: other, .. })
+            | Self::Diff { old: file, new: other } => (file, Some(other)),
+            Self::Info(Info { file, .. }) | Self::Generate(Generate { schema: file, .. }) => {
+                (file, None)
+            }
+        };
+        [file].into_iter().chain(other).map(PathBuf::as_path).collect()
+    }
+
     pub fn max_depth(&self) -> usize {
         match self {
             Self::Inspect(Values { limits, .. })
@@ -85,6 +102,9 @@ pub struct Values {
     /// Report a payload that does not decode, or damage to frames or a log, and go on
     #[arg(short, long)]
     pub keep_going: bool,
+    /// Take a type that shares no name with the log's own for a renamed one
+    #[arg(long)]
+    pub accept_rename: bool,
     /// The data; - is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
@@ -114,7 +134,7 @@ pub struct Records {
     /// Stop after this many
     #[arg(long, value_name = "COUNT")]
     pub limit: Option<u64>,
-    /// At the end, wait for more
+    /// At the end, wait for more, also in a new log that takes its name
     #[arg(long)]
     pub follow: bool,
 }
@@ -136,6 +156,9 @@ pub struct Encode {
     /// Raise an older $version to the schema's, with recorded defaults and without its upgrade
     #[arg(long)]
     pub upgrade_with_defaults: bool,
+    /// Take a type that shares no name with the log's own for a renamed one
+    #[arg(long)]
+    pub accept_rename: bool,
     /// The JSON; - is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
@@ -147,8 +170,8 @@ pub struct Encode {
     pub limits: Limits,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Blocks of a log")]
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Blocks of a log (--append goes on as the log was written)")]
 pub struct Layout {
     /// Compress each block; its readers then need the feature of that name
     #[arg(short, long, value_name = "KIND")]
@@ -156,6 +179,9 @@ pub struct Layout {
     /// Store the records as columns, which is smaller
     #[arg(long)]
     pub columns: bool,
+    /// Store the records as rows, also in a log that has columns
+    #[arg(long, conflicts_with = "columns")]
+    pub rows: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -181,6 +207,9 @@ pub struct Verify {
     /// Also decode each payload by this schema file; a log's are decoded without one too
     #[arg(short, long, value_name = "FILE")]
     pub schema: Option<PathBuf>,
+    /// Take a type that shares no name with the log's own for a renamed one
+    #[arg(long)]
+    pub accept_rename: bool,
     /// The log or the checked frames; - is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
@@ -300,6 +329,7 @@ impl Limits {
 pub fn name_flags(message: String) -> String {
     let message =
         message.replace("JsonEncoder::with_upgrade_with_defaults", "--upgrade-with-defaults");
+    let message = message.replace("Options::with_rename", "--accept-rename");
     ["max_frame_len", "max_alloc", "max_depth", "max_empty_elements"].iter().fold(
         message,
         |message, limit| {

@@ -1,6 +1,6 @@
 //! `packline encode`.
 
-use crate::args::{Encode, Framing};
+use crate::args::{Encode, Framing, Layout};
 use crate::destination::{refuse_overwriting, write_to};
 use crate::failure::{Failure, Status};
 use crate::input::{Input, Pipe, is_dash, read_schema};
@@ -40,15 +40,16 @@ pub fn run(encode: &Encode, stdout: &mut Output) -> Result<Status, Failure> {
 }
 
 fn check_usage(encode: &Encode, is_log: bool, is_text: bool) -> Result<(), Failure> {
-    let is_stdout = is_dash(&encode.output);
+    let (is_stdout, Layout { columns, rows, compression }) =
+        (is_dash(&encode.output), encode.layout);
     let message = if encode.frames == Some(Framing::Lines) && !is_text {
         return Err(Alphabet::missing());
     } else if encode.append && encode.frames.is_some_and(|kind| kind != Framing::Log) {
         "--append is only for a log"
     } else if is_log && (is_stdout || is_text) {
         "a log is a binary file; name it after --output, without --hex or --base64"
-    } else if !is_log && (encode.layout.columns || encode.layout.compression.is_some()) {
-        "--compression and --columns need --frames log"
+    } else if !is_log && (columns || rows || compression.is_some()) {
+        "--compression, --columns and --rows need --frames log"
     } else if is_log && !encode.append && encode.output.exists() {
         return Err(Failure::of_file(&encode.output, "it exists already; --append adds to a log"));
     } else if is_stdout && !is_text && io::stdout().is_terminal() {
@@ -61,7 +62,7 @@ fn check_usage(encode: &Encode, is_log: bool, is_text: bool) -> Result<(), Failu
 
 fn write_log(encode: &Encode, schema: &Schema, mut input: Input) -> Result<(), Failure> {
     let (name, config) = (input.name.clone(), encode.limits.config());
-    let target = Target { path: &encode.output, schema, layout: &encode.layout, config };
+    let target = Target { path: &encode.output, schema, layout: encode.layout, config };
     let fill = |append: Append<'_>| {
         let mut values = Values::new(encode, schema, &name, input.buffered());
         values.each(append)?;
@@ -70,7 +71,10 @@ fn write_log(encode: &Encode, schema: &Schema, mut input: Input) -> Result<(), F
         notes.iter().for_each(|note| _ = note.report());
         Ok(())
     };
-    if encode.output.exists() { target.append(fill) } else { target.create(fill) }
+    match encode.append && encode.output.exists() {
+        true => target.append(encode.accept_rename, fill),
+        false => target.create(&encode.file, fill),
+    }
 }
 
 /// Writes one payload, or frames.
@@ -82,7 +86,7 @@ fn write_bytes(
     stdout: &mut Output,
 ) -> Result<(), Failure> {
     let (name, config) = (input.name.clone(), encode.limits.config());
-    write_to(&encode.output, stdout, |output| {
+    write_to(&encode.output, Some(&encode.file), stdout, |output| {
         let (pipe, mut frame) = (Pipe::new(input, output), Vec::new());
         let mut values = Values::new(encode, schema, &name, BufReader::new(&pipe));
         let write = |bytes: &[u8]| match &alphabet {

@@ -36,6 +36,11 @@ pub fn require_whole(coverage: Coverage) -> packline::Result<()> {
     }
 }
 
+/// For the findings of `compare`, which have several lines each.
+pub fn one_line(text: &str) -> String {
+    text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
 /// Why a command stopped early.
 pub struct Failure {
     pub status: Status,

@@ -1,12 +1,13 @@
 //! `packline generate`.
 
 use crate::args::{Generate, Lang};
+use crate::destination::{refuse_overwriting, write_to};
 use crate::failure::{Failure, Status};
 use crate::input::read_schema;
 use crate::output::Output;
 use packline::codegen::{Language, generate};
-use std::fs;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 pub fn run(args: &Generate, output: &mut Output) -> Result<Status, Failure> {
@@ -19,18 +20,22 @@ pub fn run(args: &Generate, output: &mut Output) -> Result<Status, Failure> {
         Failure { status: Status::Undecided, message }
     })?;
     match args.output.as_deref().filter(|&path| path != "-") {
-        Some(path) => update(path, &code, args),
+        Some(path) => update(path, &code, args, output),
         None if args.check => Err(Failure::trouble("--check needs a file after -o".into())),
-        None => output.write_all(code.as_bytes()).map_err(|error| Failure::of_output(&error)),
+        None => write(Path::new("-"), &code, output),
     }?;
     Ok(Status::Fine)
 }
 
-fn update(path: &Path, code: &str, args: &Generate) -> Result<(), Failure> {
+fn update(path: &Path, code: &str, args: &Generate, stdout: &mut Output) -> Result<(), Failure> {
     let name = path.display();
     let trouble = |error: io::Error| Failure::trouble(format!("{name}: {error}"));
     // Reading a pipe or a device could wait for ever.
-    let old = path.is_file().then(|| fs::read(path)).transpose().map_err(trouble)?;
+    let old = path
+        .is_file()
+        .then(|| read_start(path, 2 * code.len() + 8))
+        .transpose()
+        .map_err(trouble)?;
     match old {
         // An untouched file sets off no build that watches it.
         Some(old) if is_same_text(&old, code) => Ok(()),
@@ -39,11 +44,23 @@ fn update(path: &Path, code: &str, args: &Generate) -> Result<(), Failure> {
             let message = Some(format!("{name} {state}; run this command without --check"));
             Err(Failure { status: Status::Bad, message })
         }
-        Some(_) if path.canonicalize().ok() == args.schema.canonicalize().ok() => {
+        Some(_) if refuse_overwriting(path, &[&args.schema]).is_err() => {
             Err(Failure::trouble(format!("{name} is the schema; name another file after -o")))
         }
-        _ => fs::write(path, code).map_err(trouble),
+        _ => write(path, code, stdout),
     }
+}
+
+fn write(path: &Path, code: &str, stdout: &mut Output) -> Result<(), Failure> {
+    write_to(path, None, stdout, |output| {
+        output.write_all(code.as_bytes()).map_err(|error| Failure::of_output(&error))
+    })
+}
+
+/// The file may be a large one that was named by mistake.
+fn read_start(path: &Path, len: usize) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(len as u64).read_to_end(&mut start).map(|_| start)
 }
 
 /// A checkout or an editor may have changed the line ends, or added a byte order mark.

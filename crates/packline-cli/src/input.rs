@@ -5,8 +5,9 @@ use crate::output::Output;
 use crate::progress::Progress;
 use packline::logfile::__backend::MAGIC;
 use packline::schema::Schema;
+use same_file::Handle;
 use std::cell::RefCell;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Cursor, Read, Write};
 use std::mem;
 use std::path::Path;
@@ -95,6 +96,20 @@ impl Read for &Pipe<'_> {
 /// Whether `path` stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path == "-"
+}
+
+/// It opens `path` only if that is a regular file, since opening a named pipe waits for a writer.
+pub fn handle_of(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+/// That of the input at `path`, if it is a regular file.
+pub fn metadata_of(path: &Path) -> Option<Metadata> {
+    let about = match is_dash(path) {
+        true => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()),
+        false => path.metadata(),
+    };
+    about.ok().filter(Metadata::is_file)
 }
 
 /// Reads the schema file at `path`, for a command whose other file is `other`.

@@ -15,15 +15,18 @@ mod json;
 mod log;
 mod output;
 mod progress;
+mod section;
 mod text;
 mod values;
 mod verify;
 
 use args::{Cli, Command};
 use clap::Parser;
+use destination::refuse_overwriting;
 use failure::{Failure, Status};
 use output::{Output, Safe};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::{panic, thread};
 
@@ -68,6 +71,7 @@ fn with_output(work: impl FnOnce(&mut Output) -> Result<Status, Failure>) -> Sta
 }
 
 fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
+    refuse_overwriting(Path::new("-"), &command.inputs())?;
     match command {
         Command::Inspect(values) => inspect::run(values, output),
         Command::Json(json) => json::run(json, output),

@@ -42,6 +42,22 @@ impl Write for Output {
     }
 }
 
+/// Whether nobody reads standard output any more. Otherwise only the next write would tell.
+#[cfg(unix)]
+pub fn is_stdout_closed() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let stdout = io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut polled, Some(&Timespec::default())).is_ok()
+        && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+#[cfg(not(unix))]
+pub fn is_stdout_closed() -> bool {
+    false
+}
+
 /// The mark on an error of [`Output`].
 #[derive(Debug)]
 pub struct WriteFailed {

@@ -80,10 +80,13 @@ fn open(values: &Values, records: &Records, is_text: bool) -> Result<Source, Fai
     if records.follow && (is_dash(path) || path.exists() && !path.is_file()) {
         return Err(Failure::trouble("--follow needs the name of a log file".into()));
     }
+    let is_one_value =
+        values.schema.is_some() && !values.keep_going && *records == Records::default();
     match values.frames {
         Some(Framing::Log) => Log::open(path, &config).map(|log| Source::Log(log.into())),
         // The log to follow may not have its header yet.
         None if records.follow => Log::open(path, &config).map(|log| Source::Log(log.into())),
+        None if !is_text && !is_one_value => Source::search(path, &config),
         None if !is_text => Source::open(path, &config),
         Some(_) if !is_dash(path) && is_log(path).unwrap_or(false) => {
             Err(Failure::of_file(path, "it is a log file, so leave out --frames"))

@@ -4,7 +4,7 @@ use crate::args::Verify;
 use crate::failure::{Failure, Status, Undecodable, require_whole};
 use crate::frames::may_be_embedded;
 use crate::input::{Input, read_schema};
-use crate::log::{self, Source};
+use crate::log::{self, Schemas, Source};
 use crate::output::Output;
 use packline::frame::{Damage, Frame, Scanned, Scanner};
 use packline::schema::__backend::Reader;
@@ -15,8 +15,10 @@ use std::ops::Range;
 pub fn run(verify: &Verify, output: &mut Output) -> Result<Status, Failure> {
     let schema = verify.schema.as_ref().map(|path| read_schema(path, &verify.file)).transpose()?;
     let config = verify.limits.config();
-    match Source::open(&verify.file, &config)? {
-        Source::Log(log) => log::verify::run(*log, schema, &config, output),
+    match Source::search(&verify.file, &config)? {
+        Source::Log(log) => {
+            log::verify::run(*log, Schemas::new(schema, verify.accept_rename), &config, output)
+        }
         Source::Other(input) => frames(input.with_progress(), schema, config, output),
     }
 }

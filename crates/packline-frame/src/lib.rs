@@ -29,7 +29,9 @@ pub use slice::{SliceReader, SliceWriter};
 pub mod __backend {
     pub use crate::format::{Found, FrameFormat};
     #[cfg(feature = "std")]
-    pub use crate::io::{Lock, cut_tail, open_locked, sync_directory_of};
+    pub use crate::io::{
+        Lock, create_like, cut_tail, open_locked, rewrite, sync_directory_of, sync_file,
+    };
     #[cfg(feature = "std")]
     pub use crate::serial::HeapReceiver;
 }

@@ -35,6 +35,12 @@ pub(crate) fn longest_body(config: &Config) -> usize {
     config.max_frame_len().saturating_add(varint::max_len(64))
 }
 
+/// Limits that suit small records would refuse their schema.
+pub(crate) fn for_schemas(config: &Config) -> Config {
+    let default = Config::new();
+    default.with_max_frame_len(config.max_frame_len().max(default.max_frame_len()))
+}
+
 pub(crate) fn header(marker: &Marker) -> Vec<u8> {
     let header = [&MAGIC[..], &[FORMAT], marker].concat();
     [&header[..], &checksum(&[], &header)].concat()

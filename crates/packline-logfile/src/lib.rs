@@ -10,14 +10,17 @@ mod buffer;
 mod compression;
 mod contents;
 mod format;
+mod options;
 mod read;
+mod rename;
 mod schema;
 mod write;
 
 pub use compression::Compression;
 pub use format::MAGIC;
-pub use read::{Batches, Block, BlockReader, Damage, Entry, Reader, is_log};
-pub use write::{BlockWriter, Options, Writer};
+pub use options::Options;
+pub use read::{Batches, Block, BlockReader, Damage, Entry, Part, Reader, is_log, logs_in};
+pub use write::{BlockWriter, Writer};
 
 /// For tests, which write to simulated disks. Any release may change it.
 #[doc(hidden)]

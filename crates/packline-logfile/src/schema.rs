@@ -1,5 +1,6 @@
 //! The schemas in a log, and whether a type can read their records.
 
+use crate::rename::unrelated;
 use packline_codec::{Error, Result, fault};
 use packline_reflect::{Finding, Schema, compare};
 use std::sync::Arc;
@@ -37,32 +38,49 @@ impl StoredSchema {
         }
     }
 
-    /// Fails, with the findings, unless a type with the schema `reader` reads the records of this
-    /// one. An unknown schema passes, since it gives nothing to compare.
-    pub(crate) fn check_readable(&self, reader: &Schema) -> Result<()> {
+    /// Fails, with the findings, if a type with the schema `own` would misread a record of this one.
+    /// It may refuse some, as a `u32` does a large `u64`.
+    pub(crate) fn check_reader(&self, own: &Schema, accepts_rename: bool) -> Result<()> {
+        self.check(own, accepts_rename, |finding| !finding.only_fails())
+    }
+
+    /// Fails unless that type reads every record of this one, so that one type reads a whole log.
+    pub(crate) fn check_writer(&self, own: &Schema, accepts_rename: bool) -> Result<()> {
+        self.check(own, accepts_rename, |_| true)
+    }
+
+    /// An unknown schema passes, since it gives nothing to compare.
+    fn check(
+        &self,
+        own: &Schema,
+        accepts_rename: bool,
+        counts: fn(&Finding) -> bool,
+    ) -> Result<()> {
         if self.is_unknown() {
             return Ok(());
         }
         let stored = self.get()?;
         let breaks = |old, new, hurts_reader: fn(&Finding) -> bool| -> Vec<String> {
             let report = compare(old, new);
-            report
-                .findings()
-                .iter()
-                .filter(|it| hurts_reader(it))
-                .map(|it| it.to_string())
-                .collect()
+            let findings = report.findings().iter().filter(|it| hurts_reader(it) && counts(it));
+            findings.map(Finding::to_string).collect()
         };
         // Either may be the later version, and `compare` calls a falling version a break.
-        let as_newer = breaks(stored, reader, Finding::hurts_new_readers);
-        if as_newer.is_empty() {
-            return Ok(());
+        let mut findings = breaks(stored, own, Finding::hurts_new_readers);
+        if !findings.is_empty() {
+            let as_older = breaks(own, stored, Finding::hurts_old_readers);
+            findings = std::cmp::min_by_key(findings, as_older, Vec::len);
         }
-        let as_older = breaks(reader, stored, Finding::hurts_old_readers);
-        if as_older.is_empty() {
-            return Ok(());
-        }
-        let findings = std::cmp::min_by_key(as_newer, as_older, Vec::len).join("\n");
-        Err(fault!(Invalid, "the type cannot read a schema in the log:\n").with_text(&findings))
+        let text = match unrelated(stored, own) {
+            _ if !findings.is_empty() => {
+                format!("the type cannot read a schema in the log:\n{}", findings.join("\n"))
+            }
+            Some((was, is)) if !accepts_rename => format!(
+                "the log holds another type: {was:?} shares no name with {is:?}; \
+                 if it was renamed, see Options::with_rename"
+            ),
+            _ => return Ok(()),
+        };
+        Err(fault!(Invalid, "").with_text(&text))
     }
 }

@@ -19,6 +19,8 @@ pub mod crc;
 #[cfg(feature = "std")]
 pub mod downcast;
 pub mod frame;
+#[cfg(feature = "std")]
+mod fsync;
 #[cfg(feature = "alloc")]
 pub mod heap;
 mod huge;
@@ -36,6 +38,8 @@ mod writer;
 mod zigzag;
 
 pub use chunks::Chunks;
+#[cfg(feature = "std")]
+pub use fsync::fsync;
 pub use reader::{Reader, Window};
 pub use slice::write_slice;
 #[cfg(feature = "alloc")]

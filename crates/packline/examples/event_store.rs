@@ -27,7 +27,7 @@ fn payment(number: u64) -> Payment {
 fn record_up_to(path: &Path, end: u64) -> Result<()> {
     let mut log = Writer::open_columns_with(path, &OPTIONS)?;
     if let Some(cut) = log.cut_tail() {
-        println!("bytes {:?} were never synced, and are now in {:?}", cut.range, cut.saved_to);
+        println!("bytes {:?} were left unfinished, and are now in {:?}", cut.range, cut.saved_to);
     }
     for number in log.len()..end {
         log.append(&payment(number))?;

@@ -212,7 +212,10 @@ pub mod logfile {
     /// Logs without their type, for the `packline` command. Any release may change it.
     #[doc(hidden)]
     pub mod __backend {
-        pub use packline_logfile::{Block, BlockReader, BlockWriter, Damage, Entry, MAGIC, is_log};
+        pub use packline_frame::__backend::{create_like, sync_directory_of, sync_file};
+        pub use packline_logfile::{
+            Block, BlockReader, BlockWriter, Damage, Entry, MAGIC, Part, is_log, logs_in,
+        };
     }
 }
 

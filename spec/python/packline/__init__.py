@@ -1,5 +1,6 @@
 """packline, implemented from its specification. Values are in the JSON form of schema-files.md."""
 
+from .appending import go_on
 from .decoder import decode
 from .encoder import encode
 from .frames import read_frames, recover, write_frame
@@ -15,6 +16,7 @@ __all__ = [
     "Schema",
     "decode",
     "encode",
+    "go_on",
     "parse_schema",
     "read_frames",
     "read_log",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import cycle, takewhile
 
 from . import columns
 from .decoder import MAX_EMPTY_ELEMENTS, decode
@@ -78,29 +78,61 @@ def trailer_of(data: bytes, marker: bytes) -> tuple[int, int] | None:
     return (first, count) if is_valid and first + count < 2**64 else None
 
 
+def is_intact_frame(data: bytes, frame: Frame) -> bool:
+    covered = data[frame.start : frame.payload - 4] + data[frame.payload : frame.end - 4]
+    return frame.end <= len(data) and crc(covered) == data[frame.end - 4 : frame.end]
+
+
 def intact_head(data: bytes, frame: Frame, marker: bytes) -> Head | None:
     head = head_at(data, frame.payload, marker)
     if not head or not head.body_start + FOOT_LEN <= frame.end <= len(data):
         return None
-    covered = data[frame.start : frame.payload - 4] + data[frame.payload : frame.end - 4]
     is_intact = (
-        crc(covered) == data[frame.end - 4 : frame.end]
+        is_intact_frame(data, frame)
         and trailer_of(data[frame.start : frame.end], marker) == (head.first, head.count)
         and marker not in data[head.body_start : frame.end - FOOT_LEN]
     )
     return head if is_intact else None
 
 
+def origins(data: bytes, position: int) -> dict[bytes, int]:
+    """The origin of each marker's first block from `position` on. A file of frames has none."""
+    found: dict[bytes, int] = {}
+    claimed, ends_in_block = 0, False
+    for frame in frames_from(data, position):
+        marker = data[frame.payload : frame.payload + 16]
+        if frame.start < position:
+            continue
+        if not is_intact_frame(data, frame):
+            claimed = max(claimed, frame.end)
+            continue
+        position = frame.end
+        if head := intact_head(data, frame, marker):
+            found.setdefault(marker, frame.start - head.offset)
+            ends_in_block = True
+        elif frame.start == 0:
+            return {}
+        elif frame.end > claimed:
+            ends_in_block = False
+    return found if ends_in_block else {}
+
+
+def has_intact_header(data: bytes) -> bool:
+    return data.startswith(MAGIC) and crc(data[:25]) == data[25:HEADER_LEN]
+
+
 def find_marker(data: bytes) -> tuple[bytes, int]:
     """The marker, and where reading starts."""
-    if data.startswith(MAGIC) and crc(data[:25]) == data[25:HEADER_LEN]:
+    if has_intact_header(data):
         require(data[8] == 1, "format", f"a log of format {data[8]}")
         return data[9:25], HEADER_LEN
     for frame in frames_from(data, 0):
         marker = data[frame.payload : frame.payload + 16]
         if (head := intact_head(data, frame, marker)) and head.offset == frame.start:
             return marker, 0
-    require(data.startswith(MAGIC), "no_log", "no header, and no block in place")
+    if found := origins(data, 0):
+        return min(found, key=found.__getitem__), 0
+    require(data.startswith(MAGIC), "no_log", "no header, and no block")
     return data[9:25], 0
 
 
@@ -221,15 +253,29 @@ def stored_schema(head: Head, body: bytes) -> Schema | Error | None:
         return error
 
 
+def intact_blocks(data: bytes, marker: bytes) -> list[tuple[Frame, Head]]:
+    heads = ((frame, intact_head(data, frame, marker)) for frame in frames_from(data, 0))
+    return [(frame, head) for frame, head in heads if head]
+
+
+def later_schema(data: bytes, blocks: list[tuple[Frame, Head]]) -> Schema | Error | None:
+    """The next copy of the schema that the first of `blocks` has."""
+    wanted = blocks[0][1].schema
+    for frame, head in takewhile(lambda block: 0 < block[1].schema == wanted, blocks):
+        if head.kind == SCHEMA:
+            return stored_schema(head, data[head.body_start : frame.end - FOOT_LEN])
+    return None
+
+
 def read_log(data: bytes) -> Log:
     """Raises an `Error` of the kind `no_log` or `format` for a file that is refused as a whole."""
     if len(data) < HEADER_LEN and MAGIC.startswith(data[:8]):
         return Log(torn=[0, len(data)] if data else None)
     log, (marker, position) = Log(), find_marker(data)
     last_schema: dict[int, Schema | Error | None] = {}
-    for frame in frames_from(data, position):
-        head = intact_head(data, frame, marker) if frame.start >= position else None
-        if not head or head.first < log.length:
+    blocks = intact_blocks(data, marker)
+    for index, (frame, head) in enumerate(blocks):
+        if frame.start < position or head.first < log.length:
             continue
         log.add_damage(position, frame.start, head.first, is_open_ended=False)
         body = data[head.body_start : frame.end - FOOT_LEN]
@@ -238,7 +284,9 @@ def read_log(data: bytes) -> Log:
         elif head.kind == GAP and head.count:
             log.entries.append({"gap": [head.first, head.first + head.count]})
         elif head.count:
-            log.add_records(head, body, last_schema.get(head.schema))
+            if head.schema not in last_schema:
+                last_schema = {head.schema: later_schema(data, blocks[index:])}
+            log.add_records(head, body, last_schema[head.schema])
         position, log.length = frame.end, head.first + head.count
     torn = position + torn_tail(data[position:], marker)
     log.add_damage(position, torn, *last_losses(data[position:torn], marker))

@@ -20,8 +20,8 @@ pub fn run(convert: &Convert, output: &mut Output) -> Result<Status, Failure> {
     };
     let (name, reader) = (input.name.clone(), Reader::new(&schema, &config));
     let (mut status, mut count) = (Status::Fine, 0u64);
-    let target = Target { path: &convert.output, schema: &schema, layout: &convert.layout, config };
-    target.create(|append| {
+    let target = Target { path: &convert.output, schema: &schema, layout: convert.layout, config };
+    target.create(&convert.input, |append| {
         let frames = Frames::checked(config, convert.keep_going);
         let outcome = print_each(input, frames, output, |frame, _| {
             // A log with another type's schema would be misread for good. An opaque field only

@@ -1,5 +1,6 @@
 //! `packline info`.
 
+use super::loss::Loss;
 use super::open::Log;
 use crate::args::Info;
 use crate::failure::{Failure, Status};
@@ -22,8 +23,8 @@ pub fn run(info: &Info, output: &mut Output) -> Result<Status, Failure> {
         return output.conclude(&schema.to_json(), Status::Fine);
     }
 
-    let (mut log, mut status) = (log.with_progress(), Status::Fine);
-    let mut totals = Totals::default();
+    log.show_progress();
+    let (mut totals, mut status) = (Totals::default(), Status::Fine);
     schemas.into_iter().for_each(|schema| _ = totals.index_of(Some(&schema)));
     let name = log.name.clone();
     log.all(|entry, bar| {
@@ -36,7 +37,7 @@ pub fn run(info: &Info, output: &mut Output) -> Result<Status, Failure> {
                 None
             }
             Entry::Damage(damage) => {
-                totals.lost += damage.lost.end - damage.lost.start;
+                totals.lost.add(&damage);
                 Some(Failure::bad(format!("{name}: {damage}")))
             }
         };
@@ -52,7 +53,7 @@ struct Totals {
     blocks: BTreeMap<String, u64>,
     stored_len: u64,
     plain_len: u64,
-    lost: u64,
+    lost: Loss,
     in_gaps: u64,
     schemas: Vec<OfSchema>,
 }
@@ -100,9 +101,9 @@ impl Totals {
         let Self { stored_len, plain_len, lost, in_gaps, .. } = self;
         let records: u64 = self.schemas.iter().map(|it| it.records).sum();
         let mut lines = vec![format!("records: {records}")];
-        if *lost > 0 || *in_gaps > 0 {
+        if *lost != Loss::default() || *in_gaps > 0 {
             let len = log.reader.len();
-            lines.push(format!("numbers: 0..{len}, with {lost} lost and {in_gaps} in gaps"));
+            lines.push(format!("numbers: 0..{len}, with {lost} and {in_gaps} in gaps"));
         }
         lines.extend(self.blocks.iter().map(|(kind, count)| format!("blocks: {count} {kind}")));
         lines.push(format!(

@@ -2,10 +2,11 @@
 
 pub mod convert;
 pub mod info;
+mod loss;
 mod open;
 pub mod records;
 pub mod salvage;
 pub mod verify;
 pub mod write;
 
-pub use open::{Log, Source};
+pub use open::{Log, Schemas, Source};

@@ -1,11 +1,12 @@
 //! Telling a log from other input, and going through its blocks.
 
 use crate::destination::spool;
-use crate::failure::Failure;
+use crate::failure::{Failure, one_line};
 use crate::input::Input;
 use crate::progress::Progress;
-use packline::logfile::__backend::{Block, BlockReader, Entry, MAGIC, is_log};
-use packline::schema::{Finding, Schema, compare};
+use crate::section::looks_like_log;
+use packline::logfile::__backend::{Block, BlockReader, Entry, MAGIC, Part, is_log, logs_in};
+use packline::schema::Schema;
 use packline::{Config, Error};
 use std::fs::File;
 use std::io;
@@ -30,12 +31,25 @@ impl Source {
             false => Ok(Self::Other(input)),
         }
     }
+
+    /// As `open`, but it also finds a log whose blocks have all moved. A value that holds a log looks
+    /// the same, so this is for commands that do not read one value.
+    pub fn search(path: &Path, config: &Config) -> Result<Self, Failure> {
+        match Self::open(path, config)? {
+            Self::Other(input) if input.is_file() && looks_like_log(path) => {
+                Ok(Log::open(path, config).map_or(Self::Other(input), |log| Self::Log(log.into())))
+            }
+            source => Ok(source),
+        }
+    }
 }
 
 pub struct Log {
     pub name: String,
     pub reader: BlockReader,
     pub progress: Progress,
+    /// The file that the reader has a part or all of.
+    pub file: File,
 }
 
 impl Log {
@@ -49,12 +63,20 @@ impl Log {
     }
 
     pub fn in_file(name: String, file: File, config: &Config) -> Result<Self, Failure> {
-        let reader = BlockReader::new(file, config).map_err(|error| Failure::at(&name, &error))?;
-        Ok(Self { name, reader, progress: Progress::default() })
+        let reader =
+            file.try_clone().map_err(Error::from).and_then(|it| BlockReader::new(it, config));
+        let reader = reader.map_err(|error| Failure::at(&name, &error))?;
+        Ok(Self { name, reader, progress: Progress::default(), file })
     }
 
-    pub fn with_progress(self) -> Self {
-        Self { progress: Progress::new(Some(self.reader.file_len())), ..self }
+    /// The logs that follow each other in its file.
+    pub fn parts(&self, config: &Config) -> Result<Vec<Part>, Failure> {
+        let parts = self.file.try_clone().map_err(Error::from).and_then(|it| logs_in(it, config));
+        parts.map_err(|error| Failure::at(&self.name, &error))
+    }
+
+    pub fn show_progress(&mut self) {
+        self.progress = Progress::new(Some(self.reader.file_len()));
     }
 
     /// Gives `visit` each entry up to the end, and says whether it stopped before that.
@@ -107,13 +129,14 @@ pub fn seekable(mut input: Input, path: &Path) -> Result<File, Failure> {
 /// Chooses the schema to read each block by: the one of `--schema`, or else its own.
 pub struct Schemas {
     given: Option<Arc<Schema>>,
+    accepts_rename: bool,
     /// The last stored schema that the given one proved able to read.
     readable: Option<Arc<Schema>>,
 }
 
 impl Schemas {
-    pub fn new(given: Option<Schema>) -> Self {
-        Self { given: given.map(Arc::new), readable: None }
+    pub fn new(given: Option<Schema>, accepts_rename: bool) -> Self {
+        Self { given: given.map(Arc::new), accepts_rename, readable: None }
     }
 
     pub fn of(&mut self, block: &Block<'_>) -> packline::Result<Arc<Schema>> {
@@ -125,25 +148,16 @@ impl Schemas {
                 _ => error,
             });
         };
-        if let Ok(stored) = block.schema()
-            && !self.readable.as_ref().is_some_and(|known| Arc::ptr_eq(known, stored))
-        {
-            require_readable(stored, given)?;
-            self.readable = Some(stored.clone());
+        let stored = block.schema().ok();
+        if !stored.zip(self.readable.as_ref()).is_some_and(|(one, other)| Arc::ptr_eq(one, other)) {
+            block.check_reader(given, self.accepts_rename).map_err(|error| {
+                let cause = one_line(&error.to_string());
+                Error::custom(format_args!(
+                    "--schema cannot read what the log's own schema wrote: {cause}"
+                ))
+            })?;
+            self.readable = stored.cloned();
         }
         Ok(given.clone())
-    }
-}
-
-/// Either may be the later version of the type.
-fn require_readable(stored: &Schema, given: &Schema) -> packline::Result<()> {
-    let as_older = compare(given, stored).findings().iter().any(Finding::hurts_old_readers);
-    match compare(stored, given).findings().iter().find(|it| as_older && it.hurts_new_readers()) {
-        Some(finding) => Err(Error::custom(format_args!(
-            "--schema cannot read what the log's own schema wrote: {}: {}",
-            finding.path(),
-            finding.change()
-        ))),
-        None => Ok(()),
     }
 }

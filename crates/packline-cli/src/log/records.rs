@@ -4,14 +4,18 @@ use super::open::{Log, Schemas};
 use crate::args::{Records, Values};
 use crate::failure::{Failure, Status};
 use crate::frames::Frame;
-use crate::output::Output;
+use crate::input::handle_of;
+use crate::output::{Output, is_stdout_closed};
 use crate::progress::Progress;
 use packline::Config;
 use packline::logfile::__backend::{Block, Entry};
 use packline::schema::__backend::{Coverage, Reader};
 use packline::schema::Schema;
+use same_file::Handle;
+use std::fs::File;
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
@@ -31,7 +35,7 @@ pub fn print_each(
         name: log.name.clone(),
         output,
         print,
-        schemas: Schemas::new(given),
+        schemas: Schemas::new(given, values.accept_rename),
         config: values.limits.config(),
         keep_going: values.keep_going,
         from: records.from.unwrap_or(0),
@@ -42,22 +46,48 @@ pub fn print_each(
     if !records.follow {
         log.progress = Progress::unless_output_shows(Some(log.reader.file_len()));
     }
-    if let Some(from @ 1..) = records.from {
-        while records.follow && log.reader.len() < from {
-            printer.wait(&mut log)?;
+    let (mut is_sought, mut successor) = (printer.from == 0, None);
+    loop {
+        if !is_sought && (!records.follow || printer.from <= log.reader.len()) {
+            log.reader.seek(printer.from).map_err(|error| Failure::at(&log.name, &error))?;
+            is_sought = true;
         }
-        log.reader.seek(from).map_err(|error| Failure::at(&log.name, &error))?;
-    }
-    while printer.left > 0 && log.each(|entry, bar| printer.entry(entry, bar))?.is_continue() {
+        if printer.left == 0 || is_sought && log.each(|it, bar| printer.entry(it, bar))?.is_break()
+        {
+            break;
+        }
         if !records.follow {
             if let Some(tail) = log.torn_tail() {
                 printer.report(Failure::note(format!("{}: {tail}", log.name)), &log.progress)?;
             }
             break;
         }
-        printer.wait(&mut log)?;
+        if let Some(file) = successor.take() {
+            log = Log::in_file(log.name, file, &printer.config)?;
+            let note = format!("{}: the name is now that of another log; reading that", log.name);
+            printer.report(Failure::note(note), &log.progress)?;
+            printer.from = if is_sought { 0 } else { printer.from };
+            continue;
+        }
+        printer.output.flush().map_err(|error| Failure::of_output(&error))?;
+        if is_stdout_closed() {
+            break;
+        }
+        thread::sleep(PAUSE);
+        // Before the refresh, so that the old file is read to its end.
+        successor = other_file_at(&values.file, &log.file);
+        if let Err(error) = log.reader.refresh() {
+            printer.pass_over(Failure::at(&log.name, &error), &log.progress)?;
+        }
     }
     Ok(printer.status)
+}
+
+/// The file that has taken the name of `old`. While that is empty, the writer may still have `old`.
+fn other_file_at(path: &Path, old: &File) -> Option<File> {
+    let (new, old) = (handle_of(path)?, old.try_clone().and_then(Handle::from_file).ok()?);
+    let has_bytes = new.as_file().metadata().is_ok_and(|about| about.len() > 0);
+    new.as_file().try_clone().ok().filter(|_| new != old && has_bytes)
 }
 
 struct Printer<'o, P> {
@@ -130,13 +160,6 @@ where
             }
         }
         Ok(())
-    }
-
-    fn wait(&mut self, log: &mut Log) -> Result<(), Failure> {
-        self.output.flush().map_err(|error| Failure::of_output(&error))?;
-        thread::sleep(PAUSE);
-        let refreshed = log.reader.refresh();
-        refreshed.or_else(|error| self.pass_over(Failure::at(&log.name, &error), &log.progress))
     }
 
     fn pass_over(&mut self, failure: Failure, bar: &Progress) -> Result<(), Failure> {

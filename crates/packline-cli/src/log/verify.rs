@@ -1,23 +1,23 @@
 //! `packline verify` on a log.
 
+use super::loss::Loss;
 use super::open::{Log, Schemas};
 use crate::failure::{Failure, Status, Undecodable, require_whole};
 use crate::output::Output;
 use packline::Config;
 use packline::logfile::__backend::{Block, Entry};
 use packline::schema::__backend::Reader;
-use packline::schema::Schema;
 
 /// Checks each block, and decodes each record.
 pub fn run(
-    log: Log,
-    given: Option<Schema>,
+    mut log: Log,
+    mut schemas: Schemas,
     config: &Config,
     output: &mut Output,
 ) -> Result<Status, Failure> {
-    let (mut log, mut undecodable) = (log.with_progress(), Undecodable::default());
-    let mut schemas = Schemas::new(given);
-    let (mut intact, mut lost, mut damaged) = (0u64, 0u64, 0u64);
+    log.show_progress();
+    let mut undecodable = Undecodable::default();
+    let (mut intact, mut lost, mut damaged) = (0u64, Loss::default(), 0u64);
     log.all(|entry, bar| {
         let line = match entry {
             Entry::Block(mut block) => {
@@ -33,7 +33,8 @@ pub fn run(
                 line
             }
             Entry::Damage(damage) => {
-                (lost, damaged) = (lost + (damage.lost.end - damage.lost.start), damaged + 1);
+                lost.add(&damage);
+                damaged += 1;
                 format!("damaged: {damage}")
             }
             Entry::Gap(_) => return Ok(()),
@@ -50,12 +51,16 @@ pub fn run(
             (format!("torn: {intact} intact record(s); {tail}\n{advice}"), Status::Torn)
         }
         (_, tail) => {
+            let logs = log.parts(config)?.len();
+            lost.is_open_ended |= tail.is_some() || logs > 1;
             let tail = tail.map(|tail| format!("torn: {tail}\n")).unwrap_or_default();
+            let advice = match logs {
+                ..=1 => "To copy the intact records".into(),
+                _ => format!("The file has {logs} logs, and readers see the first. To join them"),
+            };
             let verdict = format!(
-                "{tail}corrupt: {intact} intact record(s), {lost} lost, and {damaged} damaged \
-                 range(s) in {len} byte(s)\nTo copy the intact records: packline salvage FILE COPY\n\
-                 Do that before a writer opens the log: it cuts the log at any damage after the \
-                 last known sync."
+                "{tail}corrupt: {intact} intact record(s), {lost}, and {damaged} damaged \
+                 range(s) in {len} byte(s)\n{advice}: packline salvage FILE COPY"
             );
             (verdict, Status::Bad)
         }

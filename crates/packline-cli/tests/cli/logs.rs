@@ -175,17 +175,137 @@ fn a_torn_tail_is_told_apart_from_damage() {
 }
 
 #[test]
-fn damage_after_the_last_known_sync_is_not_called_a_torn_block() {
-    let (bytes, blocks) = (damaged_folder().read("log"), blocks(&folder()));
-    let folder = Folder::new::<Event>(lines(100..101).as_bytes());
+fn appending_keeps_damage_and_the_records_after_it() {
+    let folder = damaged_folder();
+    let (bytes, end) = (folder.read("log"), blocks(&self::folder())[4].end);
     // The block that says that the log was synced comes after the last records.
-    folder.write("log", &bytes[..blocks[4].end]);
-    folder.run("verify log").says(1, "before a writer opens the log");
-    let (start, end) = (blocks[1].start, blocks[4].end);
+    folder.write("log", &bytes[..end + 9]).write("data", lines(500..501));
     let ran = folder.run("encode --append data -o log");
-    ran.fails(0, &format!("bytes {start}..{end} are cut off, since they start with a damaged"));
-    assert_eq!(folder.read(&format!("log.cut-{start}")), bytes[start..end]);
-    assert_eq!(folder.run("json log").out, lines(0..101));
+    ran.fails(0, &format!("bytes {end}..{} are cut off", end + 9));
+    assert_eq!(folder.read(&format!("log.cut-{end}")), bytes[end..end + 9]);
+    assert_eq!(folder.run("json -k log").out, lines((0..100).chain(200..300).chain(400..501)));
+}
+
+#[test]
+fn a_log_whose_start_has_moved_or_gone_is_read_and_salvaged() {
+    let (sound, second) = (folder().read("log"), blocks(&folder())[1].start);
+    for (bytes, first) in [
+        ([&sound[..12], &sound[13..]].concat(), 0),
+        ([b"\n", &sound[..]].concat(), 0),
+        (sound[second - 5..].to_vec(), 100),
+        (sound[second..].to_vec(), 100),
+    ] {
+        let folder = Folder::new::<Event>(&bytes);
+        folder.run("verify data").says(1, &format!("corrupt: {} intact record(s)", 500 - first));
+        assert_eq!(folder.run("json -k -s schema data").out, lines(first..500));
+        let summary = format!("salvaged: {} record(s); {first} lost", 500 - first);
+        folder.run("salvage -s schema data copy").says(0, &summary);
+        assert_eq!(folder.run("json copy").all(), (0, &*lines(first..500), ""));
+    }
+}
+
+#[test]
+fn salvage_joins_logs_and_gives_their_new_numbers() {
+    let (folder, damaged) = (folder(), damaged_folder().read("log"));
+    folder.write("both", [folder.read("log"), damaged].concat());
+    folder.run("verify both").says(1, "an unknown number lost");
+    folder.run("verify both").says(1, "The file has 2 logs");
+    let ran = folder.run("salvage both copy");
+    ran.says(0, "are another log; its records 0..500 are now 500..1000\n");
+    ran.says(0, "records 600..700 are lost\n");
+    ran.says(0, "salvaged: 800 record(s); 200 lost");
+    let all = (0..500).chain(0..100).chain(200..300).chain(400..500);
+    assert_eq!(folder.run("json copy").all(), (0, &*lines(all), ""));
+    assert_eq!(folder.run("json copy --from 900 --limit 1").out, lines(400..401));
+}
+
+#[test]
+fn an_unknown_loss_is_never_given_as_0() {
+    let (sound, last) = (folder().read("log"), blocks(&folder())[4].start);
+    let zeroed = [&sound[..last], &[0; 200]].concat();
+    for bytes in [&zeroed, &sound[..last + 30], &[&[0; 200], &sound[..]].concat()] {
+        Folder::new::<Event>(bytes).run("salvage data copy").says(0, "; an unknown number lost");
+    }
+    let folder = Folder::new::<Event>(&zeroed);
+    for command in ["verify data", "info data"] {
+        assert!(folder.run(command).out.contains("an unknown number lost"), "{command}");
+    }
+}
+
+#[test]
+fn appending_goes_on_as_the_log_was_written() {
+    let folder = Folder::new::<Event>(lines(0..3000).as_bytes());
+    folder.write("one", lines(0..1));
+    let kinds = |flags: &str, more: &str| {
+        _ = std::fs::remove_file(folder.path("log"));
+        assert_eq!(folder.run(&format!("encode -s schema -f log data -o log{flags}")).code, 0);
+        // A block of one record is too short to be compressed.
+        assert_eq!(folder.run("encode --append one -o log").code, 0);
+        assert_eq!(folder.run(&format!("encode --append data -o log{more}")).code, 0);
+        let mut log = BlockReader::open(folder.path("log")).unwrap();
+        log.seek(3001).unwrap();
+        let Some(Entry::Block(block)) = log.read().unwrap() else { panic!() };
+        (block.is_batch(), block.compression().unwrap())
+    };
+    assert_eq!(kinds("", ""), (false, Compression::None));
+    assert_eq!(kinds(" -c lz4", ""), (false, Compression::Lz4));
+    assert_eq!(kinds(" --columns", ""), (true, Compression::None));
+    assert_eq!(kinds(" --columns -c zstd", ""), (true, Compression::Zstd));
+    assert_eq!(kinds(" --columns -c zstd", " --rows"), (false, Compression::Zstd));
+    assert_eq!(kinds(" --columns -c zstd", " -c none"), (true, Compression::None));
+}
+
+#[test]
+fn a_refused_schema_leaves_even_a_torn_log_as_it_was() {
+    let folder = folder();
+    let torn = &folder.read("log")[..blocks(&folder)[4].end - 1];
+    folder.write("log", torn).write("byte", Schema::of::<u8>().to_json()).write("data", "7");
+    folder.run("encode -s byte --append data -o log").fails(1, "cannot read");
+    assert_eq!((&folder.read("log")[..], folder.names().len()), (torn, 4));
+}
+
+#[test]
+fn a_schema_of_another_type_needs_the_flag_that_the_error_names() {
+    let folder = folder();
+    let text = Schema::of::<Event>().to_json().replace("Event", "Bill");
+    folder.write("other", text.replace(r#""id""#, r#""cents""#).replace("user", "iban"));
+    folder.write("data", r#"{"$version":2,"cents":1,"iban":"x"}"#);
+    for args in ["json -s other log", "encode -s other --append data -o log"] {
+        folder.run(args).fails(1, "if it was renamed, see --accept-rename");
+        assert_eq!(folder.run(&format!("{args} --accept-rename")).code, 0);
+    }
+}
+
+#[test]
+fn follow_goes_on_in_a_new_log_of_the_same_name() {
+    let folder = Folder::new::<Event>(&[]);
+    let mut command = folder.command("json data --follow --limit 4");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut printed =
+        BufReader::new(child.stdout.take().unwrap()).lines().map(|it| it.unwrap() + "\n");
+    let mut old = Writer::open(folder.path("data")).unwrap();
+    old.append(&event(0)).and_then(|_| old.flush()).unwrap();
+    assert_eq!(printed.next().unwrap(), lines(0..1));
+    std::fs::rename(folder.path("data"), folder.path("data.1")).unwrap();
+    old.append(&event(1)).and_then(|_| old.flush()).unwrap();
+    let mut new = Writer::open(folder.path("data")).unwrap();
+    (2..4).for_each(|id| _ = new.append(&event(id)).unwrap());
+    new.flush().unwrap();
+    assert_eq!(String::from_iter(printed), lines(1..4));
+    let ended = child.wait_with_output().unwrap();
+    assert!(
+        ended.status.success() && String::from_utf8_lossy(&ended.stderr).contains("another log")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn follow_ends_once_nobody_reads() {
+    let folder = folder();
+    let mut command = folder.command("json log --follow --from 499");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_some());
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]

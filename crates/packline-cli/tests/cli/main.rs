@@ -2,6 +2,8 @@
 
 mod diff;
 mod encode;
+#[cfg(target_os = "linux")]
+mod files;
 mod generate;
 mod logs;
 mod serial;

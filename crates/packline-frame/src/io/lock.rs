@@ -35,18 +35,18 @@ pub fn open_locked(path: &Path) -> io::Result<(File, Lock)> {
 #[cfg(not(windows))]
 #[inline]
 fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
-    use std::fs::TryLockError;
-
     let file = options.open(path)?;
     let shared = file.try_clone()?;
-    match shared.try_lock() {
-        Ok(()) => Ok((file, Lock(Some(shared)))),
-        Err(TryLockError::WouldBlock) => Err(another_writer()),
-        Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => {
-            Ok((file, Lock(None)))
-        }
-        Err(TryLockError::Error(error)) => Err(error),
-    }
+    shared.try_lock().map_err(refusal)?;
+    Ok((file, Lock(Some(shared))))
+}
+
+#[cfg(not(windows))]
+#[inline]
+fn refusal(error: std::fs::TryLockError) -> io::Error {
+    let std::fs::TryLockError::Error(error) = error else { return another_writer() };
+    let message = "the file system cannot lock the file, so a second writer could not be kept out";
+    io::Error::new(error.kind(), std::format!("{message}: {error}"))
 }
 
 /// A lock on Windows denies reads too, so the file is opened without sharing it with writers.
@@ -69,4 +69,18 @@ fn open(options: &mut OpenOptions, path: &Path) -> io::Result<(File, Lock)> {
 #[inline]
 fn another_writer() -> io::Error {
     io::Error::new(io::ErrorKind::WouldBlock, "another writer is appending to the file")
+}
+
+#[cfg(all(test, not(windows)))]
+mod tests {
+    use super::*;
+    use std::fs::TryLockError;
+    use std::string::ToString;
+
+    #[test]
+    fn a_file_system_without_locks_is_named() {
+        let error = refusal(TryLockError::Error(io::ErrorKind::Unsupported.into()));
+        assert_eq!(error.kind(), io::ErrorKind::Unsupported);
+        assert!(error.to_string().starts_with("the file system cannot lock the file"), "{error}");
+    }
 }

@@ -1,6 +1,7 @@
 //! Cutting a torn tail off a log without losing its bytes.
 
-use super::directory::sync_directory_of;
+use super::access::create_like;
+use super::sync::{sync_directory_of, sync_file};
 use core::ops::Range;
 use std::format;
 use std::fs::{self, File};
@@ -34,7 +35,7 @@ pub fn cut_tail(log: &File, path: &Path, start: u64) -> io::Result<CutTail> {
         false => Some(save(log, path, start).map_err(explain)?),
     };
     log.set_len(start)?;
-    log.sync_all()?;
+    sync_file(log)?;
     Ok(CutTail { range, saved_to })
 }
 
@@ -51,7 +52,7 @@ pub(super) fn is_blank(mut file: &File, start: u64) -> io::Result<bool> {
 fn save(mut log: &File, path: &Path, start: u64) -> io::Result<PathBuf> {
     log.seek(SeekFrom::Start(start))?;
     let (mut copy, name) = create_beside(log, path, start)?;
-    let synced = io::copy(&mut log, &mut copy).and_then(|_| copy.sync_all());
+    let synced = io::copy(&mut log, &mut copy).and_then(|_| sync_file(&copy));
     if let Err(error) = synced.and_then(|()| sync_directory_of(&name)) {
         // The log still has the bytes, and a part of them would only mislead.
         let _ = fs::remove_file(&name);
@@ -61,21 +62,13 @@ fn save(mut log: &File, path: &Path, start: u64) -> io::Result<PathBuf> {
 }
 
 /// Creates `LOG.cut-START`, or else the first of `LOG.cut-START.2` and so on that does not exist.
-#[cfg_attr(not(unix), expect(unused_variables))]
 #[inline]
 fn create_beside(log: &File, path: &Path, start: u64) -> io::Result<(File, PathBuf)> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    // The tail is as private as the log.
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-        options.mode(log.metadata()?.mode() & 0o666);
-    }
+    let source = log.metadata()?;
     let first = path.with_added_extension(format!("cut-{start}"));
     let (mut name, mut number) = (first.clone(), 1u64);
     loop {
-        match options.open(&name) {
+        match create_like(&name, &source) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
             created => return Ok((created?, name)),
         }

@@ -37,6 +37,8 @@ pub struct FrameWriter<W> {
 pub(super) struct Log {
     pub(super) lock: Lock,
     pub(super) cut: Option<CutTail>,
+    /// How many of its bytes are known to be synced.
+    pub(super) synced: u64,
 }
 
 impl<W: Write> FrameWriter<W> {

@@ -61,6 +61,11 @@ impl<'a> Block<'a> {
         self.schema.get()
     }
 
+    /// Fails, as a [`Reader`](crate::Reader) does, if a type with the schema `own` would misread them.
+    pub fn check_reader(&self, own: &Schema, accepts_rename: bool) -> Result<()> {
+        self.schema.check_reader(own, accepts_rename)
+    }
+
     /// Whether they are stored as a batch, and not as rows.
     pub fn is_batch(&self) -> bool {
         self.head().kind == kind::BATCH

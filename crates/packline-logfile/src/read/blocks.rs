@@ -6,18 +6,15 @@ use super::scan::{Step, step};
 use super::search::{Located, Search};
 use super::start::Start;
 use super::window::{Input, Window};
-use crate::format::{Place, kind, longest_body};
+use crate::format::{Place, for_schemas, kind, longest_body};
 use crate::schema::StoredSchema;
 use packline_codec::{Config, Result, fault};
-use packline_reflect::Schema;
 use packline_wire::frame::CRC_LEN;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 /// Reads a log by its own schemas, for tools that have no Rust type for it.
 ///
@@ -44,9 +41,11 @@ pub struct BlockReader {
     pub(crate) search: Search,
     pub(crate) start: Start,
     pub(super) config: Config,
-    scratch: Scratch,
-    /// The last intact block, the length and the torn tail's offset, as of the last refresh.
+    pub(super) scratch: Scratch,
+    /// The last intact block, the damage after it, the length and the torn tail's offset, as of the
+    /// last refresh.
     pub(crate) last: Option<Located>,
+    pub(crate) last_damage: Option<Damage>,
     len: u64,
     torn: u64,
     place: Place,
@@ -59,7 +58,7 @@ pub struct BlockReader {
     /// replace it.
     given: Option<Damage>,
     /// The schema of the blocks at `place`, and its offset.
-    schema: (u64, StoredSchema),
+    pub(super) schema: (u64, StoredSchema),
 }
 
 /// What a [`BlockReader`] finds.
@@ -91,13 +90,14 @@ impl BlockReader {
 
     pub(crate) fn from_boxed(input: Box<dyn Input>, config: &Config) -> Result<Self> {
         let mut search = Search::new(Window::new(input)?, longest_body(&for_schemas(config)));
-        let start = Start::read(&mut search)?;
+        let start = Start::read(&mut search, config)?;
         let mut reader = Self {
             search,
             start,
             config: *config,
             scratch: Scratch::default(),
             last: None,
+            last_damage: None,
             len: 0,
             torn: 0,
             place: start.place(),
@@ -150,12 +150,15 @@ impl BlockReader {
                 Step::Damage(damage) => {
                     self.place = damage.place_after();
                     self.last_crc = None;
+                    let Some(damage) = damage.beyond(self.given.take().as_ref()) else { continue };
                     damage
                 }
                 Step::End { damage, .. } => {
                     self.is_at_end = true;
-                    let is_new = damage != std::mem::replace(&mut self.given, damage.clone());
-                    let Some(damage) = damage.filter(|_| is_new) else { continue };
+                    let given = std::mem::replace(&mut self.given, damage.clone());
+                    let Some(damage) = damage.and_then(|it| it.beyond(given.as_ref())) else {
+                        continue;
+                    };
                     damage
                 }
             };
@@ -187,17 +190,40 @@ impl BlockReader {
                 len = self.len,
             ));
         }
+        if number == self.len {
+            return self.seek_end();
+        }
         self.place = match self.search.bisect(number)? {
             Some(block) => {
-                if block.head.schema != self.schema.0 {
-                    self.schema = (block.head.schema, self.look_up_schema(&block)?);
-                }
+                self.jump_to_schema_of(&block)?;
                 Place { offset: block.range.start, ..block.head.place }
             }
             None => self.start.place(),
         };
         (self.last_crc, self.target, self.is_at_end, self.given) =
             (None, Some(number), false, None);
+        Ok(())
+    }
+
+    /// Stops before any damage at the end, so that no block is missed if a writer replaces that.
+    fn seek_end(&mut self) -> Result<()> {
+        (self.place, self.last_crc) = match self.last.clone() {
+            Some(last) => {
+                self.jump_to_schema_of(&last)?;
+                (last.place_after(), self.crc_before(last.range.end)?)
+            }
+            None => (self.start.place(), None),
+        };
+        // Its numbers lie before the end, but what it may hide does not.
+        self.given = self.last_damage.clone().map(|it| Damage { is_open_ended: false, ..it });
+        (self.target, self.is_at_end) = (None, false);
+        Ok(())
+    }
+
+    fn jump_to_schema_of(&mut self, block: &Located) -> Result<()> {
+        if block.head.schema != self.schema.0 {
+            self.schema = (block.head.schema, self.look_up_schema(block)?);
+        }
         Ok(())
     }
 
@@ -213,7 +239,7 @@ impl BlockReader {
             None => self.start != Start::Unfinished && self.place.offset > self.file_len(),
         };
         if is_cut || self.start == Start::Unfinished {
-            self.start = Start::read(&mut self.search)?;
+            self.start = Start::read(&mut self.search, &self.config)?;
             self.schema = Default::default();
         }
         self.find_end()?;
@@ -226,68 +252,20 @@ impl BlockReader {
         )
     }
 
-    /// Each schema that the log has records of, or that a writer opened it with, in the order of
-    /// their first use. It needs no scan, and leaves out those that are lost or cannot be read.
-    pub fn schemas(&mut self) -> Result<Vec<Arc<Schema>>> {
-        let schemas = self.schemas_up_to(self.last.clone())?;
-        Ok(schemas.iter().filter_map(|it| it.get().ok().cloned()).collect())
-    }
-
-    /// The distinct schemas in the chain that ends at `block`.
-    pub(crate) fn schemas_up_to(&mut self, block: Option<Located>) -> Result<Vec<StoredSchema>> {
-        let (mut chain, mut block, mut later) = (Vec::new(), block, u64::MAX);
-        while let Some(user) = block {
-            // Where bytes were taken out of the file, a schema's blocks lie before its offset.
-            if user.head.schema < later {
-                later = user.head.schema;
-                chain.push(self.look_up_schema(&user)?);
-            }
-            block = self.search.last_intact(later.min(user.range.start))?;
-        }
-        let mut seen = BTreeSet::new();
-        chain.reverse();
-        chain.retain(|schema| !schema.is_unknown() && seen.insert(schema.text.clone()));
-        Ok(chain)
-    }
-
-    pub(crate) fn look_up_schema(&mut self, user: &Located) -> Result<StoredSchema> {
-        let offset = user.head.schema;
-        let end = user.range.start + 1;
-        let mut found = self.search.first_intact(offset.min(user.range.start)..end)?;
-        // Bytes that were put into the file have moved it on, and bytes that were taken out, back.
-        while let Some(earlier) = found.take_if(|it| it.head.schema < offset) {
-            found = self.search.first_intact(earlier.range.end..end)?;
-        }
-        while let Some(block) = found.filter(|it| it.head.schema == offset) {
-            if block.head.kind == kind::SCHEMA {
-                return self.read_schema(block);
-            }
-            found = self.search.last_intact(block.range.start)?;
-        }
-        Ok(StoredSchema::default())
-    }
-
-    fn read_schema(&mut self, block: Located) -> Result<StoredSchema> {
-        let (known, body) = (&self.schema.1, self.search.body(&block)?);
-        let config = for_schemas(&self.config);
-        Ok(match Block::new((block, body), known, config, &mut self.scratch).decompress() {
-            Ok(text) if !text.is_empty() && *text == *known.text => known.clone(),
-            Ok(text) => StoredSchema::parse(text),
-            Err(cause) => StoredSchema::refused(&cause),
-        })
-    }
-
     /// Moves past a block that was just checked.
     fn pass(&mut self, block: &Located) -> Result<()> {
         let head = &block.head;
         if head.kind == kind::SCHEMA {
             self.schema = (head.schema, self.read_schema(block.clone())?);
         } else if head.schema != self.schema.0 {
-            self.schema = (head.schema, StoredSchema::default());
+            self.schema = (head.schema, self.later_copy(Some(block.clone()), head.schema)?);
         }
         self.last_crc = self.crc_before(block.range.end)?;
         self.place = block.place_after();
-        self.len = self.len.max(self.place.number);
+        if self.place.number > self.len {
+            (self.last, self.last_damage, self.len) =
+                (Some(block.clone()), None, self.place.number);
+        }
         Ok(())
     }
 
@@ -297,7 +275,7 @@ impl BlockReader {
 
     fn find_end(&mut self) -> Result<()> {
         if self.start == Start::Unfinished {
-            (self.last, self.len, self.torn) = (None, 0, 0);
+            (self.last, self.last_damage, self.len, self.torn) = (None, None, 0, 0);
             return Ok(());
         }
         self.last = self.search.last_intact(u64::MAX)?;
@@ -305,21 +283,16 @@ impl BlockReader {
         let mut place = self.last.as_ref().map_or(self.start.place(), Located::place_after);
         loop {
             place = match step(&mut self.search, place)? {
-                Step::Block(block) => block.place_after(),
+                Step::Block(block) => self.last.insert(block).place_after(),
                 Step::Damage(damage) => damage.place_after(),
                 Step::End { damage, torn } => {
-                    (self.len, self.torn) = (damage.map_or(place.number, |it| it.lost.end), torn);
+                    self.len = damage.as_ref().map_or(place.number, |it| it.lost.end);
+                    (self.last_damage, self.torn) = (damage, torn);
                     return Ok(());
                 }
             };
         }
     }
-}
-
-/// Limits that suit small records would refuse their schema.
-fn for_schemas(config: &Config) -> Config {
-    let default = Config::new();
-    default.with_max_frame_len(config.max_frame_len().max(default.max_frame_len()))
 }
 
 impl fmt::Debug for BlockReader {

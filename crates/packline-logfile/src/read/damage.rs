@@ -21,6 +21,17 @@ impl Damage {
     pub(crate) fn place_after(&self) -> Place {
         Place { offset: self.range.end, number: self.lost.end }
     }
+
+    /// What is news to a reader that was `told` of damage at the end, which may since have grown or
+    /// got blocks after it.
+    pub(super) fn beyond(mut self, told: Option<&Self>) -> Option<Self> {
+        let Some(told) = told.filter(|told| told.range.start == self.range.start) else {
+            return Some(self);
+        };
+        let may_hide_more = self.is_open_ended && self != *told;
+        self.lost = self.lost.start.max(told.lost.end)..self.lost.end.max(told.lost.end);
+        (may_hide_more || !self.lost.is_empty()).then_some(self)
+    }
 }
 
 impl fmt::Display for Damage {

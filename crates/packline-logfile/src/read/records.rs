@@ -4,6 +4,7 @@ use super::blocks::BlockReader;
 use super::source::Source;
 use crate::buffer::release_spare;
 use crate::contents::{Rows, rows_to_batch};
+use crate::options::Options;
 use packline_codec::{Columnar, Config, Describe, DeserializeOwned, Error, Result};
 use packline_columns::{Batch, Columns};
 use packline_reflect::Schema;
@@ -46,21 +47,26 @@ pub struct Reader<T> {
 type DecodeBatch<T> = fn(&Config, &mut Columns<T>, &[u8]) -> Result<()>;
 
 impl<T: Describe + DeserializeOwned> Reader<T> {
-    /// Opens a log, with the default limits. It fails if `T` can read none of the log's schemas.
+    /// Opens a log, with the default limits. It fails if `T` would misread each of the log's schemas.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Config::new())
     }
 
-    /// [`open`](Self::open) with these limits. `max_frame_len` bounds each block, and the others hold
-    /// for each record.
-    pub fn open_with(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
-        Self::new(BlockReader::open_with(path, config)?)
+    /// [`open`](Self::open) with a `&Config` or an `&Options`. `max_frame_len` bounds each block, and
+    /// the other limits hold for each record.
+    pub fn open_with(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<Self> {
+        let Options { config, accepts_rename, .. } = options.into();
+        Self::of(BlockReader::open_with(path, &config)?, accepts_rename)
     }
 
     /// Reads the records of a log that was just opened, from a file or any other input.
     #[doc(hidden)]
     pub fn new(blocks: BlockReader) -> Result<Self> {
-        let source = Source::new(blocks, Schema::of::<T>())?;
+        Self::of(blocks, false)
+    }
+
+    fn of(blocks: BlockReader, accepts_rename: bool) -> Result<Self> {
+        let source = Source::new(blocks, Schema::of::<T>(), accepts_rename)?;
         let (values, frames) = Default::default();
         Ok(Self { source, decode_batch: None, values, frames, frames_read: 0 })
     }
@@ -72,16 +78,20 @@ impl<T: Describe + DeserializeOwned + Columnar> Reader<T> {
         Self::open_columns_with(path, &Config::new())
     }
 
-    /// [`open_columns`](Self::open_columns) with these limits.
-    pub fn open_columns_with(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
-        Self::new_columns(BlockReader::open_with(path, config)?)
+    /// [`open_columns`](Self::open_columns) with a `&Config` or an `&Options`.
+    pub fn open_columns_with(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<Self> {
+        Self::open_with(path, options).map(Self::with_columns)
     }
 
     /// As [`new`](Self::new), for columns.
     #[doc(hidden)]
     pub fn new_columns(blocks: BlockReader) -> Result<Self> {
+        Self::new(blocks).map(Self::with_columns)
+    }
+
+    fn with_columns(self) -> Self {
         let decode: DecodeBatch<T> = |config, values, batch| config.decode_in_place(values, batch);
-        Ok(Self { decode_batch: Some(decode), ..Self::new(blocks)? })
+        Self { decode_batch: Some(decode), ..self }
     }
 
     /// The records from here on as batches, to read some of their columns and not the rest.
@@ -124,7 +134,8 @@ impl<T> Reader<T> {
     pub fn seek(&mut self, number: u64) -> Result<()> {
         self.source.blocks.seek(number)?;
         self.drop_block();
-        (self.source.next, self.source.is_sought, self.source.has_failed) = (number, true, false);
+        (self.source.next, self.source.is_sought, self.source.has_failed) =
+            (number, number < self.len(), false);
         Ok(())
     }
 

@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub(super) struct Source {
     pub blocks: BlockReader,
     schema: Schema,
+    accepts_rename: bool,
     /// The text of the stored schema that passed the check last.
     readable: Arc<[u8]>,
     pub next: u64,
@@ -22,17 +23,30 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn new(mut blocks: BlockReader, schema: Schema) -> Result<Self> {
+    pub(super) fn new(
+        mut blocks: BlockReader,
+        schema: Schema,
+        accepts_rename: bool,
+    ) -> Result<Self> {
         let (mut readable, mut refusal) = (Arc::default(), None);
         for stored in blocks.schemas_up_to(blocks.last.clone())? {
-            refusal = stored.check_readable(&schema).err();
+            refusal = stored.check_reader(&schema, accepts_rename).err();
             if refusal.is_none() {
                 readable = stored.text;
                 break;
             }
         }
         let (is_sought, has_failed) = (false, false);
-        let source = Self { blocks, schema, readable, next: 0, lost: 0..0, is_sought, has_failed };
+        let source = Self {
+            blocks,
+            schema,
+            accepts_rename,
+            readable,
+            next: 0,
+            lost: 0..0,
+            is_sought,
+            has_failed,
+        };
         refusal.map_or(Ok(source), Err)
     }
 
@@ -57,8 +71,11 @@ impl Source {
                     let (records, stored) = (block.records(), block.schema);
                     self.next = from(records.start).min(records.end - 1);
                     let is_checked = !stored.text.is_empty() && stored.text == self.readable;
-                    let check =
-                        if is_checked { Ok(()) } else { stored.check_readable(&self.schema) };
+                    let check = if is_checked {
+                        Ok(())
+                    } else {
+                        stored.check_reader(&self.schema, self.accepts_rename)
+                    };
                     if check.is_ok() {
                         self.readable = stored.text.clone();
                     }

@@ -1,9 +1,10 @@
 //! Telling a log from other files, and finding its marker.
 
+use super::parts::find_logs;
 use super::search::{Search, frame_extent, locate};
 use super::window::Window;
 use crate::format::{FORMAT, HEAD_OFFSET, HEADER_LEN, Header, LONGEST_HEAD, MAGIC, Place};
-use packline_codec::{Result, fault};
+use packline_codec::{Config, Result, fault};
 use packline_wire::frame::{CRC_LEN, LONGEST_HEADER};
 use std::fs::File;
 use std::ops::Range;
@@ -14,8 +15,8 @@ const NEAR: u64 = 4 << 10;
 
 /// Whether the file at `path` is a log. It reads a few kilobytes.
 ///
-/// A log with a damaged header counts if it has an intact block near its start or its end. An empty
-/// file, a pipe and a device do not, and are not opened.
+/// A log with a damaged header counts if it has an intact block in place near its start or its end. An
+/// empty file, a pipe and a device do not, and are not opened.
 pub fn is_log(path: impl AsRef<Path>) -> Result<bool> {
     let metadata = path.as_ref().metadata()?;
     if !metadata.is_file() || metadata.len() == 0 {
@@ -39,7 +40,7 @@ pub(crate) enum Start {
 
 impl Start {
     /// Reads the header, and gives `search` the file's marker.
-    pub(crate) fn read(search: &mut Search) -> Result<Self> {
+    pub(crate) fn read(search: &mut Search, config: &Config) -> Result<Self> {
         let header = Header::parse(search.window.bytes(0, HEADER_LEN)?);
         let (start, marker) = match header {
             Header::Unfinished => return Ok(Self::Unfinished),
@@ -54,6 +55,9 @@ impl Start {
                 ));
             }
             _ if find_marker(search, 0..u64::MAX)? => return Ok(Self::Damaged),
+            _ if let Some(log) = find_logs(&mut search.window, 0, config)?.first() => {
+                (Self::Damaged, log.marker)
+            }
             Header::Damaged(marker) => (Self::Unconfirmed, marker),
             Header::Foreign => {
                 return Err(fault!(

@@ -45,6 +45,12 @@ impl Window {
         self.filled = 0;
     }
 
+    /// The rest of the file, past the buffer.
+    pub(crate) fn read_from(&mut self, offset: u64) -> Result<impl Read> {
+        self.input.seek(SeekFrom::Start(offset))?;
+        Ok(self.input.by_ref().take(self.len.saturating_sub(offset)))
+    }
+
     /// The `len` bytes at `offset`, or as many as the file has.
     pub(crate) fn bytes(&mut self, offset: u64, len: usize) -> Result<&[u8]> {
         let len = self.available(offset, len);

@@ -8,8 +8,9 @@ use crate::format::{Head, Marker, Place, apply_mask, header, kind};
 use crate::schema::StoredSchema;
 use memchr::memmem;
 use packline_codec::{Error, Result, fault};
+use packline_frame::__backend::rewrite;
 use packline_frame::CutTail;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::sync::Arc;
 
 /// What a block holds, apart from its place in a log.
@@ -33,12 +34,16 @@ pub(super) struct Appender {
     disk: Box<dyn Disk>,
     marker: Marker,
     pub end: Place,
+    /// The end as it was once the file was open.
+    pub start: Place,
     synced: Place,
     /// Whether there is more than a mark after `synced`.
     pub has_unsynced: bool,
     sync_interval: u64,
     /// The offset and the text of the schema that the next block has.
     schema: (u64, Arc<[u8]>),
+    /// How many further copies of it were due when the last was written.
+    copies: u32,
     frame: Vec<u8>,
     /// After a failure, nobody knows what the end of the file holds.
     is_poisoned: bool,
@@ -57,29 +62,36 @@ impl Appender {
             None => create(&mut *disk)?,
         };
         let Recovered { marker, end, synced, has_unsynced, has_tail, schema, .. } = found;
-        if end == Place::FIRST {
-            // The file is new, or a crash may have come before its header and its name were durable.
-            disk.sync()?;
-            disk.sync_directory()?;
-        }
-        let cut = if has_tail { disk.cut(end.offset)? } else { None };
         let (schema, frame) = ((schema.0, schema.1.text), Vec::new());
         let mut appender = Self {
             disk,
             marker,
             end,
+            start: end,
             synced,
             has_unsynced,
             sync_interval,
             schema,
+            copies: 0,
             frame,
             is_poisoned: false,
-            cut,
+            cut: None,
         };
+        if has_unsynced || has_tail || end == Place::FIRST {
+            appender.sync_disk()?;
+        }
+        if end == Place::FIRST {
+            // The file is new, or a crash may have come before its header and its name were durable.
+            appender.disk.sync_directory()?;
+        }
         if has_tail {
-            // The tail may have held the only note of how far the file was synced.
+            appender.cut = appender.disk.cut(end.offset)?;
+        }
+        // A writer of release 0.2 cuts the file at any damage that no later block knows to be synced.
+        if has_unsynced || has_tail {
             appender.mark_synced()?;
         }
+        (appender.start, appender.copies) = (appender.end, appender.copies_due());
         Ok(appender)
     }
 
@@ -93,14 +105,31 @@ impl Appender {
         if self.schema.1 == schema.text {
             return Ok(());
         }
-        self.schema = (self.end.offset, schema.text.clone());
+        (self.schema, self.copies) = ((self.end.offset, schema.text.clone()), 0);
         // Twice, so that a flipped bit leaves the records readable without their type.
-        (0..2).try_for_each(|_| self.write(Body::plain(kind::SCHEMA, 0, &schema.text)))
+        (0..2).try_for_each(|_| self.write_schema())
     }
 
-    /// Writes a block, and syncs if that is due.
+    fn write_schema(&mut self) -> Result<()> {
+        self.write(Body::plain(kind::SCHEMA, 0, &self.schema.1.clone()))
+    }
+
+    /// How many further copies the schema should have by now. They outlive damage to a whole region,
+    /// and ever longer stretches between them keep their cost small.
+    fn copies_due(&self) -> u32 {
+        let (offset, text) = &self.schema;
+        let first_stretch = (64 * text.len() as u64).max(4 << 10);
+        let stretches = self.end.offset.saturating_sub(*offset) / first_stretch;
+        stretches.checked_ilog(4).filter(|_| !text.is_empty()).map_or(0, |more| more + 1)
+    }
+
+    /// Writes a block, and repeats the schema or syncs if that is due.
     pub(super) fn append(&mut self, body: Body<'_>) -> Result<()> {
         self.write(body)?;
+        if self.copies_due() > self.copies {
+            self.copies = self.copies_due();
+            self.write_schema()?;
+        }
         if self.end.offset - self.synced.offset >= self.sync_interval {
             self.sync()?;
         }
@@ -109,25 +138,29 @@ impl Appender {
 
     pub(super) fn sync(&mut self) -> Result<()> {
         self.check()?;
-        if let Err(error) = self.disk.sync() {
-            self.is_poisoned = true;
-            // The sync's error is the one to report.
-            let _ = self.rewrite_unsynced();
-            return Err(error.into());
-        }
+        self.sync_disk()?;
         if self.has_unsynced { self.mark_synced() } else { Ok(()) }
     }
 
-    /// After a failed sync, Linux calls the pages clean although the disk lacks them. The next writer
-    /// would read them from the cache, and its sync would pass them over.
-    fn rewrite_unsynced(&mut self) -> io::Result<()> {
-        const CHUNK: usize = 64 << 10;
-        let mut input = self.disk.input()?;
-        for offset in (self.synced.offset..self.end.offset).step_by(CHUNK) {
-            let mut chunk = vec![0; (self.end.offset - offset).min(CHUNK as u64) as usize];
-            input.seek(SeekFrom::Start(offset))?;
-            input.read_exact(&mut chunk)?;
-            self.disk.write_at(offset, &chunk)?;
+    /// Takes all blocks since `start` out of the file, and writes no more.
+    pub(super) fn roll_back(&mut self) -> Result<()> {
+        self.is_poisoned = true;
+        self.disk.truncate(self.start.offset)?;
+        self.end = self.start;
+        // The records are gone for readers either way.
+        let _ = self.sync_disk();
+        Ok(())
+    }
+
+    fn sync_disk(&mut self) -> Result<()> {
+        if let Err(error) = self.disk.sync() {
+            self.is_poisoned = true;
+            // The sync's error is the one to report.
+            let _ = self.disk.input().and_then(|input| {
+                let unsynced = self.synced.offset..self.end.offset;
+                rewrite(input, unsynced, |offset, bytes| self.disk.write_at(offset, bytes))
+            });
+            return Err(error.into());
         }
         Ok(())
     }

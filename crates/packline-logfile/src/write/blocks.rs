@@ -2,18 +2,19 @@
 
 use super::appender::{Appender, Body, out_of_numbers};
 use super::disk::{self, Disk};
-use super::options::Options;
 use super::recover::recover;
 use crate::buffer::release_spare;
 use crate::compression::Compressor;
 use crate::contents::{batch_to_rows, column_starts, parse_batch};
 use crate::format::{Head, kind, longest_body};
+use crate::options::Options;
 use crate::read::Block;
 use crate::schema::StoredSchema;
 use packline_codec::{Config, Error, Result, fault};
 use packline_frame::{CutTail, FrameWriter};
 use packline_reflect::Schema;
 use std::fmt;
+use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
@@ -54,6 +55,7 @@ pub struct BlockWriter {
     schema: StoredSchema,
     /// Those in the log.
     schemas: Vec<StoredSchema>,
+    accepts_rename: bool,
     /// The records that wait for their block, as plain frames, and their number.
     rows: FrameWriter<Vec<u8>>,
     count: u64,
@@ -66,11 +68,18 @@ impl BlockWriter {
         Self::open_path(path.as_ref(), options, None)
     }
 
-    pub(super) fn open_path(
-        path: &Path,
-        options: &Options,
-        schema: Option<&Schema>,
-    ) -> Result<Self> {
+    /// Makes a log of an empty `file` at `path`, which has a temporary name and needs no lock.
+    pub fn in_new_file(file: File, path: &Path, options: &Options) -> Result<Self> {
+        Self::on_disk(disk::private(file, path), options, None)
+    }
+
+    /// [`open`](Self::open) and [`set_schema`](Self::set_schema) in one, so that a schema that is
+    /// refused leaves the file as it was.
+    pub fn open_as(path: impl AsRef<Path>, options: &Options, schema: &Schema) -> Result<Self> {
+        Self::open_path(path.as_ref(), options, Some(schema))
+    }
+
+    fn open_path(path: &Path, options: &Options, schema: Option<&Schema>) -> Result<Self> {
         // Before the file is created.
         options.compression.require()?;
         Self::on_disk(disk::open(path)?, options, schema)
@@ -83,11 +92,12 @@ impl BlockWriter {
         options: &Options,
         schema: Option<&Schema>,
     ) -> Result<Self> {
-        let Options { compression, zstd_level, block_len, sync_interval, config } = *options;
+        let Options { compression, zstd_level, block_len, sync_interval, config, accepts_rename } =
+            *options;
         let compressor = Compressor::new(compression, zstd_level)?;
         let found = recover(&*disk, &config)?;
         let schemas = found.as_ref().map(|found| found.schemas.clone()).unwrap_or_default();
-        let schema = schema.map(|schema| admit(schema, &schemas)).transpose()?;
+        let schema = schema.map(|schema| admit(schema, &schemas, accepts_rename)).transpose()?;
         let mut writer = Self {
             appender: Appender::new(disk, found, sync_interval)?,
             compressor,
@@ -95,13 +105,13 @@ impl BlockWriter {
             block_len: block_len.min(longest_body(&config)),
             schema: StoredSchema::default(),
             schemas,
+            accepts_rename,
             rows: FrameWriter::new(Vec::new()).with_config(config),
             count: 0,
             batch: Vec::new(),
         };
         if let Some(schema) = schema {
-            writer.use_schema(&schema)?;
-            writer.schema = schema;
+            writer.adopt(schema)?;
         }
         Ok(writer)
     }
@@ -109,9 +119,16 @@ impl BlockWriter {
     /// Sets the schema of the records that are appended from here on, and of copied blocks that have
     /// lost theirs. It fails, with the findings, if that cannot read a schema in the log.
     pub fn set_schema(&mut self, schema: &Schema) -> Result<()> {
-        let schema = admit(schema, &self.schemas)?;
         self.flush()?;
-        self.use_schema(&schema)?;
+        self.adopt(admit(schema, &self.schemas, self.accepts_rename)?)
+    }
+
+    /// A new log stores its schema at once. Any other does so with the next block, since a schema
+    /// without records would lock older writers out for nothing.
+    fn adopt(&mut self, schema: StoredSchema) -> Result<()> {
+        if self.schemas.is_empty() && self.is_empty() {
+            self.use_schema(&schema)?;
+        }
         self.schema = schema;
         Ok(())
     }
@@ -139,8 +156,8 @@ impl BlockWriter {
         self.flush()?;
         let (first, count) = (self.len(), layout.rows() as u64);
         if count > 0 {
-            let Self { appender, compressor, schema, config, .. } = self;
-            appender.use_schema(schema)?;
+            self.use_schema(&self.schema.clone())?;
+            let Self { appender, compressor, config, .. } = self;
             appender.append(compress(
                 compressor,
                 config,
@@ -153,6 +170,11 @@ impl BlockWriter {
     /// Adds a block of another log, with its numbers, its schema and its compression. Numbers that it
     /// leaves out become a gap.
     pub fn copy(&mut self, block: &mut Block<'_>) -> Result<()> {
+        self.copy_shifted(block, 0)
+    }
+
+    /// As [`copy`](Self::copy), with numbers that are higher by `shift`.
+    pub fn copy_shifted(&mut self, block: &mut Block<'_>, shift: u64) -> Result<()> {
         let Head { kind, count, compression, plain_len, place, .. } = *block.head();
         let schema = if block.schema.is_unknown() { &self.schema } else { block.schema }.clone();
         if schema.text.is_empty() && !schema.is_unknown() {
@@ -160,7 +182,7 @@ impl BlockWriter {
             schema.get()?;
         }
         let bytes = block.unmasked()?;
-        self.skip_to(place.number)?;
+        self.skip_to(place.number.checked_add(shift).ok_or_else(out_of_numbers)?)?;
         self.use_schema(&schema)?;
         self.appender.append(Body { kind, count, compression, plain_len, bytes })
     }
@@ -207,6 +229,13 @@ impl BlockWriter {
         self.appender.sync()
     }
 
+    /// Takes back all that this writer has added, and writes no more. If that fails, the log keeps the
+    /// records with the numbers that come with the error.
+    pub fn roll_back(mut self) -> Result<(), (Range<u64>, Error)> {
+        let added = self.appender.start.number..self.appender.end.number;
+        self.appender.roll_back().map_err(|error| (added, error))
+    }
+
     pub(super) fn flush_as(&mut self, make_batch: MakeBatch<'_>) -> Result<()> {
         self.write_waiting(self.rows.get_ref().len(), make_batch)
     }
@@ -248,7 +277,8 @@ impl BlockWriter {
         if self.count == 0 {
             return Ok(());
         }
-        let Self { appender, compressor, config, batch, count, schema, .. } = self;
+        self.use_schema(&self.schema.clone())?;
+        let Self { appender, compressor, config, batch, count, .. } = self;
         let rows = self.rows.get_mut();
         batch.clear();
         let body = match make_batch(*count, batch) && batch.len() <= longest_body(config) {
@@ -256,7 +286,6 @@ impl BlockWriter {
             false => Body::plain(kind::ROWS, *count, &rows[..len]),
         };
         *count = 0;
-        appender.use_schema(schema)?;
         appender.append(compress(compressor, config, body))?;
         rows.drain(..len);
         release_spare(rows, rows.len().max(self.block_len));
@@ -279,8 +308,8 @@ impl BlockWriter {
 }
 
 /// Checks that `schema` can read all of `stored`, and that readers will be able to read its text.
-fn admit(schema: &Schema, stored: &[StoredSchema]) -> Result<StoredSchema> {
-    stored.iter().try_for_each(|stored| stored.check_readable(schema))?;
+fn admit(schema: &Schema, stored: &[StoredSchema], accepts_rename: bool) -> Result<StoredSchema> {
+    stored.iter().try_for_each(|stored| stored.check_writer(schema, accepts_rename))?;
     let text = schema.to_json();
     if let Some(same) = stored.iter().find(|stored| *stored.text == *text.as_bytes()) {
         return Ok(same.clone());

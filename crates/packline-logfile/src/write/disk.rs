@@ -1,7 +1,7 @@
 //! What a writer needs of its file.
 
 use crate::read::Input;
-use packline_frame::__backend::{Lock, cut_tail, open_locked, sync_directory_of};
+use packline_frame::__backend::{Lock, cut_tail, open_locked, sync_directory_of, sync_file};
 use packline_frame::CutTail;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
@@ -19,21 +19,30 @@ pub trait Disk: Send + Sync {
     fn sync_directory(&mut self) -> io::Result<()>;
     /// Keeps what follows `len` elsewhere, truncates it, and syncs.
     fn cut(&mut self, len: u64) -> io::Result<Option<CutTail>>;
+    /// Truncates it, and need not keep the rest.
+    fn truncate(&mut self, len: u64) -> io::Result<()> {
+        self.cut(len).map(drop)
+    }
 }
 
-struct LockedFile {
+struct RealFile {
     file: File,
     path: PathBuf,
-    _lock: Lock,
+    _lock: Option<Lock>,
 }
 
 /// Opens or creates a file, and keeps other writers out.
 pub(super) fn open(path: &Path) -> io::Result<Box<dyn Disk>> {
-    let (file, _lock) = open_locked(path)?;
-    Ok(Box::new(LockedFile { file, path: path.into(), _lock }))
+    let (file, lock) = open_locked(path)?;
+    Ok(Box::new(RealFile { file, path: path.into(), _lock: Some(lock) }))
 }
 
-impl Disk for LockedFile {
+/// A new file that no other program knows of, so it needs no lock.
+pub(super) fn private(file: File, path: &Path) -> Box<dyn Disk> {
+    Box::new(RealFile { file, path: path.into(), _lock: None })
+}
+
+impl Disk for RealFile {
     fn input(&self) -> io::Result<Box<dyn Input>> {
         Ok(Box::new(self.file.try_clone()?))
     }
@@ -44,7 +53,7 @@ impl Disk for LockedFile {
     }
 
     fn sync(&mut self) -> io::Result<()> {
-        self.file.sync_data()
+        sync_file(&self.file)
     }
 
     fn sync_directory(&mut self) -> io::Result<()> {
@@ -53,5 +62,9 @@ impl Disk for LockedFile {
 
     fn cut(&mut self, len: u64) -> io::Result<Option<CutTail>> {
         cut_tail(&self.file, &self.path, len).map(Some)
+    }
+
+    fn truncate(&mut self, len: u64) -> io::Result<()> {
+        self.file.set_len(len)
     }
 }

@@ -4,11 +4,9 @@
 mod appender;
 mod blocks;
 mod disk;
-mod options;
 mod records;
 mod recover;
 
 pub use blocks::BlockWriter;
 pub use disk::Disk;
-pub use options::Options;
 pub use records::Writer;

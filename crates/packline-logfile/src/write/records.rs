@@ -1,7 +1,7 @@
 //! Writing values of a type to a log.
 
 use super::blocks::BlockWriter;
-use super::options::Options;
+use crate::options::Options;
 use packline_codec::{Columnar, Describe, Result, Serialize};
 use packline_columns::Builder;
 use packline_frame::CutTail;
@@ -36,16 +36,16 @@ type Push<T> = fn(&mut Builder<T>, &T) -> Result<()>;
 impl<T: Describe + Serialize> Writer<T> {
     /// Creates a log, or recovers one to append to it. Blocks hold rows, with the default [`Options`].
     ///
-    /// What a crash has left unfinished is moved to a file beside the log, and
-    /// [`cut_tail`](Self::cut_tail) says so. It leaves the file alone and fails if that is no log, has
-    /// another writer, or has a schema that `T` cannot read.
+    /// A last block that a crash has left unfinished is moved to a file beside the log, and
+    /// [`cut_tail`](Self::cut_tail) says so. Lost records keep their numbers. It leaves the file alone
+    /// and fails if that is no log, has another writer, or has a schema that `T` cannot read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Options::new())
     }
 
     /// [`open`](Self::open) with these options.
     pub fn open_with(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let blocks = BlockWriter::open_path(path.as_ref(), options, Some(&Schema::of::<T>()))?;
+        let blocks = BlockWriter::open_as(path, options, &Schema::of::<T>())?;
         Ok(Self::new(blocks, options))
     }
 

@@ -2,16 +2,16 @@
 
 use super::disk::Disk;
 use crate::format::{HEADER_LEN, Header, Marker, Place, kind};
-use crate::read::{BlockReader, Start, Step, step};
+use crate::read::{BlockReader, Start, find_logs};
 use crate::schema::StoredSchema;
-use packline_codec::{Config, Result, fault};
+use packline_codec::{Config, Error, Result, fault};
 use std::io::{Read, Seek};
 
 /// What a writer finds in a file that has a header.
 pub(super) struct Recovered {
     pub marker: Marker,
     pub synced: Place,
-    /// The end of the intact blocks that follow `synced`.
+    /// Where the next block goes. Its number is the length that a reader finds.
     pub end: Place,
     /// Whether there is more than a mark between the two.
     pub has_unsynced: bool,
@@ -43,36 +43,42 @@ pub(super) fn recover(disk: &dyn Disk, config: &Config) -> Result<Option<Recover
             "the file was left as it is",
         ));
     }
-    let synced = match &log.last {
-        None => Place::FIRST,
-        Some(last) if last.head.place.offset == last.range.start => last.head.synced,
-        Some(_) => {
-            return Err(fault!(
-                Checksum,
-                "bytes were put into the log or taken out of it";
-                "the file was left as it is; `packline salvage` makes a sound copy",
-            ));
-        }
-    };
-    let synced = Place { offset: synced.offset.max(Place::FIRST.offset), ..synced };
-    let (mut end, mut has_unsynced) = (synced, false);
-    while let Step::Block(block) = step(&mut log.search, end)? {
-        end = block.place_after();
-        has_unsynced |= block.head.kind != kind::GAP || block.head.count > 0;
+    let (marker, last) = (*log.search.marker(), log.last.clone());
+    if last.as_ref().is_some_and(|last| last.head.place.offset != last.range.start) {
+        return Err(needs_salvage("bytes were put into the log or taken out of it"));
     }
-
-    let last = log.search.last_intact(end.offset)?;
+    let mut end = last.as_ref().map_or(Place::FIRST, |last| last.place_after());
+    // After a mark, only the mark itself may be unsynced.
+    let mut has_unsynced = last.as_ref().is_some_and(|last| {
+        last.head.kind != kind::GAP || last.head.count > 0 || last.head.synced != last.head.place
+    });
+    if let Some(damage) = log.last_damage.clone() {
+        let start = last.as_ref().map_or(0, |last| last.range.start);
+        let logs = find_logs(&mut log.search.window, start, config)?;
+        if logs.len() > 1 || logs.iter().any(|other| other.marker != marker) {
+            return Err(needs_salvage("another log follows this one in its file"));
+        }
+        // Only these bytes say that their numbers are taken.
+        if !damage.lost.is_empty() {
+            (end, has_unsynced) = (damage.place_after(), true);
+        }
+    }
     let schema = match &last {
         Some(last) => (last.head.schema, log.look_up_schema(last)?),
         None => Default::default(),
     };
     Ok(Some(Recovered {
-        marker: *log.search.marker(),
-        synced,
+        marker,
+        synced: last.as_ref().map_or(Place::FIRST, |last| last.head.synced),
         end,
         has_unsynced,
         has_tail: end.offset < log.file_len(),
         schema,
         schemas: log.schemas_up_to(last)?,
     }))
+}
+
+fn needs_salvage(cause: &str) -> Error {
+    let advice = "the file was left as it is; `packline salvage` makes a sound copy";
+    fault!(Checksum, "").with_text(&format_args!("{cause}; {advice}"))
 }

@@ -40,17 +40,22 @@ fn write_until_failure(
     }
 }
 
-/// A new writer finds a whole prefix of the records, and leaves the acknowledged bytes alone.
+/// A new writer goes on from the length that a reader finds, keeps every intact record, and leaves
+/// the acknowledged bytes alone.
 fn assert_recovers(disk: &Simulated, acknowledged: Acknowledged) {
+    // A header that never reached the disk is no log to a reader.
+    let found = Some(disk.bytes()).filter(|bytes| bytes.len() > 29).unwrap_or_default();
+    let (found_len, mut lost) = (reader(&found).len(), losses(reader(&found)));
+    lost.retain(|(first, end)| first < end);
     disk.state().lowest_change = None;
     let mut log = disk.writer(&SMALL).unwrap();
     let len = log.len();
-    assert!(len >= acknowledged.records);
+    assert!(len >= acknowledged.records && len == found_len);
     append(&mut log, len..len + 3);
     drop(log);
     assert!(disk.state().lowest_change >= Some(acknowledged.bytes));
-    assert_eq!(read_all(&disk.bytes()), events(0..len + 3));
-    assert_eq!(damage_in(&disk.bytes()), []);
+    assert_eq!((reader(&disk.bytes()).len(), losses(reader(&disk.bytes()))), (len + 3, lost));
+    assert_eq!(cut_by_release_0_2(&disk.bytes()), None);
 }
 
 #[test]
@@ -58,15 +63,19 @@ fn a_loss_of_power_keeps_any_subset_of_the_unsynced_sectors() {
     let (mut random, mut holes) = (fastrand::Rng::with_seed(1), 0);
     for round in 0..300 {
         let (mut disk, mut acknowledged) = (Simulated::default(), Acknowledged::default());
+        // The numbers that earlier crashes have cost, which stay lost.
+        let mut earlier = Vec::new();
         // The later crashes also hit the recovery from the earlier ones.
         for _ in 0..3 {
             disk.state().calls_left = Some(random.usize(..[6, 25][round % 2]));
             write_until_failure(&disk, &mut random, &mut acknowledged).unwrap_err();
             disk = disk.after_power_loss(&mut random, [0, 0, 0xff][round % 3]);
-            if acknowledged.records > 0 {
+            if disk.bytes().len() > 29 {
                 let lost = losses(reader(&disk.bytes()));
-                assert!(lost.iter().all(|&(first, _)| first >= acknowledged.records));
                 holes += lost.iter().filter(|(first, end)| first < end).count();
+                let lost = Vec::from_iter(lost.into_iter().flat_map(|(first, end)| first..end));
+                assert!(lost.iter().all(|it| *it >= acknowledged.records || earlier.contains(it)));
+                earlier = lost;
             }
             assert_recovers(&Simulated::holding(&disk.bytes()), acknowledged);
         }
@@ -84,6 +93,7 @@ fn a_disk_that_fills_up_at_any_byte_loses_nothing_acknowledged() {
         assert_eq!(std::io::Error::from(error).kind(), std::io::ErrorKind::StorageFull);
         disk.state().capacity = None;
         assert_recovers(&disk, acknowledged);
+        assert_eq!(damage_in(&disk.bytes()), []);
     }
 }
 
@@ -114,7 +124,7 @@ fn after_a_failed_write_or_sync_nothing_more_is_accepted_or_written() {
         append(&mut log, len..20);
         log.sync().unwrap();
         let after = disk.after_power_loss(&mut fastrand::Rng::with_seed(1), 0);
-        assert_recovers(&after, Acknowledged { records: 20, bytes: 0 });
+        assert_eq!(read_all(&after.bytes()), events(0..20));
     }
 }
 
@@ -126,6 +136,7 @@ fn dropping_a_writer_makes_its_records_durable() {
         append(&mut if has_columns { log.with_columns() } else { log }, 0..40);
         for seed in 0..10 {
             let after = disk.after_power_loss(&mut fastrand::Rng::with_seed(seed), 0);
+            assert_eq!(reader(&after.bytes()).flatten().collect::<Vec<_>>(), events(0..40));
             assert_recovers(&after, Acknowledged { records: 40, bytes: 0 });
         }
     }

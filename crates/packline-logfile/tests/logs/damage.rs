@@ -5,7 +5,6 @@ use crate::support::*;
 use packline::logfile::__backend::BlockReader;
 use packline::logfile::{Options, Reader, Writer};
 use packline::{Config, ErrorKind};
-use std::io::Cursor;
 use std::ops::Range;
 
 /// A closed log up to the end of its last records.
@@ -87,8 +86,7 @@ fn overwritten_inserted_and_removed_bytes_lose_only_the_blocks_that_they_touch()
     let (sound, mut random) = (log_of(300, &SMALL, false), fastrand::Rng::with_seed(3));
     let (map, end) = (map(&sound), without_mark(&sound).len());
     for round in 0..300 {
-        // Moved blocks cannot stand in for a damaged header.
-        let start = random.usize([0, 29, 29][round % 3]..end - 1000);
+        let start = random.usize(..if round % 10 == 0 { 29 } else { end - 1000 });
         let (len, mut bytes) = (random.usize(2..1000), sound.clone());
         let touched = match round % 3 {
             0 => {
@@ -197,5 +195,9 @@ fn false_lengths_cost_linear_time() {
     let log = Reader::<Event>::new(BlockReader::new(input, &Config::new()).unwrap()).unwrap();
     assert_eq!(log.map(Result::unwrap).count(), 1);
     assert!(disk.state().bytes_read < 10 * bytes.len(), "{}", disk.state().bytes_read);
-    assert!(BlockReader::new(Cursor::new(bytes[start..].to_vec()), &Config::new()).is_err());
+
+    let disk = Simulated::holding(&bytes[start..]);
+    let input = packline_logfile::__backend::Disk::input(&disk).unwrap();
+    assert_eq!(BlockReader::new(input, &Config::new()).unwrap().len(), 1);
+    assert!(disk.state().bytes_read < 10 * bytes.len(), "{}", disk.state().bytes_read);
 }

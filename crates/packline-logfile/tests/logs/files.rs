@@ -32,18 +32,21 @@ fn opening_a_closed_log_and_dropping_it_changes_nothing() {
 }
 
 #[test]
-fn an_unsynced_tail_is_kept_beside_the_log() {
-    let ((path, _directory), mut bytes) = (scratch(), log_of(40, &SMALL, false));
-    let map = map(&bytes);
-    let (hole, numbers) = map[1].clone();
-    bytes.truncate(map.last().unwrap().0.end);
-    bytes[hole.start + 50] ^= 1;
-    fs::write(&path, &bytes).unwrap();
-
-    let log = Writer::<Event>::open(&path).unwrap();
-    let cut = log.cut_tail().unwrap();
-    assert_eq!((log.len(), &cut.range), (numbers.start, &(hole.start as u64..bytes.len() as u64)));
-    assert_eq!(fs::read(cut.saved_to.as_ref().unwrap()).unwrap(), bytes[hole.start..]);
+fn a_torn_tail_and_damage_that_loses_no_numbers_are_kept_beside_the_log() {
+    let sound = log_of(40, &SMALL, false);
+    let (last, numbers) = map(&sound).pop().unwrap();
+    let with_garbage = [&sound[..last.start], &[0x80; 99]].concat();
+    for bytes in [&sound[..last.end - 1], &with_garbage] {
+        let (path, _directory) = scratch();
+        fs::write(&path, bytes).unwrap();
+        let log = Writer::<Event>::open(&path).unwrap();
+        let cut = log.cut_tail().unwrap();
+        assert_eq!(
+            (log.len(), &cut.range),
+            (numbers.start, &(last.start as u64..bytes.len() as u64))
+        );
+        assert_eq!(fs::read(cut.saved_to.as_ref().unwrap()).unwrap(), bytes[last.start..]);
+    }
 }
 
 #[test]
@@ -131,19 +134,19 @@ fn a_reader_sees_only_what_was_flushed_before_its_refresh() {
 }
 
 #[test]
-fn a_reader_goes_on_where_a_new_writer_has_replaced_the_tail() {
+fn a_reader_goes_on_after_a_new_writer_has_mended_the_tail() {
     let sound = log_of(40, &SMALL, false);
     let (last, numbers) = map(&sound).pop().unwrap();
     let mut damaged = sound[..last.end].to_vec();
     damaged[last.start + 50] ^= 1;
-    for (bytes, errors) in [(&sound[..last.end - 5], 0), (&damaged, 1)] {
+    for (bytes, errors, next) in [(&sound[..last.end - 5], 0, numbers.start), (&damaged, 1, 40)] {
         let (path, _directory) = scratch();
         fs::write(&path, bytes).unwrap();
         let mut log = Reader::<Event>::open(&path).unwrap();
         assert_eq!(log.by_ref().filter(Result::is_err).count(), errors);
-        append(&mut Writer::open(&path).unwrap(), numbers.start..60);
+        append(&mut Writer::open(&path).unwrap(), next..60);
         log.refresh().unwrap();
-        assert_eq!(log.map(Result::unwrap).collect::<Vec<_>>(), events(numbers.start..60));
+        assert_eq!(log.map(Result::unwrap).collect::<Vec<_>>(), events(next..60));
     }
 }
 

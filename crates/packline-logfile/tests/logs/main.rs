@@ -3,13 +3,16 @@
 #[path = "../../../packline/tests/common/counting.rs"]
 mod counting;
 
+mod appending;
 mod crashes;
 mod damage;
 mod disk;
 mod files;
 mod limits;
+mod moved;
 mod reading;
 mod support;
 mod tools;
+mod types;
 mod vectors;
 mod versions;

@@ -105,3 +105,12 @@ pub fn losses(mut log: Reader<Event>) -> Vec<(u64, u64)> {
     assert_eq!(next, log.len());
     lost
 }
+
+/// Where a writer of release 0.2 would cut a log that ends in an intact block: at the first damage
+/// that this block does not know to be synced.
+pub fn cut_by_release_0_2(bytes: &[u8]) -> Option<u64> {
+    let marker = &bytes[9..25];
+    let head = &bytes[bytes.windows(16).rposition(|it| it == marker).unwrap() + 18..];
+    let [offset, _, _, _, unsynced_len]: [u64; 5] = packline::decode_from(head).unwrap();
+    damage_in(bytes).iter().map(|it| it.range.start).find(|&start| start >= offset - unsynced_len)
+}

@@ -101,13 +101,19 @@ fn a_log_whose_tail_cannot_be_saved_is_left_alone() {
 #[cfg(unix)]
 #[test]
 fn a_saved_tail_is_as_private_as_its_log() {
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
-    let file = TemporaryFile::new();
-    fs::write(&file.path, &checked_frame(b"secret")[..12]).unwrap();
-    fs::set_permissions(&file.path, fs::Permissions::from_mode(0o600)).unwrap();
-    let cut = FrameWriter::append(&file.path).unwrap().cut_tail().cloned().unwrap();
-    assert_eq!(fs::metadata(cut.saved_to.unwrap()).unwrap().permissions().mode() & 0o777, 0o600);
+    for (mode, expected) in [(0o600, 0o600), (0o640, 0o640), (0o604, 0o600)] {
+        let file = TemporaryFile::new();
+        fs::write(&file.path, &checked_frame(b"secret")[..12]).unwrap();
+        fs::set_permissions(&file.path, fs::Permissions::from_mode(mode)).unwrap();
+        // Only root can give it a group that a new file would not have.
+        let _ = chown(&file.path, None, Some(4321));
+        let cut = FrameWriter::append(&file.path).unwrap().cut_tail().cloned().unwrap();
+        let [log, tail] = [file.path, cut.saved_to.unwrap()].map(|it| it.metadata().unwrap());
+        assert_eq!(tail.mode() & 0o777, expected);
+        assert!(tail.gid() == log.gid() || expected == 0o600);
+    }
 }
 
 #[test]

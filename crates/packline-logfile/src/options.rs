@@ -1,9 +1,10 @@
-//! The settings of a writer.
+//! The settings of a writer or a reader.
 
 use crate::compression::Compression;
 use packline_codec::Config;
 
-/// The settings of a writer. They may differ from one writer of a log to the next.
+/// The settings of a writer, which may differ from one writer of a log to the next. A reader uses
+/// only [`with_config`](Self::with_config) and [`with_rename`](Self::with_rename).
 ///
 /// ```
 /// use packline::logfile::{Compression, Options};
@@ -12,11 +13,12 @@ use packline_codec::Config;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
-    pub(super) compression: Compression,
-    pub(super) zstd_level: i32,
-    pub(super) block_len: usize,
-    pub(super) sync_interval: u64,
-    pub(super) config: Config,
+    pub(crate) compression: Compression,
+    pub(crate) zstd_level: i32,
+    pub(crate) block_len: usize,
+    pub(crate) sync_interval: u64,
+    pub(crate) config: Config,
+    pub(crate) accepts_rename: bool,
 }
 
 impl Options {
@@ -28,6 +30,7 @@ impl Options {
             block_len: 256 << 10,
             sync_interval: 16 << 20,
             config: Config::new(),
+            accepts_rename: false,
         }
     }
 
@@ -53,7 +56,7 @@ impl Options {
     }
 
     /// Makes the writer sync by itself once the file has this many unsynced bytes, which bounds what
-    /// the next writer must check after a crash. The default is 16 MiB.
+    /// a loss of power can cost. The default is 16 MiB.
     #[must_use]
     pub const fn with_sync_interval(self, sync_interval: u64) -> Self {
         Self { sync_interval, ..self }
@@ -63,6 +66,26 @@ impl Options {
     #[must_use]
     pub const fn with_config(self, config: Config) -> Self {
         Self { config, ..self }
+    }
+
+    /// Accepts a stored type that shares neither its name nor any member's with this one, if their
+    /// bytes agree. By default that is taken for the log of another type, and refused.
+    #[must_use]
+    pub const fn with_rename(self, accepts_rename: bool) -> Self {
+        Self { accepts_rename, ..self }
+    }
+}
+
+impl From<&Options> for Options {
+    fn from(options: &Options) -> Self {
+        *options
+    }
+}
+
+/// The defaults, with these limits.
+impl From<&Config> for Options {
+    fn from(config: &Config) -> Self {
+        Self::new().with_config(*config)
     }
 }
 
