@@ -26,6 +26,7 @@ mod describe;
 mod encode;
 pub mod field;
 mod fixed;
+#[macro_use]
 mod hooks;
 #[macro_use]
 mod impls;
@@ -72,19 +73,14 @@ pub mod __backend {
     /// For batches.
     #[cfg(feature = "columns")]
     pub mod columns {
-        pub use crate::columns::{
-            Body, Choice, Class, Column, ColumnKind, Context, CopiedSource, Counts, Cursor,
-            Dictionary, FieldColumn, Form, Found, Gather, Group, Heap, Layout, Load, NoProbe,
-            NoReader, Node, NodeKind, Number, Plan, Probe, Ranges, Ranks, Reader, Rows, RowsReader,
-            SlotReader, Span, Upgrade, Variant, VariantReader, VersionedReader, borrowed_reader,
-            build, column_too_long, converted, extend_from, gather_field, gather_rows, kind,
-            marked, overwrite_from, own_reader,
-        };
+        pub use crate::columns::*;
         pub use crate::hooks::columns::{
             gather_maps, gather_strings, gather_vectors, map_reader, string_reader, vector_heap,
             vector_reader,
         };
-        pub use crate::raw::{Loan, ReadsFields};
+        pub use packline_wire::columns::{
+            Body, Class, Column, ColumnKind, Form, Group, Layout, Number,
+        };
     }
 
     pub use crate::decode::{

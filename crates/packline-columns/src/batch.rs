@@ -1,12 +1,12 @@
 //! A batch that stays in its input.
 
-use crate::iter::Iter;
 use crate::open::{Opened, context, take};
-use crate::read::reader;
+use crate::read::{CHUNK, reader};
 use crate::rebuild::Rebuilder;
+use crate::scan::{Scan, read_one};
 use alloc::borrow::Cow;
 use core::{fmt, iter::FusedIterator, marker::PhantomData};
-use packline_codec::__backend::columns::{CopiedSource, Cursor, Loan};
+use packline_codec::__backend::columns::{CopiedSource, Route};
 use packline_codec::__backend::{Budget, Layout, Size};
 use packline_codec::{
     Columnar, Decoder, Deserialize, Encoder, Error, Result, Serialize, Sink, Source, fault,
@@ -77,7 +77,10 @@ impl<'a, T> Batch<'a, T> {
 impl<'a, T: Deserialize<'a>> Batch<'a, T> {
     /// The row at `index`, in time that does not depend on the number of rows.
     pub fn get(&self, index: usize) -> Result<T> {
-        self.row(&mut self.rebuilder(), index)
+        let direct = self.opened.columns().filter(|_| index < self.len()).and_then(|columns| {
+            read_one(columns, index, &mut *reader(self.opened.borrowable), self.budget)
+        });
+        direct.map_or_else(|| self.row(&mut self.rebuilder(), index), Ok)
     }
 
     fn row(&self, rebuilder: &mut Rebuilder<'_, 'a>, index: usize) -> Result<T> {
@@ -85,18 +88,13 @@ impl<'a, T: Deserialize<'a>> Batch<'a, T> {
     }
 
     /// The rows in order, much faster than by [`get`](Self::get). It ends after an error.
-    pub fn iter(&self) -> impl FusedIterator<Item = Result<T>>
-    where
-        T: Columnar,
-    {
-        let open = |columns| {
-            let mut reader = reader::<T>(Loan::prove());
-            Cursor::open(columns, 1, &mut *reader).map(|()| reader)
-        };
+    pub fn iter(&self) -> impl FusedIterator<Item = Result<T>> {
         let mut rebuilder =
             Rebuilder::whole(&self.opened.layout, context(self.budget).memory_left());
-        let one_by_one = move |index| self.row(&mut rebuilder, index);
-        Iter::new(self.opened.columns().and_then(open), self.len(), self.budget, one_by_one)
+        let one_by_one = move |index, _| self.row(&mut rebuilder, index);
+        let direct =
+            self.opened.columns().map(|it| (Route::new(it), reader(self.opened.borrowable)));
+        Scan::<_, _, CHUNK>::new(direct, (self.len(), false), self.budget, one_by_one)
     }
 }
 

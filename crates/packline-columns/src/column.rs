@@ -1,74 +1,25 @@
 //! One field of every row.
 
 use crate::batch::Batch;
-use crate::iter::Iter;
 use crate::open::context;
-use crate::read::reader;
 use crate::rebuild::Rebuilder;
-use alloc::boxed::Box;
-use core::{fmt, iter::FusedIterator, marker::PhantomData};
-use packline_codec::__backend::columns::{CopiedSource, Cursor, FieldColumn, Found, Loan, Reader};
-use packline_codec::__backend::{Member, Reads};
-use packline_codec::field::{Field, FieldPath};
-use packline_codec::{Columnar, Decoder, Deserialize, ErrorKind, Result, Source, fault};
+use crate::scan::{Fill, Scan, Wanted, pass_options, read_one};
+use alloc::{boxed::Box, vec::Vec};
+use core::{fmt, iter::FusedIterator};
+use packline_codec::__backend::columns::{ColumnPath, Route};
+use packline_codec::field::FieldPath;
+use packline_codec::{Deserialize, Error, ErrorKind, Result, fault};
+use packline_wire::columns::{Access, Offsets};
 
-/// The handle of a field, whose column can be read from input that lives for `'a`.
-#[diagnostic::on_unimplemented(
-    message = "`column` takes the handle of one field of a struct that derives `Columnar` and `Fields`",
-    note = "for a field inside that one, read the outer field's column"
-)]
-pub trait ColumnPath<'a>: FieldPath<Root: Columnar + Deserialize<'a>> {
-    /// The field's place in its struct.
-    const INDEX: usize;
-    /// Its step in an error's path.
-    const NAME: &'static str;
+/// How many values of one field are loaded at a time.
+const CHUNK: usize = 1024;
 
-    /// The reader of its columns.
-    fn reader() -> impl Reader<'a, Self::Target>;
-    /// Reads its bytes, or gives its default.
-    fn read(decoder: &mut Decoder<CopiedSource<'_, 'a>>, has_value: bool) -> Result<Self::Target>;
-    /// Reads it from the bytes of a whole row.
-    fn read_in_row(decoder: &mut Decoder<CopiedSource<'_, 'a>>) -> Result<Self::Target>;
-}
-
-impl<'a, O, T, const N: usize, const FIXED: bool, C> ColumnPath<'a> for Field<O, T, N, FIXED, C>
-where
-    O: Columnar + Deserialize<'a> + FieldColumn<T, N> + Member<'a, T, N>,
-    C: Reads<'a, T>,
-{
-    const INDEX: usize = N;
-    const NAME: &'static str = O::NAME;
-
-    fn reader() -> impl Reader<'a, T> {
-        <O as FieldColumn<T, N>>::reader(Loan::prove())
-    }
-
-    fn read(decoder: &mut Decoder<CopiedSource<'_, 'a>>, has_value: bool) -> Result<T> {
-        match O::DEFAULT.filter(|_| !has_value) {
-            Some(default) => Ok(default()),
-            None => C::read(decoder, FIXED).map_err(|error| error.in_field(O::NAME)),
-        }
-    }
-
-    fn read_in_row(decoder: &mut Decoder<CopiedSource<'_, 'a>>) -> Result<T> {
-        let slot = O::seek(decoder, N)?;
-        let (start, value) = (decoder.position(), Self::read(decoder, slot.has_value)?);
-        if slot.body.is_some_and(|body| decoder.position() > body.end) {
-            return Err(fault!(Invalid, "the body is shorter than its fields")
-                .at(start)
-                .in_field(O::NAME));
-        }
-        let mut rest = Source::<'a>::window(&mut decoder.source);
-        rest.take(rest.rest().len());
-        Ok(value)
-    }
-}
-
-impl<'a, T: Columnar + Deserialize<'a>> Batch<'a, T> {
-    /// One field of every row. Reading it touches no other column.
+impl<'a, T: Deserialize<'a>> Batch<'a, T> {
+    /// One field of every row, at any path through structs and options. Reading it touches no other column.
     ///
-    /// A field that the batch's version lacks gives its default. An older batch of a type with
-    /// `upgrade` is refused, since the stored field may not be the final one.
+    /// Each row gives what [`get`](packline_codec::field::get) would from its bytes. So a field that the
+    /// batch's version lacks gives its default, a path into a `None` gives an `Absent` error for that
+    /// row, and an older batch of a type with `upgrade` is refused unless the field is `untouched`.
     ///
     /// ```
     /// use packline::{Columnar, Deserialize, Fields, Serialize, columns::Batch};
@@ -83,14 +34,13 @@ impl<'a, T: Columnar + Deserialize<'a>> Batch<'a, T> {
     /// assert_eq!((sizes.get(1)?, sizes.iter().sum::<Result<u64, _>>()?), (5, 305));
     /// # Ok::<(), packline::Error>(())
     /// ```
-    pub fn column<P: ColumnPath<'a, Root = T>>(&self, _field: P) -> Result<Column<'_, 'a, P>> {
-        let find = |columns| {
-            Cursor::find(columns, P::INDEX, &context(self.budget), &mut *reader::<T>(Loan::prove()))
+    pub fn column<P: ColumnPath<'a, Root = T>>(&self, path: P) -> Result<Column<'_, 'a, P>> {
+        let follow = |columns| {
+            P::follow(Route::new(columns), self.opened.borrowable, &mut context(self.budget))
         };
-        let column =
-            Column { batch: self, found: self.opened.columns().and_then(find), field: PhantomData };
-        if column.found.is_none() && !self.is_empty() {
-            // All rows have one version, so the first shows whether `upgrade` stands in the way.
+        let column = Column { batch: self, route: self.opened.columns().and_then(follow), path };
+        if column.route.is_none() && !self.is_empty() {
+            // The first row shows whether `upgrade` stands in the way.
             column
                 .get(0)
                 .err()
@@ -105,8 +55,8 @@ impl<'a, T: Columnar + Deserialize<'a>> Batch<'a, T> {
 pub struct Column<'b, 'a, P: FieldPath<Root: Sized>> {
     batch: &'b Batch<'a, P::Root>,
     /// Without it, the field has no columns of its own here, and is read from whole rows.
-    found: Option<Found<'b, 'a>>,
-    field: PhantomData<P>,
+    route: Option<Route<'b, 'a>>,
+    path: P,
 }
 
 impl<'b, 'a, P: ColumnPath<'a>> Column<'b, 'a, P> {
@@ -124,34 +74,105 @@ impl<'b, 'a, P: ColumnPath<'a>> Column<'b, 'a, P> {
 
     /// The field of the row at `index`, in time that does not depend on the number of rows.
     pub fn get(&self, index: usize) -> Result<P::Target> {
-        self.value(&mut self.batch.rebuilder(), index)
+        let direct = self.route.filter(|_| index < self.len()).and_then(|route| {
+            let levels = &mut <[Offsets; 8]>::default();
+            let place = pass_options(&route, (index..index + 1, Access::One), levels)?.next();
+            let Some(place) = place else { return Some(Err(self.absence(index))) };
+            let reader = &mut *Box::new(P::reader(self.batch.opened.borrowable));
+            read_one(route.columns.filter(|_| !route.is_default)?, place, reader, self.batch.budget)
+                .map(Ok)
+        });
+        direct.unwrap_or_else(|| self.rebuild(&mut self.batch.rebuilder(), index))
     }
 
-    fn value(&self, rebuilder: &mut Rebuilder<'_, 'a>, index: usize) -> Result<P::Target> {
-        let Some(Found { columns, has_value, .. }) = self.found else {
-            return self.batch.read_at(
-                (rebuilder, index),
-                |it| it.row(index).map(drop),
-                P::read_in_row,
-            );
+    /// The same, from rebuilt bytes: the field's own if it has columns with a value for each row.
+    fn rebuild(&self, rebuilder: &mut Rebuilder<'_, 'a>, index: usize) -> Result<P::Target> {
+        let Self { batch, path, route } = *self;
+        let Some(Route { options: [None, ..], columns: Some(columns), is_default }) = route else {
+            let rebuild = |it: &mut Rebuilder<'_, 'a>| it.row(index).map(drop);
+            return batch.read_at((rebuilder, index), rebuild, |row| path.read_in_row(row));
         };
-        let columns = if has_value { columns } else { &[] };
-        self.batch.read_at(
+        batch.read_at(
             (rebuilder, index),
-            |it| it.values(columns, index).map(drop).map_err(|error| error.in_field(P::NAME)),
-            |decoder| P::read(decoder, has_value),
+            |it| it.values(columns, index).map(drop).map_err(|error| path.add_to_error(error)),
+            |decoder| match P::DEFAULT.filter(|_| is_default) {
+                Some(default) => Ok(default()),
+                None => path.read(decoder),
+            },
         )
     }
 
-    /// The field of each row in order, much faster than by [`get`](Self::get). It ends after an error.
-    pub fn iter(&self) -> impl FusedIterator<Item = Result<P::Target>> + use<'b, 'a, P> {
-        let open = |Found { columns, version, .. }| {
-            let mut reader = Box::new(P::reader());
-            Cursor::open(columns, version, &mut *reader).map(|()| reader)
+    #[cold]
+    fn absence(&self, index: usize) -> Error {
+        let offset = self.route.and_then(|route| route.options[0]).map_or(0, |it| it.offset);
+        let error = fault!(Absent, "the path leads into a None").at(offset);
+        self.batch.opened.locate(self.path.add_to_error(error), index)
+    }
+
+    fn scan(
+        self,
+    ) -> impl FusedIterator<Item = Result<P::Target>> + Fill<P::Target> + use<'b, 'a, P> {
+        let Batch { opened, budget, .. } = self.batch;
+        let route = self.route.filter(|route| !route.is_default);
+        let direct = route.map(|route| (route, Box::new(P::reader(opened.borrowable))));
+        let mut rebuilder = self.batch.rebuilder();
+        let one_by_one = move |index, wanted| match wanted {
+            Wanted::Value => self.rebuild(&mut rebuilder, index),
+            Wanted::Absence => Err(self.absence(index)),
         };
-        let (column, mut rebuilder) = (*self, self.batch.rebuilder());
-        let one_by_one = move |index| column.value(&mut rebuilder, index);
-        Iter::new(self.found.and_then(open), self.len(), self.batch.budget, one_by_one)
+        Scan::<_, _, CHUNK>::new(direct, (self.len(), P::IS_OPTIONAL), *budget, one_by_one)
+    }
+
+    /// The field of each row in order, much faster than by [`get`](Self::get). It ends after any error
+    /// but that of a row whose path leads into a `None`.
+    pub fn iter(&self) -> impl FusedIterator<Item = Result<P::Target>> + use<'b, 'a, P> {
+        self.scan()
+    }
+
+    /// What [`iter`](Self::iter) gives, with neighbouring values as slices, which is the fastest way.
+    ///
+    /// ```
+    /// use packline::{Columnar, Deserialize, Fields, Serialize, columns::Batch};
+    ///
+    /// #[derive(Serialize, Deserialize, Columnar, Fields)]
+    /// struct Line { size: u64 }
+    ///
+    /// let bytes = packline::columns::encode(&[Line { size: 300 }, Line { size: 5 }])?;
+    /// let batch = Batch::<Line>::open(&bytes)?;
+    /// let (mut chunks, mut total) = (batch.column(Line::FIELDS.size)?.chunks(), 0);
+    /// while let Some(chunk) = chunks.next() {
+    ///     total += chunk?.iter().sum::<u64>();
+    /// }
+    /// assert_eq!(total, 305);
+    /// # Ok::<(), packline::Error>(())
+    /// ```
+    pub fn chunks(&self) -> Chunks<P::Target, impl Fill<P::Target> + use<'b, 'a, P>> {
+        Chunks { source: self.scan(), values: Vec::new(), error: None }
+    }
+}
+
+/// The values of a [`Column`] as slices, from [`Column::chunks`].
+pub struct Chunks<T, S> {
+    source: S,
+    values: Vec<T>,
+    /// What comes after those values.
+    error: Option<Error>,
+}
+
+impl<T, S: Fill<T>> Chunks<T, S> {
+    /// The next values, of which there is at least one. Up to the first error, all columns of a batch
+    /// are cut at the same rows.
+    #[allow(clippy::should_implement_trait, reason = "each slice borrows from it")]
+    pub fn next(&mut self) -> Option<Result<&[T]>> {
+        self.values.clear();
+        self.error = self.error.take().or_else(|| self.source.fill(&mut self.values).err());
+        if self.values.is_empty() { self.error.take().map(Err) } else { Some(Ok(&self.values)) }
+    }
+}
+
+impl<T, S> fmt::Debug for Chunks<T, S> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Chunks").finish_non_exhaustive()
     }
 }
 

@@ -11,16 +11,16 @@ mod builder;
 mod column;
 #[cfg(feature = "describe")]
 mod describe;
-mod iter;
 mod list;
 mod open;
 mod read;
 mod rebuild;
+mod scan;
 mod write;
 
 pub use batch::Batch;
 pub use builder::{Builder, encode};
-pub use column::Column;
+pub use column::{Chunks, Column};
 pub use list::{Columns, decode, decode_in_place};
 pub use write::Goal;
 

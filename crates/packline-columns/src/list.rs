@@ -2,7 +2,7 @@
 
 use crate::open::{Opened, take};
 use alloc::{borrow::Cow, vec::Vec};
-use packline_codec::__backend::columns::{CopiedSource, Loan};
+use packline_codec::__backend::columns::CopiedSource;
 use packline_codec::__backend::{Layout, Size};
 use packline_codec::{Columnar, Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 
@@ -124,13 +124,13 @@ where
         Cow::Borrowed(bytes) => {
             let batch = Opened::new(bytes, Some(bytes), (base, origin), decoder)?;
             decoder.with_source(CopiedSource::stored(&[]), |context| {
-                batch.read_all::<T, IN_PLACE>(Loan::prove(), context, target)
+                batch.read_all::<T, IN_PLACE>(context, target)
             })
         }
         Cow::Owned(bytes) => {
             let batch = Opened::new(&bytes, None, (base, origin), decoder)?;
             decoder.with_source(CopiedSource::stored(&[]), |context| {
-                batch.read_all::<T, IN_PLACE>(Loan::NONE, context, target)
+                batch.read_all::<T, IN_PLACE>(context, target)
             })
         }
     }

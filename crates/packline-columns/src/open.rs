@@ -47,8 +47,9 @@ impl<'a, 'de> Opened<'a, 'de> {
         (base, origin): (usize, Origin),
         decoder: &mut Decoder<S>,
     ) -> Result<Self> {
-        let parsed = Layout::parse(bytes)
-            .and_then(|layout| layout.charge(decoder, origin != Origin::Expanded).map(|()| layout));
+        let parsed = Layout::parse(bytes).map_err(Error::from).and_then(|layout| {
+            decoder.charge_batch(&layout, origin != Origin::Expanded).map(|()| layout)
+        });
         let layout = parsed.map_err(|error| error.at(0).shifted(base as u64))?;
         Ok(Self { layout, borrowable, base, origin })
     }

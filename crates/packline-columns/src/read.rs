@@ -6,10 +6,10 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use packline_codec::__backend::Origin;
 use packline_codec::__backend::columns::{
-    Body, Context, CopiedSource, Cursor, Heap, Load, Loan, Probe, Reader, extend_from,
-    overwrite_from, own_reader,
+    Context, CopiedSource, Cursor, Heap, Input, Part, Reader, extend_from, overwrite_from,
 };
-use packline_codec::{Columnar, Decoder, Deserialize, Error, Result};
+use packline_codec::{Decoder, Deserialize, Error, Result};
+use packline_wire::columns::{Access, Body, Column};
 use packline_wire::heap;
 
 /// How many rows are loaded at a time, so that their values are still in the cache when they are taken.
@@ -17,10 +17,10 @@ pub(crate) const CHUNK: usize = 256;
 
 /// The reader of `T`, on the heap since it has a part for each column.
 #[inline(never)]
-pub(crate) fn reader<'a, 'de, T: Columnar + Deserialize<'de>>(
-    loan: Loan<'a, T>,
+pub(crate) fn reader<'a, 'de, T: Deserialize<'de>>(
+    input: Input<'de>,
 ) -> Box<impl Reader<'a, T> + use<'a, 'de, T>> {
-    Box::new(own_reader(loan, false, || Probe::<'de, T>::READ))
+    Box::new(<T as Part<'de, 0>>::own_or_rows(input, false))
 }
 
 /// Puts the loaded rows at `indices` of `target`. As an argument, the reader is known not to change
@@ -42,7 +42,7 @@ fn take_chunk<'a, T, const IN_PLACE: bool>(
 impl<'a, 'de> Opened<'a, 'de> {
     /// The columns, if a typed reader may try them. Inside another batch it may not: each level would
     /// try twice, once in each way of the level around it.
-    pub(crate) fn columns(&self) -> Option<&[packline_codec::__backend::columns::Column<'a>]> {
+    pub(crate) fn columns(&self) -> Option<&[Column<'a>]> {
         match &self.layout.body {
             Body::Columns(group) if self.origin == Origin::Input && group.count > 0 => {
                 Some(&group.columns)
@@ -52,9 +52,8 @@ impl<'a, 'de> Opened<'a, 'de> {
     }
 
     /// Makes `target` the rows. Without `IN_PLACE`, it is empty.
-    pub(crate) fn read_all<T: Columnar + Deserialize<'de>, const IN_PLACE: bool>(
+    pub(crate) fn read_all<T: Deserialize<'de>, const IN_PLACE: bool>(
         &self,
-        loan: Loan<'a, T>,
         context: &mut Context<'a>,
         target: &mut Vec<T>,
     ) -> Result<()> {
@@ -63,7 +62,7 @@ impl<'a, 'de> Opened<'a, 'de> {
         context.nested(size_of::<T>(), self.base, |context| {
             target.truncate(if core::mem::needs_drop::<T>() { count } else { 0 });
             let before = context.budget();
-            if self.read_columns::<T, IN_PLACE>(loan, context, target).is_some() {
+            if self.read_columns::<T, IN_PLACE>(context, target).is_some() {
                 return Ok(());
             }
             context.set_budget(before);
@@ -72,15 +71,13 @@ impl<'a, 'de> Opened<'a, 'de> {
         })
     }
 
-    fn read_columns<T: Columnar + Deserialize<'de>, const IN_PLACE: bool>(
+    fn read_columns<T: Deserialize<'de>, const IN_PLACE: bool>(
         &self,
-        loan: Loan<'a, T>,
         context: &mut Context<'a>,
         target: &mut Vec<T>,
     ) -> Option<()> {
         let (columns, count) = (self.columns()?, self.layout.rows());
-        let mut reader = reader(loan);
-        Cursor::open(columns, 1, &mut *reader)?;
+        let mut reader = reader(self.borrowable);
         context.count_empty(self.layout.empty_elements.try_into().ok()?).ok()?;
         if target.capacity() == 0 {
             *target = heap::vec(count)?;
@@ -90,7 +87,8 @@ impl<'a, 'de> Opened<'a, 'de> {
         let heap = &mut Heap::default();
         for start in (0..count).step_by(CHUNK) {
             let len = CHUNK.min(count - start);
-            reader.load(start..start + len, context)?;
+            Cursor::new(columns, start..start + len, Access::Scan)
+                .load_all(&mut *reader, context)?;
             take_chunk::<T, IN_PLACE>(&mut *reader, start..start + len, heap, target);
         }
         (!heap.has_failed).then_some(())

@@ -2,12 +2,13 @@
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
-use packline_codec::__backend::columns::{
-    Body, Column, ColumnKind, Counts, Dictionary, Form, Group, Layout, Ranges, Ranks, Span, Variant,
-};
+use packline_codec::__backend::columns::Span;
 use packline_codec::__backend::too_much_memory;
 use packline_codec::{Error, Result, fault};
-use packline_wire::columns::{BLOCK, Numbers, Offsets, Run, put_varint};
+use packline_wire::columns::{
+    Access, BLOCK, Body, Column, ColumnKind, Counts, Dictionary, Form, Group, Layout, Numbers,
+    Offsets, Ranks, Run, Variant, put_varint,
+};
 use packline_wire::{Zigzag, varint};
 
 /// Past this many spans, only copies get one. An error's offset is then that of an earlier column.
@@ -15,13 +16,13 @@ const MOST_SPANS: usize = 4096;
 
 /// What is loaded of one column, so that neighbouring values do not sum their block again.
 #[derive(Default)]
-struct Cache<'a> {
+struct Cache {
     indices: Range<usize>,
     /// The first item of those indices, and their sums from there.
     start: usize,
     offsets: Offsets,
     /// Takes the place of both for an enum that is not an `Option`.
-    ranks: Option<Box<Ranks<'a>>>,
+    ranks: Option<Box<Ranks>>,
     /// The length of a dictionary's values so far.
     expanded_len: u64,
 }
@@ -31,7 +32,7 @@ pub struct Rebuilder<'l, 'a> {
     layout: &'l Layout<'a>,
     /// For each column, its place in `caches`, or 0.
     places: Vec<u32>,
-    caches: Vec<Cache<'a>>,
+    caches: Vec<Cache>,
     checks_dictionaries: bool,
     /// The most memory that a row may take.
     limit: usize,
@@ -177,7 +178,7 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
             [self.range(id, &dictionary.lengths, code, self.checks_dictionaries)?];
         let cache = self.cache(id);
         cache.expanded_len += word.len() as u64;
-        if cache.expanded_len > dictionary.expanded_len {
+        if !dictionary.allows(cache.expanded_len) {
             return Err(fault!(Invalid, "a dictionary's strings are longer than it declares"));
         }
         put_varint(&mut self.row, word.len() as u64);
@@ -223,7 +224,7 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
             .map_err(|_| Error::out_of_memory())
     }
 
-    fn cache(&mut self, id: usize) -> &mut Cache<'a> {
+    fn cache(&mut self, id: usize) -> &mut Cache {
         self.places.resize(self.layout.columns, 0);
         if self.places[id] == 0 {
             self.caches.push(Cache::default());
@@ -269,10 +270,11 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
             let is_option = matches!(variants, [Variant { tag: 1, totals, .. }] if cache.ranks.is_none()
                 && cache.load(&Counts { counts: *tags, totals: *totals }, block.clone()).is_some_and(|most| most <= 1));
             if !is_option {
-                let counted = variants.iter().map(|variant| (variant.tag, Some(variant.totals)));
                 cache.indices = 0..0;
-                let ranks = cache.ranks.get_or_insert_with(|| Ranks::new(*tags, counted).into());
-                ranks.load(block.clone()).ok_or_else(wrong_total)?;
+                let ranks = cache.ranks.get_or_insert_default();
+                ranks
+                    .load((tags, variants), &[], block.clone(), Access::Scan)
+                    .ok_or_else(wrong_total)?;
                 cache.indices = block;
             }
         }
@@ -284,11 +286,11 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
     }
 }
 
-impl Cache<'_> {
+impl Cache {
     /// Gives the largest count.
     fn load(&mut self, counts: &Counts<'_>, indices: Range<usize>) -> Option<u32> {
         self.indices = 0..0;
-        let (items, largest) = Ranges::new(*counts).load(indices.clone(), &mut self.offsets)?;
+        let (items, largest) = counts.load(indices.clone(), &mut self.offsets)?;
         (self.indices, self.start) = (indices, items.start);
         Some(largest)
     }

@@ -2,12 +2,11 @@
 
 use crate::rebuild::Rebuilder;
 use alloc::vec::Vec;
-use packline_codec::__backend::columns::{
-    Class, Layout, Node, NodeKind, Number, column_too_long, kind,
-};
+use packline_codec::__backend::columns::{Node, NodeKind, column_too_long};
 use packline_codec::{Error, Result, fault};
 use packline_wire::columns::{
-    Dictionary, Packing, count_each_block, put_varint, sum_each_block, write_numbers, write_run,
+    Class, Form, Layout, Number, Packing, WordFinder, count_each_block, kind, put_varint,
+    sum_each_block, write_numbers, write_run,
 };
 use packline_wire::varint;
 
@@ -36,7 +35,7 @@ pub fn write_batch(nodes: &[Node], rows: usize, output: &mut Vec<u8>) -> Result<
 #[derive(Default)]
 pub(crate) struct Writer {
     pub(crate) goal: Goal,
-    dictionary: Dictionary,
+    dictionary: WordFinder,
     totals: Vec<u8>,
 }
 
@@ -178,8 +177,7 @@ impl Writer {
     }
 }
 
-const BYTE: Number =
-    Number { form: packline_codec::__backend::columns::Form::Fixed, width: 1, class: Class::Byte };
+const BYTE: Number = Number { form: Form::Fixed, width: 1, class: Class::Byte };
 
 fn tag_of(variant: &Node) -> u32 {
     if let NodeKind::Variant(tag) = variant.kind { tag } else { 0 }
@@ -191,7 +189,7 @@ fn raw_bytes(bytes: &[u8], output: &mut Vec<u8>) -> Result<()> {
 }
 
 fn numbers(number: Number, values: &[u8], packing: Packing, output: &mut Vec<u8>) -> Result<()> {
-    column(number.form as u8 + number.width.ilog2() as u8, output, |output| {
+    column(number.kind(), output, |output| {
         write_numbers(values, number.width.into(), packing, output);
         Ok(())
     })

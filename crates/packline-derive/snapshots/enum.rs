@@ -81,6 +81,7 @@ const _: () = {
             );
             __derive::Layout::of(__size).with_copies(__derive::Copies::STAGED)
         };
+        __derive::column_reader!('de);
         #[inline(always)]
         fn deserialize<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,

@@ -66,6 +66,7 @@ const _: () = {
                 .with_raw(unsafe { __raw.witness::<Self>() })
                 .built_in_place()
         };
+        __derive::column_reader!('de);
         #[inline(always)]
         fn deserialize<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,

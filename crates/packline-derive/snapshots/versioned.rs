@@ -75,6 +75,7 @@ const _: () = {
                 );
             __derive::Layout::of(__size).built_in_place()
         };
+        __derive::column_reader!('de);
         #[inline(always)]
         fn deserialize<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,

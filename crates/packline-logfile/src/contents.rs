@@ -45,7 +45,7 @@ pub(crate) fn parse_batch<'a>(contents: &'a [u8], config: &Config) -> Result<Lay
         return Err(fault!(Invalid, "a batch does not have the length that it starts with"));
     };
     let layout = Layout::parse(batch)?;
-    layout.charge(&mut Decoder::new(SliceSource::new(batch, config), config), true)?;
+    Decoder::new(SliceSource::new(batch, config), config).charge_batch(&layout, true)?;
     Ok(layout)
 }
 

@@ -184,7 +184,7 @@ pub use packline_derive::Columnar;
 #[cfg(feature = "columns")]
 pub mod columns {
     pub use packline_columns::{
-        Batch, Builder, Column, Columns, Goal, decode, decode_in_place, encode,
+        Batch, Builder, Chunks, Column, Columns, Goal, decode, decode_in_place, encode,
     };
 }
 
@@ -317,15 +317,16 @@ pub mod codegen {
 /// For generated code. Any release may change it.
 #[doc(hidden)]
 pub mod __derive {
+    pub use packline_codec::column_reader;
     #[cfg(feature = "columns")]
     pub use packline_columns::__backend::as_columns;
     /// For `#[derive(Columnar)]`.
     #[cfg(feature = "columns")]
     pub mod columns {
         pub use packline_codec::__backend::columns::{
-            Choice, FieldColumn, Gather, Loan, NoProbe, NoReader, Plan, Probe, Reader, ReadsFields,
-            Rows, RowsReader, SlotReader, Upgrade, VariantReader, VersionedReader, borrowed_reader,
-            build, converted, gather_field, gather_rows, marked, own_reader,
+            BorrowedPart, Choice, Enum, Gather, Input, NoProbe, NoReader, Part, Plan, Probe,
+            ReadColumns, Reader, Rows, RowsReader, SlotReader, VariantReader, VersionedReader,
+            Versions, build, converted, gather_field, gather_rows,
         };
     }
 

@@ -1,7 +1,8 @@
-use super::gather::{Gather, Number, Rows};
-use super::reader::{NoReader, Reader};
+use super::gather::{Gather, Rows};
+use super::reader::{Input, Reader};
 use crate::Result;
-use crate::raw::{Loan, Raw};
+use crate::raw::Raw;
+use packline_wire::columns::Number;
 
 /// A type that can be a row of a batch, or a part of one. Needs the `columns` feature.
 ///
@@ -35,20 +36,20 @@ pub trait Columnar {
     {
         Err(fault!(Unsupported, "the type has no columns of its own"))
     }
+}
 
-    /// The reader of the columns that `gather` fills.
-    #[doc(hidden)]
-    fn reader<'de>(_loan: Loan<'de, Self>, _fixed: bool) -> impl Reader<'de, Self>
-    where
-        Self: Sized,
-    {
-        NoReader
-    }
+/// A type that can be built from the columns that `gather` fills, in a batch that lives for `'de`.
+///
+/// It is reached only through `Deserialize::column_reader`, of an impl that reads the same fields. So a
+/// hand-written `Deserialize` is never bypassed, and the compiler checks each borrow.
+pub trait ReadColumns<'de>: Sized {
+    /// The reader. The columns live for `'a`, which is shorter if they were copied from a stream.
+    fn reader<'a>(input: Input<'de>, fixed: bool) -> impl Reader<'a, Self>;
 }
 
 /// What is known of a type's columns at compile time.
 pub struct Plan<T: ?Sized> {
-    /// Whether `gather` and `reader` work. If not, the field or the batch around the type stores row
+    /// Whether `gather` works. If not, the field or the batch around the type stores row
     /// bytes: only there are the row traits known, since `Columnar` does not ask for them.
     pub splits: bool,
     /// For a number whose memory is its column's bytes.

@@ -1,10 +1,11 @@
 //! What `#[derive(Columnar)]` calls for a field.
 
-use super::columnar::Columnar;
+use super::columnar::{Columnar, ReadColumns};
 use super::gather::{Gather, Rows};
-use super::read::{ReadRow, Reader, RowsReader, RowsUnlessSplit, mapped};
-use crate::raw::{HasView, Loan, ReadsFields};
+use super::read::{NoReader, RowsReader, mapped, or_rows};
+use super::reader::{Input, Reader};
 use crate::{Deserialize, Encoder, Result, Serialize};
+use alloc::{borrow::Cow, borrow::ToOwned, vec::Vec};
 use core::marker::PhantomData;
 use packline_wire::Writer;
 
@@ -21,30 +22,31 @@ impl<T: Serialize, const FIXED: bool> Probe<'_, T, FIXED> {
 }
 
 impl<'de, T: Deserialize<'de>, const FIXED: bool> Probe<'de, T, FIXED> {
-    /// Reads them.
-    pub const READ: Option<ReadRow<T>> = Some(|decoder| decoder.read_as::<T, FIXED>());
+    /// Whether it can be read.
+    pub const READS: bool = true;
 }
 
-impl<T: ReadsFields, const FIXED: bool> Probe<'_, T, FIXED> {
-    /// Whether `Deserialize` is derived, and reads each field.
-    pub const READS_FIELDS: bool = true;
+impl<'de, T: ReadColumns<'de>> Probe<'de, T> {
+    /// The reader of its columns.
+    #[inline]
+    pub fn reader<'a>(input: Input<'de>, fixed: bool) -> impl Reader<'a, T> {
+        T::reader(input, fixed)
+    }
 }
 
 /// What a [`Probe`] gives for a trait that is missing.
 #[allow(missing_docs, reason = "as on `Probe`")]
 pub trait NoProbe<T> {
     const WRITE: Option<WriteRow<T>> = None;
-    const READ: Option<ReadRow<T>> = None;
-    const READS_FIELDS: bool = false;
+    const READS: bool = false;
+
+    #[inline]
+    fn reader(_: Input<'_>, _: bool) -> NoReader {
+        NoReader
+    }
 }
 
 impl<T, const FIXED: bool> NoProbe<T> for Probe<'_, T, FIXED> {}
-
-/// A struct whose field at `N` has the type `T`.
-pub trait FieldColumn<T, const N: usize>: Sized {
-    /// The reader of the field's columns.
-    fn reader<'de>(loan: Loan<'de, Self>) -> impl Reader<'de, T>;
-}
 
 /// Appends `rows` to their own columns, or to one of row bytes if their type has none.
 #[inline(always)]
@@ -70,20 +72,56 @@ pub fn gather_rows<'r, T: 'r>(
     columns.rows(rows, write.ok_or_else(|| fault!(Unsupported, "a field has no `Serialize`"))?)
 }
 
-/// The reader of what [`gather_field`] appends.
-#[inline(always)]
-pub fn own_reader<'de, T: Columnar>(
-    loan: Loan<'de, T>,
-    fixed: bool,
-    read: impl FnOnce() -> Option<ReadRow<T>>,
-) -> impl Reader<'de, T> {
-    let read = if const { T::PLAN.splits } { None } else { read() };
-    RowsUnlessSplit { own: T::reader(loan, fixed), rows: RowsReader::new(read) }
+/// The type of a field that can be read. `N` tells bounds apart that differ only in a lifetime, which
+/// the compiler cannot.
+pub trait Part<'de, const N: usize>: Sized {
+    /// The reader of its own columns.
+    fn own<'a>(input: Input<'de>, fixed: bool) -> impl Reader<'a, Self>;
+
+    /// The reader of its row bytes.
+    fn rows(fixed: bool) -> RowsReader<Self>;
+
+    /// The reader of what [`gather_field`] appends.
+    #[inline]
+    fn own_or_rows<'a>(input: Input<'de>, fixed: bool) -> impl Reader<'a, Self> {
+        or_rows(Self::own(input, fixed), move || Self::rows(fixed))
+    }
 }
 
-/// The reader of a field under `#[packline(borrow)]`.
-pub fn borrowed_reader<'de, T: HasView<View: Columnar>>(
-    loan: Loan<'de, T::View>,
-) -> impl Reader<'de, T> {
-    mapped(T::View::reader(loan, false), T::from_view)
+impl<'de, T: Deserialize<'de>, const N: usize> Part<'de, N> for T {
+    #[inline]
+    fn own<'a>(input: Input<'de>, fixed: bool) -> impl Reader<'a, T> {
+        T::column_reader(input, fixed)
+    }
+
+    fn rows(fixed: bool) -> RowsReader<T> {
+        RowsReader::of_type(fixed)
+    }
+}
+
+/// The same for a field under `#[packline(borrow)]`.
+pub trait BorrowedPart<'de, const N: usize>: Sized {
+    /// The reader of its own columns.
+    fn own<'a>(input: Input<'de>) -> impl Reader<'a, Self>;
+}
+
+impl<'de, 'b, T: ToOwned + ?Sized, const N: usize> BorrowedPart<'de, N> for Cow<'b, T>
+where
+    &'b T: Deserialize<'de>,
+{
+    fn own<'a>(input: Input<'de>) -> impl Reader<'a, Self> {
+        mapped(<&T>::column_reader(input, false), Cow::Borrowed)
+    }
+}
+
+impl<'de, T: BorrowedPart<'de, N>, const N: usize> BorrowedPart<'de, N> for Option<T> {
+    fn own<'a>(input: Input<'de>) -> impl Reader<'a, Self> {
+        super::read::OptionReader::new(T::own(input))
+    }
+}
+
+impl<'de, T: BorrowedPart<'de, N>, const N: usize> BorrowedPart<'de, N> for Vec<T> {
+    fn own<'a>(input: Input<'de>) -> impl Reader<'a, Self> {
+        super::read::vec(T::own(input))
+    }
 }

@@ -1,52 +1,15 @@
 //! The columns of a batch that is being built.
 
-use super::layout::Form;
 use crate::encode::Counter;
 use crate::{Encoder, Error, Result, Sink};
 use alloc::vec::Vec;
-use packline_wire::columns::{append_pieces, append_values};
+use packline_wire::columns::{Number, append_pieces, append_values};
 use packline_wire::{Store, Writer};
 
 /// Some rows, or one field of each. Each column goes through them once.
 pub trait Rows<'r, T: ?Sized + 'r>: ExactSizeIterator<Item = &'r T> + Clone {}
 
 impl<'r, T: ?Sized + 'r, I: ExactSizeIterator<Item = &'r T> + Clone> Rows<'r, T> for I {}
-
-/// The type of a number column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Number {
-    /// How a row has it.
-    pub form: Form,
-    /// Its bytes in memory.
-    pub width: u8,
-    /// Which packings suit it.
-    pub class: Class,
-}
-
-/// What the numbers of a column are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Class {
-    /// `u8`, which stays raw in a sequence or an array so that it can be borrowed.
-    Byte,
-    Unsigned,
-    Signed,
-    Float,
-    /// An integer under `fixed`.
-    Fixed,
-}
-
-impl Number {
-    /// The same number in a field that is `fixed`, or not.
-    #[inline(always)]
-    pub(super) const fn at(self, fixed: bool) -> Self {
-        if fixed && !matches!(self.form, Form::Fixed) {
-            Self { form: Form::Fixed, class: Class::Fixed, ..self }
-        } else {
-            self
-        }
-    }
-}
 
 /// What a node holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

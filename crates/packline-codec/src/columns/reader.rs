@@ -1,112 +1,171 @@
 //! The traits of readers.
 
+use super::source::CopiedSource;
 use crate::Decoder;
-use crate::columns::layout::{Column, ColumnKind, Group};
-use crate::columns::source::CopiedSource;
 use crate::raw::{Raw, Spare};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
+use packline_wire::columns::{Access, Column, ColumnKind, Group};
 use packline_wire::heap;
 
 /// Readers pass values on the stack. Larger ones are left to the row decoder, which does not.
 pub(super) const LARGEST_VALUE: usize = 16 << 10;
 
 /// Keeps the limits while columns are loaded, and decodes the values of rows columns.
-pub type Context<'de> = Decoder<CopiedSource<'de, 'static>>;
+pub type Context<'a> = Decoder<CopiedSource<'a, 'static>>;
 
-/// The columns of a group that no reader has taken yet.
-pub struct Cursor<'c, 'de> {
-    pub(super) columns: &'c [Column<'de>],
+/// The bytes of a batch, if values may borrow from them.
+pub type Input<'de> = Option<&'de [u8]>;
+
+/// The columns of a group that no reader has taken yet, and which of their values are wanted.
+#[derive(Clone)]
+pub struct Cursor<'c, 'a> {
+    pub(super) columns: &'c [Column<'a>],
+    /// Not empty, unless only kinds are checked.
+    pub(super) indices: Range<usize>,
+    pub(super) access: Access,
     /// That of the versioned struct whose fields these are, or 1.
     pub(super) version: u32,
-    /// The index of the field that is looked for in the struct here.
-    pub(super) wanted: Option<usize>,
-    pub(super) found: Option<Found<'c, 'de>>,
-    /// Cleared by a field that this version has no value for.
-    pub(super) has_value: bool,
-    /// Set while a field is looked for, to try the first value of each rows column.
-    pub(super) trial: Option<crate::decode::Budget>,
 }
 
-/// The columns of one field.
-#[derive(Clone, Copy)]
-pub struct Found<'c, 'de> {
-    /// Empty if the field has no slot.
-    pub columns: &'c [Column<'de>],
-    /// That of its struct in the batch.
-    pub version: u32,
-    /// False if that version gives the field its default.
-    pub has_value: bool,
-}
+impl<'c, 'a> Cursor<'c, 'a> {
+    /// For the values of `columns` at `indices`.
+    #[inline]
+    pub fn new(columns: &'c [Column<'a>], indices: Range<usize>, access: Access) -> Self {
+        Self { columns, indices, access, version: 1 }
+    }
 
-impl<'c, 'de> Cursor<'c, 'de> {
-    /// Opens `reader` on `columns`, which it must take all of.
-    pub fn open(
-        columns: &'c [Column<'de>],
-        version: u32,
-        reader: &mut impl Load<'de>,
+    /// The wanted values.
+    #[inline]
+    pub fn indices(&self) -> Range<usize> {
+        self.indices.clone()
+    }
+
+    /// Loads `reader`, which must take all the columns.
+    #[inline]
+    pub fn load_all(mut self, reader: &mut impl Load<'a>, context: &mut Context<'a>) -> Option<()> {
+        reader.load(&mut self, context).filter(|()| self.columns.is_empty())
+    }
+
+    /// Loads `reader` with the values of `group` at `indices`, if there is anything to do. Without a
+    /// group, the values have no columns.
+    #[inline]
+    pub(super) fn load_below(
+        (group, indices, access): (Option<&'c Group<'a>>, Range<usize>, Access),
+        reader: &mut impl Load<'a>,
+        context: &mut Context<'a>,
     ) -> Option<()> {
-        Self { columns, version, wanted: None, found: None, has_value: true, trial: None }
-            .open_all(reader)
+        Self::below(group, indices, access).map_or(Some(()), |it| it.load_all(reader, context))
     }
 
-    /// The same for the reader of a struct, and gives the columns of its field at `index`.
-    pub fn find(
-        columns: &'c [Column<'de>],
-        index: usize,
-        context: &Context<'de>,
-        reader: &mut impl Load<'de>,
-    ) -> Option<Found<'c, 'de>> {
-        let trial = Some(context.budget());
-        let mut cursor =
-            Self { columns, version: 1, wanted: Some(index), found: None, has_value: true, trial };
-        cursor.open_all(reader).and(cursor.found)
+    #[inline]
+    pub(super) fn below(
+        group: Option<&'c Group<'a>>,
+        indices: Range<usize>,
+        access: Access,
+    ) -> Option<Self> {
+        let columns = group.map_or(&[][..], |group| &group.columns);
+        (!indices.is_empty() || access == Access::Kinds && !columns.is_empty())
+            .then(|| Self::new(columns, indices, access))
     }
 
-    fn open_all(&mut self, reader: &mut impl Load<'de>) -> Option<()> {
-        reader.open(self).filter(|()| self.columns.is_empty())
+    /// The access to the elements of the wanted values.
+    #[inline]
+    pub(super) fn element_access(&self) -> Access {
+        if self.access == Access::One { Access::Range } else { self.access }
     }
 
-    /// Opens `reader` on the group below a column. One without values has no columns to open.
-    pub(super) fn open_group(group: &Group<'de>, reader: &mut impl Load<'de>) -> Option<()> {
-        if group.count == 0 { Some(()) } else { Cursor::open(&group.columns, 1, reader) }
-    }
-
-    pub(super) fn next(&mut self) -> Option<&'c ColumnKind<'de>> {
+    #[inline]
+    pub(super) fn next(&mut self) -> Option<&'c ColumnKind<'a>> {
         Some(&self.columns.split_off_first()?.kind)
     }
 }
 
-/// Reads some columns.
-pub trait Load<'de> {
-    /// Takes its columns, if they are of the kinds that it expects.
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()>;
+/// Looks for the columns of one field of a struct.
+pub struct Search<'c, 'a> {
+    /// The field's place in the struct, and that of the next one.
+    pub(super) wanted: usize,
+    pub(super) next: usize,
+    pub(super) found: Option<Option<&'c [Column<'a>]>>,
+}
 
-    /// Unpacks and checks the values at `indices`, which are not empty and follow the last ones.
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()>;
+impl<'c, 'a> Search<'c, 'a> {
+    /// The columns of the field at `index` of the struct that `reader` reads from `columns`. The
+    /// inner `None` says that their version gives the field its default.
+    pub fn field(
+        columns: &'c [Column<'a>],
+        index: usize,
+        reader: &mut impl Load<'a>,
+        context: &mut Context<'a>,
+    ) -> Option<Option<&'c [Column<'a>]>> {
+        let mut search = Self { wanted: index, next: 0, found: None };
+        let cursor = &mut Cursor::new(columns, 0..0, Access::Kinds);
+        reader.search_inside(cursor, context, &mut search)?;
+        search.found.filter(|_| cursor.columns.is_empty())
+    }
+
+    /// Notes a field, which took what is `before` the `cursor`.
+    pub(super) fn pass(&mut self, before: Option<&'c [Column<'a>]>, cursor: &Cursor<'c, 'a>) {
+        if self.next == self.wanted {
+            self.found = Some(before.map(|all| &all[..all.len() - cursor.columns.len()]));
+        }
+        self.next += 1;
+    }
+}
+
+/// Reads some columns of a batch that lives for `'a`.
+pub trait Load<'a> {
+    /// False for a type that has no columns of its own. The field or the batch around it then has
+    /// one column of row bytes.
+    const SPLITS: bool = true;
+
+    /// Takes its columns, if they are of the kinds that it expects, and unpacks and checks the
+    /// wanted values.
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()>;
 
     /// False if fewer than `count` values are loaded. After this one test, the compiler drops
     /// those of each column's index from a loop.
-    #[inline(always)]
+    #[inline]
     fn holds(&self, _count: usize) -> bool {
         true
+    }
+
+    /// Takes its columns, as a field of the struct that is searched.
+    fn search<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c, 'a>,
+        context: &mut Context<'a>,
+        search: &mut Search<'c, 'a>,
+    ) -> Option<()> {
+        let before = cursor.columns;
+        self.load(cursor, context).map(|()| search.pass(Some(before), cursor))
+    }
+
+    /// Takes its columns, as that struct.
+    fn search_inside<'c>(
+        &mut self,
+        _cursor: &mut Cursor<'c, 'a>,
+        _context: &mut Context<'a>,
+        _search: &mut Search<'c, 'a>,
+    ) -> Option<()> {
+        None
     }
 }
 
 /// Builds values from what it has loaded. An `index` counts from the first of those, and each is
 /// asked for at most once.
-pub trait Reader<'de, T>: Load<'de> {
+pub trait Reader<'a, T>: Load<'a> {
     /// The value at `index`.
     fn take(&mut self, index: usize, heap: &mut Heap) -> T;
 
     /// Makes `target` that value, reusing its allocations.
-    #[inline(always)]
+    #[inline]
     fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
         *target = self.take(index, heap);
     }
 
     /// The loaded values, if their memory is a copy of these bytes.
-    #[inline(always)]
+    #[inline]
     fn raw(&self) -> Option<(Raw<T>, &[u8])> {
         None
     }
@@ -120,7 +179,7 @@ pub struct Heap {
 }
 
 impl Heap {
-    #[inline(always)]
+    #[inline]
     pub(super) fn note<T>(&mut self, outcome: Option<T>) -> Option<T> {
         if outcome.is_none() {
             core::hint::cold_path();
@@ -129,21 +188,21 @@ impl Heap {
         outcome
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn string(&mut self, text: &str) -> String {
         self.note(heap::string(text)).unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn assign_string(&mut self, target: &mut String, text: &str) {
         self.note(heap::assign_string(target, text));
     }
 }
 
 /// Appends the values at `indices` to `target`, which has room for them.
-#[inline(always)]
-pub fn extend_from<'de, T>(
-    reader: &mut impl Reader<'de, T>,
+#[inline]
+pub fn extend_from<'a, T>(
+    reader: &mut impl Reader<'a, T>,
     indices: Range<usize>,
     heap: &mut Heap,
     target: &mut Vec<T>,
@@ -161,126 +220,14 @@ pub fn extend_from<'de, T>(
 }
 
 /// Makes `targets` the values from `start` on.
-#[inline(always)]
-pub fn overwrite_from<'de, T>(
-    reader: &mut impl Reader<'de, T>,
+#[inline]
+pub fn overwrite_from<'a, T>(
+    reader: &mut impl Reader<'a, T>,
     start: usize,
     heap: &mut Heap,
     targets: &mut [T],
 ) {
     for (offset, target) in targets.iter_mut().enumerate() {
         reader.overwrite(start + offset, heap, target);
-    }
-}
-
-/// The reader that builds a `T` from the readers of its `parts`.
-#[inline(always)]
-pub fn build<'de, T, P: Load<'de>>(
-    parts: P,
-    take: impl Fn(&mut P, usize, &mut Heap) -> T,
-    overwrite: impl Fn(&mut P, usize, &mut Heap, &mut T),
-) -> impl Reader<'de, T> {
-    Built { parts, take, overwrite, is_small: size_of::<T>() <= LARGEST_VALUE }
-}
-
-/// The reader that builds a `T` from a `P`, and has nothing to reuse.
-#[inline(always)]
-pub(crate) fn mapped<'de, T, P, R: Reader<'de, P>>(
-    reader: R,
-    map: impl Fn(P) -> T + Copy,
-) -> impl Reader<'de, T> {
-    build(
-        reader,
-        #[inline(always)]
-        move |reader, index, heap| map(reader.take(index, heap)),
-        #[inline(always)]
-        move |reader, index, heap, target| *target = map(reader.take(index, heap)),
-    )
-}
-
-struct Built<P, F, G> {
-    parts: P,
-    take: F,
-    overwrite: G,
-    is_small: bool,
-}
-
-impl<'de, P: Load<'de>, F, G> Load<'de> for Built<P, F, G> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        self.parts.open(cursor).filter(|()| self.is_small)
-    }
-
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.parts.load(indices, context)
-    }
-
-    #[inline(always)]
-    fn holds(&self, count: usize) -> bool {
-        self.parts.holds(count)
-    }
-}
-
-// A debug build would give the variables of all inlined parts their own stack.
-impl<'de, T, P: Load<'de>, F, G> Reader<'de, T> for Built<P, F, G>
-where
-    F: Fn(&mut P, usize, &mut Heap) -> T,
-    G: Fn(&mut P, usize, &mut Heap, &mut T),
-{
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> T {
-        (self.take)(&mut self.parts, index, heap)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
-        (self.overwrite)(&mut self.parts, index, heap, target);
-    }
-}
-
-/// No parts.
-impl<'de> Load<'de> for () {
-    fn open(&mut self, _: &mut Cursor<'_, 'de>) -> Option<()> {
-        Some(())
-    }
-
-    fn load(&mut self, _: Range<usize>, _: &mut Context<'de>) -> Option<()> {
-        Some(())
-    }
-}
-
-/// Any number of parts are a tree of pairs.
-impl<'de, A: Load<'de>, B: Load<'de>> Load<'de> for (A, B) {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        self.0.open(cursor)?;
-        self.1.open(cursor)
-    }
-
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.0.load(indices.clone(), context)?;
-        self.1.load(indices, context)
-    }
-
-    #[inline(always)]
-    fn holds(&self, count: usize) -> bool {
-        self.0.holds(count) && self.1.holds(count)
-    }
-}
-
-/// The reader of a type that only the row decoder can read.
-pub struct NoReader;
-
-impl<'de> Load<'de> for NoReader {
-    fn open(&mut self, _: &mut Cursor<'_, 'de>) -> Option<()> {
-        None
-    }
-
-    fn load(&mut self, _: Range<usize>, _: &mut Context<'de>) -> Option<()> {
-        None
-    }
-}
-
-impl<T> Reader<'_, T> for NoReader {
-    fn take(&mut self, _: usize, _: &mut Heap) -> T {
-        unreachable!("nothing is ever loaded")
     }
 }

@@ -4,6 +4,7 @@ use crate::decode::{Captured, Origin, SliceSource};
 use crate::{Config, Decoder, Deserialize, Encoder, Error, ErrorKind, Result, Source};
 use alloc::vec::Vec;
 use packline_wire::Window;
+use packline_wire::columns::{Flaw, Layout, Malformed};
 
 /// Says where the bytes of a rebuilt row are from, from `start` up to the next span.
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +106,26 @@ impl Error {
     }
 }
 
+#[doc(hidden)]
+impl From<Malformed> for Error {
+    #[cold]
+    fn from(Malformed(flaw, offset): Malformed) -> Self {
+        let error = match flaw {
+            Flaw::Head => fault!(Invalid, "invalid head of a batch"; "is this a batch?"),
+            Flaw::Depth => fault!(Invalid, "columns lie more than 128 deep"),
+            Flaw::Parts => fault!(Invalid, "the parts of a column do not fit its length"),
+            Flaw::Kind(kind) => fault!(
+                Invalid,
+                "unknown encoding {kind:#04x} of a column";
+                "the batch is damaged, or needs a later release of packline",
+                kind = kind,
+            ),
+            Flaw::Memory => Self::out_of_memory(),
+        };
+        error.at(offset)
+    }
+}
+
 /// What a batch needs of the decoder that it lies in.
 #[doc(hidden)]
 impl<S> Decoder<S> {
@@ -115,6 +136,20 @@ impl<S> Decoder<S> {
         let outcome = read(&mut inner);
         self.set_budget(inner.budget());
         outcome
+    }
+
+    /// Counts the weight that a batch does not pay for against `max_empty_elements`, and checks that
+    /// its empty elements will fit too. Whoever reads them counts them.
+    pub fn charge_batch(&mut self, batch: &Layout<'_>, has_allowance: bool) -> Result<()> {
+        let count = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
+        self.limits.count_empty(count(batch.excess_weight(has_allowance))).map_err(|_| {
+            fault!(
+                LimitExceeded,
+                "a batch stands for more values than its length and max_empty_elements allow";
+                "see Config::with_max_empty_elements",
+            )
+        })?;
+        self.limits.expect_empty(count(batch.empty_elements))
     }
 
     /// Counts elements that take no bytes.

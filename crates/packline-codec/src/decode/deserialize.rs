@@ -63,6 +63,13 @@ pub trait Deserialize<'de>: Sized {
         decoder.read_each::<Self, false>(count, output)
     }
 
+    /// The reader of the type's columns in a batch. `column_reader!` overrides it.
+    #[cfg(feature = "columns")]
+    #[doc(hidden)]
+    fn column_reader<'a>(_: Option<&'de [u8]>, _: bool) -> impl crate::columns::Reader<'a, Self> {
+        crate::columns::NoReader
+    }
+
     /// What is known of the encoding at compile time.
     #[doc(hidden)]
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);

@@ -26,6 +26,8 @@ macro_rules! impl_bitflags {
         }
 
         impl<'de> $crate::Deserialize<'de> for $type {
+            $crate::column_reader!('de);
+
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 <Self as $crate::Serialize>::WIRE_LAYOUT;
 
@@ -55,9 +57,9 @@ macro_rules! impl_bitflags {
                 let bits = $crate::__backend::Flags::bits(flags);
                 <$bits as $crate::Columnar>::gather(::core::iter::once(&bits), columns, fixed)
             }),
-            |fixed| $crate::__backend::columns::converted(
-                <$bits as $crate::Columnar>::reader($crate::__backend::columns::Loan::NONE, fixed),
-                |bits| ::core::option::Option::Some($crate::__backend::Flags::from_bits_retain(bits)),
+            where [] |input, fixed| $crate::__backend::columns::mapped(
+                <$bits as $crate::Deserialize>::column_reader(input, fixed),
+                $crate::__backend::Flags::from_bits_retain,
             )
         );
 

@@ -28,6 +28,8 @@ impl Serialize for Bytes {
 }
 
 impl<'de> Deserialize<'de> for Bytes {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     #[inline]
@@ -54,6 +56,8 @@ impl<'de> Deserialize<'de> for Bytes {
 serialize_through!([] BytesMut => [u8], |this| this);
 
 impl<'de> Deserialize<'de> for BytesMut {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     #[inline]
@@ -97,11 +101,13 @@ macro_rules! like_a_byte_slice {
             |rows, columns, _| {
                 crate::columns::gather_slices(rows.map(|bytes| &**bytes), columns, false)
             },
-            |_, _| {
-                let copies = <Vec<u8> as crate::Columnar>::reader(crate::raw::Loan::NONE, false);
-                crate::columns::mapped(copies, |bytes| Self::from(Bytes::from(bytes)))
-            },
         );
+
+        #[cfg(feature = "columns")]
+        readable!([] $type, |input, _| {
+            let copies = Vec::<u8>::column_reader(input, false);
+            crate::columns::mapped(copies, |bytes| Self::from(Bytes::from(bytes)))
+        });
 
         #[cfg(feature = "describe")]
         describe!([] $type => |registry, _| <[u8] as crate::Describe>::describe(registry, false), zero true);

@@ -93,6 +93,8 @@ mod zoned {
     }
 
     impl<'de> Deserialize<'de> for Zoned {
+        column_reader!('de);
+
         const WIRE_LAYOUT: Layout<Self> = Layout::of(SIZE);
 
         fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {

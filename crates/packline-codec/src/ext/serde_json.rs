@@ -36,6 +36,8 @@ impl Serialize for Value {
 }
 
 impl<'de> Deserialize<'de> for Value {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
@@ -75,6 +77,8 @@ impl Serialize for Number {
 }
 
 impl<'de> Deserialize<'de> for Number {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {

@@ -8,6 +8,8 @@ use url::Url;
 serialize_through!([] Url => str, |this| this.as_str());
 
 impl<'de> Deserialize<'de> for Url {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
@@ -38,6 +40,10 @@ columnar!(
     [] Url,
     true,
     |rows, columns, _| columns.text(rows.map(Url::as_str)),
-    // The row decoder charges for a URL that is longer than its text.
-    |_, _| crate::columns::text(|text| Url::parse(text).ok().filter(|url| url.as_str() == text)),
 );
+
+// The row decoder charges for a URL that is longer than its text.
+#[cfg(feature = "columns")]
+readable!([] Url, |_, _| {
+    crate::columns::text(|text| Url::parse(text).ok().filter(|url| url.as_str() == text))
+});

@@ -17,6 +17,8 @@ impl Serialize for Uuid {
 }
 
 impl<'de> Deserialize<'de> for Uuid {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
     #[inline]

@@ -3,11 +3,10 @@
 use super::map::{Map, keys};
 use super::vector::{Vector, check_len};
 use crate::columns::{
-    Columnar, Gather, Reader, Rows, collection, gather_entries, gather_slices, mapped, text,
+    Columnar, Gather, Input, Reader, Rows, collection, gather_entries, gather_slices, mapped, text,
 };
 use crate::keys::hash_table_size;
-use crate::raw::Loan;
-use crate::{Result, Serialize};
+use crate::{Deserialize, Result, Serialize};
 
 /// Appends vectors of up to `max` elements.
 #[inline]
@@ -22,10 +21,11 @@ pub fn gather_vectors<'r, V: Vector<Item: Columnar> + 'r>(
 }
 
 /// Reads them. `heap_size` is [`vector_heap`] with their `max`.
-pub fn vector_reader<'de, V: Vector<Item: Columnar>>(
+pub fn vector_reader<'a, 'de, V: Vector<Item: Deserialize<'de>>>(
+    input: Input<'de>,
     fixed: bool,
     heap_size: fn(usize) -> Option<usize>,
-) -> impl Reader<'de, V> {
+) -> impl Reader<'a, V> {
     struct Pushed<V>(V);
 
     impl<V: Vector> FromIterator<V::Item> for Pushed<V> {
@@ -39,7 +39,7 @@ pub fn vector_reader<'de, V: Vector<Item: Columnar>>(
         }
     }
 
-    mapped(collection(V::Item::reader(Loan::NONE, fixed), heap_size), |Pushed(vector)| vector)
+    mapped(collection(V::Item::column_reader(input, fixed), heap_size), |Pushed(vector)| vector)
 }
 
 /// The heap that a vector of `count` elements holds. `None` if that is more than its `max`.
@@ -64,7 +64,7 @@ pub fn gather_strings<'r, T: AsRef<str> + 'r>(
 }
 
 /// Reads them.
-pub fn string_reader<'de, T: for<'a> TryFrom<&'a str>>(max: Option<usize>) -> impl Reader<'de, T> {
+pub fn string_reader<'a, T: for<'t> TryFrom<&'t str>>(max: Option<usize>) -> impl Reader<'a, T> {
     text(move |text| match max {
         Some(max) if text.len() > max => None,
         _ => T::try_from(text).ok(),
@@ -82,7 +82,10 @@ pub fn gather_maps<'r, K: Columnar + Serialize + 'r, V: Columnar + 'r>(
 }
 
 /// Reads them.
-pub fn map_reader<'de, M: Map<Key: Columnar, Value: Columnar>>() -> impl Reader<'de, M> {
+pub fn map_reader<'a, 'de, M: Map>(input: Input<'de>) -> impl Reader<'a, M>
+where
+    (M::Key, M::Value): Deserialize<'de>,
+{
     struct Added<M>(M);
 
     impl<M: Map> FromIterator<(M::Key, M::Value)> for Added<M> {
@@ -95,6 +98,6 @@ pub fn map_reader<'de, M: Map<Key: Columnar, Value: Columnar>>() -> impl Reader<
         }
     }
 
-    let entries = <(M::Key, M::Value)>::reader(Loan::NONE, false);
+    let entries = <(M::Key, M::Value)>::column_reader(input, false);
     mapped(collection(entries, |count| hash_table_size(count, M::ENTRY_SIZE)), |Added(map)| map)
 }

@@ -108,6 +108,8 @@ macro_rules! impl_map {
             $key: $crate::Deserialize<'de>,
             $value: $crate::Deserialize<'de>,
         {
+            $crate::column_reader!('de);
+
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::Layout::of($crate::__backend::Size::COUNTED);
 
@@ -145,7 +147,10 @@ macro_rules! impl_map {
                 $sorted,
                 $has_values,
             ),
-            |_| $crate::__backend::columns::map_reader()
+            where [
+                Self: $crate::Map<Key = $key, Value = $value>,
+                ($key, $value): $crate::Deserialize<'__de>
+            ] |input, _| $crate::__backend::columns::map_reader(input)
         );
 
         $crate::if_describe! {

@@ -51,7 +51,7 @@ macro_rules! impl_columnar {
     (
         [$($generics:tt)*] $type:ty where [$($bounds:tt)*], $splits:expr,
         |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr,
-        |$read_fixed:pat_param| $reader:expr
+        where [$($read_bounds:tt)*] |$input:pat_param, $read_fixed:pat_param| $reader:expr
     ) => {
         impl<$($generics)*> $crate::Columnar for $type where $($bounds)* {
             const PLAN: $crate::__backend::columns::Plan<Self> =
@@ -68,15 +68,45 @@ macro_rules! impl_columnar {
             {
                 $gather
             }
+        }
 
-            fn reader<'__de>(
-                _: $crate::__backend::columns::Loan<'__de, Self>,
+        impl<'__de, $($generics)*> $crate::__backend::columns::ReadColumns<'__de> for $type
+        where
+            $($read_bounds)*
+        {
+            fn reader<'__a>(
+                $input: $crate::__backend::columns::Input<'__de>,
                 $read_fixed: bool,
-            ) -> impl $crate::__backend::columns::Reader<'__de, Self> {
+            ) -> impl $crate::__backend::columns::Reader<'__a, Self> {
                 $reader
             }
         }
     };
+}
+
+/// In an impl of `Deserialize<$de>` that reads just what the type's `ReadColumns` does, lets batches use
+/// that. Without such an impl it changes nothing.
+#[cfg(feature = "columns")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! column_reader {
+    ($de:lifetime) => {
+        #[inline]
+        fn column_reader<'__a>(
+            __input: $crate::__backend::columns::Input<$de>,
+            __fixed: ::core::primitive::bool,
+        ) -> impl $crate::__backend::columns::Reader<'__a, Self> {
+            use $crate::__backend::columns::*;
+            Probe::<$de, Self>::reader(__input, __fixed)
+        }
+    };
+}
+
+#[cfg(not(feature = "columns"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! column_reader {
+    ($de:lifetime) => {};
 }
 
 #[cfg(not(feature = "columns"))]

@@ -50,6 +50,8 @@ macro_rules! impl_string {
         }
 
         impl<'de, $($generics)*> $crate::Deserialize<'de> for $type {
+            $crate::column_reader!('de);
+
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::string_layout($max);
 
@@ -72,7 +74,7 @@ macro_rules! impl_string {
             [$($generics)*] $type where [],
             true,
             |rows, columns, _| $crate::__backend::columns::gather_strings(rows, columns, $max),
-            |_| $crate::__backend::columns::string_reader($max)
+            where [] |_, _| $crate::__backend::columns::string_reader($max)
         );
 
         $crate::if_describe! {

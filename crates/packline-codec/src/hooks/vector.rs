@@ -110,6 +110,8 @@ macro_rules! impl_vector {
         where
             $item: $crate::Deserialize<'de>,
         {
+            $crate::column_reader!('de);
+
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> = $crate::__backend::vector_layout(
                 <$item as $crate::Deserialize<'de>>::WIRE_LAYOUT,
                 $max,
@@ -160,7 +162,8 @@ macro_rules! impl_vector {
             |rows, columns, fixed| {
                 $crate::__backend::columns::gather_vectors(rows, columns, fixed, $max)
             },
-            |fixed| $crate::__backend::columns::vector_reader(fixed, |count| {
+            where [$item: $crate::Deserialize<'__de>]
+            |input, fixed| $crate::__backend::columns::vector_reader(input, fixed, |count| {
                 $crate::__backend::columns::vector_heap::<Self>(count, $max)
             })
         );

@@ -25,6 +25,8 @@ impl<T: Serialize> Serialize for [T] {
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     #[inline(always)]
@@ -67,6 +69,8 @@ impl<T: Serialize, const N: usize> Serialize for [T; N] {
 }
 
 impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for [T; N] {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = array_layout(T::WIRE_LAYOUT);
 
     deserialize_at_both_widths!(

@@ -29,6 +29,8 @@ impl<T: Serialize> Serialize for Option<T> {
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Option<T> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = either(Size::EMPTY, T::WIRE_LAYOUT.size);
 
     #[inline(always)]
@@ -107,6 +109,8 @@ impl<T: Serialize, E: Serialize> Serialize for Result<T, E> {
 }
 
 impl<'de, T: Deserialize<'de>, E: Deserialize<'de>> Deserialize<'de> for Result<T, E> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = either(T::WIRE_LAYOUT.size, E::WIRE_LAYOUT.size);
 
     #[inline(always)]

@@ -23,6 +23,8 @@ impl<T: Serialize + FixedWidth> Serialize for Fixed<T> {
 }
 
 impl<'de, T: Deserialize<'de> + FixedWidth> Deserialize<'de> for Fixed<T> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = fixed_layout(T::WIRE_LAYOUT);
 
     #[inline(always)]

@@ -142,6 +142,8 @@ macro_rules! converted {
         }
 
         impl<'de> Deserialize<'de> for $type {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = Layout::of($size);
 
             #[inline(always)]

@@ -28,6 +28,8 @@ macro_rules! keyed {
         }
 
         impl<'de, $($read_generics)*> Deserialize<'de> for $type {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {

@@ -44,6 +44,8 @@ macro_rules! either_version {
         }
 
         impl<'de> Deserialize<'de> for $address {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
             #[inline]

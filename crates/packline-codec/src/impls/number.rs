@@ -41,6 +41,8 @@ macro_rules! full_width {
         }
 
         impl<'de> Deserialize<'de> for $number {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
             #[inline(always)]
@@ -117,6 +119,8 @@ macro_rules! varint_integers {
         }
 
         impl<'de> Deserialize<'de> for $integer {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
             in_place_at_both_widths!();
@@ -177,6 +181,8 @@ macro_rules! non_zero {
         serialize_through!([] NonZero<$integer> => $integer, |this| &this.get());
 
         impl<'de> Deserialize<'de> for NonZero<$integer> {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
             in_place_at_both_widths!();
@@ -203,6 +209,8 @@ impl Serialize for bool {
 }
 
 impl<'de> Deserialize<'de> for bool {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
     #[inline(always)]

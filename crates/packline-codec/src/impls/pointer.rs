@@ -61,6 +61,8 @@ mod owned {
             serialize_pointer!($pointer<T>);
 
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
+                column_reader!('de);
+
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
 
                 deserialize_at_both_widths!(
@@ -104,6 +106,8 @@ mod owned {
     macro_rules! unsized_pointer {
         ([$($generics:tt)*] $pointer:ty => $owned:ty, $header:expr, |$this:ident, $decoder:ident| $reuse:expr) => {
             impl<'de, $($generics)*> Deserialize<'de> for $pointer {
+                column_reader!('de);
+
                 const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
                 skip_at_both_widths!(|decoder| decoder.skip_as::<$owned, FIXED>());

@@ -21,6 +21,8 @@ macro_rules! range {
         }
 
         impl<'de, T: Deserialize<'de>> Deserialize<'de> for $range<T> {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> =
                 Layout::of(T::WIRE_LAYOUT.size.times([$(stringify!($end)),*].len()));
 

@@ -11,6 +11,8 @@ fixed_width!([T: FixedWidth] Vec<T>);
 serialize_through!([T: Serialize] Vec<T> => [T], |this| this);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec<T> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     deserialize_at_both_widths!(
@@ -63,6 +65,8 @@ macro_rules! serialize_scattered {
 serialize_scattered!(VecDeque: Copies::NONE, LinkedList: Copies::INSERTED);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     skip_at_both_widths!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
@@ -78,6 +82,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     deserialize_by_filling!();

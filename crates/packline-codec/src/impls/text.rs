@@ -21,6 +21,8 @@ impl Serialize for str {
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for &'a str {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     #[inline(always)]
@@ -67,6 +69,8 @@ mod owned {
     serialize_through!([] CString => CStr, |this| this);
 
     impl<'de> Deserialize<'de> for String {
+        column_reader!('de);
+
         const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
         #[inline(always)]
@@ -86,6 +90,8 @@ mod owned {
     }
 
     impl<'de> Deserialize<'de> for CString {
+        column_reader!('de);
+
         const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
         fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
@@ -144,6 +150,8 @@ mod path {
     }
 
     impl<'de> Deserialize<'de> for PathBuf {
+        column_reader!('de);
+
         const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
         #[inline]

@@ -41,6 +41,8 @@ macro_rules! tuple {
 
         #[allow(unused_variables, reason = "`()` has no member to use them")]
         impl<'de, $($member: Deserialize<'de>),*> Deserialize<'de> for ($($member,)*) {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::all_of(&[$($member::WIRE_LAYOUT.size),*]))
                 .with_raw(Raw::<Self>::tuple(($($member::WIRE_LAYOUT.raw,)*)))
                 .with_copies(Copies::STAGED);
@@ -98,6 +100,8 @@ impl<T: ?Sized> Serialize for PhantomData<T> {
 }
 
 impl<'de, T: ?Sized> Deserialize<'de> for PhantomData<T> {
+    column_reader!('de);
+
     const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
     #[inline(always)]

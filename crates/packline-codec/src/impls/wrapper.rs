@@ -10,6 +10,8 @@ use core::num::{Saturating, Wrapping};
 macro_rules! deserialize_wrapped {
     ([$($generics:tt)*] $type:ty => $inner:ty, $new:expr, |$this:ident| $reuse:expr) => {
         impl<'de, $($generics)*> Deserialize<'de> for $type {
+            column_reader!('de);
+
             const WIRE_LAYOUT: Layout<Self> = Layout::around(<$inner as Deserialize>::WIRE_LAYOUT);
 
             skip_at_both_widths!(|decoder| decoder.skip_as::<$inner, FIXED>());

@@ -1,12 +1,8 @@
 //! Values that are copied as bytes. With its submodules, this is all of the crate's `unsafe`.
 
-#[cfg(feature = "columns")]
-mod loan;
 mod place;
 mod spare;
 
-#[cfg(feature = "columns")]
-pub use loan::{HasView, Loan, ReadsFields};
 pub use place::{Filled, Parts};
 #[cfg(feature = "alloc")]
 pub(crate) use spare::{Spare, unwrap_single};

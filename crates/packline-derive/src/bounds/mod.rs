@@ -122,12 +122,30 @@ pub fn columnar(model: &Type<'_>, fields: impl Fn(&Field<'_>) -> bool) -> Generi
             parse_quote!(#predicate + __packline::Serialize)
         });
     }
-    let needs_default = |field: &Field<'_>| field.may_default() && field.default.is_none();
-    require_of_fields(&mut generics, model, &quote!(::core::default::Default), needs_default);
+    require_defaults(&mut generics, model);
     require_of_fields(&mut generics, model, &quote!(::core::marker::Copy), |it| {
         model.packed && it.has_bytes()
     });
     generics
+}
+
+/// The type's generics for the reader of its columns, which bounds each field by itself.
+pub fn column_reader(model: &Type<'_>) -> Generics {
+    let mut generics = model.generics.clone();
+    generics
+        .make_where_clause()
+        .predicates
+        .extend(model.bound.iter().flatten().filter_map(without_de));
+    if model.read_from.is_none() {
+        require_defaults(&mut generics, model);
+    }
+    generics.params.insert(0, parse_quote!('__input));
+    generics
+}
+
+fn require_defaults(generics: &mut Generics, model: &Type<'_>) {
+    let needs_default = |field: &Field<'_>| field.may_default() && field.default.is_none();
+    require_of_fields(generics, model, &quote!(::core::default::Default), needs_default);
 }
 
 /// A `bound` names the row traits, so another trait is `required` of the types that it asks those of.

@@ -80,6 +80,7 @@ pub fn deserialize(model: &Type<'_>, generics: Generics, reading: Reading) -> To
         const WIRE_LAYOUT: __packline::__derive::Layout<Self> = __packline::__derive::Layout::of(
             <#wire as __packline::Deserialize<#de>>::WIRE_LAYOUT.size,
         );
+        __derive::column_reader!(#de);
 
         #[inline]
         fn deserialize #signature -> __packline::Result<Self> {

@@ -59,16 +59,11 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
         }
     });
     let (fill, overwrite, skip_marking) = (fill.iter(), overwrite.iter(), skip_marking.iter());
-    // Lets a batch lend its input to the fields. Sound because this impl reads each of them.
-    let reads_fields = (cfg!(feature = "columns") && !model.generics.params.is_empty()).then(|| {
-        let (impl_generics, _, where_clause) = model.generics.split_for_impl();
-        quote!(unsafe impl #impl_generics __derive::columns::ReadsFields for #name #type_generics #where_clause {})
-    });
     Ok(quote! {
-        #reads_fields
         #[automatically_derived]
         impl #impl_generics __packline::Deserialize<#de> for #name #type_generics #where_clause {
             #layout
+            __derive::column_reader!(#de);
 
             #inlining
             fn deserialize<#source>(#decoder) -> __packline::Result<Self> {

@@ -258,7 +258,7 @@ impl Splitter<'_> {
             self.take(input, width.into()).map(|bytes| column.values.extend_from_slice(bytes))
         };
         let parts: &[Integer] = match scalar {
-            Scalar::Bool => return raw(1, Class::Unsigned),
+            Scalar::Bool => return raw(1, Class::Bool),
             Scalar::F32 => return raw(4, Class::Float),
             Scalar::F64 => return raw(8, Class::Float),
             Scalar::Uuid | Scalar::Decimal => &[Integer::BYTE],

@@ -24,7 +24,7 @@ struct Word {
 
 /// The distinct strings of a column. It keeps its memory for the next one.
 #[derive(Default)]
-pub struct Dictionary {
+pub struct WordFinder {
     /// For each hash, one more than a word's code, or 0.
     slots: Vec<u16>,
     words: Vec<Word>,
@@ -33,7 +33,7 @@ pub struct Dictionary {
     codes: Vec<[u8; 2]>,
 }
 
-impl Dictionary {
+impl WordFinder {
     /// Finds the words of strings with these 32-bit `lengths`, which fill `text`, of under 4 GiB.
     /// False unless that makes the column smaller.
     pub fn build(&mut self, lengths: &[u8], text: &[u8]) -> bool {
@@ -165,7 +165,7 @@ mod tests {
     fn build(strings: &[&[u8]]) -> Option<Vec<Vec<u8>>> {
         let lengths: Vec<u8> =
             strings.iter().flat_map(|it| (it.len() as u32).to_le_bytes()).collect();
-        let (text, mut dictionary) = (strings.concat(), Dictionary::default());
+        let (text, mut dictionary) = (strings.concat(), WordFinder::default());
         dictionary.build(&lengths, &text).then(|| {
             let words: Vec<_> = dictionary.words(&text).collect();
             let word = |&code| words[usize::from(u16::from_le_bytes(code))].to_vec();

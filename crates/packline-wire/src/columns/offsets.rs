@@ -10,6 +10,8 @@ use core::ops::Range;
 pub struct Offsets {
     /// Little-endian, and never falling. One more than the counts, or none.
     sums: Vec<[u8; 4]>,
+    /// The count of a reader of one value, which allocates no sums.
+    single: u32,
 }
 
 impl Offsets {
@@ -35,22 +37,32 @@ impl Offsets {
         Some(largest)
     }
 
+    /// Holds only this count.
+    #[inline]
+    pub fn set_single(&mut self, count: u32) {
+        self.sums.clear();
+        self.single = count;
+    }
+
     /// The sum of the counts before `index`. Panics if that is above their number.
-    #[inline(always)]
+    #[inline]
     pub fn at(&self, index: usize) -> usize {
         u32::from_le_bytes(self.sums[index]) as usize
     }
 
-    /// The range of the count at `index`. Panics if there is none.
-    #[inline(always)]
+    /// The range of the count at `index`.
+    #[inline]
     pub fn range(&self, index: usize) -> Range<usize> {
-        self.at(index)..self.at(index + 1)
+        match index < self.sums.len().saturating_sub(1) {
+            true => self.at(index)..self.at(index + 1),
+            false => 0..self.single as usize,
+        }
     }
 
     /// Whether it has at least `count` ranges.
-    #[inline(always)]
+    #[inline]
     pub fn holds(&self, count: usize) -> bool {
-        count < self.sums.len()
+        count <= self.sums.len().saturating_sub(1)
     }
 
     /// The sum of all counts.

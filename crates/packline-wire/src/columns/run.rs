@@ -4,6 +4,7 @@ use super::lane::{Lane, with_lane};
 use super::simd::vectorized;
 use super::{BLOCK, bits};
 use crate::varint;
+use core::ops::Range;
 
 /// The first byte of a run of numbers at their full width.
 pub(super) const RAW: u8 = 0x10;
@@ -103,6 +104,40 @@ impl<'a> Run<'a> {
     #[inline]
     fn mask(&self) -> u64 {
         u64::MAX >> (64 - 8 * self.width)
+    }
+
+    /// A number that none of them is below.
+    pub(super) fn least(&self) -> u64 {
+        let most = |sum: u64, (place, (bits, _)): (usize, (u8, _))| {
+            sum + (((1u64 << bits) - 1) << (8 * place))
+        };
+        match self.raw() {
+            None if self.planes().enumerate().fold(0, most) <= self.mask() - self.base => self.base,
+            _ => 0,
+        }
+    }
+
+    /// The sum of the numbers of `block` before `index`, and that of all. They have width 4.
+    pub(super) fn sums(&self, block: Range<usize>, index: usize) -> (u64, u64) {
+        self.sum_terms(block, index, u64::from)
+    }
+
+    /// The same, for how often they are `tag`.
+    pub(super) fn matches(&self, block: Range<usize>, index: usize, tag: u32) -> (u64, u64) {
+        self.sum_terms(block, index, |number| u64::from(number == tag))
+    }
+
+    fn sum_terms(
+        &self,
+        block: Range<usize>,
+        index: usize,
+        term: impl Fn(u32) -> u64,
+    ) -> (u64, u64) {
+        let numbers = &mut [[0; 4]; BLOCK][..block.len()];
+        self.unpack(block.start, numbers.as_flattened_mut());
+        let sum =
+            |part: &[[u8; 4]]| part.iter().map(|&it| term(u32::from_le_bytes(it))).sum::<u64>();
+        (sum(&numbers[..index - block.start]), sum(numbers))
     }
 
     /// Fills `output` with the numbers from `start` on, raw. They must be within the count.

@@ -52,6 +52,12 @@ macro_rules! assert_column {
             (0..column.len()).map(|index| column.get(index).unwrap()).collect::<Vec<_>>(),
             expected
         );
+        let (mut chunks, mut rest) = (column.chunks(), &expected[..]);
+        while let Some(chunk) = chunks.next() {
+            let chunk = chunk.unwrap();
+            assert!(chunk == rest.split_off(..chunk.len()).unwrap());
+        }
+        assert!(rest.is_empty());
         assert_fails(column.get(expected.len()), ErrorKind::Absent, "out of range");
     }};
 }
@@ -123,4 +129,29 @@ fn row_bytes_that_are_grouped_otherwise_are_not_taken_for_a_field() {
     let bytes = columns::encode(&[Written((1, 2), 3, 4), Written((5, 6), 7, 8)]).unwrap();
     let batch = Batch::<Read>::open(&bytes).unwrap();
     assert_column!(batch, Read::FIELDS.1, [2, 6]);
+}
+
+#[test]
+fn an_untouched_field_of_an_older_batch_is_read_from_its_own_column() {
+    #[derive(Serialize, Columnar)]
+    #[packline(version = 1)]
+    struct Old(String, u32);
+
+    #[derive(Deserialize, Columnar, Fields)]
+    #[packline(version = 2, try_upgrade = "Self::upgrade")]
+    struct New(String, #[packline(untouched)] u32);
+
+    impl New {
+        fn upgrade(&mut self, _: u32) -> packline::Result<()> {
+            self.0.push('!');
+            Ok(())
+        }
+    }
+
+    let mut bytes = columns::encode(&[Old("a".into(), 7), Old("#".into(), 8)]).unwrap();
+    let text = bytes.iter().position(|&byte| byte == b'#').unwrap();
+    bytes[text] = 0xff;
+    let batch = Batch::<New>::open(&bytes).unwrap();
+    assert_column!(batch, New::FIELDS.1, [7, 8]);
+    assert_fails(batch.column(New::FIELDS.0), ErrorKind::Unsupported, "upgrade");
 }

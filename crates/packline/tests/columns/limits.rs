@@ -52,6 +52,39 @@ fn a_dictionary_cannot_expand_beyond_what_it_declares() {
 }
 
 #[test]
+fn every_reader_refuses_such_a_dictionary() {
+    #[derive(Debug, Deserialize, Columnar, packline::Fields)]
+    struct Word<'a>(&'a str);
+
+    // One word of 50 bytes; or that and an empty one, so that the headers alone show nothing.
+    let one = [vec![0, 0], one_count(50)].concat();
+    let two = [vec![0, 0], hex("01 00 08 32 00 00 32")].concat();
+    for (count, words) in [(1, one), (2, two)] {
+        for declared in [100, 100_000, 149_999, 150_000] {
+            let body = [vec![count], varint(declared), words.clone(), vec![b'x'; 50]].concat();
+            let bytes = batch(3000, 3, &body);
+            let batch = Batch::<Word>::open(&bytes).unwrap();
+            let column = batch.column(Word::FIELDS.0).unwrap();
+            let mut chunks = column.chunks();
+            let mut errors = vec![
+                columns::decode::<Word>(&bytes).err(),
+                batch.iter().find_map(Result::err),
+                column.iter().find_map(Result::err),
+                std::iter::from_fn(|| chunks.next().map(Result::err)).flatten().next(),
+            ];
+            if count == 1 {
+                errors.extend([batch.get(7).err(), column.get(7).err()]);
+            }
+            for error in errors {
+                let message = error.map(|error| error.to_string());
+                let is_refused = message.as_ref().map(|it| it.contains("longer than it declares"));
+                assert_eq!(is_refused, (declared < 150_000).then_some(true), "{message:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_excess_is_summed_over_the_payload() {
     let one = batch(600_000, 0x10, &[0, 7]);
     assert_eq!(Batch::<u8>::open(&one).unwrap().get(599_999).unwrap(), 7);

@@ -10,5 +10,6 @@ mod building;
 mod damage;
 mod edits;
 mod limits;
+mod paths;
 mod sample;
 mod types;

@@ -1,8 +1,10 @@
 //! Seeded values, and the check that every way to read a batch agrees with rows.
 
+use packline::__derive::columns::{Reader, converted};
 use packline::columns::{self, Batch, Builder, Goal};
 use packline::{Columnar, Decoder, Deserialize, DeserializeOwned, Error, Serialize, Source};
 use std::collections::{BTreeMap, HashMap};
+use std::marker::PhantomData;
 
 /// Gives numbers of one `style` throughout, so that each encoding of a column is met.
 pub struct Random {
@@ -136,17 +138,22 @@ where
 }
 
 /// Decodes only if the reader that has the type's shape does the work.
-#[derive(Columnar)]
-struct NeverByRows<T>(T);
+struct NeverByRows<T>(PhantomData<T>);
 
-impl<'de, T> Deserialize<'de> for NeverByRows<T> {
+impl<T> Columnar for NeverByRows<T> {}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for NeverByRows<T> {
+    fn column_reader<'a>(input: Option<&'de [u8]>, fixed: bool) -> impl Reader<'a, Self> {
+        converted(T::column_reader(input, fixed), |_| Some(Self(PhantomData)))
+    }
+
     fn deserialize<S: Source<'de>>(_: &mut Decoder<S>) -> packline::Result<Self> {
         Err(Error::custom("the row decoder was asked"))
     }
 }
 
 /// Whether `bytes` are read as `T` without rebuilding their rows.
-pub fn is_read_directly<T: Columnar>(bytes: &[u8]) -> bool {
+pub fn is_read_directly<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> bool {
     columns::decode::<NeverByRows<T>>(bytes).is_ok()
 }
 

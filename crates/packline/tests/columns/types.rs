@@ -4,7 +4,7 @@ use crate::counting::measure;
 use crate::sample::{Random, assert_round_trips, read_every_way, samples, spelt};
 use packline::columns::{self, Batch, Columns};
 use packline::schema::{Unknown, UnknownVariant};
-use packline::{Columnar, Deserialize, Fixed, Seq, Serialize};
+use packline::{Columnar, Decoder, Deserialize, Error, Fixed, Seq, Serialize, Source};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, LinkedList, VecDeque};
@@ -255,7 +255,7 @@ fn row_bytes_in_a_batch_can_be_borrowed_too() {
 }
 
 #[test]
-fn a_hand_written_deserialize_gets_no_loan() {
+fn a_hand_written_deserialize_does_not_borrow_by_accident() {
     #[derive(Columnar)]
     struct Interned<'a>(&'a str);
 
@@ -271,6 +271,62 @@ fn a_hand_written_deserialize_gets_no_loan() {
     let rows: Vec<Interned<'static>> =
         columns::decode(&columns::encode(&["a", "b"]).unwrap()).unwrap();
     assert_eq!([rows[0].0, rows[1].0], ["interned"; 2]);
+}
+
+#[test]
+fn a_second_impl_of_deserialize_is_not_bypassed() {
+    #[derive(Serialize, Deserialize, Columnar)]
+    struct Pair<'a, T>(&'a str, T);
+    #[derive(Serialize, Columnar)]
+    struct Local(u8);
+
+    // The derived impl does not cover this type, and this one lets it outlive any input.
+    impl<'de> Deserialize<'de> for Pair<'static, Local> {
+        fn deserialize<S: Source<'de>>(_: &mut Decoder<S>) -> packline::Result<Self> {
+            Err(Error::custom("refused"))
+        }
+    }
+
+    let bytes = columns::encode(&[Pair("one", Local(1)), Pair("two", Local(2))]).unwrap();
+    let batch = Batch::<Pair<'static, Local>>::open(&bytes).unwrap();
+    let errors = [
+        columns::decode::<Pair<'static, Local>>(&bytes).err(),
+        batch.get(0).err(),
+        batch.iter().next().unwrap().err(),
+    ];
+    assert!(
+        errors.iter().all(|it| it.as_ref().is_some_and(|it| it.to_string().contains("refused")))
+    );
+    assert_eq!(columns::decode::<Pair<u8>>(&bytes).unwrap()[1].0, "two");
+}
+
+#[test]
+fn a_hand_written_check_holds_beside_derived_columns() {
+    #[derive(Serialize, Columnar)]
+    struct Percent(u8);
+
+    impl<'de> Deserialize<'de> for Percent {
+        fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> packline::Result<Self> {
+            let value = decoder.read()?;
+            if value <= 100 { Ok(Self(value)) } else { Err(Error::custom("over 100")) }
+        }
+    }
+
+    for (last, is_valid) in [(100, true), (101, false)] {
+        let bytes = columns::encode(&[(1u8, Percent(5)), (2, Percent(last))]).unwrap();
+        assert_eq!(read_every_way::<(u8, Percent)>(&bytes, &mut Vec::new()).is_some(), is_valid);
+    }
+}
+
+#[test]
+fn a_type_that_is_only_written_derives_columnar() {
+    type Label = &'static str;
+    #[derive(Serialize, Columnar)]
+    struct Written<'a, 'b>(Label, &'a [u32], &'b [u32], &'a str, &'b str);
+
+    let bytes = columns::encode(&[(); 2].map(|()| Written("a", &[1], &[], "b", "c"))).unwrap();
+    let rows = columns::decode::<(&str, Vec<u32>, Vec<u32>, &str, &str)>(&bytes).unwrap();
+    assert_eq!(rows[1], ("a", vec![1], vec![], "b", "c"));
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use super::prelude::*;
 use super::sequence::gather_references;
 use crate::columns::gather::CHUNK;
-use crate::columns::read::{Choice, OptionReader, VariantReader};
 
 /// Appends the values that are there to the variant at `index`.
 #[inline(always)]
@@ -37,7 +36,6 @@ columnar!(
         let variants = &mut columns.tags::<true>(false, rows.clone().map(|row| row.is_some().into()))?;
         gather_present(rows.map(Option::as_ref), variants, (0, 1))
     },
-    |loan, _| OptionReader::new(T::reader(loan.part(), false)),
 );
 
 columnar!(
@@ -47,24 +45,5 @@ columnar!(
         let variants = &mut columns.tags::<true>(false, rows.clone().map(|row| row.is_err().into()))?;
         gather_present(rows.clone().map(|row| row.as_ref().ok()), variants, (0, 0))?;
         gather_present(rows.map(|row| row.as_ref().err()), variants, (1, 1))
-    },
-    |loan, _| {
-        let ok = VariantReader::new(0, move || T::reader(loan.part::<T, 0>(), false));
-        let error = VariantReader::new(1, move || E::reader(loan.part::<E, 1>(), false));
-        build(
-            Choice::new(false, |tag| tag <= 1, (ok, error)),
-            |Choice { ranks, variants: (ok, error), .. }, index, heap| match ranks.tag(index) {
-                0 => Ok(ok.fields.take(ranks.rank(index), heap)),
-                _ => Err(error.fields.take(ranks.rank(index), heap)),
-            },
-            |Choice { ranks, variants: (ok, error), .. }, index, heap, target| {
-                match (ranks.tag(index), ranks.rank(index), target) {
-                    (0, rank, Ok(value)) => ok.fields.overwrite(rank, heap, value),
-                    (1, rank, Err(value)) => error.fields.overwrite(rank, heap, value),
-                    (0, rank, target) => *target = Ok(ok.fields.take(rank, heap)),
-                    (_, rank, target) => *target = Err(error.fields.take(rank, heap)),
-                }
-            },
-        )
     },
 );

@@ -1,11 +1,10 @@
 //! The shapes that most impls of `Columnar` have.
 
-/// Implements `Columnar` from its three parts: whether it splits, how it gathers, and its reader.
+/// Implements `Columnar` from whether it splits and how it gathers.
 macro_rules! columnar {
     (
         [$($generics:tt)*] $type:ty, $splits:expr,
-        |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr
-        $(, |$loan:pat_param, $read_fixed:pat_param| $reader:expr)? $(,)?
+        |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr $(,)?
     ) => {
         impl<$($generics)*> $crate::columns::Columnar for $type {
             const PLAN: $crate::columns::Plan<Self> = $crate::columns::Plan::splitting($splits);
@@ -21,13 +20,21 @@ macro_rules! columnar {
             {
                 $gather
             }
+        }
+    };
+}
 
-            $(fn reader<'de>(
-                $loan: $crate::raw::Loan<'de, Self>,
-                $read_fixed: bool,
-            ) -> impl $crate::columns::Reader<'de, Self> {
+/// Implements `ReadColumns`.
+macro_rules! readable {
+    ([$($generics:tt)*] $type:ty, |$input:pat_param, $fixed:pat_param| $reader:expr $(,)?) => {
+        impl<'de, $($generics)*> $crate::columns::ReadColumns<'de> for $type {
+            #[inline]
+            fn reader<'a>(
+                $input: $crate::columns::Input<'de>,
+                $fixed: bool,
+            ) -> impl $crate::columns::Reader<'a, Self> {
                 $reader
-            })?
+            }
         }
     };
 }
@@ -40,6 +47,14 @@ macro_rules! columnar_as {
         [$($generics:tt)*] $type:ty => $form:ty $(: $takes:ident)?,
         |$this:pat_param| $to_form:expr, |$read:pat_param| $from_form:expr $(,)?
     ) => {
+        columnar_as!([$($generics)*] $type => $form $(: $takes)?, |$this| $to_form);
+        readable!([$($generics)*] $type, |input, _fixed| {
+            let fixed = columnar_as!(@fixed _fixed $($takes)?);
+            let form = <$form as $crate::Deserialize>::column_reader(input, fixed);
+            $crate::columns::converted(form, |$read| $from_form)
+        });
+    };
+    ([$($generics:tt)*] $type:ty => $form:ty $(: $takes:ident)?, |$this:pat_param| $to_form:expr) => {
         columnar!(
             [$($generics)*] $type,
             <$form as $crate::columns::Columnar>::PLAN.splits,
@@ -48,11 +63,6 @@ macro_rules! columnar_as {
                 let fixed = columnar_as!(@fixed _fixed $($takes)?);
                 $crate::columns::Columnar::gather(core::iter::once(&form?), columns, fixed)
             }),
-            |_, _fixed| {
-                let fixed = columnar_as!(@fixed _fixed $($takes)?);
-                let form = <$form as $crate::columns::Columnar>::reader($crate::raw::Loan::NONE, fixed);
-                $crate::columns::converted(form, |$read| $from_form)
-            },
         );
     };
     (@fixed $given:ident fixed) => { $given };
@@ -70,10 +80,7 @@ macro_rules! columnar_rows {
                 true => encoder.write_as::<Self, true>(row),
                 false => encoder.write_as::<Self, false>(row),
             }),
-            |_, fixed| $crate::columns::RowsReader::new(Some(match fixed {
-                true => |decoder| decoder.read_as::<Self, true>(),
-                false => |decoder| decoder.read_as::<Self, false>(),
-            })),
         );
+        readable!([] $type, |_, fixed| $crate::columns::RowsReader::of_type(fixed));
     )*};
 }

@@ -61,20 +61,16 @@ pub(crate) fn table_size<T>(count: usize) -> Option<usize> {
     slots.checked_mul(size_of::<T>() + 3 * size_of::<usize>())
 }
 
-/// Implements `Columnar` for a map, or with one parameter for a set. `$loan` gives that of an entry.
+/// Implements `Columnar` for a map, or with one parameter for a set.
 macro_rules! columnar_keyed {
-    ([$($generics:tt)*] $map:ty: $key:ident => $value:ident, $keys:expr, |$whole:pat_param| $loan:expr) => {
+    ([$($generics:tt)*] $map:ty: $key:ident => $value:ident, $keys:expr) => {
         columnar!(
             [$($generics)*] $map,
             $key::PLAN.splits && $value::PLAN.splits,
             |rows, columns, _| $crate::columns::gather_entries(rows.map(Self::iter), $keys, columns),
-            |$whole, _| $crate::columns::collection(
-                <($key, $value) as $crate::columns::Columnar>::reader($loan, false),
-                $crate::columns::table_size::<($key, $value)>,
-            ),
-        );
+);
     };
-    ([$($generics:tt)*] $set:ty: $key:ident, $keys:expr, |$whole:pat_param| $loan:expr) => {
+    ([$($generics:tt)*] $set:ty: $key:ident, $keys:expr) => {
         columnar!(
             [$($generics)*] $set,
             $key::PLAN.splits,
@@ -82,17 +78,13 @@ macro_rules! columnar_keyed {
                 let sets = rows.map(|set| set.iter().map(|key| (key, &())));
                 $crate::columns::gather_entries(sets, $keys, columns)
             },
-            |$whole, _| $crate::columns::collection(
-                $key::reader($loan, false),
-                $crate::columns::table_size::<$key>,
-            ),
-        );
+);
     };
 }
 
-columnar_keyed!([K: Columnar + Serialize + Ord, V: Columnar] BTreeMap<K, V>: K => V, Keys::MAP, |loan| loan.part());
-columnar_keyed!([K: Columnar + Serialize + Ord] BTreeSet<K>: K, Keys::SET, |loan| loan.part());
-columnar_keyed!([K: Columnar + Serialize + Ord] BinaryHeap<K>: K, Keys::HEAP, |_| Loan::NONE);
+columnar_keyed!([K: Columnar + Serialize + Ord, V: Columnar] BTreeMap<K, V>: K => V, Keys::MAP);
+columnar_keyed!([K: Columnar + Serialize + Ord] BTreeSet<K>: K, Keys::SET);
+columnar_keyed!([K: Columnar + Serialize + Ord] BinaryHeap<K>: K, Keys::HEAP);
 
 #[cfg(feature = "std")]
 const _: () = {
@@ -101,12 +93,10 @@ const _: () = {
 
     columnar_keyed!(
         [K: Columnar + Serialize + Eq + Hash, V: Columnar, H: BuildHasher + Default] HashMap<K, V, H>: K => V,
-        Keys::MAP,
-        |loan| loan.part()
+        Keys::MAP
     );
     columnar_keyed!(
         [K: Columnar + Serialize + Eq + Hash, H: BuildHasher + Default] HashSet<K, H>: K,
-        Keys::SET,
-        |loan| loan.part()
+        Keys::SET
     );
 };

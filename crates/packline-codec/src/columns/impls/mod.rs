@@ -9,11 +9,12 @@ mod map;
 mod number;
 mod other;
 mod pointer;
+mod readers;
 mod sequence;
 mod text;
 mod tuple;
 
-pub(crate) use map::{gather_entries, table_size};
+pub(crate) use map::gather_entries;
 pub(crate) use sequence::gather_slices;
 
 /// What every file here needs.
@@ -21,6 +22,4 @@ mod prelude {
     pub(super) use crate::Result;
     pub(super) use crate::columns::columnar::{Columnar, Plan};
     pub(super) use crate::columns::gather::{Gather, Rows};
-    pub(super) use crate::columns::read::{self, Reader, build};
-    pub(super) use crate::raw::Loan;
 }

@@ -1,14 +1,13 @@
 //! Integers, floats, `bool` and `char`.
 
 use super::prelude::*;
-use crate::columns::gather::{Class, Number};
-use crate::columns::layout::Form;
-use crate::columns::read::NumberReader;
+use crate::columns::read::{NumberReader, Numeric};
 use crate::raw::Raw;
 use core::num::NonZero;
+use packline_wire::columns::{Class, Form, Number};
 
 macro_rules! number {
-    ($type:ty: $form:ident $class:ident, $raw:expr, $to_bytes:expr, $from_bytes:expr, $is_bool:literal) => {
+    ($type:ty: $form:ident $class:ident, $raw:expr, $to_bytes:expr, $from_bytes:expr) => {
         const _: () = {
             const WIDTH: usize = size_of::<$type>();
             const NUMBER: Number = Number { form: Form::$form, width: WIDTH as u8, class: Class::$class };
@@ -23,22 +22,29 @@ macro_rules! number {
                 fn gather<'r>(rows: impl Rows<'r, Self>, columns: &mut Gather<'_>, fixed: bool) -> Result<()> {
                     columns.numbers::<WIDTH>(NUMBER.at(fixed), rows.map(|&value| $to_bytes(value)))
                 }
+            }
 
-                fn reader<'de>(_: Loan<'de, Self>, fixed: bool) -> impl Reader<'de, Self> {
-                    NumberReader::<Self, _, WIDTH>::new(NUMBER.at(fixed), $is_bool, $from_bytes)
+            impl Numeric<WIDTH> for $type {
+                const RAW: Option<Raw<Self>> = $raw;
+
+                #[inline]
+                fn from_bytes(bytes: [u8; WIDTH]) -> Self {
+                    $from_bytes(bytes)
                 }
             }
+
+            readable!([] $type, |_, fixed| NumberReader::<WIDTH>::new(NUMBER.at(fixed)));
         };
     };
     ($($type:ty: $form:ident $class:ident),*) => {$(
-        number!($type: $form $class, Raw::<$type>::NUMBER, <$type>::to_le_bytes, <$type>::from_le_bytes, false);
+        number!($type: $form $class, Raw::<$type>::NUMBER, <$type>::to_le_bytes, <$type>::from_le_bytes);
     )*};
 }
 
 number!(u8: Fixed Byte, i8: Fixed Signed, f32: Fixed Float, f64: Fixed Float);
 number!(u16: Unsigned Unsigned, u32: Unsigned Unsigned, u64: Unsigned Unsigned);
 number!(i16: Signed Signed, i32: Signed Signed, i64: Signed Signed);
-number!(bool: Fixed Unsigned, Some(Raw::BOOL), |flag| [u8::from(flag)], |[byte]: [u8; 1]| byte != 0, true);
+number!(bool: Fixed Bool, Some(Raw::BOOL), |flag| [u8::from(flag)], |[byte]: [u8; 1]| byte != 0);
 
 core::cfg_select! {
     target_pointer_width = "64" => {

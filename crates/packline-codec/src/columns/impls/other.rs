@@ -15,20 +15,13 @@ macro_rules! newtypes {
             [T: Columnar] $newtype<T>,
             T::PLAN.splits,
             |rows, columns, fixed| T::gather(rows.map(|row| &row.0), columns, fixed || $is_fixed),
-            |_, fixed| build(
-                T::reader(Loan::NONE, fixed || $is_fixed),
-                #[inline(always)]
-                |inner, index, heap| $newtype(inner.take(index, heap)),
-                #[inline(always)]
-                |inner, index, heap, target| inner.overwrite(index, heap, &mut target.0),
-            ),
-        );
+);
     )*};
 }
 
 newtypes!(Wrapping: false, Saturating: false, Reverse: false, Fixed: true);
 
-columnar_as!([T: Columnar + Copy] Cell<T> => T: fixed, |this| Ok(this.get()), |value| Some(Cell::new(value)));
+columnar_as!([T: Columnar + Copy] Cell<T> => T: fixed, |this| Ok(this.get()));
 
 #[allow(unused_macros, reason = "a target may have no atomics")]
 macro_rules! atomic {
@@ -59,7 +52,6 @@ columnar!(
         T::gather(rows.clone().map(|range| &range.start), columns, false)?;
         T::gather(rows.map(|range| &range.end), columns, false)
     },
-    |_, _| read::mapped(<(T, T)>::reader(Loan::NONE, false), |(start, end)| start..end),
 );
 
 columnar_rows!(IpAddr, SocketAddr, SocketAddrV4, SocketAddrV6, alloc::ffi::CString);

@@ -1,10 +1,7 @@
 //! Sequences and arrays.
 
 use super::prelude::*;
-use super::text::OnlyIf;
 use crate::columns::gather::CHUNK;
-use crate::columns::read::{ArrayReader, BytesReader, collection, mapped, overwrite_from};
-use crate::raw::Raw;
 use alloc::collections::{LinkedList, VecDeque};
 use alloc::vec::Vec;
 
@@ -83,37 +80,24 @@ columnar!(
     [T: Columnar] Vec<T>,
     T::PLAN.splits,
     |rows, columns, fixed| gather_slices(rows.map(Vec::as_slice), columns, fixed),
-    |loan, fixed| read::vec(T::reader(loan.part(), fixed)),
 );
 
-// Of the slices, only `&[u8]` can be decoded.
 columnar!(
     [T: Columnar] &[T],
     T::PLAN.splits,
     |rows, columns, fixed| gather_slices(rows.copied(), columns, fixed),
-    |loan, _| build(
-        (BytesReader::default(), OnlyIf(loan.is_valid())),
-        #[inline(always)]
-        move |(bytes, _), index, heap| loan.lend(bytes.take(index, heap)),
-        #[inline(always)]
-        move |(bytes, _), index, heap, target| *target = loan.lend(bytes.take(index, heap)),
-    ),
 );
 
 columnar!(
     [T: Columnar] VecDeque<T>,
     T::PLAN.splits,
     |rows, columns, fixed| gather_iterators(rows.map(VecDeque::iter), columns, fixed),
-    |loan, fixed| mapped(read::vec(T::reader(loan.part(), fixed)), Self::from),
 );
 
 columnar!(
     [T: Columnar] LinkedList<T>,
     T::PLAN.splits,
     |rows, columns, fixed| gather_iterators(rows.map(LinkedList::iter), columns, fixed),
-    |_, fixed| collection(T::reader(Loan::NONE, fixed), |count| {
-        count.checked_mul(size_of::<(T, [usize; 2])>())
-    }),
 );
 
 columnar!(
@@ -123,20 +107,4 @@ columnar!(
         let elements = &mut columns.array(N as u32);
         gather_elements(rows.map(<[T; N]>::as_slice), elements, fixed)
     },
-    |loan, fixed| build(
-        ArrayReader::<_, N>(T::reader(loan.part(), fixed)),
-        #[inline(always)]
-        |ArrayReader(elements), index, heap| {
-            if let Some((raw, bytes)) = elements.raw()
-                && let Some(raw) = Raw::array::<N>(Some(raw))
-                && let mut input = packline_wire::Reader::new(&bytes[index * size_of::<Self>()..], false)
-                && let Some(array) = raw.take(input.window())
-            {
-                return array;
-            }
-            core::array::from_fn(|offset| elements.take(index * N + offset, heap))
-        },
-        #[inline(always)]
-        |ArrayReader(elements), index, heap, target| overwrite_from(elements, index * N, heap, target),
-    ),
 );

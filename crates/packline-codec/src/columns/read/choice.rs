@@ -1,191 +1,205 @@
 //! The readers of enums and options.
 
-use crate::columns::layout::{ColumnKind, Counts, Variant};
-use crate::columns::ranges::{Ranges, Ranks};
 use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
-use alloc::vec::Vec;
+use alloc::boxed::Box;
 use core::ops::Range;
-use packline_wire::columns::{Offsets, Run};
+use packline_wire::columns::{Access, ColumnKind, Counts, Offsets, Ranks, Variant};
+
+/// An enum column whose tags are loaded.
+pub struct Tags<'t, 'a> {
+    ranks: &'t Ranks,
+    stored: &'t [Variant<'a>],
+    access: Access,
+}
+
+impl<'t, 'a> Tags<'t, 'a> {
+    /// The wanted values of the variant with `tag`, if there is anything to load.
+    fn cursor(&self, tag: u32) -> Option<Cursor<'t, 'a>> {
+        let at = self.stored.binary_search_by_key(&tag, |variant| variant.tag).ok();
+        Cursor::below(at.map(|at| &self.stored[at].fields), self.ranks.loaded(tag), self.access)
+    }
+}
 
 /// The readers of the variants that have fields, as a tree of pairs.
-pub trait Variants<'de> {
-    /// Opens each on its group among `stored`, and lists its tag and totals.
-    fn open(
-        &mut self,
-        stored: &[Variant<'de>],
-        list: &mut Vec<(u32, Option<Run<'de>>)>,
-    ) -> Option<()>;
+pub trait Variants<'a> {
+    /// As [`Load::SPLITS`].
+    const SPLITS: bool;
 
     /// Loads the values of each that belong to the loaded tags.
-    fn load(&mut self, ranks: &Ranks<'de>, context: &mut Context<'de>) -> Option<()>;
+    fn load(&mut self, tags: &Tags<'_, 'a>, context: &mut Context<'a>) -> Option<()>;
 }
 
-impl<'de> Variants<'de> for () {
-    fn open(&mut self, _: &[Variant<'de>], _: &mut Vec<(u32, Option<Run<'de>>)>) -> Option<()> {
-        Some(())
-    }
+impl<'a> Variants<'a> for () {
+    const SPLITS: bool = true;
 
-    fn load(&mut self, _: &Ranks<'de>, _: &mut Context<'de>) -> Option<()> {
+    #[inline]
+    fn load(&mut self, _: &Tags<'_, 'a>, _: &mut Context<'a>) -> Option<()> {
         Some(())
     }
 }
 
-impl<'de, A: Variants<'de>, B: Variants<'de>> Variants<'de> for (A, B) {
-    fn open(
-        &mut self,
-        stored: &[Variant<'de>],
-        list: &mut Vec<(u32, Option<Run<'de>>)>,
-    ) -> Option<()> {
-        self.0.open(stored, list)?;
-        self.1.open(stored, list)
-    }
+impl<'a, A: Variants<'a>, B: Variants<'a>> Variants<'a> for (A, B) {
+    const SPLITS: bool = A::SPLITS && B::SPLITS;
 
-    fn load(&mut self, ranks: &Ranks<'de>, context: &mut Context<'de>) -> Option<()> {
-        self.0.load(ranks, context)?;
-        self.1.load(ranks, context)
+    fn load(&mut self, tags: &Tags<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        self.0.load(tags, context)?;
+        self.1.load(tags, context)
     }
 }
 
 /// The readers of one variant's fields.
-pub struct VariantReader<R> {
-    /// On the heap, so that an enum of many variants takes little stack.
-    pub fields: alloc::boxed::Box<R>,
+pub struct VariantReader<R, F> {
+    /// Made when the variant first occurs, so that an enum of many takes little stack and time.
+    fields: Option<Box<R>>,
+    make: F,
     tag: u32,
-    /// False if the batch has no columns for it. Then its tag must not occur.
-    is_open: bool,
 }
 
-impl<R> VariantReader<R> {
+impl<R, F: Fn() -> R> VariantReader<R, F> {
     /// For the variant with `tag`.
-    #[inline(never)]
-    pub fn new(tag: u32, fields: impl FnOnce() -> R) -> Self {
-        Self { fields: fields().into(), tag, is_open: false }
+    pub fn new(tag: u32, make: F) -> Self {
+        Self { fields: None, make, tag }
+    }
+
+    /// The readers, once one of the loaded tags is this variant's.
+    #[inline]
+    pub fn fields(&mut self) -> &mut R {
+        self.fields.as_mut().expect("the variant was loaded")
     }
 }
 
-impl<'de, R: Load<'de>> Variants<'de> for VariantReader<R> {
-    #[inline(never)]
-    fn open(
-        &mut self,
-        stored: &[Variant<'de>],
-        list: &mut Vec<(u32, Option<Run<'de>>)>,
-    ) -> Option<()> {
-        let variant =
-            stored.binary_search_by_key(&self.tag, |it| it.tag).ok().map(|at| &stored[at]);
-        let columns = variant.map_or(&[][..], |variant| &variant.fields.columns);
-        self.is_open = Cursor::open(columns, 1, &mut *self.fields).is_some();
-        list.push((self.tag, variant.map(|variant| variant.totals)));
-        (self.is_open || columns.is_empty()).then_some(())
-    }
+impl<'a, R: Load<'a>, F: Fn() -> R> Variants<'a> for VariantReader<R, F> {
+    const SPLITS: bool = R::SPLITS;
 
     #[inline(never)]
-    fn load(&mut self, ranks: &Ranks<'de>, context: &mut Context<'de>) -> Option<()> {
-        match ranks.loaded(self.tag) {
-            indices if indices.is_empty() => Some(()),
-            indices => self.is_open.then(|| self.fields.load(indices, context))?,
-        }
+    fn load(&mut self, tags: &Tags<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        let Some(cursor) = tags.cursor(self.tag) else { return Some(()) };
+        cursor.load_all(&mut **self.fields.get_or_insert_with(|| (self.make)().into()), context)
+    }
+}
+
+/// What a reader knows of an enum.
+pub struct Enum {
+    /// Whether each variant has a body.
+    pub open: bool,
+    /// The tags of all variants.
+    pub tags: &'static [u32],
+    /// Those of the variants that have fields.
+    pub with_fields: &'static [u32],
+}
+
+impl Enum {
+    fn load<'t, 'c: 't, 'a>(
+        &self,
+        ranks: &'t mut Ranks,
+        cursor: &mut Cursor<'c, 'a>,
+    ) -> Option<Tags<'t, 'a>> {
+        let ColumnKind::Enum { open, tags, variants: stored } = cursor.next()? else { return None };
+        ranks.load((tags, stored), self.with_fields, cursor.indices.clone(), cursor.access)?;
+        let has_reader =
+            |it: &Variant<'_>| it.fields.count == 0 || self.with_fields.contains(&it.tag);
+        let are_known = cursor.indices.is_empty() || ranks.are_among(self.tags);
+        (*open == self.open && are_known && stored.iter().all(has_reader)).then_some(Tags {
+            ranks,
+            stored,
+            access: cursor.access,
+        })
     }
 }
 
 /// Reads the tags of an enum, and the fields of its variants.
-pub struct Choice<'de, V, F> {
+pub struct Choice<V> {
     /// The loaded tags.
-    pub ranks: Ranks<'de>,
+    pub ranks: Ranks,
     /// A tree of [`VariantReader`]s.
     pub variants: V,
-    open: bool,
-    is_known: F,
+    of: &'static Enum,
 }
 
-impl<V, F: Fn(u32) -> bool> Choice<'_, V, F> {
-    /// For an enum that is `open` or not.
-    pub fn new(open: bool, is_known: F, variants: V) -> Self {
-        Self { ranks: Ranks::default(), variants, open, is_known }
+impl<V> Choice<V> {
+    /// For that enum.
+    pub fn new(of: &'static Enum, variants: V) -> Self {
+        Self { ranks: Ranks::default(), variants, of }
     }
 }
 
-impl<'de, V: Variants<'de>, F: Fn(u32) -> bool> Load<'de> for Choice<'de, V, F> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        let ColumnKind::Enum { open, tags, variants } = cursor.next()? else { return None };
-        let mut list = Vec::new();
-        self.variants.open(variants, &mut list)?;
-        let matched = list.iter().filter(|(_, totals)| totals.is_some()).count();
-        self.ranks = Ranks::new(*tags, list.into_iter());
-        (*open == self.open && matched == variants.len()).then_some(())
+impl<'a, V: Variants<'a>> Load<'a> for Choice<V> {
+    const SPLITS: bool = V::SPLITS;
+
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        self.variants.load(&self.of.load(&mut self.ranks, cursor)?, context)
     }
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.ranks.load(indices)?;
-        self.ranks.tags().fold(true, |all, tag| all & (self.is_known)(tag)).then_some(())?;
-        self.variants.load(&self.ranks, context)
+    #[inline]
+    fn holds(&self, count: usize) -> bool {
+        self.ranks.holds(count)
     }
 }
 
-/// Reads an `Option`. Its tags are counts of 0 or 1, which are summed faster than they are ranked.
-pub(crate) struct OptionReader<'de, R> {
-    tags: Run<'de>,
-    /// Absent if the batch has no variant for `Some`.
-    ranges: Option<Ranges<'de>>,
-    offsets: Offsets,
-    /// The index of the next `Some`, where no totals tell.
-    next: usize,
-    some: R,
-    is_open: bool,
-}
-
-impl<R> OptionReader<'_, R> {
-    pub(crate) fn new(some: R) -> Self {
-        let (tags, offsets) = Default::default();
-        Self { tags, ranges: None, offsets, next: 0, some, is_open: false }
-    }
-}
-
-impl<'de, R: Load<'de>> Load<'de> for OptionReader<'de, R> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        let ColumnKind::Enum { open: false, tags, variants } = cursor.next()? else { return None };
-        let columns = match &variants[..] {
-            [] => &[][..],
+impl<'c, 'a> Cursor<'c, 'a> {
+    /// Takes the column of an `Option`, whose tags are counts of 0 or 1: they are summed faster than
+    /// they are ranked. Gives the columns of its values, and which of them are wanted.
+    pub fn option(&mut self, offsets: &mut Offsets) -> Option<Option<Self>> {
+        let ColumnKind::Enum { open: false, tags, variants } = self.next()? else { return None };
+        let (counts, group) = match &variants[..] {
+            [] => (None, None),
             [Variant { tag: 1, totals, fields }] => {
-                self.ranges = Some(Ranges::new(Counts { counts: *tags, totals: *totals }));
-                &fields.columns
+                (Some(Counts { counts: *tags, totals: *totals }), Some(fields))
             }
             _ => return None,
         };
-        (self.tags, self.is_open) = (*tags, Cursor::open(columns, 1, &mut self.some).is_some());
-        (self.is_open || columns.is_empty()).then_some(())
-    }
-
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        let (present, largest) = match &mut self.ranges {
-            Some(ranges) => ranges.load(indices, &mut self.offsets)?,
-            None if indices.end <= self.tags.count() => {
-                let largest = self.offsets.load(&self.tags, indices)?;
-                (self.next..self.next + self.offsets.total(), largest)
+        let indices = self.indices.clone();
+        (indices.end <= tags.count()).then_some(())?;
+        let (present, largest) = match (counts, self.access) {
+            (_, Access::Kinds) => (0..0, 0),
+            (counts, Access::One) => {
+                let tag = tags.get(indices.start) as u32;
+                offsets.set_single(tag);
+                (counts.map_or(Some(0..tag as usize), |it| it.range(indices.start))?, tag)
             }
-            None => return None,
+            (Some(counts), _) => counts.load(indices, offsets)?,
+            // The values have no columns, so any indices will do.
+            (None, _) => offsets.load(tags, indices).map(|most| (0..offsets.total(), most))?,
         };
-        self.next = present.end;
-        match largest {
-            0 => Some(()),
-            1 if self.is_open => self.some.load(present, context),
-            _ => None,
-        }
+        (largest <= 1).then(|| Self::below(group, present, self.access))
+    }
+}
+
+/// Reads an `Option`.
+pub(crate) struct OptionReader<R> {
+    offsets: Offsets,
+    some: R,
+}
+
+impl<R> OptionReader<R> {
+    pub(crate) fn new(some: R) -> Self {
+        Self { offsets: Offsets::default(), some }
+    }
+}
+
+impl<'a, R: Load<'a>> Load<'a> for OptionReader<R> {
+    const SPLITS: bool = R::SPLITS;
+
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        cursor
+            .option(&mut self.offsets)?
+            .map_or(Some(()), |it| it.load_all(&mut self.some, context))
     }
 
-    #[inline(always)]
+    #[inline]
     fn holds(&self, count: usize) -> bool {
         self.offsets.holds(count)
     }
 }
 
-impl<'de, T, R: Reader<'de, T>> Reader<'de, Option<T>> for OptionReader<'de, R> {
-    #[inline(always)]
+impl<'a, T, R: Reader<'a, T>> Reader<'a, Option<T>> for OptionReader<R> {
+    #[inline]
     fn take(&mut self, index: usize, heap: &mut Heap) -> Option<T> {
         let Range { start, end } = self.offsets.range(index);
         if start == end { None } else { Some(self.some.take(start, heap)) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut Option<T>) {
         let Range { start, end } = self.offsets.range(index);
         match target {

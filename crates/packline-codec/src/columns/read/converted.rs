@@ -2,7 +2,7 @@
 
 use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use alloc::vec::Vec;
-use core::{marker::PhantomData, ops::Range};
+use core::marker::PhantomData;
 
 /// Values that are built already, and wait to be taken.
 pub(super) struct Ready<T>(Vec<Option<T>>);
@@ -23,7 +23,7 @@ impl<T> Ready<T> {
         (0..count).try_for_each(|index| make(index).map(|value| self.0.push(Some(value))))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn take(&mut self, index: usize) -> T {
         self.0[index].take().expect("each value is taken once")
     }
@@ -43,38 +43,32 @@ impl<R, F, Form, T> Converted<R, F, Form, T> {
 }
 
 /// The reader of a type that `convert` makes from another's values.
-pub fn converted<'de, Form, T>(
-    reader: impl Reader<'de, Form>,
+pub fn converted<'a, Form, T>(
+    reader: impl Reader<'a, Form>,
     convert: impl Fn(Form) -> Option<T>,
-) -> impl Reader<'de, T> {
+) -> impl Reader<'a, T> {
     Converted::new(reader, convert)
 }
 
-impl<'de, R: Reader<'de, Form>, F: Fn(Form) -> Option<T>, Form, T> Load<'de>
+impl<'a, R: Reader<'a, Form>, F: Fn(Form) -> Option<T>, Form, T> Load<'a>
     for Converted<R, F, Form, T>
 {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        // The fields of the form are not those of a `T`.
-        let wanted = cursor.wanted.take();
-        self.reader.open(cursor).filter(|()| size_of::<T>() <= LARGEST_VALUE)?;
-        cursor.wanted = wanted;
-        Some(())
-    }
+    const SPLITS: bool = R::SPLITS;
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.reader.load(indices.clone(), context)?;
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        self.reader.load(cursor, context).filter(|()| size_of::<T>() <= LARGEST_VALUE)?;
         let heap = &mut Heap::default();
-        self.ready.fill(indices.len(), |index| {
+        self.ready.fill(cursor.indices.len(), |index| {
             let form = self.reader.take(index, heap);
             if heap.has_failed { None } else { (self.convert)(form) }
         })
     }
 }
 
-impl<'de, R: Reader<'de, Form>, F: Fn(Form) -> Option<T>, Form, T> Reader<'de, T>
+impl<'a, R: Reader<'a, Form>, F: Fn(Form) -> Option<T>, Form, T> Reader<'a, T>
     for Converted<R, F, Form, T>
 {
-    #[inline(always)]
+    #[inline]
     fn take(&mut self, index: usize, _: &mut Heap) -> T {
         self.ready.take(index)
     }

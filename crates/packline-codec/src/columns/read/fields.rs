@@ -1,8 +1,19 @@
 //! The readers of what a struct adds to its fields: a version, and the versions of each field.
 
-use crate::columns::layout::ColumnKind;
-use crate::columns::reader::{Context, Cursor, Found, Heap, Load, Reader};
-use core::ops::Range;
+use crate::columns::reader::{Context, Cursor, Heap, Load, Reader, Search};
+use packline_wire::columns::ColumnKind;
+
+/// What a reader knows of a versioned struct.
+pub struct Versions {
+    /// Its own version.
+    pub own: u32,
+    /// Whether its `upgrade` may fail, which only the row decoder can report.
+    pub upgrade_can_fail: bool,
+    /// The places of the fields that its `upgrade` may change.
+    pub touched: &'static [usize],
+    /// Whether it keeps the fields of a newer version, which only the row decoder can.
+    pub keeps_unknown: bool,
+}
 
 /// Reads the fields of a versioned struct.
 pub struct VersionedReader<R> {
@@ -10,52 +21,55 @@ pub struct VersionedReader<R> {
     pub fields: R,
     /// The version in the batch.
     pub version: u32,
-    own_version: u32,
-    upgrade: Upgrade,
-}
-
-/// What a struct does after it has read an older version.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Upgrade {
-    /// Nothing.
-    None,
-    /// It may change its fields.
-    Infallible,
-    /// It may also fail, which only the row decoder can report.
-    Fallible,
+    of: &'static Versions,
 }
 
 impl<R> VersionedReader<R> {
-    /// For a struct at `own_version`.
-    pub fn new(own_version: u32, upgrade: Upgrade, fields: R) -> Self {
-        Self { fields, version: own_version, own_version, upgrade }
+    /// For that struct.
+    pub fn new(of: &'static Versions, fields: R) -> Self {
+        Self { fields, version: of.own, of }
+    }
+
+    /// Takes its column, and has `read` take those inside.
+    #[inline]
+    fn enter<'c, 'a>(
+        &mut self,
+        cursor: &mut Cursor<'c, 'a>,
+        read: impl FnOnce(&mut R, &mut Cursor<'c, 'a>) -> Option<()>,
+    ) -> Option<()> {
+        let &ColumnKind::Versioned(version @ 1.., ref group) = cursor.next()? else { return None };
+        let mut inside = Cursor { columns: &group.columns, version, ..cursor.clone() };
+        self.version = version;
+        read(&mut self.fields, &mut inside)?;
+        // The columns that a newer version has added are not looked at.
+        (inside.columns.is_empty() || version > self.of.own).then_some(())
     }
 }
 
-impl<'de, R: Load<'de>> Load<'de> for VersionedReader<R> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        let &ColumnKind::Versioned(version, ref group) = cursor.next()? else { return None };
-        let mut inside = Cursor { columns: &group.columns, version, ..*cursor };
-        self.version = version;
-        // One field's columns do not show what an upgrade makes of it.
-        let needs_rows = self.upgrade == Upgrade::Fallible
-            || self.upgrade != Upgrade::None && cursor.wanted.is_some();
-        if version == 0 || version < self.own_version && needs_rows {
-            return None;
-        }
-        self.fields.open(&mut inside)?;
-        cursor.found = inside.found;
-        // The columns that a newer version has added are not looked at.
-        (inside.columns.is_empty() || version > self.own_version).then_some(())
+impl<'a, R: Load<'a>> Load<'a> for VersionedReader<R> {
+    const SPLITS: bool = R::SPLITS;
+
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        self.enter(cursor, |fields, inside| fields.load(inside, context))?;
+        let needs_rows = self.version < self.of.own && self.of.upgrade_can_fail
+            || self.version > self.of.own && self.of.keeps_unknown;
+        (!needs_rows || cursor.indices.is_empty()).then_some(())
     }
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.fields.load(indices, context)
-    }
-
-    #[inline(always)]
+    #[inline]
     fn holds(&self, count: usize) -> bool {
         self.fields.holds(count)
+    }
+
+    fn search<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c, 'a>,
+        context: &mut Context<'a>,
+        search: &mut Search<'c, 'a>,
+    ) -> Option<()> {
+        self.enter(cursor, |fields, inside| fields.search(inside, context, search))?;
+        // One field's columns do not show what an upgrade makes of it.
+        (self.version >= self.of.own || !self.of.touched.contains(&search.wanted)).then_some(())
     }
 }
 
@@ -66,7 +80,6 @@ pub struct SlotReader<R, F> {
     /// The versions at which it has a slot, and the one from which that holds no value.
     slots: (u32, Option<u32>),
     retired: Option<u32>,
-    has_slot: bool,
     has_value: bool,
 }
 
@@ -79,94 +92,43 @@ impl<R, F> SlotReader<R, F> {
         retired: Option<u32>,
         removed: Option<u32>,
     ) -> Self {
-        Self {
-            reader,
-            default,
-            slots: (since, removed),
-            retired,
-            has_slot: false,
-            has_value: false,
-        }
+        Self { reader, default, slots: (since, removed), retired, has_value: false }
     }
 }
 
-impl<'de, R: Load<'de>, F> Load<'de> for SlotReader<R, F> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
+impl<'a, R: Load<'a>, F> Load<'a> for SlotReader<R, F> {
+    const SPLITS: bool = R::SPLITS;
+
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
         let is_before = |end: Option<u32>| end.is_none_or(|end| cursor.version < end);
-        self.has_slot = self.slots.0 <= cursor.version && is_before(self.slots.1);
-        self.has_value = self.has_slot && is_before(self.retired);
-        if self.has_slot {
-            self.reader.open(cursor)?;
-        }
-        cursor.has_value = self.has_value;
-        Some(())
+        let has_slot = self.slots.0 <= cursor.version && is_before(self.slots.1);
+        self.has_value = has_slot && is_before(self.retired);
+        if has_slot { self.reader.load(cursor, context) } else { Some(()) }
     }
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        if self.has_slot { self.reader.load(indices, context) } else { Some(()) }
+    fn search<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c, 'a>,
+        context: &mut Context<'a>,
+        search: &mut Search<'c, 'a>,
+    ) -> Option<()> {
+        let before = cursor.columns;
+        self.load(cursor, context).map(|()| search.pass(self.has_value.then_some(before), cursor))
     }
 }
 
-impl<'de, T, R: Reader<'de, T>, F: Fn() -> T> Reader<'de, T> for SlotReader<R, F> {
-    #[inline(always)]
+impl<'a, T, R: Reader<'a, T>, F: Fn() -> T> Reader<'a, T> for SlotReader<R, F> {
+    #[inline]
     fn take(&mut self, index: usize, heap: &mut Heap) -> T {
         if self.has_value { self.reader.take(index, heap) } else { (self.default)() }
     }
 
-    #[inline(always)]
+    #[inline]
     fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
         if self.has_value {
             self.reader.overwrite(index, heap, target)
         } else {
             *target = (self.default)()
         }
-    }
-}
-
-/// The reader of a struct's field at `index`, which tells a cursor that looks for it where it is.
-#[inline(always)]
-pub fn marked<'de, T>(index: usize, reader: impl Reader<'de, T>) -> impl Reader<'de, T> {
-    Marked { index, reader }
-}
-
-struct Marked<R> {
-    index: usize,
-    reader: R,
-}
-
-impl<'de, R: Load<'de>> Load<'de> for Marked<R> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        // The fields inside this one belong to other structs.
-        let (before, wanted) = (cursor.columns, cursor.wanted.take());
-        cursor.has_value = true;
-        self.reader.open(cursor)?;
-        if wanted == Some(self.index) {
-            let columns = &before[..before.len() - cursor.columns.len()];
-            cursor.found =
-                Some(Found { columns, version: cursor.version, has_value: cursor.has_value });
-        }
-        cursor.wanted = wanted;
-        Some(())
-    }
-
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.reader.load(indices, context)
-    }
-
-    #[inline(always)]
-    fn holds(&self, count: usize) -> bool {
-        self.reader.holds(count)
-    }
-}
-
-impl<'de, T, R: Reader<'de, T>> Reader<'de, T> for Marked<R> {
-    #[inline(always)]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> T {
-        self.reader.take(index, heap)
-    }
-
-    #[inline(always)]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
-        self.reader.overwrite(index, heap, target);
     }
 }

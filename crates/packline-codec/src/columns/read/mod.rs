@@ -8,23 +8,19 @@ mod choice;
 mod converted;
 mod fields;
 mod numbers;
+mod parts;
 mod rows;
 mod sequence;
 mod text;
 
-pub use super::reader::NoReader;
-pub(crate) use super::reader::mapped;
-pub use super::reader::{
-    Context, Cursor, Found, Heap, Load, Reader, build, extend_from, overwrite_from,
-};
 pub(super) use choice::OptionReader;
-pub use choice::{Choice, VariantReader};
+pub use choice::{Choice, Enum, VariantReader};
 pub use converted::converted;
-pub use fields::{SlotReader, Upgrade, VersionedReader, marked};
-pub(super) use numbers::NumberReader;
-pub use rows::RowsReader;
-pub(super) use rows::{ReadRow, RowsUnlessSplit};
+pub use fields::{SlotReader, VersionedReader, Versions};
+pub(super) use numbers::{NumberReader, Numeric};
+pub use parts::{NoReader, build, mapped};
+pub use rows::{RowsReader, or_rows};
 pub(crate) use sequence::collection;
 pub(super) use sequence::{ArrayReader, BytesReader, PointerReader, vec};
-pub(super) use text::TextReader;
 pub(crate) use text::text;
+pub(super) use text::{StrReader, StringReader};

@@ -1,109 +1,115 @@
 //! The reader of a column of row bytes.
 
 use super::converted::Ready;
-use crate::Result;
-use crate::columns::layout::ColumnKind;
-use crate::columns::ranges::Ranges;
 use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use crate::columns::source::CopiedSource;
-use core::ops::Range;
-use packline_wire::columns::Offsets;
+use crate::{Deserialize, Result};
+use packline_wire::columns::{Access, ColumnKind, Offsets};
 
-/// Decodes one value, which cannot borrow.
-pub(crate) type ReadRow<T> = fn(&mut Context<'_>) -> Result<T>;
-
-/// Decodes each value of a rows column.
-pub struct RowsReader<'de, T> {
-    read: Option<ReadRow<T>>,
-    ranges: Ranges<'de>,
-    bytes: &'de [u8],
+/// Decodes each value of a rows column. None can borrow.
+pub struct RowsReader<T> {
+    read: fn(&mut Context<'_>) -> Result<T>,
     offsets: Offsets,
     ready: Ready<T>,
 }
 
-impl<T> RowsReader<'_, T> {
-    /// Without `read`, it does not open.
-    pub fn new(read: Option<ReadRow<T>>) -> Self {
-        let (ranges, offsets) = Default::default();
-        Self { read, ranges, bytes: &[], offsets, ready: Ready::new() }
-    }
-}
-
-impl<'de, T> Load<'de> for RowsReader<'de, T> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        let &ColumnKind::Rows(counts, bytes) = cursor.next()? else { return None };
-        (self.ranges, self.bytes) = (Ranges::new(counts), bytes);
-        self.read.filter(|_| size_of::<T>() <= LARGEST_VALUE)?;
-        // The column may hold more or fewer fields than a `T`. Who reads only the columns after it
-        // would not notice, and would take them for those of other fields.
-        let Some(budget) = cursor.trial else { return Some(()) };
-        self.load(0..1, &mut budget.decoder(CopiedSource::stored(&[])))
+impl<T> RowsReader<T> {
+    /// For values that `read` decodes.
+    pub fn new(read: fn(&mut Context<'_>) -> Result<T>) -> Self {
+        Self { read, offsets: Offsets::default(), ready: Ready::new() }
     }
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        let (range, _) = self.ranges.load(indices.clone(), &mut self.offsets)?;
-        let (bytes, read) = (self.bytes.get(range)?, self.read?);
-        self.ready.fill(indices.len(), |index| {
-            let row = &bytes[self.offsets.range(index)];
-            context.source = CopiedSource::stored(row);
-            read(context).ok().filter(|_| context.position() == row.len())
+    /// For values that their type decodes.
+    #[inline]
+    pub fn of_type<'de>(fixed: bool) -> Self
+    where
+        T: Deserialize<'de>,
+    {
+        Self::new(match fixed {
+            true => |decoder| decoder.read_as::<T, true>(),
+            false => |decoder| decoder.read_as::<T, false>(),
         })
     }
 }
 
-impl<'de, T> Reader<'de, T> for RowsReader<'de, T> {
-    #[inline(always)]
+impl<'a, T> Load<'a> for RowsReader<T> {
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        let ColumnKind::Rows(counts, bytes) = cursor.next()? else { return None };
+        (size_of::<T>() <= LARGEST_VALUE).then_some(())?;
+        // The column may hold more or fewer fields than a `T`. A reader of only the columns after it
+        // would take them for those of other fields, so it tries the first value.
+        let first = Cursor::new(&[], 0..1, Access::One);
+        let cursor = if cursor.access == Access::Kinds { &first } else { &*cursor };
+        let bytes = bytes.get(cursor.items(counts, &mut self.offsets)?)?;
+        self.ready.fill(cursor.indices.len(), |index| {
+            let row = &bytes[self.offsets.range(index)];
+            context.source = CopiedSource::stored(row);
+            (self.read)(context).ok().filter(|_| context.position() == row.len())
+        })
+    }
+}
+
+impl<T> Reader<'_, T> for RowsReader<T> {
+    #[inline]
     fn take(&mut self, index: usize, _: &mut Heap) -> T {
         self.ready.take(index)
     }
 }
 
-/// The type's own reader if it splits, and else that of its row bytes. It has both, so that the
-/// choice costs nothing at run time.
-pub(crate) struct RowsUnlessSplit<'de, T, R> {
-    pub(crate) own: R,
-    pub(crate) rows: RowsReader<'de, T>,
+/// The reader `own` if its type splits, and else that of its row bytes, which `rows` makes.
+#[inline]
+pub fn or_rows<'a, T, R: Reader<'a, T>>(
+    own: R,
+    rows: impl FnOnce() -> RowsReader<T>,
+) -> impl Reader<'a, T> {
+    OrRows { own, rows: if const { R::SPLITS } { None } else { Some(rows().into()) } }
 }
 
-impl<'de, T: crate::columns::columnar::Columnar, R: Load<'de>> Load<'de>
-    for RowsUnlessSplit<'de, T, R>
-{
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        if const { T::PLAN.splits } { self.own.open(cursor) } else { self.rows.open(cursor) }
-    }
+/// The choice is a constant, and costs nothing at run time.
+struct OrRows<T, R> {
+    own: R,
+    rows: Option<alloc::boxed::Box<RowsReader<T>>>,
+}
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        if const { T::PLAN.splits } {
-            self.own.load(indices, context)
+impl<T, R> OrRows<T, R> {
+    fn rows(&mut self) -> &mut RowsReader<T> {
+        self.rows.as_mut().expect("the type does not split")
+    }
+}
+
+impl<'a, T, R: Load<'a>> Load<'a> for OrRows<T, R> {
+    #[inline]
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        if const { R::SPLITS } {
+            self.own.load(cursor, context)
         } else {
-            self.rows.load(indices, context)
+            self.rows().load(cursor, context)
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn holds(&self, count: usize) -> bool {
-        !const { T::PLAN.splits } || self.own.holds(count)
+        !R::SPLITS || self.own.holds(count)
     }
 }
 
-impl<'de, T: crate::columns::columnar::Columnar, R: Reader<'de, T>> Reader<'de, T>
-    for RowsUnlessSplit<'de, T, R>
-{
-    #[inline(always)]
+impl<'a, T, R: Reader<'a, T>> Reader<'a, T> for OrRows<T, R> {
+    #[inline]
     fn take(&mut self, index: usize, heap: &mut Heap) -> T {
-        if const { T::PLAN.splits } {
-            self.own.take(index, heap)
-        } else {
-            self.rows.take(index, heap)
-        }
+        if const { R::SPLITS } { self.own.take(index, heap) } else { self.rows().take(index, heap) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
-        if const { T::PLAN.splits } {
+        if const { R::SPLITS } {
             self.own.overwrite(index, heap, target);
         } else {
-            self.rows.overwrite(index, heap, target);
+            *target = self.take(index, heap);
         }
+    }
+
+    #[inline]
+    fn raw(&self) -> Option<(crate::raw::Raw<T>, &[u8])> {
+        self.own.raw()
     }
 }

@@ -1,88 +1,109 @@
 //! The readers of collections, arrays and pointers.
 
-use crate::columns::layout::ColumnKind;
-use crate::columns::ranges::Ranges;
-use crate::columns::reader::{
-    Context, Cursor, Heap, Load, Reader, build, extend_from, overwrite_from,
-};
+use super::parts::build;
+use crate::columns::reader::{Context, Cursor, Heap, Input, Load, Reader};
+use crate::columns::reader::{extend_from, overwrite_from};
 use alloc::vec::Vec;
 use core::ops::Range;
-use packline_wire::columns::Offsets;
+use packline_wire::columns::{Access, ColumnKind, Counts, Offsets};
 use packline_wire::heap;
 
 /// The heap that a collection of this many items holds. `None` if it cannot have that many.
 pub(crate) type HeapSize = fn(usize) -> Option<usize>;
 
-struct SequenceReader<'de, R> {
-    ranges: Ranges<'de>,
+impl Cursor<'_, '_> {
+    /// Sums the wanted `counts` into `offsets`, and gives all their items.
+    pub(super) fn items(&self, counts: &Counts<'_>, offsets: &mut Offsets) -> Option<Range<usize>> {
+        match self.access {
+            Access::Kinds => Some(0..0),
+            Access::One => {
+                counts.range(self.indices.start).inspect(|it| offsets.set_single(it.len() as u32))
+            }
+            _ => Some(counts.load(self.indices.clone(), offsets)?.0),
+        }
+    }
+}
+
+/// All of a sequence's reader that does not depend on its elements' type.
+struct Lengths {
     offsets: Offsets,
-    elements: R,
     element_size: usize,
     /// Without it, a collection holds just its elements.
     heap_size: Option<HeapSize>,
 }
 
-impl<R> SequenceReader<'_, R> {
-    fn new<T>(elements: R, heap_size: Option<HeapSize>) -> Self {
-        let (ranges, offsets) = Default::default();
-        Self { ranges, offsets, elements, element_size: size_of::<T>(), heap_size }
-    }
-}
-
-impl<'de, R: Load<'de>> Load<'de> for SequenceReader<'de, R> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
+impl Lengths {
+    /// Takes the column, charges for its collections, and gives the columns of their elements.
+    fn load<'c, 'a>(
+        &mut self,
+        cursor: &mut Cursor<'c, 'a>,
+        context: &mut Context<'a>,
+    ) -> Option<Option<Cursor<'c, 'a>>> {
         let ColumnKind::Sequence(counts, group) = cursor.next()? else { return None };
-        self.ranges = Ranges::new(*counts);
-        Cursor::open_group(group, &mut self.elements)
-    }
-
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        let (elements, _) = self.ranges.load(indices.clone(), &mut self.offsets)?;
+        let elements = cursor.items(counts, &mut self.offsets)?;
         match self.heap_size {
             None => context.charge(elements.len(), self.element_size, 0).ok()?,
-            Some(heap_size) => (0..indices.len()).try_for_each(|index| {
+            Some(heap_size) => (0..cursor.indices.len()).try_for_each(|index| {
                 context.charge(1, heap_size(self.offsets.range(index).len())?, 0).ok()
             })?,
         }
-        load_nested(&mut self.elements, elements, self.element_size, context)
-    }
-
-    #[inline(always)]
-    fn holds(&self, count: usize) -> bool {
-        self.offsets.holds(count)
+        Some(Cursor::below(Some(group), elements, cursor.element_access()))
     }
 }
 
-fn load_nested<'de>(
-    reader: &mut impl Load<'de>,
-    indices: Range<usize>,
+struct SequenceReader<R> {
+    lengths: Lengths,
+    elements: R,
+}
+
+impl<R> SequenceReader<R> {
+    fn new<T>(elements: R, heap_size: Option<HeapSize>) -> Self {
+        let (offsets, element_size) = (Offsets::default(), size_of::<T>());
+        Self { lengths: Lengths { offsets, element_size, heap_size }, elements }
+    }
+}
+
+impl<'a, R: Load<'a>> Load<'a> for SequenceReader<R> {
+    const SPLITS: bool = R::SPLITS;
+
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        let elements = self.lengths.load(cursor, context)?;
+        nested(self.lengths.element_size, context, |context| {
+            elements.map_or(Some(()), |it| it.load_all(&mut self.elements, context))
+        })
+    }
+
+    #[inline]
+    fn holds(&self, count: usize) -> bool {
+        self.lengths.offsets.holds(count)
+    }
+}
+
+/// Runs `load` one level deeper, for items of `size` bytes.
+#[inline]
+fn nested<'a>(
     size: usize,
-    context: &mut Context<'de>,
+    context: &mut Context<'a>,
+    load: impl FnOnce(&mut Context<'a>) -> Option<()>,
 ) -> Option<()> {
     context.limits.enter(size).ok()?;
-    if !indices.is_empty() {
-        reader.load(indices, context)?;
-    }
-    context.limits.leave(size);
-    Some(())
+    load(context).map(|()| context.limits.leave(size))
 }
 
 /// The reader of a `Vec`.
-pub(crate) fn vec<'de, T, R: Reader<'de, T>>(elements: R) -> impl Reader<'de, Vec<T>> {
+pub(crate) fn vec<'a, T, R: Reader<'a, T>>(elements: R) -> impl Reader<'a, Vec<T>> {
     build(
         SequenceReader::new::<T>(elements, None),
-        #[inline(always)]
         |reader, index, heap| {
-            let indices = reader.offsets.range(index);
+            let indices = reader.lengths.offsets.range(index);
             let Some(mut items) = heap.note(heap::vec(indices.len())) else { return Vec::new() };
             if items.capacity() > 0 {
                 extend_from(&mut reader.elements, indices, heap, &mut items);
             }
             items
         },
-        #[inline(always)]
         |reader, index, heap, items| {
-            let indices = reader.offsets.range(index);
+            let indices = reader.lengths.offsets.range(index);
             items.truncate(if core::mem::needs_drop::<T>() { indices.len() } else { 0 });
             overwrite_from(&mut reader.elements, indices.start, heap, items);
             let rest = indices.start + items.len()..indices.end;
@@ -96,12 +117,12 @@ pub(crate) fn vec<'de, T, R: Reader<'de, T>>(elements: R) -> impl Reader<'de, Ve
 }
 
 /// The reader of any other collection.
-pub(crate) fn collection<'de, C: FromIterator<T>, T, R: Reader<'de, T>>(
+pub(crate) fn collection<'a, C: FromIterator<T>, T, R: Reader<'a, T>>(
     elements: R,
     heap_size: HeapSize,
-) -> impl Reader<'de, C> {
-    let take = |reader: &mut SequenceReader<'de, R>, index, heap: &mut Heap| {
-        reader.offsets.range(index).map(|index| reader.elements.take(index, heap)).collect()
+) -> impl Reader<'a, C> {
+    let take = |reader: &mut SequenceReader<R>, index, heap: &mut Heap| {
+        reader.lengths.offsets.range(index).map(|index| reader.elements.take(index, heap)).collect()
     };
     build(
         SequenceReader::new::<T>(elements, Some(heap_size)),
@@ -112,31 +133,38 @@ pub(crate) fn collection<'de, C: FromIterator<T>, T, R: Reader<'de, T>>(
     )
 }
 
+/// `part`, which lies in a batch, for as long as its `input` lives.
+#[inline]
+pub(super) fn borrow<'de>(input: Input<'de>, part: &[u8]) -> Option<&'de [u8]> {
+    let start = part.as_ptr().addr().wrapping_sub(input?.as_ptr().addr());
+    if part.is_empty() { Some(&[]) } else { input?.get(start..)?.get(..part.len()) }
+}
+
 /// Reads byte strings where they lie.
-#[derive(Default)]
 pub(crate) struct BytesReader<'de> {
-    ranges: Ranges<'de>,
+    input: Input<'de>,
     offsets: Offsets,
-    bytes: &'de [u8],
     loaded: &'de [u8],
 }
 
-impl<'de> Load<'de> for BytesReader<'de> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        let ColumnKind::Sequence(counts, group) = cursor.next()? else { return None };
-        (self.ranges, self.bytes) = (Ranges::new(*counts), group.bytes()?);
-        Some(())
-    }
-
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        self.loaded = self.bytes.get(self.ranges.load(indices, &mut self.offsets)?.0)?;
-        load_nested(&mut (), 0..0, 1, context)
+impl<'de> BytesReader<'de> {
+    pub(crate) fn new(input: Input<'de>) -> Self {
+        Self { input, offsets: Offsets::default(), loaded: &[] }
     }
 }
 
-impl<'de> Reader<'de, &'de [u8]> for BytesReader<'de> {
-    #[inline(always)]
-    fn take(&mut self, index: usize, _: &mut Heap) -> &'de [u8] {
+impl<'a> Load<'a> for BytesReader<'_> {
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        let ColumnKind::Sequence(counts, group) = cursor.next()? else { return None };
+        let bytes = borrow(self.input, group.bytes()?)?;
+        self.loaded = bytes.get(cursor.items(counts, &mut self.offsets)?)?;
+        nested(1, context, |_| Some(()))
+    }
+}
+
+impl<'de: 'b, 'b> Reader<'_, &'b [u8]> for BytesReader<'de> {
+    #[inline]
+    fn take(&mut self, index: usize, _: &mut Heap) -> &'b [u8] {
         &self.loaded[self.offsets.range(index)]
     }
 }
@@ -144,20 +172,14 @@ impl<'de> Reader<'de, &'de [u8]> for BytesReader<'de> {
 /// Reads the elements of arrays of `N`.
 pub(crate) struct ArrayReader<R, const N: usize>(pub(crate) R);
 
-impl<'de, R: Load<'de>, const N: usize> Load<'de> for ArrayReader<R, N> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        match cursor.next()? {
-            ColumnKind::Array(len, group) if *len == N => Cursor::open_group(group, &mut self.0),
-            _ => None,
-        }
-    }
+impl<'a, R: Load<'a>, const N: usize> Load<'a> for ArrayReader<R, N> {
+    const SPLITS: bool = R::SPLITS && N <= u32::MAX as usize;
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        if N == 0 {
-            Some(())
-        } else {
-            self.0.load(indices.start * N..indices.end.checked_mul(N)?, context)
-        }
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        let ColumnKind::Array(len, group) = cursor.next()? else { return None };
+        let end = cursor.indices.end.checked_mul(N).filter(|_| *len == N)?;
+        let elements = (Some(group), cursor.indices.start * N..end, cursor.element_access());
+        Cursor::load_below(elements, &mut self.0, context)
     }
 }
 
@@ -171,16 +193,14 @@ pub(crate) struct PointerReader<R> {
     pub(crate) nests: bool,
 }
 
-impl<'de, R: Load<'de>> Load<'de> for PointerReader<R> {
-    fn open(&mut self, cursor: &mut Cursor<'_, 'de>) -> Option<()> {
-        self.reader.open(cursor)
-    }
+impl<'a, R: Load<'a>> Load<'a> for PointerReader<R> {
+    const SPLITS: bool = R::SPLITS;
 
-    fn load(&mut self, indices: Range<usize>, context: &mut Context<'de>) -> Option<()> {
-        context.charge(indices.len(), self.size + self.header, 0).ok()?;
+    fn load(&mut self, cursor: &mut Cursor<'_, 'a>, context: &mut Context<'a>) -> Option<()> {
+        context.charge(cursor.indices.len(), self.size + self.header, 0).ok()?;
         match self.nests {
-            true => load_nested(&mut self.reader, indices, self.size, context),
-            false => self.reader.load(indices, context),
+            true => nested(self.size, context, |context| self.reader.load(cursor, context)),
+            false => self.reader.load(cursor, context),
         }
     }
 }

@@ -12,4 +12,4 @@ pub use kinds::{Container, Sequence, StandsFor, Viewable};
 pub use member::{Member, Seek, Slot, needs_upgrade};
 pub use path::{FieldPath, Locate};
 pub(super) use path::{Inner, Item};
-pub(super) use visit::{Visit, non_borrowing};
+pub(crate) use visit::{Visit, non_borrowing};

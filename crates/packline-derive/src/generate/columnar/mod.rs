@@ -12,19 +12,11 @@ use quote::quote;
 pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
     let mut generics = bounds::columnar(model, |field| storage(model, field) == Storage::Own);
     converted::require(&mut generics, model);
-    let is_converted = model.is_stand_in || model.read_from.is_some();
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
-    let implement = |name_of_trait: TokenStream, items: TokenStream| {
-        quote! {
-            #[automatically_derived]
-            impl #impl_generics #name_of_trait for #name #type_generics #where_clause { #items }
-        }
-    };
     let splits = if model.is_stand_in { converted::splits(model) } else { splits(model) };
     let items = splits.as_ref().map(|splits| {
         let gather = if model.is_stand_in { converted::gather(model) } else { gather::body(model) };
-        let reader = if is_converted { converted::reader(model) } else { reader::body(model) };
         quote! {
             const PLAN: __columns::Plan<Self> = __columns::Plan::splitting(#splits);
 
@@ -39,37 +31,15 @@ pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
             {
                 #gather
             }
-
-            fn reader<'__de>(
-                __loan: __columns::Loan<'__de, Self>,
-                _: ::core::primitive::bool,
-            ) -> impl __columns::Reader<'__de, Self> {
-                #reader
-            }
         }
     });
-    let columnar = implement(quote!(__packline::Columnar), items.unwrap_or_default());
-
-    // `Batch::column` reads one field, so each field's reader has an impl of its own.
-    let fields = match &model.body {
-        Body::Struct(fields) if !is_converted => &fields[..],
-        _ => &[],
-    };
-    let each = fields.iter().enumerate().filter(|(_, field)| field.has_bytes());
-    let field_columns = each.map(|(index, field @ Field { ty, .. })| {
-        let reader = splits.as_ref().map_or(quote!(__columns::NoReader), |_| reader::field(model, field));
-        let item = quote! {
-            fn reader<'__de>(__loan: __columns::Loan<'__de, Self>) -> impl __columns::Reader<'__de, #ty> {
-                #reader
-            }
-        };
-        implement(quote!(__columns::FieldColumn<#ty, #index>), item)
-    });
+    let reader = splits.and_then(|_| reader::implement(model));
     Ok(quote! {
         use __derive::columns as __columns;
         use __columns::{NoProbe as _, Reader as _};
-        #columnar
-        #(#field_columns)*
+        #[automatically_derived]
+        impl #impl_generics __packline::Columnar for #name #type_generics #where_clause { #items }
+        #reader
     })
 }
 
@@ -116,7 +86,7 @@ fn splits(model: &Type<'_>) -> Option<TokenStream> {
     let each = model.fields().into_iter().filter_map(|field @ Field { ty, .. }| {
         // A view has no `Serialize`. With a parameter, that only seems to be missing here.
         let (probe, is_concrete) = (probe(field), !bounds::mentions_parameter(model.generics, ty));
-        let has_rows = quote!(#probe::WRITE.is_some() || #is_concrete && #probe::READ.is_some());
+        let has_rows = quote!(#probe::WRITE.is_some() || #is_concrete && #probe::READS);
         match storage(model, field) {
             Storage::Own => Some(quote!((<#ty as __packline::Columnar>::PLAN.splits || #has_rows))),
             Storage::Rows => Some(quote!((#has_rows))),

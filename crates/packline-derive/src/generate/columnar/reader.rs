@@ -1,23 +1,71 @@
-//! The body of `Columnar::reader`.
+//! The `ReadColumns` impl.
 
-use super::{Storage, probe, storage};
+use super::{Storage, converted, storage};
+use crate::bounds;
 use crate::evolution::Versioning;
 use crate::generate::{default, pattern};
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
+use syn::parse_quote;
 
-pub fn body(model: &Type<'_>) -> TokenStream {
+/// `None` if only the row decoder can read the type.
+pub fn implement(model: &Type<'_>) -> Option<TokenStream> {
+    let mut generics = bounds::column_reader(model);
+    let predicates = &mut generics.make_where_clause().predicates;
+    let body = if model.is_stand_in || model.read_from.is_some() {
+        let wire = converted::read_from(model)?;
+        predicates.push(parse_quote!(#wire: __columns::Part<'__input, 0>));
+        // `From` gives `TryFrom` too. After a refusal, the row decoder reports the error.
+        predicates.push(parse_quote!(Self: ::core::convert::TryFrom<#wire>));
+        quote! {
+            __columns::converted(
+                <#wire as __columns::Part<'__input, 0>>::own(__input, false),
+                |__wire| <Self as ::core::convert::TryFrom<#wire>>::try_from(__wire).ok(),
+            )
+        }
+    } else {
+        for field @ Field { ty, .. } in model.fields() {
+            predicates.extend(
+                part(model, field).map(|part| -> syn::WherePredicate { parse_quote!(#ty: #part) }),
+            );
+        }
+        body(model)
+    };
+    let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
+    Some(quote! {
+        #[automatically_derived]
+        impl #impl_generics __columns::ReadColumns<'__input> for #name #type_generics #where_clause {
+            #[inline]
+            fn reader<'__a>(
+                __input: __columns::Input<'__input>,
+                _: ::core::primitive::bool,
+            ) -> impl __columns::Reader<'__a, Self> {
+                #body
+            }
+        }
+    })
+}
+
+/// The trait that a field's type needs. As a bound it lets a type that is only written derive `Columnar`.
+fn part(model: &Type<'_>, field: &Field<'_>) -> Option<TokenStream> {
+    let may_borrow = field.ty.to_token_stream().to_string().contains('\'');
+    let place = model.fields().iter().position(|it| std::ptr::eq(*it, field));
+    let number = place.filter(|_| may_borrow).map_or(0, |place| place + 1);
+    match (&field.codec, storage(model, field)) {
+        (Codec::Borrowed, Storage::Own) => Some(quote!(__columns::BorrowedPart<'__input, #number>)),
+        (Codec::Own { .. }, _) => Some(quote!(__columns::Part<'__input, #number>)),
+        _ => None,
+    }
+}
+
+fn body(model: &Type<'_>) -> TokenStream {
     let (parts, take, overwrite) = match &model.body {
         Body::Struct(fields) => of_struct(model, fields),
         Body::Enum(variants) => of_enum(model, variants),
     };
-    // Forcing it for a wide type would multiply its code by its uses.
-    let inline = if model.fields().len() <= 32 {
-        quote!(#[inline(always)])
-    } else {
-        quote!(#[inline(never)])
-    };
+    let inline = model.is_wide().then(|| quote!(#[inline(never)]));
     quote! {
         __columns::build(
             #parts,
@@ -28,28 +76,21 @@ pub fn body(model: &Type<'_>) -> TokenStream {
 }
 
 /// The reader of one field.
-pub fn field(
-    model: &Type<'_>,
-    field @ Field { ty, codec, history, .. }: &Field<'_>,
-) -> TokenStream {
-    let (fixed, probe) = (codec.is_fixed(), probe(field));
-    // Sound because this is a field that a derived `Deserialize` reads by its type's impl, or its view.
-    // The call-site span keeps it legal under `forbid(unsafe_code)`.
-    let loan = match model.generics.params.is_empty() {
-        true => quote!(__columns::Loan::NONE),
-        false => quote!(unsafe { __loan.field(__columns::Probe::<Self>::READS_FIELDS) }),
-    };
+fn field(model: &Type<'_>, field @ Field { ty, codec, history, .. }: &Field<'_>) -> TokenStream {
+    let (fixed, part) = (codec.is_fixed(), part(model, field));
     let reader = match (codec, storage(model, field)) {
-        (Codec::With(module), _) => quote! {
-            __columns::RowsReader::<#ty>::new(::core::option::Option::Some(|__decoder| #module::deserialize(__decoder)))
-        },
-        // Only the row decoder can borrow from row bytes.
-        (Codec::Borrowed, Storage::Rows) => {
-            quote!(__columns::RowsReader::<#ty>::new(::core::option::Option::None))
+        (Codec::With(module), _) => {
+            quote!(__columns::RowsReader::<#ty>::new(|__decoder| #module::deserialize(__decoder)))
         }
-        (Codec::Borrowed, _) => quote!(__columns::borrowed_reader::<#ty>(#loan)),
-        (_, Storage::Own) => quote!(__columns::own_reader::<#ty>(#loan, #fixed, || #probe::READ)),
-        _ => quote!(__columns::RowsReader::<#ty>::new(#probe::READ)),
+        // Only the row decoder can borrow from row bytes.
+        (Codec::Borrowed, Storage::Rows) => quote!(__columns::NoReader),
+        (Codec::Borrowed, _) => quote!(<#ty as #part>::own(__input)),
+        // The writer cannot find the row traits of a parameter, and stores all of this type as row bytes.
+        (_, Storage::Own) if bounds::mentions_parameter(model.generics, ty) => {
+            quote!(<#ty as #part>::own(__input, #fixed))
+        }
+        (_, Storage::Own) => quote!(<#ty as #part>::own_or_rows(__input, #fixed)),
+        _ => quote!(<#ty as #part>::rows(#fixed)),
     };
     if !history.may_default() {
         return reader;
@@ -72,6 +113,12 @@ fn tree(items: &[TokenStream]) -> TokenStream {
     }
 }
 
+/// The tree of the readers of `fields`. Each has a place in it, by which `Batch::column` finds it.
+fn readers(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
+    let each = fields.iter().map(|it| if it.has_bytes() { field(model, it) } else { quote!(()) });
+    tree(&Vec::from_iter(each))
+}
+
 /// Code that uses the readers of some fields, once `names` has taken their tree apart.
 struct Uses {
     names: TokenStream,
@@ -83,12 +130,9 @@ struct Uses {
 
 fn uses(fields: &[Field<'_>]) -> Uses {
     let name = |field: &Field<'_>| format_ident!("{}_reader", field.binding);
-    let names: Vec<_> = fields
-        .iter()
-        .filter(|field| field.has_bytes())
-        .map(name)
-        .map(|name| quote!(#name))
-        .collect();
+    let names =
+        fields.iter().map(|it| if it.has_bytes() { name(it).to_token_stream() } else { quote!(_) });
+    let names = Vec::from_iter(names);
     let each = fields.iter().map(|field @ Field { member, binding, .. }| {
         let (reader, default) = (name(field), default(field));
         match field.has_bytes() {
@@ -105,12 +149,7 @@ fn uses(fields: &[Field<'_>]) -> Uses {
 
 /// The parts, and the bodies that take and overwrite a value.
 fn of_struct(model: &Type<'_>, fields: &[Field<'_>]) -> (TokenStream, TokenStream, TokenStream) {
-    let with_bytes = fields.iter().enumerate().filter(|(_, field)| field.has_bytes());
-    let readers = with_bytes.map(|(index, Field { ty, .. })| {
-        quote!(__columns::marked(#index, <Self as __columns::FieldColumn<#ty, #index>>::reader(__loan)))
-    });
-    let (readers, Uses { names, take, overwrite }) =
-        (tree(&readers.collect::<Vec<_>>()), uses(fields));
+    let (readers, Uses { names, take, overwrite }) = (readers(model, fields), uses(fields));
     let overwrite = match (model.packed, pattern(&quote!(Self), fields)) {
         (true, _) => quote!(*__target = Self #take;),
         (false, target) => quote!(let #target = __target; #overwrite),
@@ -122,21 +161,27 @@ fn of_struct(model: &Type<'_>, fields: &[Field<'_>]) -> (TokenStream, TokenStrea
             quote!(let #names = __parts; #overwrite),
         );
     };
-    let (kind, upgrade) = match upgrade {
-        None => (quote!(None), None),
-        Some(_) if *upgrade_can_fail => (quote!(Fallible), None),
-        Some(upgrade) => (
-            quote!(Infallible),
-            Some(quote! {
-                let __upgrade: fn(&mut Self, ::core::primitive::u32) = #upgrade;
-                if __parts.version < #version {
-                    __upgrade(__target, __parts.version);
-                }
-            }),
-        ),
+    let touched = (0usize..).zip(fields).filter(|(_, it)| upgrade.is_some() && !it.untouched);
+    let touched = touched.map(|(place, _)| place);
+    let keeps_unknown = fields.iter().any(|field| matches!(field.codec, Codec::Unknown(_)));
+    let versions = quote! {
+        &__columns::Versions {
+            own: #version,
+            upgrade_can_fail: #upgrade_can_fail,
+            touched: &[#(#touched),*],
+            keeps_unknown: #keeps_unknown,
+        }
     };
+    let upgrade = upgrade.as_ref().filter(|_| !upgrade_can_fail).map(|upgrade| {
+        quote! {
+            let __upgrade: fn(&mut Self, ::core::primitive::u32) = #upgrade;
+            if __parts.version < #version {
+                __upgrade(__target, __parts.version);
+            }
+        }
+    });
     (
-        quote!(__columns::VersionedReader::new(#version, __columns::Upgrade::#kind, #readers)),
+        quote!(__columns::VersionedReader::new(#versions, #readers)),
         quote! {
             let #names = &mut __parts.fields;
             let mut __value = Self #take;
@@ -149,18 +194,19 @@ fn of_struct(model: &Type<'_>, fields: &[Field<'_>]) -> (TokenStream, TokenStrea
 }
 
 fn of_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> (TokenStream, TokenStream, TokenStream) {
-    let (mut readers, mut names, mut takes, mut overwrites) = (vec![], vec![], vec![], vec![]);
+    let mut with_fields = Vec::new();
+    let (mut variant_readers, mut names, mut takes, mut overwrites) =
+        (vec![], vec![], vec![], vec![]);
     for (position, Variant { ident, tag, fields }) in variants.iter().enumerate() {
         let Uses { names: field_names, take, overwrite } = uses(fields);
-        let each: Vec<_> =
-            fields.iter().filter(|it| it.has_bytes()).map(|it| field(model, it)).collect();
         let mut enter = None;
-        if !each.is_empty() {
-            let (name, fields) = (format_ident!("__variant{position}"), tree(&each));
-            readers.push(quote!(__columns::VariantReader::new(#tag, move || #fields)));
+        if fields.iter().any(Field::has_bytes) {
+            let (name, fields) = (format_ident!("__variant{position}"), readers(model, fields));
+            variant_readers.push(quote!(__columns::VariantReader::new(#tag, move || #fields)));
+            with_fields.push(tag);
             names.push(quote!(#name));
             enter = Some(
-                quote!(let (#field_names, __index) = (&mut *#name.fields, __ranks.rank(__index));),
+                quote!(let (#field_names, __index) = (#name.fields(), __ranks.rank(__index));),
             );
         }
         // The tags were checked when they were loaded.
@@ -173,11 +219,11 @@ fn of_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> (TokenStream, TokenStr
         });
     }
     let (open, tags) = (model.open, variants.iter().map(|variant| &variant.tag));
-    let (readers, has_fields, names) = (tree(&readers), !names.is_empty(), tree(&names));
+    let (readers, has_fields, names) = (tree(&variant_readers), !names.is_empty(), tree(&names));
     let enter = quote!(let (__ranks, #names) = (&__parts.ranks, &mut __parts.variants););
     let take = quote!(match __ranks.tag(__index) { #(#takes)* });
     (
-        quote!(__columns::Choice::new(#open, |__tag| false #(| (__tag == #tags))*, #readers)),
+        quote!(__columns::Choice::new(&__columns::Enum { open: #open, tags: &[#(#tags),*], with_fields: &[#(#with_fields),*] }, #readers)),
         quote!(#enter #take),
         match has_fields {
             true => quote!(#enter match __ranks.tag(__index) { #(#overwrites)* }),

@@ -1,8 +1,29 @@
 //! The tree of a batch's columns, from their headers alone. `spec/columns.md` defines the bytes.
 
-use crate::{Decoder, Error, Result};
+use super::counts::{Counts, total_before};
+use super::{BLOCK, Form, Numbers, Run, take_varint};
 use alloc::{boxed::Box, vec::Vec};
-use packline_wire::columns::{BLOCK, Numbers, Run, take_varint};
+
+/// Why a batch's headers were refused, and the offset of the column at fault.
+#[derive(Clone, Copy, Debug)]
+pub struct Malformed(pub Flaw, pub usize);
+
+/// What can be wrong with headers.
+#[derive(Clone, Copy, Debug)]
+pub enum Flaw {
+    /// The batch's head is invalid.
+    Head,
+    /// Groups lie too deep.
+    Depth,
+    /// The parts of a column do not fill its body.
+    Parts,
+    /// A column has this unknown kind.
+    Kind(u8),
+    /// Memory ran out.
+    Memory,
+}
+
+type Result<T> = core::result::Result<T, Malformed>;
 
 /// The first byte of each kind of column.
 #[allow(missing_docs, reason = "the spec has these names")]
@@ -15,17 +36,6 @@ pub mod kind {
     pub const VERSIONED: u8 = 5;
     pub const ENUM: u8 = 6;
     pub const OPEN_ENUM: u8 = 7;
-}
-
-/// How a number is written in a row. Plus the logarithm of its width, this is its column's kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// At its full width.
-    Fixed = 0x10,
-    /// As a varint.
-    Unsigned = 0x20,
-    /// As a zigzag varint.
-    Signed = 0x30,
 }
 
 const DEEPEST_GROUP: usize = 128;
@@ -48,6 +58,7 @@ impl<'a> Group<'a> {
     }
 
     /// Its values, if they are raw bytes.
+    #[inline]
     pub fn bytes(&self) -> Option<&'a [u8]> {
         match &self.columns[..] {
             [] if self.count == 0 => Some(&[]),
@@ -85,14 +96,6 @@ pub enum ColumnKind<'a> {
     Enum { open: bool, tags: Run<'a>, variants: Vec<Variant<'a>> },
 }
 
-/// Counts, and their running total after each block.
-#[derive(Clone, Copy, Debug, Default)]
-#[allow(missing_docs, reason = "the spec explains each")]
-pub struct Counts<'a> {
-    pub counts: Run<'a>,
-    pub totals: Run<'a>,
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 #[allow(missing_docs, reason = "the spec explains each")]
 pub struct Dictionary<'a> {
@@ -108,12 +111,6 @@ pub struct Variant<'a> {
     pub tag: u32,
     pub totals: Run<'a>,
     pub fields: Group<'a>,
-}
-
-/// The total of the blocks before `block`.
-#[inline]
-pub(super) fn total_before(totals: &Run<'_>, block: usize) -> usize {
-    block.checked_sub(1).map_or(0, |last| totals.get(last) as usize)
 }
 
 /// What follows a batch's head.
@@ -155,7 +152,7 @@ impl<'a> Layout<'a> {
             Some(head) if head % 2 == 1 => {
                 layout.body = Body::Columns(layout.elements(rest, (head / 2) as u32, 1)?);
             }
-            _ => return Err(fault!(Invalid, "invalid head of a batch"; "is this a batch?").at(0)),
+            _ => return Err(Malformed(Flaw::Head, 0)),
         }
         Ok(layout)
     }
@@ -175,20 +172,6 @@ impl<'a> Layout<'a> {
         self.weight.saturating_sub(if has_allowance { paid } else { 0 })
     }
 
-    /// Counts that excess against `max_empty_elements`, and checks that the empty elements will fit
-    /// too. Whoever reads them counts them.
-    pub fn charge<S>(&self, decoder: &mut Decoder<S>, has_allowance: bool) -> Result<()> {
-        let count = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
-        decoder.limits.count_empty(count(self.excess_weight(has_allowance))).map_err(|_| {
-            fault!(
-                LimitExceeded,
-                "a batch stands for more values than its length and max_empty_elements allow";
-                "see Config::with_max_empty_elements",
-            )
-        })?;
-        decoder.limits.expect_empty(count(self.empty_elements))
-    }
-
     /// Where `part`, which lies in the batch, starts.
     #[inline]
     pub fn offset_of(&self, part: &[u8]) -> usize {
@@ -205,18 +188,17 @@ impl<'a> Layout<'a> {
 
     fn group(&mut self, mut bytes: &'a [u8], count: u32, depth: usize) -> Result<Group<'a>> {
         if depth > DEEPEST_GROUP {
-            return Err(fault!(Invalid, "columns lie more than 128 deep").at(self.offset_of(bytes)));
+            return Err(Malformed(Flaw::Depth, self.offset_of(bytes)));
         }
         let mut columns = Vec::new();
         while let [kind, rest @ ..] = bytes {
             let offset = self.offset_of(bytes);
             bytes = rest;
-            let body = take_sized(&mut bytes).ok_or_else(|| malformed(offset))?;
+            let body = take_sized(&mut bytes).ok_or(Malformed(Flaw::Parts, offset))?;
             if *kind != kind::PADDING {
-                let kind =
-                    self.column(*kind, body, count, depth + 1).map_err(|error| error.at(offset))?;
-                let kind = kind.filter(|_| count > 0).ok_or_else(|| malformed(offset))?;
-                columns.try_reserve(1).map_err(|_| Error::out_of_memory())?;
+                let kind = self.column((*kind, offset), body, count, depth + 1)?;
+                let kind = kind.filter(|_| count > 0).ok_or(Malformed(Flaw::Parts, offset))?;
+                columns.try_reserve(1).map_err(|_| Malformed(Flaw::Memory, offset))?;
                 columns.push(Column { offset, end: self.offset_of(bytes), id: self.columns, kind });
                 self.columns += 1;
             }
@@ -227,7 +209,7 @@ impl<'a> Layout<'a> {
     /// `None` if the parts do not fit the body.
     fn column(
         &mut self,
-        kind: u8,
+        (kind, offset): (u8, usize),
         mut body: &'a [u8],
         count: u32,
         depth: usize,
@@ -268,14 +250,7 @@ impl<'a> Layout<'a> {
                     variants,
                 })
             }
-            _ => {
-                return Err(fault!(
-                    Invalid,
-                    "unknown encoding {kind:#04x} of a column";
-                    "the batch is damaged, or needs a later release of packline",
-                    kind = kind,
-                ));
-            }
+            _ => return Err(Malformed(Flaw::Kind(kind), offset)),
         })
     }
 
@@ -339,7 +314,7 @@ impl<'a> Layout<'a> {
                 Some((tag, self.totals(input, count)?, take_sized(input)?))
             };
             let Some((tag, (totals, total), bytes)) = header() else { return Ok(None) };
-            variants.try_reserve(1).map_err(|_| Error::out_of_memory())?;
+            variants.try_reserve(1).map_err(|_| Malformed(Flaw::Memory, self.offset_of(bytes)))?;
             variants.push(Variant { tag, totals, fields: self.group(bytes, total, depth)? });
         }
         Ok(Some(variants))
@@ -354,9 +329,4 @@ fn take_u32(input: &mut &[u8]) -> Option<u32> {
 fn take_sized<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
     let len = usize::try_from(take_varint(input, 64)?).ok()?;
     input.split_off(..len)
-}
-
-#[cold]
-fn malformed(offset: usize) -> Error {
-    fault!(Invalid, "the parts of a column do not fit its length").at(offset)
 }

@@ -1,0 +1,78 @@
+//! Where the items of a value lie in the group below, checked against the totals.
+
+use super::{BLOCK, Offsets, Run};
+use core::ops::Range;
+
+/// Counts, and their running total after each block.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs, reason = "the spec explains each")]
+pub struct Counts<'a> {
+    pub counts: Run<'a>,
+    pub totals: Run<'a>,
+}
+
+/// The total of the blocks before `block`.
+#[inline]
+pub(super) fn total_before(totals: &Run<'_>, block: usize) -> usize {
+    block.checked_sub(1).map_or(0, |last| totals.get(last) as usize)
+}
+
+/// Where each block that ends within `indices` ends, of `count` values in all.
+pub(super) fn block_ends(indices: &Range<usize>, count: usize) -> impl Iterator<Item = usize> {
+    let whole = (indices.start / BLOCK + 1..=indices.end / BLOCK).map(|block| block * BLOCK);
+    whole.chain((indices.end == count && !count.is_multiple_of(BLOCK)).then_some(count))
+}
+
+/// The sum of all terms before `index`. `sums` gives that of its block's terms before it, and that
+/// of all of them, which must agree with the `totals`.
+#[inline]
+pub(super) fn sum_before(
+    (totals, count): (&Run<'_>, usize),
+    index: usize,
+    sums: impl FnOnce(Range<usize>) -> (u64, u64),
+) -> Option<usize> {
+    let (block, first) = (index / BLOCK, index - index % BLOCK);
+    (index < count).then_some(())?;
+    let (before, all) = sums(first..first + (count - first).min(BLOCK));
+    let (start, end) = (total_before(totals, block), total_before(totals, block + 1));
+    (start as u64 + all == end as u64 && end <= total_before(totals, totals.count()))
+        .then(|| start + before as usize)
+}
+
+impl Counts<'_> {
+    /// The first item of the value at `index`.
+    fn start(&self, index: usize) -> Option<usize> {
+        let Self { counts, totals } = self;
+        sum_before((totals, counts.count()), index, |block| counts.sums(block, index))
+    }
+
+    /// The items of the value at `index`. `None` if its block disagrees with the totals.
+    pub fn range(&self, index: usize) -> Option<Range<usize>> {
+        self.start(index).map(|start| start..start + self.counts.get(index) as usize)
+    }
+
+    /// Sums the counts at `indices` into `offsets`, and gives all their items and the largest count.
+    /// `None` if a block that they touch disagrees with the totals.
+    pub fn load(
+        &self,
+        indices: Range<usize>,
+        offsets: &mut Offsets,
+    ) -> Option<(Range<usize>, u32)> {
+        let Self { counts, totals } = self;
+        (indices.end <= counts.count()).then_some(())?;
+        let start_of = |index: usize| match index.is_multiple_of(BLOCK) || index == counts.count() {
+            true => Some(total_before(totals, index.div_ceil(BLOCK))),
+            false => self.start(index),
+        };
+        let (start, largest) = (start_of(indices.start)?, offsets.load(counts, indices.clone())?);
+        let end = start.checked_add(offsets.total())?;
+        let agrees = |index| start_of(index) == Some(start + offsets.at(index - indices.start));
+        // `start_of` has checked all of the block that it starts in, unless it starts with it.
+        let ends_in_checked =
+            !indices.start.is_multiple_of(BLOCK) && indices.start / BLOCK == indices.end / BLOCK;
+        (end <= total_before(totals, totals.count())
+            && block_ends(&indices, counts.count()).all(agrees)
+            && (ends_in_checked || agrees(indices.end)))
+        .then_some((start..end, largest))
+    }
+}
