@@ -1,4 +1,4 @@
-// Compiled from the generated TypeScript by tests/page.rs. Do not edit. 6a72aa2f
+// Compiled from the generated TypeScript by tests/page.rs. Do not edit. df1dc106
 export const Task = codec(read$Task, write$Task, 64);
 export const root = codec(read$seq_Task, write$seq_Task, 16);
 export const encode = root.encode;
@@ -416,7 +416,7 @@ function readByteArray(r, len, start = r.at) {
     return r.bytes.slice(from, r.at);
 }
 function checkBytes(value) {
-    if (!(value instanceof Uint8Array) && classOf(value) !== "Uint8Array") {
+    if (!(value instanceof Uint8Array) && !/^Uint8(Clamped)?Array$/.test(classOf(value))) {
         throw misfit(value, "a Uint8Array");
     }
     return value.length > 0 ? value : viewOf(value);
@@ -522,6 +522,15 @@ function checkObject(value) {
     if (typeof value !== "object" || value === null)
         throw misfit(value, "an object");
 }
+function isList(value) {
+    if (Array.isArray(value))
+        return true;
+    if (!ArrayBuffer.isView(value) || !("length" in value))
+        return false;
+    if (value.length === 0)
+        viewOf(value);
+    return true;
+}
 function readCount(r, memory, max = Infinity) {
     const start = r.at;
     const count = checkLen(readLen(r), max, start);
@@ -530,7 +539,7 @@ function readCount(r, memory, max = Infinity) {
     return count;
 }
 function writeCount(w, value, max = Infinity) {
-    if (!Array.isArray(value))
+    if (!isList(value))
         throw misfit(value, "an array");
     writeVarint(w, checkLen(value.length, max));
     descend(w);
@@ -571,7 +580,7 @@ function readVersion(r, oldest, hasUpgrade) {
         return version;
     const need = hasUpgrade
         ? "the type's upgrade function, which only Rust can run"
-        : "a schema with #[packline(describe_defaults)]";
+        : "a schema that records defaults; write it again from the Rust type";
     throw new Fault("Unsupported", `reading version ${version} as ${oldest} needs ${need}`, start);
 }
 function readTail(r, version, readBy) {

@@ -1,5 +1,6 @@
 // Batches. A row of one means what its rebuilt bytes mean, so rows use the usual functions.
 
+import { isList } from "./collections.ts";
 import { type Column, checkColumnLen, gatherGroup, withLength, writeGroup } from "./columns.ts";
 import {
   bytesSoFar,
@@ -93,7 +94,7 @@ export function readBatch<T>(r: Cursor, memory: number, read: Read<T>): T[] {
 
 /** `columns` are new, and fit the bytes that `write` gives a row. */
 export function writeBatch<T>(w: Cursor, rows: T[], write: Write<T>, columns: Column[]): void {
-  if (!Array.isArray(rows)) throw misfit(rows, "an array");
+  if (!isList(rows)) throw misfit(rows, "an array");
   const count = checkColumnLen(rows.length);
   const start = w.at;
   descend(w);

@@ -9,6 +9,7 @@ import {
   descend,
   HEAVY_OBJECT,
   unlimited,
+  viewOf,
 } from "./cursor.ts";
 import { invalid, misfit, within } from "./error.ts";
 import { readLen, writeVarint } from "./integers.ts";
@@ -18,8 +19,17 @@ export function checkObject(value: unknown): void {
   if (typeof value !== "object" || value === null) throw misfit(value, "an object");
 }
 
+/** Whether it is an array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  if (Array.isArray(value)) return true;
+  if (!ArrayBuffer.isView(value) || !("length" in value)) return false;
+  // Once its buffer is detached, it looks empty, and this throws.
+  if (value.length === 0) viewOf(value);
+  return true;
+}
+
 export function checkArray(value: unknown, len: number): void {
-  if (!Array.isArray(value) || value.length !== len) throw misfit(value, `an array of ${len}`);
+  if (!isList(value) || value.length !== len) throw misfit(value, `an array of ${len}`);
 }
 
 /** Reads a count of elements that take `memory` each, and goes one level down. */
@@ -33,7 +43,7 @@ export function readCount(r: Cursor, memory: number, max = Infinity): number {
 
 /** Writes the count of `value`, and goes one level down. */
 export function writeCount(w: Cursor, value: unknown, max = Infinity): number {
-  if (!Array.isArray(value)) throw misfit(value, "an array");
+  if (!isList(value)) throw misfit(value, "an array");
   writeVarint(w, checkLen(value.length, max));
   descend(w);
   return value.length;

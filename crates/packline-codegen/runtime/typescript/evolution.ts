@@ -1,7 +1,7 @@
 // Enums, versioned structs, and the unknown data that they keep.
 
 import { checkObject } from "./collections.ts";
-import { type Cursor, type Read, redirect, writeRaw } from "./cursor.ts";
+import { type Bytes, type Cursor, type Read, redirect, writeRaw } from "./cursor.ts";
 import { Fault, invalid, misfit, within } from "./error.ts";
 import { readLen, readU32, writeU32, writeVarint } from "./integers.ts";
 import { checkBytes, readByteArray } from "./scalars.ts";
@@ -49,7 +49,7 @@ export function readVersion(r: Cursor, oldest: number, hasUpgrade?: boolean): nu
   if (version >= oldest) return version;
   const need = hasUpgrade
     ? "the type's upgrade function, which only Rust can run"
-    : "a schema with #[packline(describe_defaults)]";
+    : "a schema that records defaults; write it again from the Rust type";
   throw new Fault("Unsupported", `reading version ${version} as ${oldest} needs ${need}`, start);
 }
 
@@ -78,7 +78,7 @@ export interface UnknownTail {
   version: number;
   /** The version of the struct that read it. The bytes start after the fields of that version. */
   readBy: number;
-  bytes: Uint8Array;
+  bytes: Bytes;
 }
 
 export function readTail(r: Cursor, version: number, readBy: number): UnknownTail {
@@ -106,7 +106,7 @@ export function writeVersion(w: Cursor, tail: UnknownTail | undefined, own: numb
 export interface UnknownVariant {
   kind: "$unknown";
   tag: number;
-  bytes: Uint8Array;
+  bytes: Bytes;
 }
 
 export function readUnknownVariant(r: Cursor, tag: number): UnknownVariant {

@@ -36,7 +36,7 @@ function checkFrameLen(len: number, limits?: PacklineLimits, offset?: number): v
 /** The frame of `value`. */
 export function encodeFrame<T>(
   type: PacklineCodec<T>,
-  value: T,
+  value: Parameters<PacklineCodec<T>["encode"]>[0],
   framing: Framing,
   limits?: PacklineLimits,
 ): Bytes {

@@ -18,7 +18,6 @@ import {
   writeU64,
   writeVarint,
 } from "./integers.ts";
-import { readText, writeText } from "./text.ts";
 
 /** `nanos` is below 10^9, and adds to `secs` even if that is negative. */
 export interface Seconds {
@@ -29,10 +28,6 @@ export interface Seconds {
 /** `offset` is the seconds by which the local time is ahead of UTC. */
 export interface OffsetTime extends Seconds {
   offset: number;
-}
-
-export interface ZonedTime extends OffsetTime {
-  zone: string;
 }
 
 /** Days since 1970, and nanoseconds since midnight. */
@@ -109,15 +104,6 @@ export function readOffsetTime(r: Cursor): OffsetTime {
 export function writeOffsetTime(w: Cursor, value: OffsetTime): void {
   writeSystemTime(w, value);
   writeI32(w, fromUtc(value.offset));
-}
-
-export function readZonedTime(r: Cursor): ZonedTime {
-  return { ...readOffsetTime(r), zone: readText(r) };
-}
-
-export function writeZonedTime(w: Cursor, value: ZonedTime): void {
-  writeOffsetTime(w, value);
-  writeText(w, value.zone);
 }
 
 export function readDate(r: Cursor): number {

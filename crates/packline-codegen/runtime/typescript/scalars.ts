@@ -1,6 +1,7 @@
 // Flags, floats, characters and bytes.
 
 import {
+  type Bytes,
   type Cursor,
   charge,
   classOf,
@@ -103,14 +104,14 @@ export function checkLen(len: number, max: number, start?: number): number {
 }
 
 /** A copy of the next `len` bytes, of an item that began at `start`. */
-export function readByteArray(r: Cursor, len: number, start = r.at): Uint8Array {
+export function readByteArray(r: Cursor, len: number, start = r.at): Bytes {
   const from = take(r, len, start);
   charge(r, len + HEAVY_OBJECT, start);
   return r.bytes.slice(from, r.at);
 }
 
 export function checkBytes(value: Uint8Array): Uint8Array {
-  if (!(value instanceof Uint8Array) && classOf(value) !== "Uint8Array") {
+  if (!(value instanceof Uint8Array) && !/^Uint8(Clamped)?Array$/.test(classOf(value))) {
     throw misfit(value, "a Uint8Array");
   }
   // Once its buffer is detached, it looks empty.
@@ -123,7 +124,7 @@ export function writeByteArray(w: Cursor, value: Uint8Array, len: number): void 
   writeRaw(w, value);
 }
 
-export function readBytes(r: Cursor, max = Infinity): Uint8Array {
+export function readBytes(r: Cursor, max = Infinity): Bytes {
   const start = r.at;
   const len = checkLen(readLen(r), max, start);
   descend(r, start);
@@ -138,7 +139,7 @@ export function writeBytes(w: Cursor, value: Uint8Array, max = Infinity): void {
   writeRaw(w, value);
 }
 
-export function readCString(r: Cursor): Uint8Array {
+export function readCString(r: Cursor): Bytes {
   const start = r.at;
   const value = readBytes(r);
   if (value.includes(0)) throw invalid("a zero byte in a C string", start);

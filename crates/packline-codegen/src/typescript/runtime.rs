@@ -13,6 +13,7 @@ const FILES: &[&str] = &[
     include_str!("../../runtime/typescript/collections.ts"),
     include_str!("../../runtime/typescript/evolution.ts"),
     include_str!("../../runtime/typescript/meanings.ts"),
+    include_str!("../../runtime/typescript/zones.ts"),
     include_str!("../../runtime/typescript/json.ts"),
     include_str!("../../runtime/typescript/layout.ts"),
     include_str!("../../runtime/typescript/packing.ts"),
@@ -29,6 +30,7 @@ pub const PUBLIC: &[&str] = &[
     "JsonValue",
     "PacklineCodec",
     "PacklineError",
+    "PacklineInput",
     "PacklineLimits",
     "encodeFrame",
 ];

@@ -69,7 +69,7 @@ fn structure(context: &Context<'_>, id: Id) -> String {
         Kind::List { element, keys: None, .. } | Kind::Array { element, .. }
             if model[element].is_byte() =>
         {
-            "Uint8Array".into()
+            "Bytes".into()
         }
         Kind::List { element, keys: Some(Keys::Sorted | Keys::Ordered), .. }
             if is_primitive(context, element) =>
@@ -104,7 +104,7 @@ fn spell_scalar(scalar: Scalar) -> &'static str {
         Scalar::Bool => "boolean",
         Scalar::F32 | Scalar::F64 | Scalar::Date | Scalar::TimeOfDay => "number",
         Scalar::Char | Scalar::String | Scalar::Uuid | Scalar::Decimal => "string",
-        Scalar::CString => "Uint8Array",
+        Scalar::CString => "Bytes",
         Scalar::Duration | Scalar::SystemTime | Scalar::SignedDuration => "Seconds",
         Scalar::OffsetTime => "OffsetTime",
         Scalar::ZonedTime => "ZonedTime",
@@ -139,11 +139,12 @@ pub fn is_plain(choice: &Enum) -> bool {
     !choice.is_open && choice.variants.iter().all(|variant| variant.record.fields.is_empty())
 }
 
-/// Whether a `Map` tells its values apart as their bytes do. It would join 0 and -0, and would not
-/// join equal objects.
+/// Whether a `Map` tells its values apart as their bytes do, and quickly. It would join 0 and -0, and
+/// would not join equal objects. V8 hashes only the low 64 bits of a `bigint`.
 pub fn is_primitive(context: &Context<'_>, id: Id) -> bool {
     match &context.model[context.model.unwrapped(id)].kind {
-        Kind::Integer(_) | Kind::Text { .. } => true,
+        Kind::Integer(integer) => integer.bits <= 64,
+        Kind::Text { .. } => true,
         Kind::Scalar(Scalar::F32 | Scalar::F64) => false,
         Kind::Scalar(scalar) => matches!(spell_scalar(*scalar), "boolean" | "number" | "string"),
         Kind::Enum(choice) => is_plain(choice),

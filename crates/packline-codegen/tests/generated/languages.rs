@@ -65,7 +65,9 @@ fn typescript(dir: &Path, _: &Suite) -> String {
     let tests = repository().join("crates/packline-codegen/tests/typescript");
     let shop = Schema::from_json(fs::read(tests.join("shop.json")).unwrap()).unwrap();
     fs::write(dir.join("shop.ts"), generate(&shop, Language::TypeScript).unwrap()).unwrap();
-    fs::copy(tests.join("shop.test.mjs"), dir.join("shop.test.mjs")).unwrap();
+    for name in ["shop.test.mjs", "shop.types.ts"] {
+        fs::copy(tests.join(name), dir.join(name)).unwrap();
+    }
     let config = json!({
         "extends": repository().join("tsconfig.json"),
         "compilerOptions": { "noEmit": false, "allowImportingTsExtensions": false },

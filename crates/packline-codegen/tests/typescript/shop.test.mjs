@@ -63,6 +63,58 @@ test("values that JavaScript would merge or change stay apart", () => {
   bothWays(shop.Name_2, JSON.parse('{"__proto__":[7]}'), "07");
 });
 
+test("a typed array stands for any sequence of numbers", () => {
+  const alike = [
+    [shop.Samples, [1.5, -2], Float32Array, Float64Array],
+    [shop.Pair, [1, 200], Uint16Array, Uint8Array, Int32Array],
+    [shop.Rows, [300, 301, 303], Uint16Array],
+    [shop.Longs, [5n, -1n, 5n], BigInt64Array],
+    [shop.Samples, [], Float32Array],
+  ];
+  for (const [type, list, ...classes] of alike) {
+    for (const typed of classes) assert.deepEqual(type.encode(typed.from(list)), type.encode(list));
+  }
+  assert.deepEqual(shop.Blob.encode(Uint8ClampedArray.of(7)), bytes("01 07"));
+  fails(() => shop.Pair.encode(Int32Array.of(1, -1)), { kind: "Invalid", path: "0[1]" });
+  for (const other of [detached(), new DataView(new ArrayBuffer(4))]) {
+    fails(() => shop.Samples.encode(other), { kind: "Invalid" });
+  }
+});
+
+test("keys of 128 bits are in arrays, where their high bits cost no time", () => {
+  const prefixes = Array.from({ length: 80_000 }, (_, i) => BigInt(i) << 64n);
+  const read = shop.Prefixes.decode(shop.Prefixes.encode(prefixes));
+  assert.deepEqual(read.map(String).sort(), prefixes.map(String).sort());
+  assert.deepEqual(shop.Prefixes.decode(bytes("02 07 07")), [7n]);
+  bothWays(shop.Routes, [[1n, []]], "01 0102 00");
+});
+
+test("a zoned time is written only as Rust reads it", () => {
+  const may = (offset, zone) => ({ secs: 1746050400n, nanos: 0, offset, zone });
+  const written = (value) => shop.Zoned.decode(shop.Zoned.encode(value));
+  const good = [
+    may(7200, "Europe/Oslo"),
+    may(-9000, "America/St_Johns"),
+    may(0, "UTC"),
+    may(5, ""),
+  ];
+  for (const value of [...good, may(0, "Etc/Unknown")]) assert.deepEqual(written(value), value);
+  for (const zone of ["+02:00", "+0200", "+02"]) {
+    assert.deepEqual(written(may(7200, zone)), may(7200, ""));
+  }
+  const bad = [may(0, "Europe/Oslo"), may(120, "Europe/Oslo"), may(0, "+02:00"), may(0, "Z")];
+  const unknown = [may(-25200, "PST"), may(0, "Mars/Base"), may(0, undefined)];
+  for (const value of [...bad, ...unknown]) {
+    fails(() => shop.Zoned.encode(value), { kind: "Invalid" });
+  }
+
+  // What another writer stored is passed on, until it is changed.
+  const stored = shop.Zoned.decode(bytes("00 00 00 01 78"));
+  assert.deepEqual(shop.Zoned.encode(stored), bytes("00 00 00 01 78"));
+  stored.secs++;
+  fails(() => shop.Zoned.encode(stored), { kind: "Invalid" });
+});
+
 test("encoding refuses what does not fit", () => {
   const uuid = "67e55044-10b1-426f-9247-bb680e5fe0c8";
   const misfits = [
@@ -162,7 +214,7 @@ test("an older payload gets fresh defaults, or is refused with the reason", () =
   assert.deepEqual(first.sizes, bytes("07"));
   assert.notEqual(first.sizes.buffer, second.sizes.buffer);
   fails(() => shop.Upgraded.decode(bytes("01 00")), { kind: "Unsupported", message: /upgrade/ });
-  const unknown = { kind: "Unsupported", message: /describe_defaults/ };
+  const unknown = { kind: "Unsupported", message: /default/ };
   fails(() => shop.Undescribed.decode(bytes("01 01 05")), unknown);
   fails(() => shop.Undescribed.encode({}), { ...unknown, path: "old" });
   bothWays(shop.Undescribed, { old: 0 }, "02 01 00");
