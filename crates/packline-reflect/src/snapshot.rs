@@ -4,7 +4,8 @@ use crate::compare::compare;
 use crate::schema::Schema;
 use packline_codec::__backend::{Definition::Struct, Field};
 use packline_codec::Describe;
-use std::{env, fs, io, path::Path};
+use std::io::{self, Write};
+use std::{env, fs, path::Path};
 
 const VARIABLE: &str = "PACKLINE_SCHEMA";
 
@@ -99,14 +100,24 @@ fn only_lacks_defaults(recorded: &Schema, current: &Schema) -> bool {
     (&recorded.root, &recorded.definitions) == (&current.root, &definitions)
 }
 
-/// Writes another file and renames it, so that a crash leaves the old snapshot.
+/// Writes another file and renames it, so that a crash leaves the old snapshot. That keeps its
+/// permissions, and a link to it stays a link.
 fn record(schema: &Schema, path: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let draft = path.with_added_extension(format!(
         "{}-{:?}",
         std::process::id(),
         std::thread::current().id()
     ));
-    fs::write(&draft, schema.to_json())?;
-    fs::rename(&draft, path)
+    let mut file = fs::File::create(&draft)?;
+    let mut replace = || {
+        if let Ok(old) = fs::metadata(&path) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(schema.to_json().as_bytes())?;
+        file.sync_all()?;
+        fs::rename(&draft, &path)
+    };
+    replace().inspect_err(|_| _ = fs::remove_file(&draft))
 }

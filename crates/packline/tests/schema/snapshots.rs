@@ -85,6 +85,20 @@ fn each_state_needs_its_words() {
     }
     fs::remove_dir_all(&folder).unwrap();
 
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let private = folder.join("private.json");
+        fs::create_dir_all(snapshot.parent().unwrap()).unwrap();
+        fs::write(&private, &poorer).unwrap();
+        fs::set_permissions(&private, fs::Permissions::from_mode(0o600)).unwrap();
+        symlink(&private, &snapshot).unwrap();
+        run(&folder, "record").unwrap();
+        assert_eq!(fs::read_to_string(&private).unwrap(), current);
+        assert_eq!(fs::metadata(&private).unwrap().permissions().mode() & 0o777, 0o600);
+        fs::remove_dir_all(&folder).unwrap();
+    }
+
     fs::create_dir_all(&snapshot).unwrap();
     assert!(run(&folder, "record,break").unwrap_err().contains("cannot read the snapshot"));
     for wrong in ["1", "break"] {
