@@ -30,11 +30,12 @@ fn check_written(schema: &Schema, payload: &[u8]) {
     }
 }
 
-/// Lenient decoding takes a repeated key, and the walker cannot see all of a value's depth.
+/// Lenient decoding takes a repeated key and any time zone, and the walker cannot see all of a value's depth.
 fn unless_refusable(outcome: packline::Result<Vec<u8>>) -> Option<Vec<u8>> {
     let check = |error: &packline::Error| {
         let is_expected = matches!(error.kind(), ErrorKind::LimitExceeded | ErrorKind::Unsupported);
-        assert!(is_expected || error.to_string().contains("a key is there twice"), "{error}");
+        let causes = ["a key is there twice", "is no time in a zone"];
+        assert!(is_expected || causes.iter().any(|it| error.to_string().contains(it)), "{error}");
     };
     outcome.inspect_err(check).ok()
 }

@@ -76,7 +76,7 @@ class Sampler:
             case m.Option(held):
                 if not self.count(depth):
                     return None
-                return [inner(held)] if self.schema.is_nullable(held) else inner(held)
+                return self.schema.in_option(held, inner(held))
             case m.Result(ok, err):
                 return {"Ok": inner(ok)} if self.random.getrandbits(1) else {"Err": inner(err)}
             case m.Keyed(key, None):

@@ -167,12 +167,12 @@ pub struct Layout<T: ?Sized> {
     /// What decoding it takes from the stack, if it is large.
     pub(crate) copies: Copies,
     /// Whether values that are not equal are known to have different bytes.
-    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only maps ask"))]
     pub(crate) is_injective: bool,
     /// Whether its `deserialize_into` reads each field straight to its place.
     pub(crate) is_built_in_place: bool,
     /// For an integer: a number that is in the same order, by which a B-tree's keys are sorted.
-    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only maps ask"))]
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only maps ask"))]
     pub(crate) ordinal: Option<fn(&T) -> u64>,
 }
 

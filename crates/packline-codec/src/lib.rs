@@ -32,10 +32,14 @@ mod hooks;
 mod impls;
 // After the modules whose macros it uses.
 mod ext;
-#[cfg(feature = "alloc")]
+#[cfg(any(feature = "alloc", feature = "heapless", feature = "heapless08"))]
+#[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "heapless needs only the rules"))]
 mod keys;
 mod layout;
 mod limits;
+#[cfg(any(feature = "describe", feature = "serde_json"))]
+#[cfg_attr(not(feature = "describe"), allow(dead_code, reason = "only JSON input needs all of it"))]
+mod number_text;
 #[cfg(feature = "alloc")]
 mod radix;
 #[allow(unsafe_code)]
@@ -81,6 +85,12 @@ pub mod __backend {
         pub use packline_wire::columns::{
             Body, Class, Column, ColumnKind, Form, Group, Layout, Number,
         };
+    }
+
+    /// For reading and writing JSON.
+    #[cfg(feature = "describe")]
+    pub mod number_text {
+        pub use crate::number_text::{ExactNumber, float_spelt, is_digits, is_json_number};
     }
 
     pub use crate::decode::{

@@ -240,7 +240,7 @@ struct Copier<'a> {
 impl Copier<'_> {
     /// `holder` is the named type around it, unless a collection lies between them.
     fn part(&mut self, id: Id, holder: Option<Id>) -> Id {
-        let Node { ref name, has_bytes, is_nullable, .. } = self.source[id];
+        let Node { ref name, has_bytes, is_nullable, holds_json, .. } = self.source[id];
         let kind = match name {
             None => self.kind(id, holder),
             Some(_) if holder.is_some_and(|holder| self.cycles.contains(&(holder, id))) => {
@@ -251,7 +251,7 @@ impl Copier<'_> {
             Some(_) => return id,
         };
         *self.known.entry(format!("{kind:?}")).or_insert_with(|| {
-            self.nodes.push(Node { name: None, kind, has_bytes, is_nullable });
+            self.nodes.push(Node { name: None, kind, has_bytes, is_nullable, holds_json });
             Id(self.nodes.len() - 1)
         })
     }

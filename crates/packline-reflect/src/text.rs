@@ -61,3 +61,10 @@ pub fn from_hex(text: &str) -> Option<Vec<u8>> {
         _ => None,
     }
 }
+
+/// The count of `$` in `"$null"`, `"$$null"` and so on. Each option around a `json` value adds one to
+/// such a string, and makes `null` the first of them, which keeps `Some(null)` apart from `None`.
+pub fn dollars_before_null(text: &str) -> Option<usize> {
+    let dollars = text.strip_suffix("null")?;
+    (!dollars.is_empty() && dollars.bytes().all(|byte| byte == b'$')).then_some(dollars.len())
+}

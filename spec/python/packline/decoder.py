@@ -101,8 +101,7 @@ class Decoder:
             case m.Option(inner):
                 if not cursor.flag():
                     return None
-                value = self.read(inner, cursor)
-                return [value] if self.schema.is_nullable(inner) else value
+                return self.schema.in_option(inner, self.read(inner, cursor))
             case m.Result(ok, err):
                 name, side = ("Err", err) if cursor.flag() else ("Ok", ok)
                 return {name: self.read(side, cursor)}

@@ -104,8 +104,7 @@ class Encoder:
             case m.Option(inner):
                 if value is None:
                     return b"\0"
-                [held] = as_list(value) if self.schema.is_nullable(inner) else [value]
-                return b"\1" + self.write(inner, held)
+                return b"\1" + self.write(inner, self.schema.out_of_option(inner, value))
             case m.Result(ok, err):
                 [(name, held)] = value.items()
                 flag, side = {"Ok": (b"\0", ok), "Err": (b"\1", err)}[name]

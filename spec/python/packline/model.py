@@ -149,6 +149,10 @@ Type: TypeAlias = (
 BYTE = Int(8, fixed=True)
 
 
+def is_spelt_null(value: Json) -> bool:
+    return isinstance(value, str) and value != "null" and value.lstrip("$") == "null"
+
+
 def is_numbered(fields: list[Field]) -> bool:
     return bool(fields) and fields[0].name[0] in "0123456789"
 
@@ -158,11 +162,37 @@ class Schema:
     root: Type
     types: dict[str, Definition]
 
-    def is_nullable(self, kind: Type) -> bool:
-        """Whether this is an option or `json`, or a chain of newtypes around one."""
-        match kind:
-            case Ref(name):
-                return self.is_nullable(self.types[name])
-            case Struct([only]) if is_numbered([only]):
-                return self.is_nullable(only.type)
-        return isinstance(kind, Option) or kind == Meaning("json")
+    def layers(self, kind: Type) -> list[Type]:
+        """`kind` and each type inside its options and newtypes, as far as the first repeat."""
+        found: list[Type] = []
+        while not any(kind is earlier for earlier in found):
+            found.append(kind)
+            match kind:
+                case Ref(name):
+                    kind = self.types[name]
+                case Struct([only]) if is_numbered([only]):
+                    kind = only.type
+                case Option(inner):
+                    kind = inner
+        return found
+
+    def in_option(self, kind: Type, value: Json) -> Json:
+        """The JSON of an option that holds `value`."""
+        layers = self.layers(kind)
+        if layers[-1] != Meaning("json"):
+            return [value] if any(isinstance(it, Option) for it in layers) else value
+        if value is None:
+            return "$null"
+        return "$" + value if is_spelt_null(value) else value
+
+    def out_of_option(self, kind: Type, value: Json) -> Json:
+        """The inverse of `in_option`."""
+        layers = self.layers(kind)
+        if layers[-1] == Meaning("json") and is_spelt_null(value):
+            return None if value == "$null" else value[1:]
+        if layers[-1] == Meaning("json") or not any(isinstance(it, Option) for it in layers):
+            return value
+        match value:
+            case [held]:
+                return held
+        raise ValueError(f"{value!r} is no array of one")

@@ -109,3 +109,18 @@ fn big_integers_go_out_and_come_back_as_strings() {
     assert_eq!(folder.write("json", ran.out).run("encode -s schema json -o out").code, 0);
     assert_eq!(folder.read("out"), folder.read("data"));
 }
+
+#[test]
+fn an_array_of_records_is_split_and_time_zones_are_looked_up() {
+    let schema = r#"{"packline_schema":2,"root":{"ref":"Call"},"types":{"Call":{"struct":[
+        {"name":"at","type":"zoned_time"},{"name":"note","type":{"option":"json"}}]}}}"#;
+    let calls = r#"[{"at":"2025-05-01T00:00:00Z[Europe/Oslo]","note":["red"]},
+        {"at":"2025-05-01T00:00:00+02:00[+02:00]"}]"#;
+    let folder = Folder::new::<Item>(calls.as_bytes());
+    let encoded = folder.write("schema", schema).run("encode -s schema -f plain data -o out");
+    assert_eq!(encoded.all(), (0, "", ""));
+    let lines = r#"{"at":"2025-05-01T02:00:00+02:00[Europe/Oslo]","note":["red"]}
+{"at":"2025-05-01T00:00:00+02:00","note":null}
+"#;
+    assert_eq!(folder.run("json -s schema -f plain out").all(), (0, lines, ""));
+}

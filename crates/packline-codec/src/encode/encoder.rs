@@ -219,7 +219,6 @@ impl<S: Sink> Encoder<S> {
     }
 
     /// An encoder for another output, with what is left of this one's limits.
-    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub fn with_sink<O: Sink>(&self, sink: O) -> Encoder<O> {
         Encoder { sink, limits: self.limits, stack: self.stack }

@@ -13,10 +13,12 @@ scalar!(
 );
 scalar!(
     DateTime<FixedOffset> => calendar::OffsetTime, meaning OffsetTime, zero true,
-    |this| Ok((write_instant(&this.to_utc())?, this.offset().local_minus_utc())),
-    |(instant, offset)| {
-        read_offset(offset).and_then(|offset| Ok(read_instant(instant)?.with_timezone(&offset)))
-    },
+    |this| with_local_time(*this).and_then(|time| {
+        Ok((write_instant(&time.to_utc())?, time.offset().local_minus_utc()))
+    }),
+    |(instant, offset)| read_offset(offset).and_then(|offset| {
+        with_local_time(read_instant(instant)?.with_timezone(&offset))
+    }),
 );
 scalar!(FixedOffset => i32, |this| Ok(this.local_minus_utc()), |form| read_offset(form));
 scalar!(
@@ -51,6 +53,13 @@ fn write_instant(time: &DateTime<Utc>) -> Result<calendar::Instant> {
 fn read_instant((seconds, nanos): calendar::Instant) -> Result<DateTime<Utc>> {
     DateTime::from_timestamp(seconds as i64, check_nanos(nanos)?)
         .ok_or_else(|| out_of_range("chrono::DateTime"))
+}
+
+/// Refuses a time whose offset takes it beyond chrono's dates, where `naive_local` would panic.
+#[inline]
+fn with_local_time(time: DateTime<FixedOffset>) -> Result<DateTime<FixedOffset>> {
+    let local = time.naive_utc().checked_add_offset(*time.offset());
+    local.map(|_| time).ok_or_else(|| out_of_range("chrono::DateTime"))
 }
 
 #[inline]

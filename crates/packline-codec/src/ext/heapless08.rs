@@ -1,7 +1,13 @@
-//! The fixed-capacity vector and string of heapless 0.8.
+//! The collections of heapless 0.8.
 
 use crate::{Vector, impl_string, impl_vector};
-use heapless08::{String, Vec};
+use heapless08::sorted_linked_list::{
+    self, LinkedIndexU8, LinkedIndexU16, LinkedIndexUsize, SortedLinkedList,
+};
+#[cfg(target_has_atomic = "ptr")]
+use heapless08::spsc;
+use heapless08::{BinaryHeap, Deque, HistoryBuffer as HistoryBuf, IndexMap, IndexSet, LinearMap};
+use heapless08::{String, Vec, binary_heap};
 
 impl<T, const N: usize> Vector for Vec<T, N> {
     type Item = T;
@@ -26,3 +32,7 @@ impl<T, const N: usize> Vector for Vec<T, N> {
 
 impl_vector!(impl[T, const N: usize] Vec<T, N> => T, max N);
 impl_string!(impl[const N: usize] String<N>, max N);
+heapless_collections!();
+sorted_list!(SortedLinkedList<T, LinkedIndexU8, O, N>, new Self::new_u8());
+sorted_list!(SortedLinkedList<T, LinkedIndexU16, O, N>, new Self::new_u16());
+sorted_list!(SortedLinkedList<T, LinkedIndexUsize, O, N>, new Self::new_usize());

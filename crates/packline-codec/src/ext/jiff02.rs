@@ -80,7 +80,7 @@ mod zoned {
     use super::*;
     use crate::Error;
     use crate::impls::prelude::*;
-    use jiff02::{Zoned, tz::TimeZone};
+    use jiff02::{Zoned, fmt::temporal::DateTimeParser, tz::TimeZone};
 
     const SIZE: Size = <(calendar::OffsetTime, &str) as Deserialize>::WIRE_LAYOUT.size;
 
@@ -148,6 +148,10 @@ mod zoned {
             "" => TimeZone::fixed(offset),
             "UTC" => TimeZone::UTC,
             "Etc/Unknown" => TimeZone::unknown(),
+            // Other writers have put the offset here, as RFC 9557 does.
+            _ if name.starts_with(['+', '-']) => DateTimeParser::new()
+                .parse_time_zone(name)
+                .map_err(|_| fault!(Unsupported, "the time zone is no name and no offset"))?,
             _ => TimeZone::get(name).map_err(|_| {
                 fault!(Unsupported, "the time zone database has no zone ")
                     .with_text(&format_args!("{:?}", &name[..name.floor_char_boundary(64)]))

@@ -42,6 +42,9 @@ macro_rules! scalar {
 mod arrayvec;
 #[cfg(feature = "bitflags")]
 mod bitflags;
+#[cfg(any(feature = "heapless", feature = "heapless08"))]
+#[macro_use]
+mod bounded;
 #[cfg(feature = "bytes")]
 mod bytes;
 #[cfg(feature = "chrono")]

@@ -1,7 +1,8 @@
-//! `Value`, `Number` and `Map` of serde_json 1. The bytes do not depend on that crate's features.
+//! `Value`, `Number` and `Map` of serde_json 1. Each build of that crate reads the others' bytes.
 
 use crate::decode::unknown_tag;
 use crate::impls::prelude::*;
+use crate::number_text::{float_spelt, is_json_number};
 use crate::{Error, Map, impl_map};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -158,32 +159,45 @@ fn read_number<'de, S: Source<'de>>(
         },
         FLOAT => Number::from_f64(decoder.read()?)
             .ok_or_else(|| fault!(Invalid, "a JSON number is NaN or infinite")),
-        DIGITS => match decoder.read::<String>().map(|text| parse_exactly(&text))? {
-            Ok(number) if decoder.is_canonical() && binary(&number).is_some() => {
-                Err(fault!(NonCanonical, "a JSON number is text, though it need not be"))
-            }
-            outcome => outcome,
-        },
+        DIGITS => {
+            let text = decoder.read::<String>()?;
+            parse(&text).and_then(|number| match decoder.is_canonical() {
+                true => check_canonical(&number, &text).map(|()| number),
+                false => Ok(number),
+            })
+        }
         _ => Err(unknown_tag(tag, name, start)),
     };
     number.map_err(|error| error.at(start))
 }
 
-fn parse_exactly(text: &str) -> Result<Number, Error> {
-    match text.parse::<Number>() {
-        Ok(number) if number.to_string() == text => Ok(number),
-        _ if !is_number(text) => Err(fault!(Invalid, "the text is no JSON number")),
-        _ => Err(fault!(
-            Unsupported,
-            "this JSON number cannot be kept exactly";
-            "turn on serde_json's `arbitrary_precision` feature",
-        )),
+/// The number that `text` spells, unless this build of serde_json would lose a digit of it.
+fn parse(text: &str) -> Result<Number, Error> {
+    if !is_json_number(text) {
+        return Err(fault!(Invalid, "the text is no JSON number"));
     }
+    let keeps_digits = Number::from_u128(u128::MAX).is_some();
+    // serde_json's own parser does not always give the nearest float.
+    let number = match text.parse::<Number>() {
+        Ok(number) if keeps_digits || !number.is_f64() => Some(number),
+        _ => float_spelt(text).and_then(Number::from_f64),
+    };
+    number.ok_or_else(|| {
+        fault!(
+            Unsupported,
+            "this JSON number has more digits or a wider range than an f64";
+            "turn on serde_json's `arbitrary_precision` feature",
+        )
+    })
 }
 
-/// `Number`'s errors do not tell bad syntax from a large number. `IgnoredAny` takes one of any size.
-fn is_number(text: &str) -> bool {
-    text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-        && text.ends_with(|last: char| last.is_ascii_digit())
-        && serde_json::from_str::<serde_core::de::IgnoredAny>(text).is_ok()
+/// Canonical mode takes only what would be written again as it is.
+fn check_canonical(number: &Number, text: &str) -> Result<()> {
+    if number.to_string() != text {
+        return Err(fault!(Unsupported, "this build of serde_json spells the number otherwise"));
+    }
+    match binary(number) {
+        Some(_) => Err(fault!(NonCanonical, "a JSON number is text, though it need not be")),
+        None => Ok(()),
+    }
 }

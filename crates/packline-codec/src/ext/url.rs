@@ -5,7 +5,31 @@ use crate::field::Viewable;
 use crate::impls::prelude::*;
 use url::Url;
 
-serialize_through!([] Url => str, |this| this.as_str());
+impl Serialize for Url {
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        check_parses_back(self)?;
+        encoder.write(self.as_str())
+    }
+
+    fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+        self.as_str().estimate_len::<FIXED>(samples)
+    }
+}
+
+/// `from_file_path` and the setters can make a URL that parsing its text does not give.
+fn check_parses_back(url: &Url) -> Result<()> {
+    match Url::parse(url.as_str()) {
+        // Equality compares only the text, and not where its parts start.
+        Ok(parsed) if parsed == *url && parsed.path() == url.path() => Ok(()),
+        _ => Err(fault!(
+            Unsupported,
+            "the URL would not be read back as it is, as when its path has `..`";
+            "store Url::parse(url.as_str()), or the text",
+        )),
+    }
+}
 
 impl<'de> Deserialize<'de> for Url {
     column_reader!('de);
@@ -39,7 +63,10 @@ crate::describe_as!(Url => str);
 columnar!(
     [] Url,
     true,
-    |rows, columns, _| columns.text(rows.map(Url::as_str)),
+    |rows, columns, _| {
+        rows.clone().try_for_each(check_parses_back)?;
+        columns.text(rows.map(Url::as_str))
+    },
 );
 
 // The row decoder charges for a URL that is longer than its text.

@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::plan::{Id, Kind};
 use crate::text::quoted;
 use crate::walk::Step;
-use packline_codec::__backend::{Keys, Scalar};
+use packline_codec::__backend::{Keys, Scalar, number_text::is_json_number};
 use packline_codec::Result;
 use std::ops::Range;
 
@@ -172,7 +172,8 @@ impl Writer<'_> {
         match value.get() {
             Json::Null => self.put(&0u8),
             Json::Bool(flag) => self.put(&(1u8, flag)),
-            Json::Number(text) => json_number(text, self.output),
+            Json::Number(text) if is_json_number(text) => json_number(text, self.output),
+            Json::Number(_) => Err(value.mismatch("a finite number, as a JSON value has no other")),
             Json::String(text) => self.put(&(5u8, text)),
             Json::Array(_) => self.deeper(1, value, |writer| {
                 writer.put(&6u8)?;

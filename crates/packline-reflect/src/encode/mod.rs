@@ -31,13 +31,13 @@ use parse::Parser;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::BufRead;
-use tree::{Json, Tree};
+use tree::Tree;
 use writer::Writer;
 
 /// Turns JSON into payloads by a schema. It is the inverse of [`Schema::write_json`].
 ///
-/// The input is any number of JSON values, each starting on a new line. An error gives the line, the
-/// column and the path.
+/// The input is any number of JSON values, each starting on a new line. Structs with named fields and
+/// enums may also be the elements of an array. An error gives the line, the column and the path.
 ///
 /// ```
 /// use packline::schema::{JsonEncoder, Schema};
@@ -73,7 +73,11 @@ struct State<'s> {
 impl<'s, R: BufRead> JsonEncoder<'s, R> {
     /// An encoder of the values in `input`, with the default limits.
     pub fn new(schema: &'s Schema, input: R) -> Self {
-        let (config, parser, tree, payload, skipped_upgrades) = Default::default();
+        let (config, tree, payload, skipped_upgrades) = Default::default();
+        let parser = Parser::new(matches!(
+            schema.plan.inside_newtypes(schema.plan.root),
+            Kind::Versioned(_) | Kind::Enum(_) | Kind::Record(Record { style: Style::Named, .. })
+        ));
         let state =
             State { schema, config, upgrades: false, parser, tree, payload, skipped_upgrades };
         Self { input, state }
@@ -118,14 +122,6 @@ impl State<'_> {
         let Self { schema: Schema { plan, .. }, config, parser, tree, payload, .. } = self;
         let Some(root) = parser.parse(input, tree, config.max_alloc())? else { return Ok(None) };
         let place = root.place();
-        let is_object = matches!(
-            plan[plan.root].kind,
-            Kind::Versioned(_) | Kind::Record(Record { style: Style::Named, .. })
-        );
-        if is_object && matches!(root.get(), Json::Array(_)) {
-            return Err(refuse!(Invalid at place, "expected an object, found {root}";
-                "if those are records, start each on a new line, as `jq -c '.[]'` does"));
-        }
         payload.clear();
         Writer::new(plan, config, self.upgrades, payload, &mut self.skipped_upgrades)
             .located(|writer| writer.value(plan.root, root))?;

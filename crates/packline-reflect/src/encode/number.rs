@@ -2,61 +2,9 @@
 
 use super::tree::{Json, Value};
 use packline_codec::__backend::Integer;
+use packline_codec::__backend::number_text::{ExactNumber, float_spelt, is_digits};
 use packline_codec::{Result, encode_append};
 use std::str::FromStr;
-
-/// A number that is `digits` times ten to the power of `exponent`.
-#[derive(PartialEq)]
-struct Exact {
-    is_negative: bool,
-    /// Without leading zeros, so zero has none.
-    digits: String,
-    exponent: i64,
-}
-
-impl Exact {
-    /// Takes JSON's grammar, and leading zeros.
-    fn parse(text: &str) -> Option<Self> {
-        let unsigned = text.strip_prefix('-').unwrap_or(text);
-        let (number, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-        let (whole, fraction) =
-            number.split_once('.').map_or((number, None), |(a, b)| (a, Some(b)));
-        let power = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
-        if !(is_digits(whole) && fraction.is_none_or(is_digits) && is_digits(power)) {
-            return None;
-        }
-        // No text is long enough to make up for a power that is cut here.
-        let power = power.parse().unwrap_or(i64::MAX).min(1 << 60);
-        let fraction = fraction.unwrap_or_default();
-        Some(Self {
-            is_negative: text.starts_with('-'),
-            digits: [whole, fraction].concat().trim_start_matches('0').into(),
-            exponent: if exponent.starts_with('-') { -power } else { power }
-                - fraction.len() as i64,
-        })
-    }
-
-    /// The same number without zeros at the end of its digits.
-    fn shortened(mut self) -> Self {
-        let len = self.digits.trim_end_matches('0').len();
-        self.exponent = if len == 0 { 0 } else { self.exponent + (self.digits.len() - len) as i64 };
-        self.digits.truncate(len);
-        self
-    }
-
-    /// The digits, with the zeros that a positive exponent stands for.
-    fn magnitude(&self) -> Option<u128> {
-        if self.digits.is_empty() {
-            return Some(0);
-        }
-        let zeros = 10u128.checked_pow(self.exponent.max(0).try_into().ok()?)?;
-        self.digits.parse::<u128>().ok()?.checked_mul(zeros)
-    }
-}
-
-pub fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 /// The two's complement of an integer of the type `integer`. It is a number whose value is whole, or
 /// a string of digits.
@@ -69,8 +17,8 @@ pub fn to_integer(integer: Integer, value: Value<'_>) -> Result<u128> {
             (text.starts_with('-'), digits.parse().ok())
         }
         Json::Number(text)
-            if let Some(exact @ Exact { exponent: 0.., .. }) =
-                Exact::parse(text).map(Exact::shortened) =>
+            if let Some(exact @ ExactNumber { exponent: 0.., .. }) =
+                ExactNumber::parse(text).map(ExactNumber::shortened) =>
         {
             (exact.is_negative, exact.magnitude())
         }
@@ -122,14 +70,13 @@ impl Float for f64 {
 /// The nearest `F`. Rounding to `f64` first could give another `f32`.
 pub fn to_float<F: Float>(value: Value<'_>) -> Result<F> {
     let float = match value.get() {
-        Json::Number(text) => {
-            let (finite, name) =
-                (text.parse().ok().filter(|&it: &F| it.into().is_finite()), F::NAME);
-            return finite
-                .ok_or_else(|| refuse!(Invalid at value.place(), "{value} does not fit {name}"));
+        Json::Number(text) | Json::String(text) if let Ok(float) = text.parse::<F>() => {
+            let (wide, name): (f64, _) = (float.into(), F::NAME);
+            if wide.is_infinite() && text.contains(|letter: char| letter.is_ascii_digit()) {
+                return Err(refuse!(Invalid at value.place(), "{value} does not fit {name}"));
+            }
+            if wide.is_nan() { F::from_bits(F::NAN) } else { Some(float) }
         }
-        Json::String(text @ ("Infinity" | "-Infinity")) => text.parse().ok(),
-        Json::String("NaN") => F::from_bits(F::NAN),
         Json::String(text) if let Some(hex) = text.strip_prefix("NaN:0x") => {
             let bits = u64::from_str_radix(hex, 16).ok().filter(|_| !hex.starts_with('+'));
             let nan = bits.and_then(F::from_bits).filter(|&float| float.into().is_nan());
@@ -138,13 +85,13 @@ pub fn to_float<F: Float>(value: Value<'_>) -> Result<F> {
         }
         _ => None,
     };
-    float.ok_or_else(|| value.mismatch(r#"a number, "NaN", "Infinity" or "-Infinity""#))
+    float.ok_or_else(|| value.mismatch("a number such as 1234.5"))
 }
 
 /// The scale and the mantissa of a decimal, with as many places as it is written with.
 pub fn to_decimal(value: Value<'_>) -> Result<(u8, i128)> {
     let exact = match value.get() {
-        Json::Number(text) | Json::String(text) => Exact::parse(text),
+        Json::Number(text) | Json::String(text) => ExactNumber::parse(text),
         _ => None,
     };
     let exact = exact.ok_or_else(|| value.mismatch(r#"a decimal such as "1.50""#))?;
@@ -164,23 +111,9 @@ pub fn json_number(text: &str, output: &mut Vec<u8>) -> Result<()> {
         encode_append(&(2u8, unsigned), output)
     } else if let Ok(negative @ ..0) = text.parse::<i64>() {
         encode_append(&(3u8, negative), output)
-    } else if let Some(float) =
-        text.parse::<f64>().ok().filter(|&it| !is_integer && spells(text, it))
-    {
+    } else if let Some(float) = float_spelt(text).filter(|_| !is_integer) {
         encode_append(&(4u8, float), output)
     } else {
         encode_append(&(8u8, text), output)
     }
-}
-
-/// Whether `text` is `float` in its shortest form, or rounded to as many digits as `text` has.
-fn spells(text: &str, float: f64) -> bool {
-    /// The most significant digits that the exact value of an `f64` has.
-    const MOST_DIGITS: usize = 767;
-    let exact = |text: &str| Exact::parse(text).map(Exact::shortened);
-    exact(text).is_some_and(|given| {
-        let places = given.digits.len().clamp(1, MOST_DIGITS) - 1;
-        let is_given = |printed: String| exact(&printed).as_ref() == Some(&given);
-        is_given(format!("{float:e}")) || is_given(format!("{float:.places$e}"))
-    })
 }

@@ -9,6 +9,8 @@ use std::io::{BufRead, Read};
 const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
 /// Files that were joined may each start with one.
 const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Not JSON, but Python writes them.
+const NOT_FINITE: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
 
 #[derive(Default)]
 pub struct Parser {
@@ -19,9 +21,17 @@ pub struct Parser {
     /// The place of the next byte.
     place: Place,
     first_line: u64,
+    /// Whether an outermost array stands for its elements.
+    splits_arrays: bool,
+    /// The line on which such an array started, until it ends.
+    array_line: Option<u64>,
 }
 
 impl Parser {
+    pub fn new(splits_arrays: bool) -> Self {
+        Self { splits_arrays, ..Self::default() }
+    }
+
     /// The line on which the last value started.
     pub fn first_line(&self) -> u64 {
         self.first_line
@@ -34,21 +44,58 @@ impl Parser {
         tree: &'t mut Tree,
         max_size: usize,
     ) -> Result<Option<Value<'t>>> {
+        tree.clear();
+        let outcome = self.find_value(input, max_size).and_then(|is_found| {
+            if is_found {
+                self.first_line = self.place.line;
+                self.value(input, tree, max_size)?;
+                self.array_line.map_or_else(|| self.expect_line_end(), |_| Ok(()))?;
+            }
+            Ok(is_found)
+        });
+        // What follows an error on its line cannot be told from a new value.
+        let is_found =
+            outcome.inspect_err(|_| (self.parsed, self.array_line) = (self.line.len(), None))?;
+        Ok(is_found.then(|| tree.root()))
+    }
+
+    /// Goes to the start of the next value, past the brackets and commas of an array that is split.
+    /// Gives `false` at the end of the input.
+    fn find_value(&mut self, input: &mut dyn BufRead, max_size: usize) -> Result<bool> {
+        let mut follows_element = self.array_line.is_some();
+        let mut follows_comma = false;
         loop {
             self.skip(|letter| BLANKS.contains(&letter) || letter == BYTE_ORDER_MARK);
-            if !self.rest().is_empty() {
-                break;
-            }
-            if !self.read_line(input, max_size)? {
-                return Ok(None);
+            match (self.rest().bytes().next(), self.array_line) {
+                (None, _) if self.read_line(input, max_size)? => {}
+                (None, None) => return Ok(false),
+                (None, Some(first_line)) => return Err(self.cut(first_line)),
+                (Some(b'['), None) if self.splits_arrays => {
+                    self.advance(1);
+                    (self.array_line, follows_element) = (Some(self.place.line), false);
+                }
+                (Some(b']'), Some(_)) if !follows_comma => {
+                    self.advance(1);
+                    (self.array_line, follows_element) = (None, false);
+                    self.expect_line_end()?;
+                }
+                (Some(b']'), Some(_)) => {
+                    return Err(
+                        refuse!(Invalid at self.place, "not JSON: a comma comes before \"]\""),
+                    );
+                }
+                (Some(b','), Some(_)) if follows_element => {
+                    self.advance(1);
+                    (follows_element, follows_comma) = (false, true);
+                }
+                _ if follows_element => {
+                    let found = first_word(self.rest());
+                    return Err(refuse!(Invalid at self.place,
+                        "not JSON, at {found}: a comma or \"]\" must follow an element"));
+                }
+                _ => return Ok(true),
             }
         }
-        self.first_line = self.place.line;
-        tree.clear();
-        let outcome = self.value(input, tree, max_size).and_then(|()| self.expect_line_end());
-        // What follows an error on its line cannot be told from a new value.
-        outcome.inspect_err(|_| self.parsed = self.line.len())?;
-        Ok(Some(tree.root()))
     }
 
     fn value(&mut self, input: &mut dyn BufRead, tree: &mut Tree, max_size: usize) -> Result<()> {
@@ -56,8 +103,12 @@ impl Parser {
         let (mut open, mut consumed) = (Vec::new(), 0);
         loop {
             let rest = &self.line[self.parsed..];
+            let gap = rest.bytes().take_while(|byte| b" \t\r\n,:".contains(byte)).count();
+            // The parser checks where such a word stands, and sees a `0` of the same length.
+            let word = NOT_FINITE.into_iter().find(|word| rest[gap..].starts_with(word));
+            let stand_in = word.map(|word| format!("{}{:>2$} ", &rest[..gap], 0, word.len()));
             let LowLevelJsonParserResult { event, consumed_bytes } =
-                events.parse_next(rest.as_bytes(), false);
+                events.parse_next(stand_in.as_deref().unwrap_or(rest).as_bytes(), false);
             let Some(event) = event else {
                 self.advance(consumed_bytes);
                 consumed += consumed_bytes as u64;
@@ -65,12 +116,11 @@ impl Parser {
                 continue;
             };
             let event = event.map_err(|error| self.syntax_error(&error, consumed))?;
-            let gap = rest.bytes().take_while(|byte| b" \t\r\n,:".contains(byte)).count();
             let place = Place { column: self.place.column + gap as u64, ..self.place };
             match event {
                 JsonEvent::Null => tree.push_null(place)?,
                 JsonEvent::Boolean(flag) => tree.push_bool(flag, place)?,
-                JsonEvent::Number(text) => tree.push_number(&text, place)?,
+                JsonEvent::Number(text) => tree.push_number(word.unwrap_or(&text), place)?,
                 JsonEvent::String(text) | JsonEvent::ObjectKey(text) => {
                     tree.push_string(&text, place)?
                 }
@@ -92,17 +142,21 @@ impl Parser {
     }
 
     fn continue_on_next_line(&mut self, input: &mut dyn BufRead, max_size: usize) -> Result<()> {
-        let (place, first_line) = (self.place, self.first_line);
+        let place = self.place;
         if !self.rest().is_empty() {
             Err(refuse!(Invalid at place, "not JSON: a string has no closing quote on its line";
                 "write a line break in a string as \\n"))
         } else if self.read_line(input, max_size)? {
             Ok(())
         } else {
-            let place = format_args!("line {}", place.line);
-            Err(refuse!(Truncated at place,
-                "the input ends inside the value that starts on line {first_line}"))
+            Err(self.cut(self.first_line))
         }
+    }
+
+    #[cold]
+    fn cut(&self, first_line: u64) -> Error {
+        let place = format_args!("line {}", self.place.line);
+        refuse!(Truncated at place, "the input ends inside the value that starts on line {first_line}")
     }
 
     /// Otherwise `007` or `1 000` would be read as several values.
@@ -161,9 +215,6 @@ impl Parser {
         let place = Place { column: self.place.column + columns(before), ..self.place };
         let (found, first_line) = (first_word(rest), self.first_line);
         let cause = match rest.chars().next() {
-            _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
-                "write NaN and the infinities as strings, such as \"NaN\"".into()
-            }
             Some('/' | '#') => "JSON has no comments".into(),
             Some('\'' | '\u{2018}' | '\u{201c}') => "strings need straight double quotes".into(),
             Some('`') => "remove the code fence".into(),

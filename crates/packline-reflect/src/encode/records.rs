@@ -5,7 +5,7 @@ use super::number::to_u32;
 use super::scalars::hex_of;
 use super::tree::{Json, Value};
 use super::writer::Writer;
-use crate::plan::{Enum, Id, Record, Style, Variant};
+use crate::plan::{Enum, Field, Id, Kind, Record, Style, Variant};
 use crate::text::quoted;
 use crate::walk::Step;
 use packline_codec::Result;
@@ -16,7 +16,10 @@ impl<'p> Writer<'p> {
             return self.put(&false);
         }
         self.put(&true)?;
-        if !self.plan[inner].is_nullable {
+        if self.plan[inner].holds_json {
+            return self.value(inner, value.without_dollar());
+        }
+        if !self.plan[inner].needs_brackets() {
             return self.value(inner, value);
         }
         let held = value.exactly(1).ok().and_then(|mut only| only.next());
@@ -48,10 +51,18 @@ impl<'p> Writer<'p> {
         for ((field, given), index) in fields.iter().zip(given).zip(0..) {
             let step =
                 if *style == Style::Tuple { Step::Index(index) } else { Step::Field(&field.name) };
-            let given = given.ok_or_else(|| missing(&field.name, value))?;
-            self.at(step, |writer| writer.value(field.node, given))?;
+            match given {
+                Some(given) => self.at(step, |writer| writer.value(field.node, given))?,
+                None if self.is_option(field) => self.put(&false)?,
+                None => return Err(missing(&field.name, value)),
+            }
         }
         Ok(())
+    }
+
+    /// Whether the field is `None` if it is left out.
+    pub fn is_option(&self, field: &Field) -> bool {
+        matches!(self.plan.inside_newtypes(field.node), Kind::Option(_))
     }
 
     pub fn variant(&mut self, choice: &'p Enum, value: Value<'_>) -> Result<()> {

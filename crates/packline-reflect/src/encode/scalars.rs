@@ -59,10 +59,12 @@ impl Writer<'_> {
                 self.seconds(true, value).and_then(|(secs, nanos)| self.put(&(secs as u64, nanos)))
             }
             Scalar::OffsetTime => self.offset_time(parse(value, OFFSET_TIME, time::offset_time)?),
+            Scalar::ZonedTime if let Some(text) = value.as_str().filter(|it| it.contains('[')) => {
+                self.time_in_zone(text, value)
+            }
             Scalar::ZonedTime => {
-                let (time, zone) = parse(value, ZONED_TIME, zoned_time)?;
-                self.offset_time(time)?;
-                self.put(zone)
+                self.offset_time(parse(value, ZONED_TIME, time::offset_time)?)?;
+                self.put("")
             }
             Scalar::Date => {
                 self.put(&parse(value, DATE, |text| i32::try_from(time::date(text)?).ok())?)
@@ -93,9 +95,26 @@ impl Writer<'_> {
     fn offset_time(&mut self, OffsetTime { secs, nanos, offset }: OffsetTime) -> Result<()> {
         self.put(&(secs.cast_unsigned(), nanos, offset))
     }
+
+    /// Only a time zone database knows which offset a zone has, and Rust reads no other.
+    #[cfg(feature = "jiff02")]
+    fn time_in_zone(&mut self, text: &str, value: Value<'_>) -> Result<()> {
+        let text = time::with_standard_date(text).unwrap_or_else(|| text.into());
+        let zoned = text.parse::<jiff02::Zoned>().map_err(|error| {
+            let cause = error.to_string().replace(crate::text::needs_escape, "?");
+            refuse!(Invalid at value.place(), "{value} is no time in a zone: {cause:.400}")
+        })?;
+        self.put(&zoned)
+    }
+
+    #[cfg(not(feature = "jiff02"))]
+    fn time_in_zone(&mut self, _: &str, value: Value<'_>) -> Result<()> {
+        Err(refuse!(Unsupported at value.place(), "the time zone of {value} cannot be looked up";
+            "turn on the feature `jiff02`, and depend on jiff for its database"))
+    }
 }
 
-const DATE: &str = r#"a date that exists, such as "2024-02-29""#;
+const DATE: &str = r#"a date that exists, with its year first, such as "2024-02-29""#;
 const TIME_OF_DAY: &str = r#"a time of day such as "23:59:59.5""#;
 const DATE_TIME: &str = r#"a date and time with no offset, such as "2024-02-29T23:59:59.5""#;
 const OFFSET_TIME: &str = r#"a date, time and offset such as "2024-02-29T23:59:59.5+01:00""#;
@@ -108,11 +127,6 @@ fn parse<'t, T>(
     convert: impl FnOnce(&'t str) -> Option<T>,
 ) -> Result<T> {
     value.as_str().and_then(convert).ok_or_else(|| value.mismatch(wanted))
-}
-
-fn zoned_time(text: &str) -> Option<(OffsetTime, &str)> {
-    let (time, zone) = text.split_once('[').unwrap_or((text, "]"));
-    time::offset_time(time).zip(zone.strip_suffix(']'))
 }
 
 /// With all its hyphens or with none.

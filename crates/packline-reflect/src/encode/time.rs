@@ -1,7 +1,7 @@
 //! Dates and times from their text, which is that of RFC 3339 with a wider range of years. No calendar
 //! crate has the range that a payload can.
 
-use super::number::is_digits;
+use packline_codec::__backend::number_text::is_digits;
 
 const SECOND: u64 = 1_000_000_000;
 const SECONDS_PER_DAY: i128 = 86_400;
@@ -13,11 +13,14 @@ pub struct OffsetTime {
     pub offset: i32,
 }
 
-/// The days since 1970-01-01 of `2024-02-29` or `-000001-12-31`.
+/// The days since 1970-01-01 of `2024-02-29`, `2024/2/29`, `2024.02.29` or `-000001-12-31`. Only with
+/// the year first is the order of month and day certain.
 pub fn date(text: &str) -> Option<i64> {
-    let (rest, day) = text.rsplit_once('-')?;
-    let (year, month) = rest.rsplit_once('-')?;
-    let (month, day) = (two_digits(month, 1..13)?, two_digits(day, 1..32)?);
+    let separator = text.chars().rfind(|letter| "-/.".contains(*letter))?;
+    let (rest, day) = text.rsplit_once(separator)?;
+    let (year, month) = rest.rsplit_once(separator)?;
+    let padded = |part, range| two_digits(&format!("{part:0>2}"), range);
+    let (month, day) = (padded(month, 1..13)?, padded(day, 1..32)?);
     let (digits, lengths) = year.strip_prefix(['+', '-']).map_or((year, 4..=4), |it| (it, 4..=12));
     let year: i64 =
         year.parse().ok().filter(|_| is_digits(digits) && lengths.contains(&digits.len()))?;
@@ -30,6 +33,13 @@ pub fn date(text: &str) -> Option<i64> {
     };
     let new_year = (year - 1970) * 365 + leap_days_before(year) - leap_days_before(1970);
     (day <= from[0]).then(|| new_year + (before.iter().sum::<u64>() + day - 1) as i64)
+}
+
+/// `text` with the date at its start as RFC 3339 spells it.
+#[cfg(feature = "jiff02")]
+pub fn with_standard_date(text: &str) -> Option<String> {
+    let (day, rest) = text.split_at(text.find(['T', 't', ' ', '['])?);
+    Some(crate::json::date(date(day)?) + rest)
 }
 
 /// The nanoseconds since midnight of `23:59`, `23:59:59` or `23:59:59.5`.

@@ -1,7 +1,7 @@
 //! One JSON value in memory. Unlike `serde_json::Value`, it keeps the text of each number, repeated
 //! keys, and the place of each part.
 
-use crate::text::quoted;
+use crate::text::{dollars_before_null, quoted};
 use packline_codec::{Error, Result};
 use std::fmt::{self, Display};
 
@@ -50,6 +50,7 @@ pub struct Place {
 pub struct Value<'t> {
     tree: &'t Tree,
     index: usize,
+    dropped_dollars: usize,
 }
 
 /// What a [`Value`] is.
@@ -85,7 +86,7 @@ impl Tree {
     }
 
     pub fn root(&self) -> Value<'_> {
-        Value { tree: self, index: 0 }
+        Value { tree: self, index: 0, dropped_dollars: 0 }
     }
 
     pub fn push_null(&mut self, place: Place) -> Result<()> {
@@ -134,13 +135,24 @@ impl Tree {
 }
 
 impl<'t> Value<'t> {
+    /// What an option around `json` holds: the string `"$null"` is `null`, and `"$$null"` is `"$null"`.
+    pub fn without_dollar(self) -> Self {
+        let has_dollar = self.as_str().and_then(dollars_before_null).is_some();
+        Self { dropped_dollars: self.dropped_dollars + usize::from(has_dollar), ..self }
+    }
+
     pub fn get(self) -> Json<'t> {
         let inside = |end| Elements { next: Self { index: self.index + 1, ..self }, end };
         match self.tree.parts[self.index].content {
             Content::Null => Json::Null,
             Content::Bool(flag) => Json::Bool(flag),
             Content::Number { start, end } => Json::Number(&self.tree.text[start..end]),
-            Content::String { start, end } => Json::String(&self.tree.text[start..end]),
+            Content::String { start, end } => {
+                match &self.tree.text[start + self.dropped_dollars..end] {
+                    "null" if self.dropped_dollars > 0 => Json::Null,
+                    text => Json::String(text),
+                }
+            }
             Content::Array { end } => Json::Array(inside(end)),
             Content::Object { end } => Json::Object(Members(inside(end))),
         }

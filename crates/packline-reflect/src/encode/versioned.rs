@@ -73,6 +73,9 @@ impl<'p> Writer<'p> {
                     self.note_upgrade(object.id);
                     self.default(object, field)
                 }
+                () if self.is_option(field) && !(is_new && self.has_own_default(object, field)) => {
+                    self.put(&false)
+                }
                 () if is_new => Err(missing_new_field(object, field)),
                 () => Err(missing(&field.name, object.value)),
             };
@@ -93,6 +96,14 @@ impl<'p> Writer<'p> {
             return Err(retired(value, field));
         }
         Ok(())
+    }
+
+    /// Whether an option's default may be other than `None`, so that leaving it out could mean either.
+    fn has_own_default(&self, object: Object<'_>, field: &Field) -> bool {
+        match (&field.default, &self.plan[object.id].kind) {
+            (Some(default), _) => *default != [0],
+            (None, kind) => matches!(kind, Kind::Versioned(Versioned { has_upgrade: Some(_), .. })),
+        }
     }
 
     fn default(&mut self, object: Object<'_>, field: &Field) -> Result<()> {

@@ -2,11 +2,13 @@
 
 mod value;
 
+#[cfg(feature = "jiff02")]
+pub use value::date;
 pub use value::write_value;
 
 use crate::plan::Style;
-use crate::text::{write_hex, write_quoted};
-use crate::walk::{Event, Group, Path, Visitor};
+use crate::text::{dollars_before_null, write_hex, write_quoted};
+use crate::walk::{Event, Group, Path, Value, Visitor};
 use packline_codec::Result;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
@@ -17,6 +19,8 @@ pub struct Json<'w> {
     /// What must come before the next value.
     separator: Option<u8>,
     big_ints_as_strings: bool,
+    /// The options that have begun right before a `json` value.
+    options: usize,
 }
 
 impl<'w> Json<'w> {
@@ -25,6 +29,7 @@ impl<'w> Json<'w> {
             output: BufWriter::with_capacity(1000, output),
             separator: None,
             big_ints_as_strings,
+            options: 0,
         }
     }
 
@@ -58,6 +63,12 @@ impl<'w> Json<'w> {
         }
     }
 
+    #[cold]
+    fn null(&mut self, dollars: usize) -> io::Result<()> {
+        self.separate(Some(b','))?;
+        write!(self.output, "\"{}null\"", "$".repeat(dollars))
+    }
+
     fn key(&mut self, name: &str) -> io::Result<()> {
         self.separate(Some(b':'))?;
         write_quoted(&mut self.output, name)
@@ -74,7 +85,20 @@ impl Visitor for &mut Json<'_> {
     // Inlined, the match is decided where each event is made.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit(&mut self, event: Event<'_>, _: Range<usize>, _: Path<'_>) -> Result<()> {
+        let options = self.options;
+        self.options = match event {
+            Event::Begin(Group::Some { holds_json: true, .. }) => options + 1,
+            Event::Begin(Group::Record(Style::Newtype)) => options,
+            _ => 0,
+        };
         match event {
+            Event::None | Event::Value(Value::Null) if options > 0 => self.null(options)?,
+            Event::Value(Value::Text(text))
+                if options > 0
+                    && let Some(dollars) = dollars_before_null(text) =>
+            {
+                self.null(dollars + options)?
+            }
             Event::Value(value) => {
                 self.separate(Some(b','))?;
                 match self.big_ints_as_strings {
@@ -107,13 +131,13 @@ fn brackets(group: Group<'_>) -> [&'static str; 2] {
         Group::Variant(variant) if variant.record.fields.is_empty() => ["", ""],
         Group::Record(Style::Newtype)
         | Group::Entry { is_object: true }
-        | Group::Some { is_nullable: false } => ["", ""],
+        | Group::Some { needs_brackets: false, .. } => ["", ""],
         Group::List { .. }
         | Group::Batch { .. }
         | Group::Record(Style::Tuple | Style::Numbered)
         | Group::Map { is_object: false, .. }
         | Group::Entry { is_object: false }
-        | Group::Some { is_nullable: true } => ["[", "]"],
+        | Group::Some { needs_brackets: true, .. } => ["[", "]"],
         Group::Record(Style::Named)
         | Group::Map { is_object: true, .. }
         | Group::Versioned { .. }

@@ -93,7 +93,7 @@ fn time_of_day(nanos: u64) -> String {
 }
 
 /// The date that is `days` after 1970-01-01. No calendar crate has the range that a payload can.
-fn date(days: i64) -> String {
+pub fn date(days: i64) -> String {
     // Years that start on 1 March have their leap day last. 2000-03-01 starts 400 such years, of
     // which the last century, and the last of each four years, is one day longer than the others.
     let days = days - 11_017;

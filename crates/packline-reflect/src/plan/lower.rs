@@ -17,7 +17,13 @@ pub fn lower(root: &Shape, definitions: &BTreeMap<String, Definition>) -> Plan {
     }
     let root = lowering.shape(root);
     let mut names = definitions.keys().cloned();
-    let node = |kind| Node { name: names.next(), kind, has_bytes: true, is_nullable: false };
+    let node = |kind| Node {
+        name: names.next(),
+        kind,
+        has_bytes: true,
+        is_nullable: false,
+        holds_json: false,
+    };
     let nodes = lowering.kinds.into_iter().map(node).collect();
     let mut plan = Plan { nodes, named_count: definitions.len(), root, byte };
 
@@ -32,7 +38,14 @@ pub fn lower(root: &Shape, definitions: &BTreeMap<String, Definition>) -> Plan {
         Kind::Option(_) | Kind::Scalar(Scalar::Json) => Some(vec![]),
         _ => None,
     });
+    let holds_json = plan.solve(|kind| match kind {
+        Kind::Record(Record { style: Style::Newtype, fields }) => Some(vec![fields[0].node]),
+        Kind::Option(inner) => Some(vec![*inner]),
+        Kind::Scalar(Scalar::Json) => Some(vec![]),
+        _ => None,
+    });
     for (index, node) in plan.nodes.iter_mut().enumerate() {
+        node.holds_json = holds_json[index];
         (node.has_bytes, node.is_nullable) = (!is_empty[index], is_nullable[index]);
     }
     plan

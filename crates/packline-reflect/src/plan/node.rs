@@ -29,8 +29,10 @@ pub struct Node {
     pub kind: Kind,
     /// False for `()`, `PhantomData`, and types that hold nothing else.
     pub has_bytes: bool,
-    /// Whether its JSON can be `null`, so that an option around it needs brackets.
+    /// Whether its JSON can be `null`, as that of an option around it can.
     pub is_nullable: bool,
+    /// Whether it is `json`, inside any options and newtypes.
+    pub holds_json: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -128,12 +130,30 @@ impl Plan {
     pub fn get(&self, id: Id) -> Type<'_> {
         Type { plan: self, id }
     }
+
+    /// The type inside any newtypes. The count of steps is bounded, since an endless struct may be one.
+    pub fn inside_newtypes(&self, id: Id) -> &Kind {
+        let inner = |kind: &&Kind| match kind {
+            Kind::Record(Record { style: Style::Newtype, fields }) => {
+                Some(&self[fields[0].node].kind)
+            }
+            _ => None,
+        };
+        let chain = std::iter::successors(Some(&self[id].kind), inner);
+        chain.take(self.named_count + 1).last().expect("the chain starts with the type itself")
+    }
 }
 
 impl Node {
     /// Whether it is `u8`, a list of which is shown as hex.
     pub fn is_byte(&self) -> bool {
         matches!(self.kind, Kind::Integer(Integer::BYTE))
+    }
+
+    /// Whether an option around it puts its JSON in an array of one. That of `json` can be such an
+    /// array itself, so its `null` gets another spelling.
+    pub fn needs_brackets(&self) -> bool {
+        self.is_nullable && !self.holds_json
     }
 }
 

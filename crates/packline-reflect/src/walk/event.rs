@@ -69,7 +69,8 @@ pub enum Group<'a> {
         body_len: usize,
     },
     Some {
-        is_nullable: bool,
+        needs_brackets: bool,
+        holds_json: bool,
     },
     /// `Ok` or `Err`.
     Result(&'a str),

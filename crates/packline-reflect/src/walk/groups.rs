@@ -141,7 +141,9 @@ impl<'p, V: Visitor> Walker<'p, V> {
         if !input.read_flag(&"Option tag")? {
             return self.emit(input, start, Event::None);
         }
-        let group = Group::Some { is_nullable: self.plan[inner].is_nullable };
+        let held = &self.plan[inner];
+        let group =
+            Group::Some { needs_brackets: held.needs_brackets(), holds_json: held.holds_json };
         self.group(input, start, group, |walker, input| walker.node(input, inner))
     }
 

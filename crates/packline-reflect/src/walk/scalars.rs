@@ -2,7 +2,7 @@
 
 use super::event::{Event, Value, Visitor};
 use super::walker::{Input, Walker};
-use packline_codec::__backend::{Integer, Scalar};
+use packline_codec::__backend::{Integer, Scalar, number_text::is_json_number};
 use packline_codec::{Decoder, DeserializeOwned, Error, Result, fault};
 use std::{ffi::CString, time::Duration};
 
@@ -112,11 +112,7 @@ impl<V: Visitor> Walker<'_, V> {
     pub fn json_number<S: Input>(&mut self, input: &mut Decoder<S>, start: usize) -> Result<()> {
         self.string(input, start, |text| {
             // The text goes into the output as it is, so it must be one number and nothing else.
-            // `IgnoredAny` checks the grammar, and takes a number of any size.
-            let is_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-                && text.ends_with(|last: char| last.is_ascii_digit())
-                && serde_json::from_str::<serde_core::de::IgnoredAny>(text).is_ok();
-            match is_number {
+            match is_json_number(text) {
                 true => Ok(Value::Number(text)),
                 false => Err(fault!(Invalid, "the text of a JSON number is malformed").at(start)),
             }

@@ -42,15 +42,22 @@ fn bytes_that_are_no_json_are_invalid() {
 /// A program with serde_json's `arbitrary_precision` writes these. Either build may run this test.
 #[test]
 fn a_number_as_text_is_kept_or_refused() {
-    let large = ["18446744073709551616", "1e+400", "6e+666666666666", "-6e+666666666666"];
-    for text in ["1.50", "0.1234567890123456789012", "6e-666666666666"].into_iter().chain(large) {
+    let spelt = ["19.90", "1e3", "1E3", "1e+03", "10e-1", "-0", "0.10000000000000001", "1e20"];
+    for text in spelt.into_iter().chain(["100000000000000000000", "8.533e+68"]) {
+        let (read, wanted) = (read_as::<Value>(&(8u8, text)), text.parse::<f64>().ok());
+        assert_eq!(read.unwrap().as_f64(), wanted, "{text}");
+    }
+    let large = ["18446744073709551617", "1e400", "1E+400", "6e+666666666666", "-6e666666666666"];
+    for text in ["0.1234567890123456789012", "6e-666666666666"].into_iter().chain(large) {
         let outcome = read_as::<Value>(&(8u8, text));
         if Number::from_u128(u128::MAX).is_some() {
-            assert_eq!(encode(&outcome.unwrap()).unwrap(), encode(&(8u8, text)).unwrap());
+            assert_eq!(outcome.unwrap(), text.parse::<Value>().unwrap());
         } else {
             assert_fails(outcome, Unsupported, "arbitrary_precision");
         }
     }
+    let price: Value = r#"{"price":19.90}"#.parse().unwrap();
+    assert_eq!(read_as::<Value>(&price).unwrap(), price);
     for text in ["6e+666666666666x", "1e+400 ", " 1", "1.", "-", "+1", "[1]"] {
         assert_fails(read_as::<Value>(&(8u8, text)), Invalid, "no JSON number");
     }

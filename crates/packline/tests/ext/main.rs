@@ -8,6 +8,7 @@ mod batches;
 mod containers;
 mod defaults;
 mod described;
+mod heapless_collections;
 mod hooks;
 mod json;
 mod numbers;

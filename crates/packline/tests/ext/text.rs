@@ -58,3 +58,30 @@ fn a_url_is_its_normal_text() {
     let escaped = encode(&format!("a:{}", "é".repeat(20))).unwrap();
     assert_limit(failure(Config::new().with_max_alloc(100).decode::<Url>(&escaped)), "max_alloc");
 }
+
+#[test]
+fn a_url_that_would_be_read_as_another_is_refused() {
+    let edited = |text, edit: fn(&mut Url)| {
+        let mut url = Url::parse(text).unwrap();
+        edit(&mut url);
+        url
+    };
+    let mut urls = vec![
+        edited("a:/x", |url| url.set_path("//host/x")),
+        edited("a:x", |url| url.set_path("x ")),
+        edited("a:x", |url| url.set_path("x?y")),
+        edited("a://h/x", |url| url.set_ip_host([1, 2, 3, 4].into()).unwrap()),
+    ];
+    if cfg!(unix) {
+        let climbing = Url::from_file_path("/srv/app/../etc/x").unwrap();
+        assert_fails(encode(&climbing), packline::ErrorKind::Unsupported, "read back");
+        assert!(packline::columns::encode(&[climbing]).is_err());
+        urls.extend(["/a/./b", "/C|/x", "/a b"].map(|path| Url::from_file_path(path).unwrap()));
+    }
+    for url in urls {
+        if let Ok(bytes) = encode(&url) {
+            let back: Url = packline::decode(&bytes).unwrap();
+            assert_eq!((&back, back.host_str(), back.path()), (&url, url.host_str(), url.path()));
+        }
+    }
+}

@@ -100,8 +100,7 @@ fn chrono_keeps_its_extremes() {
         (FixedOffset::east_opt(86_399).unwrap(), FixedOffset::west_opt(86_399).unwrap());
     let (first, last) = (DateTime::<Utc>::MIN_UTC, DateTime::<Utc>::MAX_UTC);
     assert_survive([first, last]);
-    assert_survive([first, last].map(|time| time.with_timezone(&east)));
-    assert_survive([first, last].map(|time| time.with_timezone(&west)));
+    assert_survive([first.with_timezone(&east), last.with_timezone(&west)]);
     assert_survive([NaiveDate::MIN, NaiveDate::MAX]);
     assert_survive([NaiveDateTime::MIN, NaiveDateTime::MAX]);
     assert_survive([NaiveTime::MIN, NaiveDateTime::MAX.time()]);
@@ -110,6 +109,19 @@ fn chrono_keeps_its_extremes() {
     let range = "outside the range of chrono";
     assert_fails(read_as::<NaiveDate>(&(NaiveDate::MAX.to_epoch_days() + 1)), Unsupported, range);
     assert_fails(read_as::<NaiveDate>(&i32::MAX), Unsupported, range);
+    // These have no local time, so `naive_local` would panic.
+    let past_the_end = crate::common::hex("ff d6 a9 d0 f9 ee 01 00 a0 38");
+    assert_fails(packline::decode::<DateTime<FixedOffset>>(&past_the_end), Unsupported, range);
+    for (time, offset) in [(first, west), (last, east)] {
+        assert_fails(read_as::<DateTime<FixedOffset>>(&(time, offset)), Unsupported, range);
+        assert_fails(encode(&time.with_timezone(&offset)), Unsupported, range);
+        let batch = packline::columns::encode(&[(time, offset)]).unwrap();
+        assert_fails(
+            packline::columns::decode::<DateTime<FixedOffset>>(&batch),
+            Unsupported,
+            range,
+        );
+    }
     assert_fails(
         read_as::<DateTime<Utc>>(&(last.timestamp() as u64 + 1, 0u32)),
         Unsupported,
@@ -223,12 +235,41 @@ fn a_zone_that_cannot_be_kept_is_refused() {
     let stored = |offset: i32, name| encode(&(Timestamp::UNIX_EPOCH, offset, name)).unwrap();
     let read = |bytes: &[u8]| packline::decode::<Zoned>(bytes);
     assert_fails(read(&stored(0, "Mars/\u{1b}Base")), Unsupported, r#"no zone "Mars/\u{1b}Base""#);
+    assert_fails(read(&stored(3600, "+02:00")), Unsupported, "another offset");
     let moved = stored(7200, "Europe/Paris");
     assert_fails(read(&moved), Unsupported, "read the bytes as (Timestamp, Offset, String)");
     packline::decode::<(Timestamp, Offset, String)>(&moved).unwrap();
 
-    for respelt in [stored(3600, "europe/paris"), stored(0, "")] {
+    for respelt in [stored(3600, "europe/paris"), stored(0, ""), stored(7200, "+02:00")] {
         read(&respelt).unwrap();
         assert_fails(CANONICAL.decode::<Zoned>(&respelt), NonCanonical, "another spelling");
     }
+}
+
+#[test]
+fn a_time_that_is_read_near_the_end_of_its_range_has_a_local_time() {
+    let ends = [DateTime::<Utc>::MIN_UTC.timestamp(), DateTime::<Utc>::MAX_UTC.timestamp()];
+    let ends = [ends, [Timestamp::MIN, Timestamp::MAX].map(Timestamp::as_second)].concat();
+    let steps = [-187_200, -93_599, -3600, -1, 0, 1, 3600, 93_599, 187_200];
+    let mut read = 0;
+    for seconds in ends.iter().flat_map(|end| steps.map(|step| end + step)) {
+        for offset in [-93_599, -3600, 0, 3600, 93_599] {
+            let (time, local) = ((seconds as u64, LAST_NANO, offset), seconds + i64::from(offset));
+            let shown = [
+                read_as::<DateTime<FixedOffset>>(&time)
+                    .map(|it| it.naive_local().and_utc().timestamp()),
+                read_as::<OffsetDateTime>(&time)
+                    .map(|it| it.replace_offset(UtcOffset::UTC).unix_timestamp()),
+                read_as::<Zoned>(&(time, "")).map(|it| {
+                    let since = it.datetime().duration_since(civil::date(1970, 1, 1).into());
+                    since.as_nanos().div_euclid(1_000_000_000) as i64
+                }),
+            ];
+            for shown in shown.into_iter().flatten() {
+                assert_eq!(shown, local);
+                read += 1;
+            }
+        }
+    }
+    assert!(read > 100, "{read}");
 }

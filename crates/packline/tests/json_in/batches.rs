@@ -95,7 +95,7 @@ fn other_crates_types_have_columns() {
         r#""uuid","zoned_time","date_time","time_of_day","signed_duration","decimal","json""#;
     let schema = schema(&format!(r#"{{"batch":{{"tuple":[{types}]}}}}"#));
     let row = concat!(
-        r#"["67e55044-10b1-426f-9247-bb680e5fe0c8","1969-01-01T01:00:01-01:00[A/B]","#,
+        r#"["67e55044-10b1-426f-9247-bb680e5fe0c8","1969-01-01T01:00:01-01:00","#,
         r#""2024-02-29T23:59:59.5","00:00:01",{"secs":-2,"nanos":5},"1.50",[null]]"#,
     );
     let json = format!("[{}]", [row; 100].join(","));

@@ -7,14 +7,15 @@ mod shapes;
 mod text;
 mod vectors;
 mod versions;
+#[cfg(feature = "jiff02")]
+mod zones;
 
 use packline::schema::{JsonEncoder, Schema};
 use packline::{Config, Describe, Serialize};
 
 /// The schema of a type that a schema file spells as `root`.
 fn schema(root: &str) -> Schema {
-    let of_format = |format| format!(r#"{{"packline_schema":{format},"root":{root}}}"#);
-    Schema::from_json(of_format(1)).or_else(|_| Schema::from_json(of_format(2))).unwrap()
+    Schema::from_json(format!(r#"{{"packline_schema":2,"root":{root}}}"#)).unwrap()
 }
 
 /// The payloads of all values, or the first error.

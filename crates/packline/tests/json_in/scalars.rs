@@ -70,7 +70,23 @@ fn floats_are_rounded_once_and_keep_their_bits() {
     assert_all_refused("f64", &["1e309"], "does not fit f64");
     let not_nan = [r#""NaN:0x3f800000""#, r#""NaN:0x7ff8000000000000""#, r#""NaN:0x""#];
     assert_all_refused("f32", &not_nan, "the bits of a NaN of f32");
-    assert_all_refused("f64", &["null", r#""1.5""#, r#""inf""#, r#""n/a""#], "expected a number");
+    assert_all_refused("f64", &["null", r#""1,5""#, r#""""#, r#""n/a""#], "expected a number");
+}
+
+#[test]
+fn a_float_may_be_in_quotes_or_as_python_writes_it() {
+    assert_encodes(
+        r#"["1.5", "-2e3", "7", "inf", "nan"]"#,
+        [1.5, -2e3, 7.0, f64::INFINITY, f64::NAN],
+    );
+    assert_encodes("[NaN,Infinity ,\n-Infinity]", [f32::NAN, f32::INFINITY, f32::NEG_INFINITY]);
+    assert_encodes("NaN", f64::NAN);
+    assert_encodes(r#"{"NaN":NaN}"#, std::collections::BTreeMap::from([("NaN", f64::NAN)]));
+    assert_all_refused("f32", &[r#""1e39""#], "does not fit f32");
+    assert_all_refused("f64", &["NaNa", "Infinity1", "[1 NaN]", "{NaN:1}"], "not JSON");
+    assert_all_refused("u8", &["NaN", "Infinity"], "expected an integer");
+    assert_all_refused("decimal", &["NaN"], "expected a decimal");
+    assert_all_refused("json", &["NaN", "[-Infinity]"], "a finite number");
 }
 
 #[test]
@@ -89,10 +105,9 @@ fn random_numbers_and_text_come_back() {
 fn times_come_back_over_their_whole_range() {
     let schema = schema(r#"{"tuple":["date","date_time","offset_time","zoned_time"]}"#);
     let instant = (any::<u64>(), 0..1_000_000_000u32, -93_599..93_600);
-    let values =
-        (any::<i32>(), -800_000..800_000, 0..86_400_000_000_000u64, instant, "[a\\[\\]+]*");
-    let check = |(far, near, nanos, instant, zone): (i32, i32, u64, (u64, u32, i32), String)| {
-        let payload = packline::encode(&(far, near, nanos, instant, instant, zone)).unwrap();
+    let values = (any::<i32>(), -800_000..800_000, 0..86_400_000_000_000u64, instant);
+    let check = |(far, near, nanos, instant): (i32, i32, u64, (u64, u32, i32))| {
+        let payload = packline::encode(&(far, near, nanos, instant, instant, "")).unwrap();
         assert_eq!(encode(&schema, &json_of(&schema, &payload)).unwrap(), payload);
         Ok(())
     };
@@ -116,8 +131,15 @@ fn times_take_the_usual_spellings_and_no_ambiguous_one() {
         assert_means("offset_time", &time(offset), &time(printed));
     }
     assert_means("time_of_day", r#""07:30""#, r#""07:30:00""#);
-    let dates =
-        ["2023-02-29", "1900-02-29", "2024-13-01", "01/02/2024", "24-01-02", "+9999999-01-01"];
+    for date in ["2026/03/04", "2026/3/4", "2026.03.04", "2026-3-04"] {
+        assert_means("date", &format!("{date:?}"), r#""2026-03-04""#);
+        assert_means("date_time", &format!(r#""{date} 07:30""#), r#""2026-03-04T07:30:00""#);
+        let (given, printed) = (format!(r#""{date} 07:30-01""#), r#""2026-03-04T07:30:00-01:00""#);
+        assert_means("offset_time", &given, printed);
+    }
+    let ambiguous = ["01/02/2024", "1.2.2024", "24-01-02", "2024/01-02", "2024//2", "2024/001/2"];
+    let dates = ["2023-02-29", "1900-02-29", "2024-13-01", "+9999999-01-01"];
+    let dates = [&dates[..], &ambiguous].concat();
     dates
         .iter()
         .for_each(|it| assert_all_refused("date", &[&format!("{it:?}")], "a date that exists"));

@@ -38,12 +38,11 @@ fn an_error_has_its_line_column_and_path() {
 #[test]
 fn a_field_or_variant_that_is_wrong_is_named() {
     for (json, part) in [
-        (r#"{"id":1,"states":[]}"#, r#"the field "note" is missing"#),
+        (r#"{"id":1,"note":""}"#, r#"the field "states" is missing"#),
         (r#"{"Id":1}"#, r#"column 2: unknown field "Id" (known: id, states, note)"#),
         (r#"{"id":1,"i\u0064":1}"#, r#"twice: "id" also has a value at line 1, column 7"#),
         (r#"{"$version":1}"#, "unknown field"),
         (r#"{"\u001b[2J":1}"#, r#"unknown field "\u001b[2J""#),
-        (r#"[{"id":1}]"#, "expected an object, found an array of 1; if those are records"),
     ] {
         assert_refused(&Schema::of::<Order>(), json, part);
     }
@@ -65,6 +64,49 @@ fn a_field_or_variant_that_is_wrong_is_named() {
 fn nested_options_stay_apart() {
     assert_inverse(vec![None, Some(None), Some(Some(vec![Some(()), None]))]);
     assert_refused(&Schema::of::<Option<Option<u8>>>(), "1", "in an array of one");
+}
+
+#[test]
+fn an_option_that_is_left_out_is_none() {
+    #[derive(Serialize, Describe)]
+    struct Note(Option<u8>);
+    #[derive(Serialize, Describe)]
+    #[packline(version = 2)]
+    struct Job {
+        note: Note,
+        #[packline(since = 2)]
+        owner: Option<String>,
+        #[packline(since = 2, default = "three")]
+        retries: Option<u8>,
+    }
+    #[allow(dead_code, reason = "only a decoder calls it")]
+    fn three() -> Option<u8> {
+        Some(3)
+    }
+
+    assert_encodes(r#"{"id":1,"states":[]}"#, Order { id: 1, states: vec![], note: None });
+    assert_encodes(r#"{"retries":1}"#, Job { note: Note(None), owner: None, retries: Some(1) });
+    // It could mean `None` or the default.
+    assert_refused(&Schema::of::<Job>(), "{}", r#""retries", of version 2 on, is missing"#);
+}
+
+#[cfg(feature = "serde_json")]
+#[test]
+fn an_optional_json_value_is_that_value() {
+    use serde_json::{Value, json};
+
+    #[derive(Serialize, Describe)]
+    struct Extra(Option<Value>);
+
+    let values = [json!(["red"]), json!([]), json!([null]), json!("red"), json!("null"), json!(7)];
+    for value in values.into_iter().chain([json!({"a": "$null"}), json!(["$null"])]) {
+        assert_encodes(&value.to_string(), Some(&value));
+        assert_encodes(&value.to_string(), Some(Extra(Some(value.clone()))));
+        assert_inverse(Some(value));
+    }
+    assert_encodes(r#"[null, "$null"]"#, [None, Some(Value::Null)]);
+    let held = [None, Some(json!(null)), Some(json!("$null")), Some(json!("$$null"))];
+    assert_inverse((json!("$null"), held.clone(), None::<Extra>, held.map(|it| Some(Extra(it)))));
 }
 
 #[test]

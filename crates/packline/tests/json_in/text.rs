@@ -31,8 +31,7 @@ fn what_is_not_json_gets_its_place_and_cause() {
         (&b"[1,\"a\",]"[..], "line 1, column 8: not JSON, at \"]\": Trailing commas"),
         (b"// exported\n[1,\"a\"]", "line 1, column 1: not JSON, at \"//\": JSON has no comments"),
         (b"```json\n[1,\"a\"]\n```", "remove the code fence"),
-        (b"[NaN,\"a\"]", "as strings"),
-        (b"[-Infinity,\"a\"]", "as strings"),
+        (b"[NaN,\"a\",]", "line 1, column 10: not JSON"),
         (b"[1,'a']", "straight double quotes"),
         ("[1,\u{201c}a\u{201d}]".as_bytes(), "straight double quotes"),
         (
@@ -67,4 +66,39 @@ fn the_next_line_is_read_after_an_error() {
     (0..3).for_each(|_| assert!(encoder.encode_next().is_err()));
     assert_eq!(encoder.encode_next().unwrap(), Some(&[4][..]));
     assert_eq!(encoder.line(), 5);
+}
+
+#[derive(packline::Describe)]
+#[allow(dead_code, reason = "it is only described")]
+struct Item {
+    id: u8,
+}
+
+fn items(json: &str) -> Result<Vec<u8>, String> {
+    let all = all_of(JsonEncoder::new(&Schema::of::<Item>(), json.as_bytes()));
+    all.map(|payloads| payloads.concat()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn records_may_be_in_arrays() {
+    for json in [
+        r#"[{"id":1},{"id":2}]"#,
+        "\u{feff}[\r\n  {\"id\": 1}\r\n  ,\r\n  {\r\n\"id\": 2}\r\n]\r\n",
+        "[]\n[{\"id\":1}]\n[ ]\n{\"id\":2}",
+    ] {
+        assert_eq!(items(json), Ok(vec![1, 2]), "{json:?}");
+    }
+    for (json, message) in [
+        ("[{\"id\":1},\n{\"id\":256}]", "line 2, column 7: 256 does not fit u8, in id"),
+        ("[{\"id\":1},\n{\"id\":2}\n", "the input ends inside the value that starts on line 1"),
+        (r#"[{"id":1},]"#, r#"a comma comes before "]""#),
+        (r#"[{"id":1} {"id":2}]"#, r#"a comma or "]" must follow"#),
+        (r#"[{"id":1},,{"id":2}]"#, "not JSON"),
+        (r#"[,{"id":1}]"#, "not JSON"),
+        (r#"[{"id":1}]]"#, "follows a whole value"),
+        (r#"[[{"id":1}]]"#, "expected an object, found an array of 1"),
+    ] {
+        let found = items(json).expect_err(json);
+        assert!(found.contains(message), "{json}: {found}");
+    }
 }

@@ -43,6 +43,11 @@ fn canonical_bytes_come_back_with_big_integers_either_way() {
             let reader = Reader::new(&schema, &Config::new()).with_big_ints_as_strings(as_strings);
             drop(reader.write_json(&payload[..], &mut json).unwrap());
             let encoded = encode(&schema, str::from_utf8(&json).unwrap());
+            // The name of a zone needs a database that has it.
+            if encoded.as_ref().is_err_and(|error| error.to_string().contains(" zone")) {
+                assert!(!cfg!(feature = "jiff02") || case["value"].to_string().contains("\\n"));
+                continue;
+            }
             assert_eq!(
                 encoded.map_err(|it| it.to_string()),
                 Ok(payload),
