@@ -1,6 +1,6 @@
 //! The rows of the serde bridge: each dialect against the serde path of the crate whose bytes it writes.
 
-use packline::serde::{Serde, bincode1, bincode2};
+use packline::serde::{SerdeRef, bincode1, bincode2};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -26,7 +26,7 @@ macro_rules! dialect {
             }
         }
 
-        impl<T: Serialize> Encode<T> for $name {
+        impl<T: Serialize + DeserializeOwned> Encode<T> for $name {
             type Bytes = Vec<u8>;
 
             fn encode(value: &T) -> Vec<u8> {
@@ -55,7 +55,7 @@ dialect!(AsBincode1, |to, value| bincode1::serialize_append(value, to), bincode1
 dialect!(AsBincode2, |to, value| bincode2::serialize_append(value, to), bincode2::deserialize);
 dialect!(
     Native,
-    |to, value| packline::encode_append(&Serde(value), to),
+    |to, value| packline::encode_append(&SerdeRef(value), to),
     packline::serde::from_slice
 );
 

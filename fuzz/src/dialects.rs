@@ -31,6 +31,7 @@ pub enum Document {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     Native,
+    Postcard,
     Bincode1(Order),
     Bincode2(Order),
 }
@@ -49,7 +50,7 @@ struct PlainEncoder {
 impl PlainEncoder {
     fn unsigned(&mut self, value: u128, width: usize) {
         match self.dialect {
-            Dialect::Native => write_varint(value, &mut self.output),
+            Dialect::Native | Dialect::Postcard => write_varint(value, &mut self.output),
             Dialect::Bincode1(order) => self.fixed(value, width, order),
             Dialect::Bincode2(_) if value <= 250 => self.output.push(value as u8),
             Dialect::Bincode2(order) => {
@@ -105,6 +106,7 @@ impl PlainEncoder {
             &Document::Letter { letter, upper } => {
                 match self.tag(5).dialect {
                     Dialect::Native => self.unsigned(letter.into(), 4),
+                    Dialect::Postcard => self.bytes(letter.to_string().as_bytes()),
                     _ => self.output.extend(letter.to_string().bytes()),
                 }
                 self.output.push(upper.into());

@@ -7,7 +7,7 @@ use packline_codec::{Config, Decoder, Encoder, Result, Serialize, Sink, fault};
 use serde::de::DeserializeSeed;
 
 /// serde tells nothing of a value's length, so a new buffer starts with this much.
-const FIRST_CAPACITY: usize = 240;
+pub(crate) const FIRST_CAPACITY: usize = 240;
 
 /// A `T` in the dialect `D`, for every entry point that encodes.
 pub(crate) struct In<D, T>(T, PhantomData<D>);
@@ -19,10 +19,10 @@ impl<D, T> In<D, T> {
     }
 }
 
-impl<D: Dialect, T: serde::Serialize> Serialize for In<D, T> {
+impl<D: Dialect + Default, T: serde::Serialize> Serialize for In<D, T> {
     #[inline(always)]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        serializer::write::<D, T, S>(&self.0, encoder, serializer::Frame::ENTRY)
+        serializer::write(D::default(), &self.0, encoder, serializer::Frame::ENTRY)
     }
 
     fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
@@ -33,14 +33,14 @@ impl<D: Dialect, T: serde::Serialize> Serialize for In<D, T> {
 /// Reads the value at the start of `input`, and puts its length in `len`. Returning the two together
 /// would cost another copy of the value on the stack.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_prefix<'de, D: Dialect, T: DeserializeSeed<'de>>(
+pub(crate) fn read_prefix<'de, D: Dialect + Default, T: DeserializeSeed<'de>>(
     seed: T,
     input: &'de [u8],
     config: &Config,
     len: &mut usize,
 ) -> Result<T::Value> {
     let decoder = &mut Decoder::from_slice(input, config);
-    let value = deserializer::read::<D, T, _>(seed, decoder);
+    let value = deserializer::read(D::default(), seed, decoder);
     *len = decoder.position();
     value
 }

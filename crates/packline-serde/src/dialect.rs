@@ -1,5 +1,7 @@
 //! All that the formats differ in, and packline's own.
 
+use crate::verify::Form;
+use alloc::boxed::Box;
 use packline_codec::{Decoder, DeserializeOwned, Encoder, Result, Serialize, Sink, Source};
 use packline_wire::Zigzag;
 
@@ -26,45 +28,14 @@ pub(crate) trait Integer: Number + Zigzag {}
 
 impl<T: Number + Zigzag> Integer for T {}
 
-pub(crate) trait Dialect {
-    /// Whether a struct may leave out a field, and a visitor may leave elements unread.
-    const IS_LAX: bool;
-    const IS_BIG_ENDIAN: bool;
-
-    fn write_integer<T: Integer, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()>;
-    fn read_integer<'de, T: Integer, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T>;
-    fn write_len<S: Sink>(len: usize, encoder: &mut Encoder<S>) -> Result<()>;
-    fn read_len<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize>;
-    fn read_tag<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<u32>;
-    /// Writes a length and `bytes`.
-    fn write_bytes<S: Sink>(bytes: &[u8], encoder: &mut Encoder<S>) -> Result<()>;
-    fn write_char<S: Sink>(value: char, encoder: &mut Encoder<S>) -> Result<()>;
-    fn read_char<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<char>;
-
-    /// Converts between a number and the one whose little-endian bytes are written for it.
-    #[inline(always)]
-    fn reorder<T: Number>(value: T) -> T {
-        if Self::IS_BIG_ENDIAN { value.reversed() } else { value }
-    }
-
-    /// Writes a number at its full width.
-    #[inline(always)]
-    fn write_fixed<T: Number, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.write_as::<T, true>(&Self::reorder(value))
-    }
-
-    #[inline(always)]
-    fn read_fixed<'de, T: Number, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T> {
-        decoder.read_as::<T, true>().map(Self::reorder)
-    }
-}
-
-/// packline's own format.
-pub(crate) struct Native;
-
-impl Dialect for Native {
+/// A format, whose provided methods are packline's own. It is passed down by value, so that the
+/// dialects of [`verify`](crate::verify) can follow a write or a read. The others have no size.
+pub(crate) trait Dialect: Copy {
+    /// Whether a visitor may leave elements unread.
     const IS_LAX: bool = false;
     const IS_BIG_ENDIAN: bool = false;
+    /// Whether it is the native dialect, and follows the forms that are written.
+    const IS_TRACKED: bool = false;
 
     #[inline(always)]
     fn write_integer<T: Integer, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
@@ -92,6 +63,7 @@ impl Dialect for Native {
         decoder.read_tag()
     }
 
+    /// Writes a length and `bytes`.
     #[inline(always)]
     fn write_bytes<S: Sink>(bytes: &[u8], encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_counted(bytes.len(), bytes);
@@ -107,4 +79,71 @@ impl Dialect for Native {
     fn read_char<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<char> {
         decoder.read_as::<_, false>()
     }
+
+    /// Converts between a number and the one whose little-endian bytes are written for it.
+    #[inline(always)]
+    fn reorder<T: Number>(value: T) -> T {
+        if Self::IS_BIG_ENDIAN { value.reversed() } else { value }
+    }
+
+    /// Writes a number at its full width.
+    #[inline(always)]
+    fn write_fixed<T: Number, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
+        encoder.write_as::<T, true>(&Self::reorder(value))
+    }
+
+    #[inline(always)]
+    fn read_fixed<'de, T: Number, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T> {
+        decoder.read_as::<T, true>().map(Self::reorder)
+    }
+
+    /// The dialect for writing a `T` in an option, a tuple or a collection.
+    #[inline(always)]
+    fn in_item<T: ?Sized>(self) -> Self {
+        self
+    }
+
+    /// The dialect inside a struct or a variant of the type with this name.
+    #[inline(always)]
+    fn in_owner(self, _name: &str, _tag: u32) -> Self {
+        self
+    }
+
+    /// The dialect for writing a `T` that is a field of that owner.
+    #[inline(always)]
+    fn in_field<T: ?Sized>(self, _index: usize) -> Self {
+        self
+    }
+
+    /// Whether the items of this sequence can have no form that is not known.
+    #[inline(always)]
+    fn has_uniform_items(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn wrote(self, _: Form) {}
+
+    #[inline(always)]
+    fn reads_member(self, _start: usize, _names: &[&str], _index: usize) {}
+
+    #[inline(always)]
+    fn reads_variant(self, _start: usize, _name: Option<&'static str>) {}
+
+    fn asks_for_description(self) {}
+
+    /// A copy of a string or bytes to borrow, for a source that has none to lend.
+    #[inline(always)]
+    fn lend<T: ?Sized>(self, _: &T) -> Option<&'static T>
+    where
+        for<'a> Box<T>: From<&'a T>,
+    {
+        None
+    }
 }
+
+/// packline's own format.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Native;
+
+impl Dialect for Native {}

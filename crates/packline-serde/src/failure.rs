@@ -138,7 +138,6 @@ pub(crate) fn not_self_describing() -> Error {
         Unsupported,
         "the type asks the bytes what they hold, as `flatten`, `untagged`, internally tagged enums, \
          `serde_json::Value` and `Decimal` do, and this format does not say";
-        "use an ordinary struct or enum, or write that part as a string with `#[serde(with)]`; \
-         `packline::serde::check` finds such parts before any data is written",
+        "use an ordinary struct or enum, or write that part as a string with `#[serde(with)]`",
     )
 }

@@ -13,23 +13,29 @@ mod bincode;
 mod bridge;
 pub mod bytes;
 mod check;
+mod checkable;
 mod deserializer;
 mod dialect;
 mod failure;
 mod native;
 mod nesting;
+pub mod postcard;
 mod serializer;
 #[cfg(feature = "std")]
 mod stream;
 #[doc(hidden)]
 pub mod through_serde;
+mod verify;
+mod wrappers;
 
 pub use bincode::{bincode1, bincode2};
 pub use check::check;
+pub use checkable::Checkable;
 pub use native::{
-    Serde, from_slice, from_slice_prefix, from_slice_prefix_with, from_slice_seed,
-    from_slice_seed_with, from_slice_with, to_vec, to_vec_with,
+    from_slice, from_slice_prefix, from_slice_prefix_with, from_slice_seed, from_slice_seed_with,
+    from_slice_with, to_vec, to_vec_with,
 };
+pub use wrappers::{Serde, SerdeRef, WriteOnly};
 
 /// For generated code. Any release may change it.
 #[doc(hidden)]

@@ -1,14 +1,17 @@
 //! packline's own format.
 
-use crate::bridge::{In, expect_end, read_prefix};
+use crate::bridge::{FIRST_CAPACITY, expect_end, read_prefix};
+use crate::checkable::Checkable;
 use crate::dialect::Native;
-use crate::through_serde;
+use crate::serializer::Frame;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-use packline_codec::{Config, Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
+use packline_codec::{Config, Encoder, Result, Serialize, Sink};
 use serde::de::DeserializeSeed;
 
 /// Encodes a serde type, to the bytes that the derive would write. Maps and sets keep their own order.
+///
+/// It refuses a value that the type's `Deserialize` impl would not read back: see [`Checkable`].
 ///
 /// ```
 /// #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -20,14 +23,28 @@ use serde::de::DeserializeSeed;
 /// # Ok::<(), packline::Error>(())
 /// ```
 #[inline]
-pub fn to_vec<T: serde::Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
+pub fn to_vec<'de, T: Checkable<'de> + ?Sized>(value: &T) -> Result<Vec<u8>> {
     to_vec_with(value, &Config::new())
 }
 
 /// [`to_vec`] with these limits.
 #[inline]
-pub fn to_vec_with<T: serde::Serialize + ?Sized>(value: &T, config: &Config) -> Result<Vec<u8>> {
-    config.encode(&In::<Native, _>::new(value))
+pub fn to_vec_with<'de, T: Checkable<'de> + ?Sized>(value: &T, config: &Config) -> Result<Vec<u8>> {
+    config.encode(&Whole(value))
+}
+
+/// A value that is all of its buffer.
+struct Whole<'a, T: ?Sized>(&'a T);
+
+impl<'de, T: Checkable<'de> + ?Sized> Serialize for Whole<'_, T> {
+    #[inline(always)]
+    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+        crate::verify::write(self.0, encoder, Frame::ENTRY)
+    }
+
+    fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
+        FIRST_CAPACITY
+    }
 }
 
 /// Decodes a serde type that takes up all of `input`.
@@ -102,64 +119,4 @@ pub fn from_slice_seed_with<'de, T: DeserializeSeed<'de>>(
         expect_end(input, len)?;
     }
     value
-}
-
-/// Gives a serde type packline's traits, for frames, streams, buffers and every other entry point.
-///
-/// ```
-/// use packline::serde::Serde;
-///
-/// let mut buffer = Vec::new();
-/// packline::encode_append(&Serde(&[1u16, 2]), &mut buffer)?;
-/// let Serde(pair): Serde<[u16; 2]> = packline::decode_from(&buffer[..])?;
-/// assert_eq!(pair, [1, 2]);
-/// # Ok::<(), packline::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Serde<T>(pub T);
-
-impl<T> From<T> for Serde<T> {
-    fn from(value: T) -> Self {
-        Self(value)
-    }
-}
-
-impl<T> core::ops::Deref for Serde<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> core::ops::DerefMut for Serde<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.0
-    }
-}
-
-impl<T: serde::Serialize> Serialize for Serde<T> {
-    #[inline]
-    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        through_serde::serialize(&self.0, encoder)
-    }
-}
-
-impl<'de, T: serde::Deserialize<'de>> Deserialize<'de> for Serde<T> {
-    #[inline]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        through_serde::deserialize(decoder).map(Self)
-    }
-}
-
-packline_codec::if_describe! {
-    /// `T` must be described as its serde impls write it, which a derive of both does.
-    impl<T: packline_codec::Describe> packline_codec::Describe for Serde<T> {
-        fn describe(
-            registry: &mut packline_codec::__backend::Registry,
-            _: bool,
-        ) -> packline_codec::__backend::Shape {
-            registry.through_serde::<T>()
-        }
-    }
 }

@@ -13,7 +13,7 @@ const LARGEST_READ: usize = 32 << 10;
 
 /// Reads one value of at most `limit` bytes. A `Truncated` error has offset 0 only if the reader
 /// gave no byte, so that a clean end differs from a torn value.
-pub(crate) fn read<'de, D: Dialect, T: DeserializeSeed<'de>>(
+pub(crate) fn read<'de, D: Dialect + Default, T: DeserializeSeed<'de>>(
     seed: T,
     reader: impl Read,
     limit: u64,
@@ -21,7 +21,7 @@ pub(crate) fn read<'de, D: Dialect, T: DeserializeSeed<'de>>(
 ) -> Result<T::Value> {
     let provider = &mut ExactRead { reader, chunk: Vec::new(), received: 0, limit };
     read_chunked(provider, config, true, &mut 0, |decoder| {
-        deserializer::read::<D, T, _>(seed, decoder)
+        deserializer::read(D::default(), seed, decoder)
     })
     .map_err(|error| provider.mark_torn(error))
 }

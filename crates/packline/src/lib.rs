@@ -27,7 +27,7 @@
 //! | change types safely | [`schema`] | `evolve`, `schema` |
 //! | talk to TypeScript or Python | [`codegen`] | `codegen` |
 //! | add a container type | [`ext`] | |
-//! | use serde types, or replace bincode | [`serde`] | `serde` |
+//! | use serde types, or replace bincode or postcard | [`serde`] | `serde` |
 //!
 //! `std` and `derive` are on by default. These features add impls for the crate of their name, at this
 //! version: `arrayvec` 0.7, `bitflags` 2, `bytes` 1, `chrono` 0.4, `compact_str` 0.9, `hashbrown` 0.17,
@@ -238,7 +238,7 @@ pub mod buf {
     pub use packline_buf::{Codec, TolerantCodec};
 }
 
-/// Types that only implement serde, in packline's format and in bincode's. Needs the `serde` feature.
+/// Types that only implement serde, in packline's format, bincode's and postcard's. Needs the `serde` feature.
 ///
 /// ```
 /// assert_eq!(packline::serde::to_vec(&300u16)?, [0xac, 0x02]);
@@ -248,9 +248,9 @@ pub mod buf {
 #[cfg(feature = "serde")]
 pub mod serde {
     pub use packline_serde::{
-        Serde, bincode1, bincode2, bytes, check, from_slice, from_slice_prefix,
-        from_slice_prefix_with, from_slice_seed, from_slice_seed_with, from_slice_with, to_vec,
-        to_vec_with,
+        Checkable, Serde, SerdeRef, WriteOnly, bincode1, bincode2, bytes, check, from_slice,
+        from_slice_prefix, from_slice_prefix_with, from_slice_seed, from_slice_seed_with,
+        from_slice_with, postcard, to_vec, to_vec_with,
     };
 }
 

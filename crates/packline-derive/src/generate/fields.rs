@@ -171,15 +171,19 @@ fn member_items(field @ Field { ty, label, .. }: &Field<'_>) -> TokenStream {
     quote!(const NAME: &'static ::core::primitive::str = #label; #default)
 }
 
-fn codec_items(Field { ty, codec, .. }: &Field<'_>, de: &syn::Lifetime) -> Option<TokenStream> {
+fn codec_items(
+    field @ Field { ty, codec, .. }: &Field<'_>,
+    de: &syn::Lifetime,
+) -> Option<TokenStream> {
     let Codec::With(module) = codec else { return None };
+    let write = super::write_with(field, module);
     Some(quote! {
         fn read<__S: __packline::Source<#de>>(__decoder: &mut __packline::Decoder<__S>) -> __packline::Result<#ty> {
             #module::deserialize(__decoder)
         }
 
         fn write<__S: __packline::Sink>(__value: &#ty, __encoder: &mut __packline::Encoder<__S>) -> __packline::Result<()> {
-            #module::serialize(__value, __encoder)
+            #write
         }
     })
 }

@@ -138,6 +138,17 @@ fn default(Field { ty, default, .. }: &Field<'_>) -> TokenStream {
     }
 }
 
+/// The call that writes `__value` to `__encoder` with the field's `module`.
+fn write_with(field: &Field<'_>, module: &TokenStream) -> TokenStream {
+    if field.through_serde {
+        // A method call, so that the field is checked if its type also has serde's `Deserialize`.
+        let write = quote_spanned!(field.ty.span()=> write);
+        quote!(#module::Field::of(__value).#write(__encoder))
+    } else {
+        quote!(#module::serialize(__value, __encoder))
+    }
+}
+
 /// The condition that a field has a slot at `version`. `None` if it always has.
 fn has_slot(history: &History, version: &TokenStream) -> Option<TokenStream> {
     match history.slot_versions().into_inner() {

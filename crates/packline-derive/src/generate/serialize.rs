@@ -167,9 +167,10 @@ pub fn write_default(field: &Field<'_>) -> TokenStream {
 fn write_value(field @ Field { label, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
     let written = as_written(field);
     match &field.codec {
-        Codec::With(module) => quote! {
-            __encoder.write_field_with(#label, #value, |__value, __encoder| #module::serialize(__value, __encoder))
-        },
+        Codec::With(module) => {
+            let write = super::write_with(field, module);
+            quote!(__encoder.write_field_with(#label, #value, |__value, __encoder| #write))
+        }
         _ => quote!(#written::write_field(__encoder, #label, #value)),
     }
 }

@@ -46,7 +46,14 @@ impl IntEncoding for Varint {
     const IS_VARINT: bool = true;
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Bincode<E, I>(PhantomData<(E, I)>);
+
+impl<E, I> Default for Bincode<E, I> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
 
 /// The format of the functions in `bincode1`.
 pub(super) type Bincode1 = Bincode<LittleEndian, Fixint>;

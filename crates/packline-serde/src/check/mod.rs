@@ -7,21 +7,20 @@ mod sample;
 
 use self::sample::{Found, Sample, Step};
 use crate::failure::{in_member, not_self_describing};
-use crate::native::{from_slice, to_vec};
+use crate::native::to_vec;
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 use core::cell::Cell;
-use packline_codec::{Error, ErrorKind, Result, fault};
+use packline_codec::{Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// Fails if `T`, or any type in it, is written by serde in a way that cannot be read back in
 /// packline's or bincode's formats. The error's path names the part. Call it in a test.
 ///
-/// A serializer cannot tell an `untagged` or internally tagged enum, a `serde_json::Value` or a
-/// `Decimal` from types that decode, so without this they fail only when the data is read.
+/// The native dialect refuses such a value when it is written. This needs no value, and also serves the
+/// bincode and postcard dialects, which cannot check.
 ///
-/// It also tries round trips of small samples, which shows `skip_serializing_if` and a skipped
-/// variant before others. A type that refuses its sample, as a URL does the empty string, prevents
-/// the round trips of the structs around it, and hides what follows it in a tuple.
+/// It writes small samples of each field and variant. A type that refuses its sample, as a URL does the
+/// empty string, hides the skips in the structs around it, and what follows it in a tuple.
 ///
 /// ```
 /// #[derive(serde::Serialize, serde::Deserialize)]
@@ -40,7 +39,7 @@ pub fn check<T: Serialize + DeserializeOwned>() -> Result<()> {
     while let Some(mut route) = routes.pop() {
         let found = Cell::new(None);
         if let Ok(sample) = T::deserialize(Sample::new(&route, &found)) {
-            samples_read_back = samples_read_back.and_then(|()| round_trip(&sample));
+            samples_read_back = samples_read_back.and_then(|()| write(&sample));
         }
         match found.get() {
             Some(Found::NeedsDescription) => return Err(locate(not_self_describing(), &route)),
@@ -61,21 +60,12 @@ pub fn check<T: Serialize + DeserializeOwned>() -> Result<()> {
     samples_read_back
 }
 
-fn round_trip<T: Serialize + DeserializeOwned>(sample: &T) -> Result<()> {
-    let bytes = match to_vec(sample) {
-        Ok(bytes) => bytes,
-        Err(error) if error.kind() == ErrorKind::Unsupported => return Err(error),
+fn write<T: Serialize + DeserializeOwned>(sample: &T) -> Result<()> {
+    match to_vec(sample) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => Err(error),
         // The type may refuse to write a value that no program would make.
-        Err(_) => return Ok(()),
-    };
-    if from_slice::<T>(&bytes).and_then(|read| to_vec(&read)).is_ok_and(|again| again == bytes) {
-        return Ok(());
+        _ => Ok(()),
     }
-    Err(fault!(
-        Unsupported,
-        "a value of the type is not read back as it was written";
-        "look for `skip` on a variant before others, or a field that is skipped in one direction",
-    ))
 }
 
 fn locate(error: Error, route: &[Step]) -> Error {

@@ -86,6 +86,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::SeqAccess<'de> for Members<'_, D, S> {
         }
         self.index += 1;
         let start = self.deserializer.decoder.position();
+        self.deserializer.dialect.reads_member(start, names, index);
         present(seed.deserialize(self.deserializer.reborrow()), start, |error| {
             in_member(error, "", names.get(index).copied(), index)
         })
@@ -121,7 +122,7 @@ pub(super) struct Collection<'a, D, S> {
 
 struct Progress<D> {
     nesting: Nesting,
-    dialect: PhantomData<D>,
+    dialect: D,
     len: usize,
     /// Whether room for `len` items may be reserved. Else the visitor gets no hint: some take one for the count.
     is_trusted: bool,
@@ -133,7 +134,9 @@ impl<'de, D: Dialect, S: Source<'de>> Collection<'_, D, S> {
     /// Reads a part of an item, and charges for it as if the collection held it inline.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Outcome<T::Value> {
-        let (decoder, Progress { nesting, dialect, .. }) = (&mut *self.decoder, &*self.progress);
+        let (decoder, Progress { nesting, dialect, index, .. }) =
+            (&mut *self.decoder, &*self.progress);
+        dialect.reads_member(decoder.position(), &[], *index);
         decoder.charge(1, size_of::<T::Value>(), decoder.position())?;
         seed.deserialize(Deserializer::<D, S> { decoder, nesting: *nesting, dialect: *dialect })
     }

@@ -21,6 +21,7 @@ macro_rules! scalars {
 macro_rules! need_a_description {
     ($($method:ident),*) => {$(
         fn $method<V: Visitor<'de>>(self, _: V) -> Outcome<V::Value> {
+            self.dialect.asks_for_description();
             Err(Failure(not_self_describing()))
         }
     )*};
@@ -48,6 +49,9 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         let (len, start) = self.read_len()?;
         if !self.decoder.can_borrow(len) {
             let text = self.decoder.read_text(len, start)?;
+            if let Some(text) = self.dialect.lend::<str>(&text) {
+                return visitor.visit_borrowed_str(text);
+            }
             return visitor.visit_string(text).map_err(|OwnedFailure(failure)| failure);
         }
         visitor.visit_borrowed_str(self.decoder.borrow_text(len, start)?)
@@ -65,6 +69,9 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         if !self.decoder.can_borrow(len) {
             let mut bytes = Vec::new();
             self.decoder.read_bytes_into(&mut bytes, len, start)?;
+            if let Some(bytes) = self.dialect.lend::<[u8]>(&bytes) {
+                return visitor.visit_borrowed_bytes(bytes);
+            }
             return visitor.visit_byte_buf(bytes).map_err(|OwnedFailure(failure)| failure);
         }
         visitor.visit_borrowed_bytes(self.decoder.borrow_bytes(len, start)?)
@@ -173,6 +180,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
             self.check_stack::<V::Value>()?;
         }
         let (start, tag) = (self.decoder.position(), D::read_tag(self.decoder)?);
+        self.dialect.reads_variant(start, names.get(tag as usize).copied());
         visitor.visit_enum(&mut Variant { deserializer: self, tag, start, name, names })
     }
 

@@ -2,7 +2,6 @@
 
 use crate::dialect::Dialect;
 use crate::nesting::Nesting;
-use core::marker::PhantomData;
 use packline_codec::{Decoder, Result, Source, fault};
 use serde::de::DeserializeSeed;
 
@@ -10,11 +9,12 @@ use serde::de::DeserializeSeed;
 pub(super) struct Deserializer<'a, D, S> {
     pub(super) decoder: &'a mut Decoder<S>,
     pub(super) nesting: Nesting,
-    pub(super) dialect: PhantomData<D>,
+    pub(super) dialect: D,
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read<'de, D: Dialect, T: DeserializeSeed<'de>, S: Source<'de>>(
+    dialect: D,
     seed: T,
     decoder: &mut Decoder<S>,
 ) -> Result<T::Value> {
@@ -28,14 +28,14 @@ pub(crate) fn read<'de, D: Dialect, T: DeserializeSeed<'de>, S: Source<'de>>(
         return Err(error.at(start));
     }
     let nesting = Nesting::new(decoder.levels_left());
-    seed.deserialize(Deserializer::<D, S> { decoder, nesting, dialect: PhantomData })
+    seed.deserialize(Deserializer::<D, S> { decoder, nesting, dialect })
         .map_err(|failure| failure.0.at(start))
 }
 
 impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
     #[inline(always)]
     pub(super) fn reborrow(&mut self) -> Deserializer<'_, D, S> {
-        Deserializer { decoder: self.decoder, nesting: self.nesting, dialect: PhantomData }
+        Deserializer { decoder: self.decoder, nesting: self.nesting, dialect: self.dialect }
     }
 
     /// A length, and where it starts.

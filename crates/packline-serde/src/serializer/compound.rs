@@ -4,6 +4,7 @@ use super::stack::{Frame, StackUse};
 use super::state::Serializer;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, in_member};
+use crate::verify::Form;
 use packline_codec::{Error, Result, Sink, fault};
 use serde::{Serialize, ser};
 
@@ -11,20 +12,31 @@ impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
     #[inline(always)]
     pub(super) fn open_variant(
         mut self,
+        owner: &str,
         tag: u32,
         name: &'static str,
+        len: usize,
     ) -> Outcome<Members<'a, D, S>> {
         D::write_integer(tag, self.encoder)?;
         self.nesting = self.nesting.in_enum()?;
         self.check_level()?;
-        Ok(Members { serializer: self, variant: name, index: 0, size: 0, deepest: StackUse::NONE })
+        self.dialect.wrote(Form::fields(tag, len));
+        self.dialect = self.dialect.in_owner(owner, tag);
+        Ok(Members::new(self, name, len as u32))
     }
 
     #[inline(always)]
-    pub(super) fn open_members(self) -> Outcome<Members<'a, D, S>> {
+    pub(super) fn open_struct(mut self, name: &str, len: usize) -> Outcome<Members<'a, D, S>> {
         // Nothing else stops a cycle of structs.
         self.encoder.check_stack()?;
-        Ok(Members { serializer: self, variant: "", index: 0, size: 0, deepest: StackUse::NONE })
+        self.dialect = self.dialect.in_owner(name, Form::NO_TAG);
+        Ok(Members::new(self, "", len as u32))
+    }
+
+    #[inline(always)]
+    pub(super) fn open_tuple(self) -> Outcome<Members<'a, D, S>> {
+        self.encoder.check_stack()?;
+        Ok(Members::new(self, "", TUPLE))
     }
 
     #[inline(always)]
@@ -32,34 +44,49 @@ impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
         let len = len.ok_or_else(unknown_length)?;
         self.check_level()?;
         self.encoder.enter()?;
+        self.dialect.wrote(Form::collection(len));
         D::write_len(len, self.encoder)?;
         let checked = (0, self.encoder.sink.position());
         Ok(Collection { serializer: self, len, index: 0, checked, deepest: StackUse::NONE })
     }
 }
 
-/// The members of a tuple, a struct or a variant.
+/// Stands for the length of a tuple or an array, whose members are no fields.
+const TUPLE: u32 = u32::MAX;
+
+/// The members of a tuple, a struct or a variant. It is kept small, since a debug build has several
+/// copies on the stack for each variant of an enum.
 pub(super) struct Members<'a, D, S> {
     serializer: Serializer<'a, D, S>,
     /// Empty outside an enum.
     variant: &'static str,
-    index: usize,
+    announced: u32,
+    index: u32,
     /// The memory that the members so far take.
     size: usize,
     deepest: StackUse,
 }
 
-impl<D: Dialect, S: Sink> Members<'_, D, S> {
+impl<'a, D: Dialect, S: Sink> Members<'a, D, S> {
+    #[inline(always)]
+    fn new(serializer: Serializer<'a, D, S>, variant: &'static str, announced: u32) -> Self {
+        Self { serializer, variant, announced, index: 0, size: 0, deepest: StackUse::NONE }
+    }
+
     #[inline(always)]
     pub(super) fn write<T: Serialize + ?Sized>(
         &mut self,
         name: Option<&'static str>,
         value: &T,
     ) -> Outcome<()> {
-        let (variant, index) = (self.variant, self.index);
-        self.index += 1;
+        let (variant, index) = (self.variant, self.index as usize);
+        self.index = self.index.wrapping_add(1);
         self.size = self.size.wrapping_add(StackUse::size_of_field(value));
-        let written = self.serializer.write(value);
+        let dialect = match self.announced {
+            TUPLE => self.serializer.dialect.in_item::<T>(),
+            _ => self.serializer.dialect.in_field::<T>(index),
+        };
+        let written = self.serializer.write(dialect, value);
         let open = written.map_err(|error| Failure(in_member(error, variant, name, index)))?;
         self.deepest = self.deepest.max(open);
         Ok(())
@@ -67,6 +94,10 @@ impl<D: Dialect, S: Sink> Members<'_, D, S> {
 
     #[inline(always)]
     pub(super) fn close(self, frame: Frame) -> Outcome<StackUse> {
+        // Only a hand-written impl leaves out a field without saying so.
+        if self.announced != TUPLE && self.announced != self.index {
+            self.serializer.dialect.wrote(Form::fields(Form::NO_TAG, self.index as usize));
+        }
         Ok(self.deepest.in_struct(frame, self.size))
     }
 }
@@ -113,9 +144,6 @@ macro_rules! named_members {
 
             #[inline]
             fn skip_field(&mut self, name: &'static str) -> Outcome<()> {
-                if D::IS_LAX {
-                    return Ok(());
-                }
                 Err(Failure(in_member(skipped_field(), self.variant, Some(name), 0)))
             }
 
@@ -145,7 +173,8 @@ pub(super) struct Collection<'a, D, S> {
 impl<D: Dialect, S: Sink> Collection<'_, D, S> {
     #[inline(always)]
     fn write<T: Serialize + ?Sized>(&mut self, part: &T) -> Result<()> {
-        self.deepest = self.deepest.max(self.serializer.write(part)?);
+        let dialect = self.serializer.dialect.in_item::<T>();
+        self.deepest = self.deepest.max(self.serializer.write(dialect, part)?);
         Ok(())
     }
 

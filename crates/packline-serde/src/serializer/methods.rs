@@ -3,8 +3,9 @@
 use super::compound::{Collection, Members};
 use super::stack::{Frame, StackUse};
 use super::state::Serializer;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Native};
 use crate::failure::{Failure, Outcome};
+use crate::verify::Form;
 use packline_codec::Sink;
 use packline_wire::stack::with_local;
 use serde::{Serialize, ser};
@@ -18,6 +19,27 @@ macro_rules! scalars {
             Ok(StackUse::NONE)
         }
     )*};
+}
+
+impl<D: Dialect, S: Sink> Serializer<'_, D, S> {
+    /// As serde's `collect_seq`, on a copy of the encoder that can stay in registers.
+    #[inline]
+    fn write_items<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome<StackUse> {
+        let (Self { encoder, nesting, dialect }, items) = (self, items.into_iter());
+        let (least, most) = items.size_hint();
+        with_local(
+            encoder,
+            #[inline(always)]
+            |encoder| {
+                let mut sequence = Serializer { encoder, nesting, dialect }
+                    .open_collection(most.filter(|&most| most == least))?;
+                for item in items {
+                    ser::SerializeSeq::serialize_element(&mut sequence, &item)?;
+                }
+                sequence.close()
+            },
+        )
+    }
 }
 
 impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
@@ -55,6 +77,8 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         self.encoder.write_as::<_, false>(&true)?;
         self.nesting = self.nesting.in_option()?;
         self.check_level()?;
+        self.dialect.wrote(Form::SOME);
+        self.dialect = self.dialect.in_item::<T>();
         Ok(value.serialize(self)?.in_container(Frame::OPTION))
     }
 
@@ -75,16 +99,18 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         tag: u32,
         _: &'static str,
     ) -> Outcome<StackUse> {
+        self.dialect.wrote(Form::fields(tag, 0));
         self.serialize_u32(tag)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        _: &'static str,
+        mut self,
+        owner: &'static str,
         value: &T,
     ) -> Outcome<StackUse> {
         self.encoder.check_stack()?;
+        self.dialect = self.dialect.in_owner(owner, Form::NO_TAG).in_field::<T>(0);
         // As a tail call, a newtype that points to itself would loop without using up the stack.
         let inner = value.serialize(self).map_err(core::hint::black_box)?;
         Ok(inner.in_struct(Frame::NEWTYPE, StackUse::size_of_field(value)))
@@ -93,12 +119,12 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        owner: &'static str,
         tag: u32,
         name: &'static str,
         value: &T,
     ) -> Outcome<StackUse> {
-        let mut members = self.open_variant(tag, name)?;
+        let mut members = self.open_variant(owner, tag, name, 1)?;
         members.write(None, value)?;
         members.close(Frame::VARIANT)
     }
@@ -108,23 +134,13 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         self.open_collection(len)
     }
 
-    /// As the provided method, on a copy of the encoder that can stay in registers.
     #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome<StackUse> {
-        let (Self { encoder, nesting, dialect }, items) = (self, items.into_iter());
-        let (least, most) = items.size_hint();
-        with_local(
-            encoder,
-            #[inline(always)]
-            |encoder| {
-                let mut sequence = Serializer { encoder, nesting, dialect }
-                    .open_collection(most.filter(|&most| most == least))?;
-                for item in items {
-                    ser::SerializeSeq::serialize_element(&mut sequence, &item)?;
-                }
-                sequence.close()
-            },
-        )
+        if const { D::IS_TRACKED } && self.dialect.has_uniform_items() {
+            let Self { encoder, nesting, .. } = self;
+            return Serializer { encoder, nesting, dialect: Native }.write_items(items);
+        }
+        self.write_items(items)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -134,43 +150,45 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple(self, _: usize) -> Outcome<Self::SerializeTuple> {
-        self.open_members()
+        self.open_tuple()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_struct(
         self,
-        _: &'static str,
-        _: usize,
+        owner: &'static str,
+        len: usize,
     ) -> Outcome<Self::SerializeTupleStruct> {
-        self.open_members()
+        self.dialect.wrote(Form::fields(Form::NO_TAG, len));
+        self.open_struct(owner, len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_struct(self, _: &'static str, _: usize) -> Outcome<Self::SerializeStruct> {
-        self.open_members()
+    fn serialize_struct(self, owner: &'static str, len: usize) -> Outcome<Self::SerializeStruct> {
+        // A derived struct has one form, and looking that up would cost up to 7% on records.
+        self.open_struct(owner, len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_variant(
         self,
-        _: &'static str,
+        owner: &'static str,
         tag: u32,
         name: &'static str,
-        _: usize,
+        len: usize,
     ) -> Outcome<Self::SerializeTupleVariant> {
-        self.open_variant(tag, name)
+        self.open_variant(owner, tag, name, len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_struct_variant(
         self,
-        _: &'static str,
+        owner: &'static str,
         tag: u32,
         name: &'static str,
-        _: usize,
+        len: usize,
     ) -> Outcome<Self::SerializeStructVariant> {
-        self.open_variant(tag, name)
+        self.open_variant(owner, tag, name, len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

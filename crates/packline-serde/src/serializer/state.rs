@@ -3,19 +3,19 @@
 use super::stack::{Frame, StackUse};
 use crate::dialect::Dialect;
 use crate::nesting::Nesting;
-use core::marker::PhantomData;
 use packline_codec::{Encoder, Result, Sink};
 use serde::Serialize;
 
-/// Two words, passed by value, so that nesting needs no undoing.
+/// Passed by value, so that nesting needs no undoing.
 pub(super) struct Serializer<'a, D, S> {
     pub(super) encoder: &'a mut Encoder<S>,
     pub(super) nesting: Nesting,
-    pub(super) dialect: PhantomData<D>,
+    pub(super) dialect: D,
 }
 
 #[inline]
 pub(crate) fn write<D: Dialect, T: Serialize + ?Sized, S: Sink>(
+    dialect: D,
     value: &T,
     encoder: &mut Encoder<S>,
     entry: Frame,
@@ -24,17 +24,21 @@ pub(crate) fn write<D: Dialect, T: Serialize + ?Sized, S: Sink>(
     encoder.with_whole_stack(
         #[inline(always)]
         |encoder, stack| {
-            let mut serializer = Serializer::<D, S> { encoder, nesting, dialect: PhantomData };
-            serializer.write(value)?.check(entry, stack)
+            let mut serializer = Serializer::<D, S> { encoder, nesting, dialect };
+            serializer.write(dialect, value)?.check(entry, stack)
         },
     )
 }
 
 impl<D: Dialect, S: Sink> Serializer<'_, D, S> {
     #[inline(always)]
-    pub(super) fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<StackUse> {
+    pub(super) fn write<T: Serialize + ?Sized>(
+        &mut self,
+        dialect: D,
+        value: &T,
+    ) -> Result<StackUse> {
         let (encoder, nesting) = (&mut *self.encoder, self.nesting);
-        let inner = Serializer::<D, S> { encoder, nesting, dialect: PhantomData };
+        let inner = Serializer::<D, S> { encoder, nesting, dialect };
         value.serialize(inner).map_err(|failure| failure.0)
     }
 

@@ -56,7 +56,7 @@ fn a_field_says_which_type_has_its_bytes() {
 
 #[test]
 fn the_serde_wrapper_is_described_as_its_content_where_the_bytes_are_the_same() {
-    #[derive(serde::Serialize, Describe)]
+    #[derive(serde::Serialize, serde::Deserialize, Describe)]
     enum Event {
         Moved { to: (i32, i32) },
     }

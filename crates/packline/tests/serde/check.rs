@@ -62,7 +62,7 @@ impl TryFrom<String> for Name {
 #[test]
 fn types_that_read_back_pass() {
     check::<Holder<(SystemTime, SocketAddr, Result<char, f64>)>>().unwrap();
-    check::<(Kind<()>, Adjacent, [u128; 32], std::path::PathBuf)>().unwrap();
+    check::<([u128; 32], std::path::PathBuf, Kind<()>)>().unwrap();
 }
 
 #[test]
@@ -75,6 +75,7 @@ fn a_part_that_needs_a_description_is_named_wherever_it_is() {
     }
     let place = "kinds[0].Full.values.value[1]";
     assert_eq!([path::<Untagged>(), path::<Internal>(), path::<Value>()], [place; 3]);
+    assert_eq!(path::<Adjacent>(), format!("{place}.type"));
     assert_eq!(path::<Flat>(), format!("{place}.key"));
 }
 
@@ -85,7 +86,6 @@ fn what_is_skipped_in_one_direction_is_found() {
         error.to_string().contains("skip_serializing_if") && error.path() == "[0].note",
         "{error}"
     );
-    for error in [failure(check::<Vec<OneWay>>()), failure(check::<Option<Shifted>>())] {
-        assert!(error.to_string().contains("not read back as it was written"), "{error}");
-    }
+    assert_eq!(failure(check::<Vec<OneWay>>()).path(), "[0].cached");
+    assert!(failure(check::<Option<Shifted>>()).to_string().contains("`First`"));
 }

@@ -1,6 +1,6 @@
 //! The three formats behind one interface.
 
-use packline::serde::{bincode1, bincode2};
+use packline::serde::{WriteOnly, bincode1, bincode2};
 use packline::{Config, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,9 +15,10 @@ pub enum Dialect {
 pub const DIALECTS: [Dialect; 3] = [Dialect::Native, Dialect::Bincode1, Dialect::Bincode2];
 
 impl Dialect {
+    /// With no check that the value is read back.
     pub fn write_with<T: Serialize>(self, value: &T, config: &Config) -> Result<Vec<u8>> {
         match self {
-            Self::Native => packline::serde::to_vec_with(value, config),
+            Self::Native => packline::serde::to_vec_with(&WriteOnly(value), config),
             Self::Bincode1 => bincode1::serialize_with(value, config),
             Self::Bincode2 => bincode2::serialize_with(value, config),
         }

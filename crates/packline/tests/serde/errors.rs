@@ -34,14 +34,6 @@ serde_types! {
         Item { id: u8 },
     }
 
-    enum Shifted {
-        #[serde(skip)]
-        #[expect(dead_code, reason = "only its position matters")]
-        Hidden,
-        First,
-        Second,
-    }
-
     struct Order {
         name: String,
         items: Vec<Item>,
@@ -65,13 +57,14 @@ fn assert_unsupported(error: packline::Error, words: [&str; 2]) {
 }
 
 #[test]
-fn a_conditionally_skipped_field_is_refused_only_natively() {
-    let sparse = |note| Sparse { id: 7, note };
-    let error = failure(Dialect::Native.write(&[sparse(Some(1)), sparse(None)]));
-    assert!(error.path().to_string().ends_with("note"), "{error}");
-    assert_unsupported(error, ["skip_serializing_if", "remove it"]);
-    assert_eq!(Dialect::Bincode1.bytes(sparse(None)), [7]);
-    assert_eq!(Dialect::Bincode2.bytes(sparse(None)), [7]);
+fn a_conditionally_skipped_field_is_refused() {
+    let sparse = [Some(1), None].map(|note| Sparse { id: 7, note });
+    let postcard = packline::serde::postcard::to_allocvec(&sparse);
+    for written in DIALECTS.map(|dialect| dialect.write(&sparse)).into_iter().chain([postcard]) {
+        let error = failure(written);
+        assert_eq!(error.path(), "[1].note");
+        assert_unsupported(error, ["skip_serializing_if", "remove it"]);
+    }
 }
 
 #[test]
@@ -88,16 +81,6 @@ fn types_that_need_a_description_name_the_cause_and_the_way_out() {
         ] {
             assert_unsupported(error, [cause, "use an ordinary struct or enum"]);
         }
-    }
-}
-
-/// docs/migrating.md warns of this.
-#[test]
-fn serde_shifts_the_tags_after_a_skipped_variant() {
-    for dialect in DIALECTS {
-        let read_back = |value| dialect.read::<Shifted>(&dialect.bytes(value));
-        assert_eq!(read_back(Shifted::First).unwrap(), Shifted::Second);
-        assert_eq!(failure(read_back(Shifted::Second)).kind(), ErrorKind::Invalid);
     }
 }
 

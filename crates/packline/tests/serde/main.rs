@@ -1,4 +1,4 @@
-//! The serde bridge in each dialect. bench-suite compares its bytes with bincode's own.
+//! The serde bridge in each dialect. bench-suite compares its bytes with bincode's and postcard's own.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -8,10 +8,12 @@ mod counting;
 #[macro_use]
 mod dialects;
 
+mod agreement;
 mod attribute;
 mod check;
 mod errors;
 mod limits;
+mod mismatch;
 mod native;
 mod pod;
 mod readers;

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::{Duration, UNIX_EPOCH};
 
 use packline::ErrorKind;
-use packline::serde::{Serde, from_slice, from_slice_prefix, to_vec};
+use packline::serde::{SerdeRef, from_slice, from_slice_prefix, to_vec};
 use proptest::prelude::*;
 
 use crate::common::{failure, seeded};
@@ -24,7 +24,7 @@ where
 {
     let bytes = packline::encode(&value).unwrap();
     assert_eq!(to_vec(&value).unwrap(), bytes, "{value:?}");
-    assert_eq!(packline::encoded_len(&Serde(&value)).unwrap(), bytes.len());
+    assert_eq!(packline::encoded_len(&SerdeRef(&value)).unwrap(), bytes.len());
     assert_eq!(from_slice::<T>(&bytes).unwrap(), value);
 }
 

@@ -2,7 +2,8 @@
 
 use std::{cell::OnceCell, ops::Range, rc::Rc};
 
-use packline::{Config, serde::Serde};
+use packline::Config;
+use packline::serde::{Serde, SerdeRef, to_vec};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::common::{assert_limit, failure, on_stack};
@@ -48,7 +49,7 @@ fn a_flat_96_kib_struct_is_read() {
 #[test]
 fn a_large_struct_decodes_through_the_traits_if_it_encodes_through_them() {
     fn round_trips<T: Serialize + DeserializeOwned>(value: &T) -> bool {
-        let Ok(bytes) = packline::encode(&Serde(value)) else { return false };
+        let Ok(bytes) = packline::encode(&SerdeRef(value)) else { return false };
         assert!(packline::decode_from::<Serde<T>>(&bytes[..]).is_ok());
         true
     }
@@ -68,6 +69,9 @@ where
 {
     let nested = |depth| (0..depth).fold(end(), |inner, _| wrap(inner));
     let depths: Vec<_> = (0..expected.end).collect();
+    let refused = depths.partition_point(|&depth| to_vec(&nested(depth)).is_ok());
+    assert!(refused > expected.start, "the checked writer refuses {refused} levels");
+    assert_limit(failure(to_vec(&nested(refused))), "max_depth");
     for dialect in DIALECTS {
         let refused = depths.partition_point(|&depth| dialect.write(&nested(depth)).is_ok());
         assert!(refused > expected.start, "{dialect:?} refuses {refused} levels");

@@ -84,7 +84,8 @@ fn call(
     let (fixed, probe) = (codec.is_fixed(), probe(field));
     match (codec, storage(model, field)) {
         (Codec::With(module), _) => {
-            quote!(__columns.rows::<#ty>(#values, |__value, __encoder| #module::serialize(__value, __encoder)))
+            let write = crate::generate::write_with(field, module);
+            quote!(__columns.rows::<#ty>(#values, |__value, __encoder| #write))
         }
         (_, Storage::Own) => {
             quote!(__columns::gather_field::<#ty>(#values, __columns, #fixed, || #probe::WRITE))

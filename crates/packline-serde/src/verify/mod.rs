@@ -1,0 +1,123 @@
+//! Refuses to write a value that its own type would not read back.
+//!
+//! No serializer can see that by itself, and reading every value back would triple the time of a write.
+//! But whether the two impls agree depends on the *forms* in a value and not on its numbers or text. So
+//! the writer only looks up each form in a table, and a value is read back if it has a new one.
+//!
+//! | File | Does |
+//! | --- | --- |
+//! | `forms` | identifies forms, and keeps the table |
+//! | `record`, `sample` | writes the value again, with notes on where its fields and variants are |
+//! | `reread` | runs the type's `Deserialize` on those bytes |
+//! | `verdict` | compares the two |
+
+mod forms;
+mod record;
+mod reread;
+mod sample;
+mod verdict;
+
+pub(crate) use forms::Form;
+
+use self::forms::{Key, KeySet, Site};
+use self::verdict::Subject;
+use crate::checkable::Checkable;
+use crate::dialect::{Dialect, Native};
+use crate::serializer::{self, Frame};
+use alloc::boxed::Box;
+use core::{cell::Cell, marker::PhantomData};
+use packline_codec::{Encoder, Result, Sink};
+use serde::Serialize;
+
+/// Writes `value` in the native dialect, and fails if it would not be read back.
+#[inline]
+pub(crate) fn write<'de, T: Checkable<'de> + ?Sized, S: Sink>(
+    value: &T,
+    encoder: &mut Encoder<S>,
+    entry: Frame,
+) -> Result<()> {
+    if !T::IS_CHECKED {
+        return serializer::write(Native, value, encoder, entry);
+    }
+    let new_forms = Cell::new(None);
+    let dialect = Tracked { site: Site::root::<T>(), new_forms: &new_forms };
+    dialect.wrote(Form::ROOT);
+    serializer::write(dialect, value, encoder, entry)?;
+    // Not earlier: a `Serialize` impl may hold a lock, or give its data only once.
+    match new_forms.into_inner() {
+        None => Ok(()),
+        Some(new_forms) => verify(value, encoder, &new_forms),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn verify<'de, T: Checkable<'de> + ?Sized, S: Sink>(
+    value: &T,
+    encoder: &Encoder<S>,
+    new_forms: &KeySet,
+) -> Result<()> {
+    let subject = Subject {
+        root: Site::root::<T>(),
+        max_depth: encoder.levels_left(),
+        check_stack: &|| encoder.check_stack(),
+        write: &|recorder| value.serialize(recorder),
+        read: &|dialect, decoder, then| {
+            let read = crate::deserializer::read(dialect, PhantomData::<T::Owned>, decoder);
+            if let Ok(read) = &read {
+                then(&|recorder| read.serialize(recorder));
+            }
+            read.map(drop)
+        },
+    };
+    subject.verify(new_forms)
+}
+
+/// The native dialect, for a writer that collects the forms that are not in the table.
+#[derive(Clone, Copy)]
+struct Tracked<'a> {
+    site: Site,
+    new_forms: &'a Cell<Option<Box<KeySet>>>,
+}
+
+impl Dialect for Tracked<'_> {
+    const IS_TRACKED: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn has_uniform_items(self) -> bool {
+        self.site.key(Form::UNIFORM).is_in_first_slot()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn in_item<T: ?Sized>(self) -> Self {
+        Self { site: self.site.item::<T>(), ..self }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn in_owner(self, name: &str, tag: u32) -> Self {
+        Self { site: Site::owner(name, tag), ..self }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn in_field<T: ?Sized>(self, index: usize) -> Self {
+        Self { site: self.site.field::<T>(index), ..self }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn wrote(self, form: Form) {
+        #[cold]
+        #[inline(never)]
+        fn collect(key: Key, new_forms: &Cell<Option<Box<KeySet>>>) {
+            if !key.is_known() {
+                let mut keys = new_forms.take().unwrap_or_default();
+                keys.insert(key);
+                new_forms.set(Some(keys));
+            }
+        }
+
+        let key = self.site.key(form);
+        if !key.is_in_first_slot() {
+            collect(key, self.new_forms);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The bytes of a value, or of enough of it to show its forms, and where its parts are.
+
+use super::forms::{Form, Key, KeySet, Site};
+use crate::failure::{Outcome, in_member};
+use alloc::{collections::BTreeSet, vec::Vec};
+use core::{cell::Cell, ops::Range};
+use packline_codec::{Error, Result, encode_append};
+
+/// Nothing is left out of a sample before it has this many bytes.
+pub(super) const SMALL: usize = 4 << 10;
+
+/// Which items of a large value's collections the sample has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    /// Those with a new form among the first few.
+    Heads,
+    /// Those with a new form.
+    Distinct,
+    Whole,
+}
+
+/// A step of an error's path.
+type Step = (Option<&'static str>, usize);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Variant(&'static str),
+    Named(&'static str),
+    Unnamed(usize),
+}
+
+/// A field, an item or a variant's tag, where it is first written.
+pub(super) struct Part {
+    pub(super) role: Role,
+    pub(super) site: Site,
+    pub(super) bytes: Range<usize>,
+    pub(super) content: Content,
+    /// Whether the reader took these bytes for the same part.
+    pub(super) is_matched: Cell<bool>,
+    path: Vec<Step>,
+}
+
+impl Part {
+    pub(super) fn locate(&self, error: Error) -> Error {
+        self.path.iter().rfold(error, |error, &(name, index)| in_member(error, "", name, index))
+    }
+}
+
+/// A part's key, and a hash of its bytes that ignores their order, which a hash map changes.
+pub(super) type Content = (Key, u64);
+
+pub(super) struct Sample<'a> {
+    pub(super) bytes: Vec<u8>,
+    pub(super) keys: KeySet,
+    /// In the order of their starts, once the sample is finished.
+    pub(super) parts: Vec<Part>,
+    /// How often a form was written that has others beside it.
+    pub(super) choices: usize,
+    /// The keys of [`Form::UNIFORM`].
+    pub(super) uniform: Vec<Key>,
+    pub(super) is_whole: bool,
+    /// Each is removed when it is written.
+    pub(super) expected: BTreeSet<Content>,
+    pub(super) extent: Extent,
+    pub(super) path: Vec<Step>,
+    pub(super) check_stack: &'a dyn Fn() -> Result<()>,
+}
+
+impl<'a> Sample<'a> {
+    pub(super) fn new(extent: Extent, check_stack: &'a dyn Fn() -> Result<()>) -> Self {
+        let (bytes, keys, parts, choices, uniform, expected, path) = Default::default();
+        Self {
+            bytes,
+            keys,
+            parts,
+            choices,
+            uniform,
+            is_whole: true,
+            expected,
+            extent,
+            path,
+            check_stack,
+        }
+    }
+
+    pub(super) fn put<T: packline_codec::Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
+        Ok(encode_append(value, &mut self.bytes)?)
+    }
+
+    /// How many of the `len` bytes of a string to keep.
+    pub(super) fn shorten(&mut self, len: usize) -> usize {
+        let kept = if self.extent == Extent::Whole { len } else { len.min(SMALL) };
+        self.is_whole &= kept == len;
+        kept
+    }
+
+    /// Notes the field or item that was written from `start` on.
+    pub(super) fn note_content(&mut self, role: Role, site: Site, start: usize) {
+        let is_zero = self.bytes[start..].iter().all(|&byte| byte == 0);
+        self.note(role, site, Form::content(is_zero), start);
+    }
+
+    /// Notes the part that was written from `start` on.
+    pub(super) fn note(&mut self, role: Role, site: Site, form: Form, start: usize) {
+        let key = site.key(form);
+        let is_later = matches!(role, Role::Unnamed(1..));
+        let is_new = self.keys.insert(key) | (is_later && self.keys.insert(site.key(Form::LATER)));
+        if !is_new && self.expected.range((key, 0)..=(key, u64::MAX)).next().is_none() {
+            return;
+        }
+        let spread = |&byte: &u8| (u64::from(byte) + 0x1234_5679).wrapping_pow(5);
+        let content = (key, self.bytes[start..].iter().map(spread).fold(0, u64::wrapping_add));
+        self.expected.remove(&content);
+        if is_new {
+            let (bytes, path) = (start..self.bytes.len(), self.path.clone());
+            self.parts.push(Part { role, site, bytes, content, is_matched: false.into(), path });
+        }
+    }
+}
