@@ -125,8 +125,11 @@ impl Sink for Splicer<'_> {
         put_block(bytes: &[u8]);
         put_counted(count: usize, bytes: &[u8]);
         put_len(len: usize);
-        put_u16(value: u16);
-        put_u64(value: u64);
+    }
+
+    #[inline]
+    fn put_varint<const BITS: u32>(&mut self, value: u64) {
+        self.writer.put_varint::<BITS>(value);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The settings of a call. Its methods are beside the functions of the same names.
 
-/// Limits and canonical mode. Each entry point is also a method here; the plain functions use
+/// Limits, canonical mode and the order of maps. Each entry point is also a method here; the plain functions use
 /// [`Config::new`].
 ///
 /// ```
@@ -17,6 +17,7 @@ pub struct Config {
     max_empty_elements: usize,
     max_frame_len: usize,
     canonical: bool,
+    sorted_maps: bool,
 }
 
 impl Config {
@@ -31,6 +32,7 @@ impl Config {
             max_empty_elements: 1 << 20,
             max_frame_len: 16 << 20,
             canonical: false,
+            sorted_maps: true,
         }
     }
 
@@ -74,6 +76,19 @@ impl Config {
     #[must_use]
     pub const fn with_canonical(self, canonical: bool) -> Self {
         Self { canonical, ..self }
+    }
+
+    /// With `false`, maps and sets are written in the order that they iterate in, which is faster. Equal
+    /// values may then have different bytes. Canonical mode always sorts.
+    #[must_use]
+    pub const fn with_sorted_maps(self, sorted_maps: bool) -> Self {
+        Self { sorted_maps, ..self }
+    }
+
+    /// See [`with_sorted_maps`](Self::with_sorted_maps).
+    #[inline]
+    pub const fn sorts_maps(&self) -> bool {
+        self.sorted_maps || self.canonical
     }
 
     /// See [`with_max_alloc`](Self::with_max_alloc).

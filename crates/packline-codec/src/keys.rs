@@ -1,7 +1,6 @@
 //! What differs between maps, sets and heaps.
 
 use crate::Error;
-use crate::stack::Copies;
 
 /// The rules for a collection's keys.
 #[derive(Clone, Copy)]
@@ -11,16 +10,21 @@ pub(crate) struct Keys {
     /// No two may have the same bytes.
     pub(crate) distinct: bool,
     pub(crate) have_values: bool,
-    /// What adding a large entry takes from the stack.
-    pub(crate) copies: Copies,
+    /// The stack that building the collection needs, as a size to pass to `check_stack`.
+    pub(crate) build_size: usize,
 }
 
 impl Keys {
     pub(crate) const SET: Self =
-        Self { sorted: true, distinct: true, have_values: false, copies: Copies::INSERTED };
+        Self { sorted: true, distinct: true, have_values: false, build_size: 0 };
     pub(crate) const MAP: Self = Self { have_values: true, ..Self::SET };
     /// A heap's own order depends on its history, so it is sorted to give one value one encoding.
     pub(crate) const HEAP: Self = Self { distinct: false, ..Self::SET };
+
+    /// For a B-tree, whose entries the standard library copies twice as often as others.
+    pub(crate) const fn in_tree<K, V>(self) -> Self {
+        Self { build_size: size_of::<K>() + size_of::<(K, V)>() * 7 / 4, ..self }
+    }
 
     /// Adds the step from an entry to its key to the path of `error`.
     pub(crate) fn in_key(self, error: Error) -> Error {

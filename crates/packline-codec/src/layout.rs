@@ -4,10 +4,10 @@
 //! compile. Sizes only choose between paths and refuse input early; no memory access trusts them.
 
 use crate::raw::Raw;
-use crate::stack::Copies;
+use crate::stack::Built;
 use packline_wire::varint;
 
-/// Bounds on the length of a type's encoding.
+/// Bounds on the length of a type's encoding, and other facts that add up over its parts.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
     /// No value takes fewer bytes.
@@ -16,32 +16,62 @@ pub struct Size {
     pub max: Option<usize>,
     /// Every valid encoding takes `min` bytes. A varint never does: readers take padded ones.
     pub exact: bool,
-    /// Roughly how many scalars' worth of code inlining the type brings.
+    /// The code that inlining the type brings, in units of one number's.
     pub weight: usize,
-    /// It is a fixed number of varints, and so takes `min` bytes if each is below 128.
-    pub only_varints: bool,
+    /// It has only numbers, flags and tags.
+    pub only_scalars: bool,
+    /// Values with the same bytes are the same.
+    pub is_lossless: bool,
+    /// The longest encoding in which each varint takes one byte.
+    pub short_max: usize,
+    /// A bit for each of the first 64 bytes that may be a varint in such an encoding.
+    pub varint_bytes: u64,
 }
 
 impl Size {
     /// Of no bytes.
-    pub const EMPTY: Self =
-        Self { min: 0, max: Some(0), exact: true, weight: 0, only_varints: true };
+    pub const EMPTY: Self = Self { weight: 0, ..Self::exactly(0) };
     /// Of a hand-written impl, or of what a pointer leads to.
-    pub const UNKNOWN: Self =
-        Self { min: 0, max: None, exact: false, weight: 2, only_varints: false };
-    /// Of a string or a collection.
-    pub const COUNTED: Self =
-        Self { min: 1, max: None, exact: false, weight: 4, only_varints: false };
+    pub const UNKNOWN: Self = Self { min: 0, weight: 2, ..Self::COUNTED };
+    /// Of a collection.
+    pub const COUNTED: Self = Self::TEXT.lossy();
+    /// Of a string.
+    pub const TEXT: Self = Self { max: None, weight: 4, only_scalars: false, ..Self::varint(0) };
 
     /// Always `len` bytes.
     pub const fn exactly(len: usize) -> Self {
-        Self { min: len, max: Some(len), exact: true, weight: 1, only_varints: false }
+        Self {
+            min: len,
+            max: Some(len),
+            exact: true,
+            short_max: len,
+            varint_bytes: 0,
+            ..Self::varint(0)
+        }
     }
 
     /// A varint of at most `largest`.
     pub const fn varint(largest: u128) -> Self {
-        let max = Some(varint::max_len((largest | 1).ilog2() + 1));
-        Self { min: 1, max, exact: false, weight: 1, only_varints: true }
+        Self {
+            min: 1,
+            max: Some(varint::max_len((largest | 1).ilog2() + 1)),
+            exact: false,
+            weight: 1,
+            only_scalars: true,
+            is_lossless: true,
+            short_max: 1,
+            varint_bytes: 1,
+        }
+    }
+
+    /// For a type that does not write all that it holds.
+    pub const fn lossy(self) -> Self {
+        Self { is_lossless: false, ..self }
+    }
+
+    /// For a type that the user's code converts to or from one of this size.
+    pub const fn converted(self) -> Self {
+        Self { only_scalars: false, ..self.lossy() }
     }
 
     /// This and then `next`.
@@ -50,13 +80,19 @@ impl Size {
             (Some(first), Some(second)) => first.checked_add(second),
             _ => None,
         };
-        let weight = self.weight.saturating_add(next.weight);
+        let (mut varint_bytes, mut start) = (self.varint_bytes, self.min);
+        while start <= self.short_max && start < 64 {
+            (varint_bytes, start) = (varint_bytes | next.varint_bytes << start, start + 1);
+        }
         Self {
+            short_max: self.short_max.saturating_add(next.short_max),
+            varint_bytes,
             min: self.min.saturating_add(next.min),
             max,
             exact: self.exact && next.exact,
-            weight,
-            only_varints: self.only_varints && next.only_varints,
+            weight: self.weight.saturating_add(next.weight),
+            only_scalars: self.only_scalars && next.only_scalars,
+            is_lossless: self.is_lossless && next.is_lossless,
         }
     }
 
@@ -68,13 +104,10 @@ impl Size {
             _ => None,
         };
         let exact = self.exact && other.exact && self.min == other.min;
-        Self {
-            min,
-            max,
-            exact,
-            weight: self.weight.saturating_add(other.weight),
-            only_varints: false,
-        }
+        let short_max =
+            if self.short_max > other.short_max { self.short_max } else { other.short_max };
+        let varint_bytes = self.varint_bytes | other.varint_bytes;
+        Self { min, max, exact, short_max, varint_bytes, ..self.then(other) }
     }
 
     /// Each of `parts` in turn.
@@ -105,38 +138,27 @@ impl Size {
 
     /// This, `count` times.
     pub const fn times(self, count: usize) -> Self {
-        let max = match self.max {
-            Some(max) => max.checked_mul(count),
-            None if count == 0 => Some(0),
-            None => None,
+        // By doubling, since an array may be long.
+        let whole = match count {
+            0 => Self::EMPTY,
+            _ => {
+                let half = self.times(count / 2);
+                half.then(half).then(if count % 2 == 1 { self } else { Self::EMPTY })
+            }
         };
-        Self {
-            min: self.min.saturating_mul(count),
-            max,
-            weight: self.weight.saturating_add(2),
-            ..self
-        }
+        Self { weight: self.weight.saturating_add(2), ..whole }
     }
 
     /// A length and then these fields, of which a reader may find fewer.
     pub const fn in_body(self) -> Self {
         let longest = if let Some(max) = self.max { max } else { usize::MAX };
-        Self { min: 1, only_varints: false, ..Self::varint(longest as u128).then(self) }
+        Self { min: 1, only_scalars: false, ..Self::varint(longest as u128).then(self) }
     }
 
     /// A count and then this, up to `capacity` times.
     pub const fn up_to(self, capacity: usize) -> Self {
-        Self {
-            min: 1,
-            only_varints: false,
-            ..Self::varint(capacity as u128).then(self.times(capacity))
-        }
-    }
-
-    /// Whether it is enough varints that one test for all being single bytes pays, and few enough for that
-    /// to be one test.
-    pub(crate) const fn is_varint_group(self) -> bool {
-        self.only_varints && 5 <= self.min && self.min <= 16 && !self.is_heavy()
+        let size = Self::varint(capacity as u128).then(self.times(capacity));
+        Self { min: 1, only_scalars: false, ..size }
     }
 
     /// Whether the type may contain itself. That takes a pointer or a collection, and so no `max`.
@@ -144,15 +166,15 @@ impl Size {
         self.max.is_none()
     }
 
-    /// Whether inlining should be left to the compiler's judgement. Forcing it at every level
-    /// would multiply the code of nested types.
+    /// Whether the type has so much code that it gets a function of its own. Inlining it at every
+    /// level would multiply the code of nested types.
     pub(crate) const fn is_heavy(self) -> bool {
         self.weight > 32
     }
 
     /// Whether a loop over such elements is small enough to inline wherever it is used.
     pub(crate) const fn is_light(self) -> bool {
-        self.weight <= Self::COUNTED.weight
+        self.weight <= Self::TEXT.weight
     }
 }
 
@@ -164,35 +186,47 @@ pub struct Layout<T: ?Sized> {
     pub raw: Option<Raw<T>>,
     /// The same two under `fixed`.
     pub(crate) fixed: (Size, Option<Raw<T>>),
-    /// What decoding it takes from the stack, if it is large.
-    pub(crate) copies: Copies,
-    /// Whether values that are not equal are known to have different bytes.
-    #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only maps ask"))]
-    pub(crate) is_injective: bool,
-    /// Whether its `deserialize_into` reads each field straight to its place.
-    pub(crate) is_built_in_place: bool,
-    /// For an integer: a number that is in the same order, by which a B-tree's keys are sorted.
-    #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only maps ask"))]
-    pub(crate) ordinal: Option<fn(&T) -> u64>,
+    pub(crate) built: Built,
+    /// Present if it is a primitive integer that is written as a varint of up to 64 bits.
+    pub(crate) integer: Option<Integer<T>>,
 }
 
+/// Views of an integer as 64 bits.
+pub(crate) struct Integer<T: ?Sized> {
+    /// A number that is in the same order, by which a B-tree's keys are sorted.
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only maps ask"))]
+    pub(crate) ordinal: fn(&T) -> u64,
+    /// The value of its varint, or 0 for `None`, without a branch.
+    pub(crate) varint: fn(Option<&T>) -> u64,
+}
+
+impl<T: ?Sized> Clone for Integer<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Integer<T> {}
+
 impl<T: ?Sized> Layout<T> {
-    /// The layout of a type of which only the size is known.
+    /// The layout of a type that `deserialize` returns.
     pub const fn of(size: Size) -> Self {
-        Self {
-            size,
-            raw: None,
-            fixed: (size, None),
-            copies: Copies::RETURNED,
-            is_injective: false,
-            is_built_in_place: false,
-            ordinal: None,
-        }
+        Self { size, raw: None, fixed: (size, None), built: Built::Returned, integer: None }
+    }
+
+    /// The layout of a type that `deserialize_into` builds in its place.
+    pub const fn in_place(size: Size) -> Self {
+        Self { built: Built::InPlace, ..Self::of(size) }
+    }
+
+    /// The layout of a type that `deserialize_into` builds from parts on the stack.
+    pub const fn staged(size: Size) -> Self {
+        Self { built: Built::Staged, ..Self::of(size) }
     }
 
     /// The layout of a type that is written as the one `inner` value that it holds.
     pub const fn around<U: ?Sized>(inner: Layout<U>) -> Self {
-        Self::of(inner.size).with_fixed(inner.fixed.0, None).with_copies(Copies::STAGED)
+        Self::staged(inner.size).with_fixed(inner.fixed.0, None)
     }
 
     /// Sets `raw`, under `fixed` too.
@@ -205,30 +239,35 @@ impl<T: ?Sized> Layout<T> {
         Self { fixed: (size, raw), ..self }
     }
 
-    /// Sets how many copies of a large value its decoding puts on the stack. For a type that
-    /// overrides `Deserialize::deserialize_into`.
-    pub const fn with_copies(self, copies: Copies) -> Self {
-        Self { copies, ..self }
-    }
-
-    /// For a struct whose `deserialize_into` reads each field straight to its place.
-    pub const fn built_in_place(self) -> Self {
-        Self { copies: Copies::NONE, is_built_in_place: true, ..self }
-    }
-
-    /// For a type whose unequal values never have the same bytes.
-    pub(crate) const fn injective(self) -> Self {
-        Self { is_injective: true, ..self }
-    }
-
-    /// For an integer, whose order is that of a number of 64 bits.
-    pub(crate) const fn with_ordinal(self, ordinal: Option<fn(&T) -> u64>) -> Self {
-        Self { ordinal, ..self }
+    pub(crate) const fn with_integer(self, integer: Option<Integer<T>>) -> Self {
+        Self { integer, ..self }
     }
 
     /// The layout under `#[packline(fixed)]` if `fixed` is true, or else this one.
     pub const fn at(self, fixed: bool) -> Self {
         if fixed { Self { size: self.fixed.0, raw: self.fixed.1, ..self } } else { self }
+    }
+
+    pub(crate) const fn is_returned(self) -> bool {
+        matches!(self.built, Built::Returned)
+    }
+
+    /// Whether it has several parts that one copy writes, or reads if the witness allows that.
+    pub(crate) const fn is_copied(self) -> bool {
+        self.raw.is_some() && self.size.weight > 1 && self.size.min > 0
+    }
+
+    /// The room that the fast path for an element needs, if it is a few scalars. With that much, no
+    /// field has to test for the end of the input or the output.
+    pub(crate) const fn block_len(self) -> Option<usize> {
+        let size = self.size;
+        let pays = size.weight > 2 && self.raw.is_none() && !packline_wire::SMALL;
+        match size.max {
+            Some(max @ 1..=256) if pays && size.only_scalars && !size.is_heavy() => {
+                Some(max + varint::BLOCK)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -113,11 +113,11 @@ pub mod __backend {
     pub use crate::hooks::map::describe_map;
     pub use crate::hooks::{string::string_layout, vector::check_len, vector::vector_layout};
     pub use crate::layout::{Layout, Size};
+    pub use crate::limits::too_deep;
     pub use crate::limits::too_much_memory;
-    pub use crate::limits::{too_deep, too_large};
-    pub use crate::raw::{Filled, Parts, Raw, RawCheck};
+    pub use crate::raw::{Filled, Raw, RawCheck, place_at};
     pub use crate::sealed::Sealed;
-    pub use crate::stack::{Copies, own_frame, variant_frame};
+    pub use crate::stack::{own_frame, too_large, variant_frame};
     #[cfg(feature = "std")]
     pub use crate::stream::read_some;
     #[cfg(feature = "bitflags")]

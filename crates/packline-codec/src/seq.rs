@@ -3,7 +3,8 @@
 use crate::decode::{Budget, SliceSource};
 use crate::fixed::fixed_width;
 use crate::layout::{Layout, Size};
-use crate::{Config, Decoder, Deserialize, Encoder, FixedWidth, Result, Serialize, Sink, Source};
+use crate::raw::Filled;
+use crate::{Config, Decoder, Deserialize, FixedWidth, Result, Serialize, Source};
 use core::{fmt, marker::PhantomData};
 
 /// A view of an encoded sequence, for a field of a borrowing type. It has the bytes of `Vec<T>`, and
@@ -213,34 +214,22 @@ fixed_width!([T: FixedWidth] Seq<'_, T>);
 impl<'a, T: Serialize + Deserialize<'a>> Serialize for Seq<'a, T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
-    serialize_at_both_widths!(|this, encoder| {
-        encoder.nested(size_of::<T>(), |encoder| {
-            encoder.write_len(this.len);
-            this.iter().enumerate().try_for_each(|(index, item)| {
-                let (item, size) = (item?, <T as Serialize>::WIRE_LAYOUT.size);
-                let written =
-                    encoder.write_element(size, |encoder| encoder.write_as::<T, FIXED>(&item));
-                written.map_err(|error| error.in_element(index))
-            })
+    write_methods!(|this, encoder| encoder.nested(|encoder| {
+        encoder.write_len(this.len);
+        this.iter().enumerate().try_for_each(|(index, item)| {
+            encoder.write_item::<T, FIXED>(&item?).map_err(|error| error.in_element(index))
         })
-    });
+    }));
 }
 
 impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Seq<'a, T> {
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
-    in_place_at_both_widths!();
-
-    deserialize_at_both_widths!(
-        #[inline(always)]
-        |decoder| {
-            decoder.counted::<T, FIXED, Self>(
-                usize::MAX,
-                #[inline(always)]
-                |decoder, len| Self::read::<FIXED, S>(decoder, len),
-            )
-        }
-    );
-
-    skip_at_both_widths!(|decoder| decoder.skip_sequence::<T, FIXED>());
+    read_methods! {
+        into: |decoder, place| {
+            let seq = decoder.counted::<T, FIXED, Self>(usize::MAX, Self::read::<FIXED, _>)?;
+            Ok(Filled::new(place, seq))
+        },
+        skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
+    }
 }

@@ -108,7 +108,7 @@ impl<T> Serialize for Batch<'_, T> {
         let layout = &self.opened.layout;
         let charged = layout.excess_weight(true).saturating_add(layout.empty_elements);
         encoder.count_empty(usize::try_from(charged).unwrap_or(usize::MAX))?;
-        encoder.nested(size_of::<T>(), |encoder| {
+        encoder.nested(|encoder| {
             encoder.sink.put_counted(layout.bytes.len(), layout.bytes);
             Ok(())
         })
@@ -128,7 +128,7 @@ impl<'de: 'a, 'a, T> Deserialize<'de> for Batch<'a, T> {
             return Err(error);
         };
         let opened = Opened::new(bytes, Some(bytes), (base, origin), decoder)?;
-        let budget = decoder.nested(size_of::<T>(), base, |decoder| Ok(decoder.budget()))?;
+        let budget = decoder.nested(base, |decoder| Ok(decoder.budget()))?;
         decoder.count_empty(usize::try_from(opened.layout.empty_elements).unwrap_or(usize::MAX))?;
         Ok(Self { opened, budget, rows: PhantomData })
     }

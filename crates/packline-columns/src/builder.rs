@@ -118,7 +118,7 @@ impl<T> Builder<T> {
     /// Appends the batch to `output`, and starts the next one. After an error, both are as they were.
     pub fn finish(&mut self, output: &mut Vec<u8>) -> Result<()> {
         let (start, mut encoder) = (output.len(), self.resume()?);
-        let outcome = encoder.nested(size_of::<T>(), |encoder| {
+        let outcome = encoder.nested(|encoder| {
             let empty_elements = self.writer.batch(&self.nodes, self.len, output)?;
             encoder.count_empty(usize::try_from(empty_elements).unwrap_or(usize::MAX))
         });

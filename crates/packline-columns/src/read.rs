@@ -59,7 +59,7 @@ impl<'a, 'de> Opened<'a, 'de> {
     ) -> Result<()> {
         let count = self.layout.rows();
         context.charge(count, size_of::<T>(), self.base)?;
-        context.nested(size_of::<T>(), self.base, |context| {
+        context.nested(self.base, |context| {
             target.truncate(if core::mem::needs_drop::<T>() { count } else { 0 });
             let before = context.budget();
             if self.read_columns::<T, IN_PLACE>(context, target).is_some() {
@@ -124,10 +124,10 @@ impl<'a, 'de> Opened<'a, 'de> {
     pub fn each_row(
         &self,
         context: &mut Context<'_>,
-        size: usize,
+        _size: usize,
         mut read: impl FnMut(usize, &mut Decoder<CopiedSource<'_, 'de>>) -> Result<()>,
     ) -> Result<()> {
-        context.nested(size, self.base, |context| {
+        context.nested(self.base, |context| {
             let (mut rebuilder, mut room) =
                 (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
             (0..self.layout.rows()).try_for_each(|index| {

@@ -17,7 +17,7 @@ const _: () = {
                     ),
                 ],
             );
-            __derive::Layout::of(__size).with_copies(__derive::Copies::STAGED)
+            __derive::Layout::staged(__size)
         };
         #[inline(always)]
         fn serialize<__S: __packline::Sink>(
@@ -79,15 +79,14 @@ const _: () = {
                     (1u32, __derive::Size::all_of(&[<u16 as __Read>::READ_LAYOUT.size])),
                 ],
             );
-            __derive::Layout::of(__size).with_copies(__derive::Copies::STAGED)
+            __derive::Layout::staged(__size)
         };
         __derive::column_reader!('de);
-        #[inline(always)]
+        #[inline]
         fn deserialize<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,
         ) -> __packline::Result<Self> {
-            let (__start, __tag) = (__decoder.position(), __decoder.read_tag()?);
-            <Self as __derive::ReadVariant<'_>>::read_variant(__decoder, __tag, __start)
+            __decoder.read_as::<Self, false>()
         }
         #[inline(always)]
         fn deserialize_into<
@@ -101,10 +100,13 @@ const _: () = {
             let (__start, __tag) = (__decoder.position(), __decoder.read_tag()?);
             <Self as __derive::ReadVariant<
                 '_,
-            >>::read_variant_into(__decoder, __tag, __start, __place)
+            >>::fill_variant(__decoder, __tag, __start, __place)
         }
         #[inline(always)]
-        fn deserialize_in_place<__S: __packline::Source<'de>>(
+        fn deserialize_over<
+            const __FIXED: ::core::primitive::bool,
+            __S: __packline::Source<'de>,
+        >(
             &mut self,
             __decoder: &mut __packline::Decoder<__S>,
         ) -> __packline::Result<()> {
@@ -132,8 +134,12 @@ const _: () = {
             }
         }
         #[inline(always)]
-        fn skip<__S: __packline::Source<'de>>(
+        fn skip_marking<
+            const __FIXED: ::core::primitive::bool,
+            __S: __packline::Source<'de>,
+        >(
             __decoder: &mut __packline::Decoder<__S>,
+            __marks: &mut impl __derive::Mark,
         ) -> __packline::Result<()> {
             let (__start, __tag) = (__decoder.position(), __decoder.read_tag()?);
             match __tag {
@@ -160,42 +166,7 @@ const _: () = {
     #[automatically_derived]
     impl<'de> __derive::ReadVariant<'de> for Shape {
         #[inline(always)]
-        fn read_variant<__S: __packline::Source<'de>>(
-            __decoder: &mut __packline::Decoder<__S>,
-            __tag: ::core::primitive::u32,
-            __start: ::core::primitive::usize,
-        ) -> __packline::Result<Self> {
-            match __tag {
-                0u32 => {
-                    __derive::variant_frame(
-                        __decoder,
-                        (),
-                        #[inline(always)]
-                        |__decoder, ()| { ::core::result::Result::Ok(Self::Dot {}) },
-                    )
-                }
-                1u32 => {
-                    __derive::variant_frame(
-                        __decoder,
-                        (),
-                        #[inline(always)]
-                        |__decoder, ()| {
-                            let __field0 = <u16 as __Read>::read_field(
-                                __decoder,
-                                "Line.length",
-                            )?;
-                            ::core::result::Result::Ok(Self::Line { length: __field0 })
-                        },
-                    )
-                }
-                _ => {
-                    ::core::result::Result::Err(
-                        __derive::unknown_tag(__tag, "Shape", __start),
-                    )
-                }
-            }
-        }
-        fn read_variant_into<'__p, __S: __packline::Source<'de>>(
+        fn fill_variant<'__p, __S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,
             __tag: ::core::primitive::u32,
             __start: ::core::primitive::usize,
@@ -203,15 +174,8 @@ const _: () = {
         ) -> __packline::Result<__derive::Filled<'__p, Self>> {
             match __tag {
                 0u32 => {
-                    __derive::variant_frame(
-                        __decoder,
-                        __place,
-                        #[inline(always)]
-                        |__decoder, __place| {
-                            ::core::result::Result::Ok(
-                                __derive::Filled::build(__place, || Self::Dot {}),
-                            )
-                        },
+                    ::core::result::Result::Ok(
+                        __derive::Filled::build(__place, || Self::Dot {}),
                     )
                 }
                 1u32 => {

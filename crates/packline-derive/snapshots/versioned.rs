@@ -20,7 +20,7 @@ const _: () = {
                         )
                         .in_body(),
                 );
-            __derive::Layout::of(__size).built_in_place()
+            __derive::Layout::in_place(__size)
         };
         #[inline(always)]
         fn serialize<__S: __packline::Sink>(
@@ -73,38 +73,14 @@ const _: () = {
                         )
                         .in_body(),
                 );
-            __derive::Layout::of(__size).built_in_place()
+            __derive::Layout::in_place(__size)
         };
         __derive::column_reader!('de);
-        #[inline(always)]
+        #[inline]
         fn deserialize<__S: __packline::Source<'de>>(
             __decoder: &mut __packline::Decoder<__S>,
         ) -> __packline::Result<Self> {
-            let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
-            let __body = __header.body;
-            let __field0 = __body
-                .field(
-                    __decoder,
-                    "id",
-                    #[inline(always)]
-                    |__decoder| <u64 as __Read>::read_field(__decoder, "id"),
-                )?;
-            let __field1 = if __header.version >= 2u32 {
-                __body
-                    .field(
-                        __decoder,
-                        "note",
-                        #[inline(always)]
-                        |__decoder| <String as __Read>::read_field(__decoder, "note"),
-                    )?
-            } else {
-                __derive::default_of::<String>()
-            };
-            __header.close(__decoder)?;
-            ::core::result::Result::Ok(Self {
-                id: __field0,
-                note: __field1,
-            })
+            __decoder.read_as::<Self, false>()
         }
         #[inline(always)]
         fn deserialize_into<
@@ -115,10 +91,11 @@ const _: () = {
             __decoder: &mut __packline::Decoder<__S>,
             __place: &'__p mut ::core::mem::MaybeUninit<Self>,
         ) -> __packline::Result<__derive::Filled<'__p, Self>> {
-            let (mut __parts, __this) = __derive::Parts::<Self, 2usize>::new(__place);
             let __header = __derive::Versioned::open(__decoder, "Order", 2u32)?;
             let __body = __header.body;
-            let __field0 = unsafe { __parts.place(&raw mut (*__this).id) };
+            let _ = |Self { id: __field0, note: __field1 }: &Self| ();
+            let __this = __place.as_mut_ptr();
+            let __field0 = unsafe { __derive::place_at(&raw mut (*__this).id) };
             let __field0 = __body
                 .field(
                     __decoder,
@@ -126,8 +103,7 @@ const _: () = {
                     #[inline(always)]
                     |__decoder| <u64 as __Read>::fill_field(__decoder, "id", __field0),
                 )?;
-            unsafe { __parts.keep(__field0, &raw mut (*__this).id) };
-            let __field1 = unsafe { __parts.place(&raw mut (*__this).note) };
+            let __field1 = unsafe { __derive::place_at(&raw mut (*__this).note) };
             let __field1 = if __header.version >= 2u32 {
                 __body
                     .field(
@@ -142,23 +118,25 @@ const _: () = {
                     )?
             } else {
                 __decoder
-                    .copying::<
+                    .moving::<
                         String,
                         _,
-                    >(
-                        __derive::Copies::RETURNED,
-                        |__decoder| {
-                            __packline::Result::<_>::Ok(__derive::default_of::<String>())
-                                .map(|__value| __derive::Filled::new(__field1, __value))
-                        },
-                    )?
+                    >(|_| {
+                        ::core::result::Result::Ok(__derive::default_of::<String>())
+                            .map(|__value| __derive::Filled::new(__field1, __value))
+                    })?
             };
-            unsafe { __parts.keep(__field1, &raw mut (*__this).note) };
             __header.close(__decoder)?;
-            ::core::result::Result::Ok(unsafe { __parts.finish() })
+            ::core::result::Result::Ok({
+                ::core::mem::forget((__field0, __field1));
+                unsafe { __derive::Filled::assume(__place) }
+            })
         }
         #[inline(always)]
-        fn deserialize_in_place<__S: __packline::Source<'de>>(
+        fn deserialize_over<
+            const __FIXED: ::core::primitive::bool,
+            __S: __packline::Source<'de>,
+        >(
             &mut self,
             __decoder: &mut __packline::Decoder<__S>,
         ) -> __packline::Result<()> {
@@ -189,28 +167,22 @@ const _: () = {
                     )?
             } else {
                 __decoder
-                    .copying::<
+                    .moving::<
                         String,
                         _,
-                    >(
-                        __derive::Copies::RETURNED,
-                        |__decoder| {
-                            __packline::Result::<_>::Ok(__derive::default_of::<String>())
-                                .map(|__value| *&mut self.note = __value)
-                        },
-                    )?
+                    >(|_| {
+                        ::core::result::Result::Ok(__derive::default_of::<String>())
+                            .map(|__value| *&mut self.note = __value)
+                    })?
             };
             __header.close(__decoder)?;
             ::core::result::Result::Ok(())
         }
         #[inline(always)]
-        fn skip<__S: __packline::Source<'de>>(
-            __decoder: &mut __packline::Decoder<__S>,
-        ) -> __packline::Result<()> {
-            <Self as __packline::Deserialize<'de>>::skip_marking(__decoder, &mut ())
-        }
-        #[inline(always)]
-        fn skip_marking<__S: __packline::Source<'de>>(
+        fn skip_marking<
+            const __FIXED: ::core::primitive::bool,
+            __S: __packline::Source<'de>,
+        >(
             __decoder: &mut __packline::Decoder<__S>,
             __marks: &mut impl __derive::Mark,
         ) -> __packline::Result<()> {

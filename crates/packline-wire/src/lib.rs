@@ -9,6 +9,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod block;
 mod body;
 mod chunks;
 pub mod cobs;
@@ -37,9 +38,11 @@ mod widening;
 mod writer;
 mod zigzag;
 
+pub use block::Block;
 pub use chunks::Chunks;
 #[cfg(feature = "std")]
 pub use fsync::fsync;
+pub use mask::all_clear;
 pub use reader::{Reader, Window};
 pub use slice::write_slice;
 #[cfg(feature = "alloc")]

@@ -84,6 +84,28 @@ fn portable_above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
     gather(halves[0]) | gather(halves[1]) << 8
 }
 
+/// Whether the whole words at the start of `block` have no bit of their `masks`.
+#[inline]
+pub fn all_clear(block: &[u8], masks: [u64; 4]) -> bool {
+    #[allow(unused_mut, reason = "not every CPU has the `asm`")]
+    let mut zero = 0usize;
+    // If the compiler saw that these words hold the bytes that are read next, it would shift each out of
+    // them. That takes three instructions where a load is one, and 1.4 times as long for six integers.
+    #[cfg(all(
+        any(target_arch = "x86_64", target_arch = "aarch64"),
+        target_pointer_width = "64",
+        not(miri)
+    ))]
+    // SAFETY: it has no instruction.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) zero, options(pure, nomem, nostack, preserves_flags));
+    }
+    // SAFETY: `zero` is 0, so this is `block`.
+    let block = unsafe { core::slice::from_raw_parts(block.as_ptr().add(zero), block.len()) };
+    let words = block.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    words.zip(masks).fold(0, |set, (word, mask)| set | word & mask) == 0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -128,6 +128,12 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         Some(bytes)
     }
 
+    /// Makes up to `len` of the bytes that were read last unread again.
+    #[inline]
+    pub fn give_back(&mut self, len: usize) {
+        self.cursor.read = self.cursor.read.saturating_sub(len);
+    }
+
     /// The next `N` bytes.
     #[inline(always)]
     pub fn array<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
@@ -216,6 +222,46 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
             self.advance(len);
             Some(value)
         }
+    }
+
+    /// The next `len` bytes, unconsumed, for a reader of their own. Canonical mode gets none.
+    #[inline]
+    pub fn block(&self, len: usize) -> Option<&'a [u8]> {
+        // The sum cannot overflow, as no slice is longer than `isize::MAX`.
+        let last = (len.checked_sub(varint::BLOCK)? & isize::MAX as usize) + self.cursor.read;
+        if last >= self.cursor.block_limit || len > isize::MAX as usize {
+            return None;
+        }
+        // SAFETY: from any position below `block_limit`, `varint::BLOCK` bytes are unread.
+        unsafe { core::hint::assert_unchecked(len <= self.rest().len()) };
+        self.rest().get(..len)
+    }
+
+    /// As [`varint`](Self::varint), in a window of constant length. It has no other way near the end, so the
+    /// compiler knows a bound for each position, and drops the tests that cannot fail.
+    ///
+    /// The position rises by one. Further bytes are cut from the start of the slice, so that each field of
+    /// a struct lies at a constant offset, and none waits for the one before it.
+    #[inline(always)]
+    pub fn varint_in_block<const BITS: u32>(&mut self) -> Option<u64> {
+        let block = self.peek::<{ varint::BLOCK }>()?;
+        let mut value = block[0].into();
+        if value >= 0x80 {
+            // Only so that the short case falls through.
+            core::hint::cold_path();
+            let len;
+            (value, len) = match BITS {
+                16 => varint::short_from_block(block)?,
+                _ => varint::from_block::<BITS>(block)?,
+            };
+            let further = len.wrapping_sub(1).min(varint::max_len(BITS) - 1);
+            // SAFETY: that is less than the block, which is unread.
+            self.cursor.start = unsafe { self.cursor.start.add(further) };
+            (self.cursor.len, self.cursor.block_limit) = (self.cursor.len - further, 0);
+        }
+        // SAFETY: a byte of the block is left.
+        unsafe { self.advance(1) };
+        Some(value)
     }
 
     /// Gives `each` up to `most` varints, as [`varint`](Self::varint) would, and says how many. It

@@ -171,8 +171,8 @@ pub(crate) fn wide_u64(value: u64) -> ([u8; 10], usize) {
     (block, SHAPES.len[top_bit].into())
 }
 
-/// The bytes that [`from_block`] looks at.
-pub(crate) const BLOCK: usize = 10;
+/// The bytes that the loop-free routines look at, or store.
+pub const BLOCK: usize = 10;
 
 /// Reads a varint of a type of 16 bits: its value and its length. `None` if it overflows. Such values
 /// so often lie on both sides of 128 that a branch would not pay.

@@ -1,7 +1,7 @@
 //! The output cursor.
 
 use crate::store::{Overflow, Store};
-use crate::{SMALL, copy, varint};
+use crate::{Block, SMALL, copy, varint};
 use core::{borrow::Borrow, hint::cold_path, mem::MaybeUninit, slice};
 
 /// Writes to a [`Store`]. No write fails: [`finish`](Self::finish) tells whether they all fit.
@@ -171,6 +171,21 @@ impl<'a, const EXACT: bool> Writer<'a, EXACT> {
         let taken = fill(room, width, items, bytes);
         self.back += (taken * width) as isize;
         taken
+    }
+
+    /// Lends `len` bytes of room to `write`, if they are at hand. Says whether it wrote its bytes there.
+    #[inline(always)]
+    pub fn in_block(
+        &mut self,
+        len: usize,
+        write: impl FnOnce(Block<'_>) -> Option<Block<'_>>,
+    ) -> bool {
+        if EXACT || len > isize::MAX as usize || self.back > -(len as isize) {
+            return false;
+        }
+        // SAFETY: that much memory is unwritten, and we borrow it uniquely.
+        let written = unsafe { Block::lend((self.end, self.back), len, write) };
+        written.map(|back| self.back = back).is_some()
     }
 
     /// Writes the varint `count` and then `bytes`.

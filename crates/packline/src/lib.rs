@@ -331,10 +331,10 @@ pub mod __derive {
     }
 
     pub use packline_codec::__backend::{
-        Body, Copies, Custom, CustomCodec, DeserializeBorrowed, Filled, Layout, Mark, Member, Own,
-        Parts, RawCheck, ReadField, ReadVariant, Sealed, Seek, Size, Slot, UnlessOwned, WriteField,
-        default_of, needs_upgrade, opaque_len, own_frame, read_borrowed, require_fixed_width,
-        unknown_tag, variant_at, variant_frame,
+        Body, Custom, CustomCodec, DeserializeBorrowed, Filled, Layout, Mark, Member, Own,
+        RawCheck, ReadField, ReadVariant, Sealed, Seek, Size, Slot, UnlessOwned, WriteField,
+        default_of, needs_upgrade, opaque_len, own_frame, place_at, read_borrowed,
+        require_fixed_width, unknown_tag, variant_at, variant_frame,
     };
     #[cfg(all(feature = "schema", feature = "std"))]
     pub use packline_codec::__backend::{Definition, Field, Registry, Shape, Variant};

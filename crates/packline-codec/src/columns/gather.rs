@@ -112,12 +112,12 @@ impl<'a> Gather<'a> {
     #[inline(always)]
     pub(super) fn nested(
         &mut self,
-        size: usize,
+        _size: usize,
         gather: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.encoder.limits.enter(size)?;
+        self.encoder.limits.enter()?;
         gather(self)?;
-        self.encoder.limits.leave(size);
+        self.encoder.limits.leave();
         Ok(())
     }
 

@@ -167,7 +167,7 @@ impl<S> Decoder<S> {
     where
         S: Source<'de>,
     {
-        self.skip_sequence::<u8, false>()
+        self.skip_sequence::<u8, false>(None)
     }
 
     /// Reads one more element into the spare capacity of `target`.

@@ -1,7 +1,7 @@
 use super::{Decoder, Source};
 use crate::Config;
 use crate::limits::Limits;
-use crate::stack::{self, StackGuard};
+use crate::stack::{self, Stack};
 
 /// What is left of a decoder's limits at some place in a value, to start again from there.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(config: &Config) -> Self {
         Self {
             limits: Limits::new(config),
@@ -24,17 +24,23 @@ impl Budget {
     }
 
     /// A lenient decoder over `source`.
-    #[inline(always)]
+    #[inline]
     pub fn decoder<S>(self, source: S) -> Decoder<S> {
+        self.decoder_with(source, Stack::new(self.stack, self.limits.levels))
+    }
+
+    #[inline]
+    pub(super) fn decoder_with<S>(self, source: S, stack: Stack<1>) -> Decoder<S> {
         Decoder {
             source,
             limits: self.limits,
             #[cfg(feature = "alloc")]
             memory: self.memory,
-            stack: StackGuard::new(self.stack, self.limits.levels),
+            stack,
             body_end: usize::MAX,
             canonical: false,
             is_seeking: false,
+            has_unreported_fault: false,
         }
     }
 }
@@ -43,7 +49,7 @@ impl Budget {
 impl<S> Decoder<S> {
     /// Goes on with what `budget` has left of the limits.
     #[cfg(feature = "columns")]
-    #[inline(always)]
+    #[inline]
     pub fn set_budget(&mut self, budget: Budget) {
         (self.limits, self.memory) = (budget.limits, budget.memory);
     }
@@ -54,7 +60,7 @@ impl<S> Decoder<S> {
         self.memory.left()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn budget(&self) -> Budget {
         Budget {
             limits: self.limits,
@@ -67,7 +73,7 @@ impl<S> Decoder<S> {
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    #[inline(always)]
+    #[inline]
     pub fn new(source: S, config: &Config) -> Self {
         Self { canonical: config.is_canonical(), ..Budget::of(config).decoder(source) }
     }

@@ -43,7 +43,7 @@ impl ChunkSource<'_> {
     }
 
     /// Accounts for the chunk before it goes, and gives how much of it was read.
-    #[inline(always)]
+    #[inline]
     fn leave_chunk(&mut self) -> usize {
         if self.open_captures > 0 {
             self.record();
@@ -53,7 +53,7 @@ impl ChunkSource<'_> {
         consumed
     }
 
-    #[inline(always)]
+    #[inline]
     fn release(&mut self) -> &mut dyn ChunkProvider {
         let consumed = self.leave_chunk();
         let provider = self.chunks.release();
@@ -65,12 +65,12 @@ impl ChunkSource<'_> {
 impl<'de> Source<'de> for ChunkSource<'_> {
     const HOLDS_ALL_INPUT: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn window(&mut self) -> Window<'_, '_> {
         self.chunks.window()
     }
 
-    #[inline(always)]
+    #[inline]
     fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
         None
     }
@@ -82,7 +82,7 @@ impl<'de> Source<'de> for ChunkSource<'_> {
         Ok(!self.chunks.window().rest().is_empty())
     }
 
-    #[inline(always)]
+    #[inline]
     fn position(&self) -> usize {
         self.passed.wrapping_add(self.chunks.consumed().len())
     }

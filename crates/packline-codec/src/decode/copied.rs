@@ -1,34 +1,54 @@
 //! Reading values whose memory is their wire form.
 
-use super::{Decoder, Deserialize, NonBorrowingSource, SliceSource, Source, read_layout};
+use super::{Decoder, Deserialize, Mode, NonBorrowingSource, SliceSource, Source, read_layout};
+use crate::raw::Filled;
+use crate::stack::is_large;
 use crate::{Config, Error, Result};
+use core::mem::MaybeUninit;
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    /// Reads a value with one copy, if its memory is its wire form and it is all there and valid.
+    /// `read_into` for a type that `is_copied`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Option<T> {
-        const { read_layout::<T, FIXED>().bulk() }?.take(self.source.window())
-    }
-
-    /// Call this after `read_raw` gave `None`. For a readable raw `T` and whole input, that means
-    /// bad bytes: this skips the value to find the error, and returns it. The compiler can then
-    /// drop the caller's field-by-field code. In any other case it does nothing.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fail_if_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        if const {
-            S::HOLDS_ALL_INPUT
-                && matches!(read_layout::<T, FIXED>().bulk(), Some(raw) if raw.is_readable())
-        } {
-            let start = self.position();
-            return Err(explain(self.source.window().rest(), start, |decoder| {
-                decoder.skip_as::<T, FIXED>()
-            }));
+    pub(super) fn copy_into<'p, T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        place: &'p mut MaybeUninit<T>,
+    ) -> Result<Filled<'p, T>> {
+        let (raw, start) = (const { read_layout::<T, FIXED>().raw }, self.position());
+        match raw.and_then(|raw| raw.take_one(self.source.window())) {
+            Some(value) => Ok(value.fill(place)),
+            None if const { is_large(size_of::<T>()) }
+                && let Some(raw) = raw.filter(|raw| raw.accepts_any_bits()) =>
+            {
+                raw.fill_in_pieces(place, self, |decoder, most| decoder.read_piece(most, start))
+            }
+            None if const { !matches!(S::MODE, Mode::Plain) } => Err(Error::truncated(start)),
+            // The bytes are bad, so the code for each field is needed only to find the error.
+            None if S::HOLDS_ALL_INPUT => {
+                Err(explain(self.source.window().rest(), start, |decoder| {
+                    decoder.skip_as::<T, FIXED>()
+                }))
+            }
+            None => T::deserialize_into::<FIXED, S>(self, place),
         }
-        Ok(())
     }
 
-    /// As `read_raw`, but into `items`. Says whether it could.
+    /// `read_in_place_as` for a type that `is_copied`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn copy_over<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        value: &mut T,
+    ) -> Result<()> {
+        if const { !is_large(size_of::<T>()) } {
+            return self.replace_with(value, Self::copy_into::<T, FIXED>);
+        }
+        if self.overwrite_raw::<T, FIXED>(core::slice::from_mut(value)) {
+            return Ok(());
+        }
+        value.deserialize_over::<FIXED, S>(self)
+    }
+
+    /// Overwrites `items` with one copy, if they are raw, all there and valid. Says whether it could.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn overwrite_raw<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
@@ -44,22 +64,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         false
     }
 
-    /// As `overwrite_raw`, for one value, whose small copy is better left to the compiler.
-    #[inline(always)]
-    pub fn read_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
-        if const { size_of::<T>() > 256 } {
-            self.overwrite_raw::<T, false>(core::slice::from_mut(value))
-        } else {
-            self.read_small_raw_in_place(value)
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_small_raw_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> bool {
-        self.read_raw::<T, false>().map(|read| *value = read).is_some()
-    }
-
-    /// As `read_raw`, but only says whether it could.
+    /// As `overwrite_raw`, but only moves past `count` values.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip_raw<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> bool {
         let Some(raw) = (const { read_layout::<T, FIXED>().bulk() }) else { return false };

@@ -1,7 +1,14 @@
+//! The decoder, and the step from it to a type's impl.
+//!
+//! Impls are `inline(always)`, so `read_into`, `read_in_place_as` and `skip_as` are where inlining is
+//! decided. A debug build does not force them, since it would give each inlined variable its own stack.
+
 use super::{Deserialize, SliceSource, Source};
 use crate::limits::Limits;
-use crate::stack::{StackGuard, is_large};
+use crate::raw::Filled;
+use crate::stack::{Built, Stack, is_large, outlined};
 use crate::{Config, Error, Result};
+use core::mem::MaybeUninit;
 
 /// What [`Deserialize`] impls read from. It keeps the position and the limits.
 pub struct Decoder<S> {
@@ -10,12 +17,14 @@ pub struct Decoder<S> {
     pub(crate) limits: Limits,
     #[cfg(feature = "alloc")]
     pub(super) memory: super::memory::Memory,
-    pub(super) stack: StackGuard<1>,
+    pub(super) stack: Stack<1>,
     /// Where the innermost open body ends.
     pub(crate) body_end: usize,
     pub(super) canonical: bool,
     /// Whether skipping only has to find the end of a value, and so may leave text unchecked.
     pub(crate) is_seeking: bool,
+    /// Whether an `Elements` met a fault when it was dropped, where it could not report one.
+    pub(super) has_unreported_fault: bool,
 }
 
 impl<'de, S: Source<'de>> Decoder<S> {
@@ -42,14 +51,14 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// The bytes read so far.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self) -> usize {
         self.source.position()
     }
 
     /// Whether only canonical bytes may be accepted. An impl that reads one value from several byte
     /// strings should then refuse all but one.
-    #[inline(always)]
+    #[inline]
     pub fn is_canonical(&self) -> bool {
         self.canonical
     }
@@ -63,145 +72,145 @@ impl<S> core::fmt::Debug for Decoder<S> {
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    /// Reads a part of a value, with integers at full width if `FIXED`.
-    ///
-    /// Impls are `inline(always)`, so this is where inlining is limited. It is not forced in debug
-    /// builds, whose frames would be huge, or for heavy types, which have much code.
+    /// Builds a value in `place`, with integers at full width if `FIXED`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_as<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
-        if const { is_large(size_of::<T>()) } {
-            self.read_large::<T, FIXED>()
+    pub fn read_into<'p, T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        place: &'p mut MaybeUninit<T>,
+    ) -> Result<Filled<'p, T>> {
+        let (start, fill) = (self.position(), T::deserialize_into::<FIXED, S>);
+        let outcome = if const { is_copied::<T, FIXED>() } {
+            self.copy_into::<T, FIXED>(place)
+        } else if const { is_moved::<T>() } {
+            self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, place, fill)
+        } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            outlined(self, place, fill)
         } else {
-            self.read_small::<T, FIXED>()
-        }
-    }
-
-    /// `read_as` for a value that is not `is_large`, and so can be returned on the stack.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn read_small<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
-        let start = self.position();
-        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            self.read_heavy::<T, FIXED>()
-        } else {
-            self.read_inline::<T, FIXED>()
+            fill(self, place)
         };
-        if const { may_omit_offset::<T>() } {
-            outcome.map_err(|error| error.at(start))
-        } else {
-            outcome
-        }
+        if const { is_hand_written::<T>() } { self.locate(start, outcome) } else { outcome }
     }
 
-    /// As `read_as`, into `value`.
+    /// As `read_into`, over `value`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_in_place_as<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
     where
         T: Deserialize<'de>,
     {
-        let start = self.position();
-        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            self.read_heavy_in_place::<T, FIXED>(value)
+        let (start, overwrite) = (self.position(), overwrite::<T, FIXED, S>);
+        let outcome = if const { is_copied::<T, FIXED>() } {
+            self.copy_over::<T, FIXED>(value)
+        } else if const { is_moved::<T>() } {
+            self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, value, overwrite)
+        } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            outlined(self, value, overwrite)
         } else {
-            self.read_inline_in_place::<T, FIXED>(value)
+            overwrite(self, value)
         };
-        if const { may_omit_offset::<T>() } {
-            outcome.map_err(|error| error.at(start))
-        } else {
-            outcome
-        }
+        if const { is_hand_written::<T>() } { self.locate(start, outcome) } else { outcome }
     }
 
-    /// As `read_as`, but only checks the value.
+    /// As `read_into`, but only checks the value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip_as<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        let start = self.position();
-        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            self.skip_heavy::<T, FIXED>()
+        let (start, skip) = (self.position(), skip::<T, FIXED, S>);
+        let outcome = if const { is_copied::<T, FIXED>() } {
+            if self.skip_raw::<T, FIXED>(1) { Ok(()) } else { skip(self, ()) }
+        } else if const { is_moved::<T>() } {
+            self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, (), skip)
+        } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            outlined(self, (), skip)
         } else {
-            self.skip_inline::<T, FIXED>()
+            skip(self, ())
         };
-        if const { may_omit_offset::<T>() } {
-            outcome.map_err(|error| error.at(start))
-        } else {
-            outcome
-        }
+        if const { is_hand_written::<T>() } { self.locate(start, outcome) } else { outcome }
     }
 
-    /// Calls the impl.
-    #[inline(always)]
-    pub(super) fn read_inline<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
-        if FIXED { T::deserialize_fixed(self) } else { T::deserialize(self) }
-    }
-
-    #[inline(always)]
-    pub(super) fn read_inline_in_place<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
-    where
-        T: Deserialize<'de>,
-    {
-        if FIXED {
-            value.deserialize_fixed_in_place(self)
-        } else {
-            value.deserialize_in_place(self)
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn skip_inline<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        if FIXED { T::skip_fixed(self) } else { T::skip(self) }
-    }
-
-    /// `read_inline` without forced inlining, so that callers can share a heavy type's code.
-    #[inline]
-    fn read_heavy<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
-        self.read_inline::<T, FIXED>()
-    }
-
-    #[inline]
-    fn read_heavy_in_place<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
-    where
-        T: Deserialize<'de>,
-    {
-        self.read_inline_in_place::<T, FIXED>(value)
-    }
-
-    #[inline]
-    fn skip_heavy<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        self.skip_inline::<T, FIXED>()
-    }
-
-    /// Reads a field with a function of the user's.
-    #[inline]
-    pub fn read_field_with<T>(
-        &mut self,
-        name: &'static str,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let start = self.position();
-        read(self).map_err(|error| error.at(start).in_field(name))
+    /// As `read_into`, but returns the value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_as<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<T> {
+        self.read_by_value::<T, FIXED, false>()
     }
 
     /// Reads one value, and fails if the source's window has bytes after it.
     #[inline(always)]
     pub fn read_exactly_one<T: Deserialize<'de>>(&mut self) -> Result<T> {
+        self.read_by_value::<T, false, true>()
+    }
+
+    #[inline(always)]
+    fn read_by_value<T: Deserialize<'de>, const FIXED: bool, const IS_ALL: bool>(
+        &mut self,
+    ) -> Result<T> {
         if const { is_large(size_of::<T>()) } {
-            self.read_large_then::<T, false, T>(|decoder, value| {
-                decoder.expect_end()?;
-                Ok(value.take())
-            })
+            self.on_stack(size_of::<T>(), Built::InPlace, (), take::<T, FIXED, IS_ALL, S>)
         } else {
-            self.read_all_small()
+            take::<T, FIXED, IS_ALL, S>(self, ())
         }
     }
 
+    /// Reads a new value, and puts it in the place of `target`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_all_small<T: Deserialize<'de>>(&mut self) -> Result<T> {
-        let value = self.read_small::<T, false>()?;
-        self.expect_end()?;
-        Ok(value)
+    pub fn replace<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        target: &mut T,
+    ) -> Result<()> {
+        self.replace_with(target, T::deserialize_into::<FIXED, S>)
+    }
+
+    /// Reads a new value, and drops it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn discard<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
+        T::deserialize_into::<FIXED, S>(self, &mut MaybeUninit::uninit()).map(drop)
+    }
+
+    /// Puts what `fill` builds in the place of `target`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn replace_with<T: Deserialize<'de>>(
+        &mut self,
+        target: &mut T,
+        fill: impl for<'p> FnOnce(&mut Self, &'p mut MaybeUninit<T>) -> Result<Filled<'p, T>>,
+    ) -> Result<()> {
+        if const { is_large(size_of::<T>()) || T::WIRE_LAYOUT.size.is_heavy() } {
+            return outlined(self, target, |decoder, target| assign(decoder, target, fill));
+        }
+        assign(self, target, fill)
+    }
+
+    /// Reads a `T` to the stack, and puts what `wrap` makes of it in `place`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_wrapped<'p, T: Deserialize<'de>, const FIXED: bool, W>(
+        &mut self,
+        place: &'p mut MaybeUninit<W>,
+        wrap: impl FnOnce(T) -> W,
+    ) -> Result<Filled<'p, W>> {
+        let mut stage = MaybeUninit::uninit();
+        let inner = self.read_into::<T, FIXED>(&mut stage)?;
+        Ok(Filled::build(place, || wrap(inner.take())))
+    }
+
+    /// Builds a collection in `place`, by reading over an empty one.
+    #[inline]
+    pub fn read_over_default<'p, T: Deserialize<'de> + Default, const FIXED: bool>(
+        &mut self,
+        place: &'p mut MaybeUninit<T>,
+    ) -> Result<Filled<'p, T>> {
+        let mut collection = Filled::build(place, T::default);
+        collection.get_mut().deserialize_over::<FIXED, S>(self).map(|()| collection)
+    }
+
+    /// Completes the `outcome` of code that was written by hand, and began to read at `start`.
+    #[inline]
+    pub(super) fn locate<R>(&self, start: usize, outcome: Result<R>) -> Result<R> {
+        match outcome {
+            Ok(_) if self.has_unreported_fault => Err(bad_unread_element(start)),
+            Ok(value) => Ok(value),
+            Err(error) => Err(error.at(start)),
+        }
     }
 
     /// Fails unless all the bytes at hand are read.
-    #[inline(always)]
+    #[inline]
     pub fn expect_end(&mut self) -> Result<()> {
         match self.source.window().rest().len() {
             0 => Ok(()),
@@ -213,16 +222,81 @@ impl<'de, S: Source<'de>> Decoder<S> {
 #[doc(hidden)]
 impl<'de> Decoder<SliceSource<'de>> {
     /// A decoder at the start of `input`.
-    #[inline(always)]
+    #[inline]
     pub fn from_slice(input: &'de [u8], config: &Config) -> Self {
         Self::new(SliceSource::new(input, config), config)
     }
 }
 
-/// Whether `T` may be a hand-written impl, which leaves the offset of its errors to the caller.
-/// Such an impl declares no layout, so its minimum size is 0.
-const fn may_omit_offset<'de, T: Deserialize<'de>>() -> bool {
-    T::WIRE_LAYOUT.size.min == 0
+/// Reads a value to the stack and returns it. With `IS_ALL` it must end the input.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn take<'de, T: Deserialize<'de>, const FIXED: bool, const IS_ALL: bool, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    (): (),
+) -> Result<T> {
+    let mut stage = MaybeUninit::uninit();
+    let value = decoder.read_into::<T, FIXED>(&mut stage)?;
+    if IS_ALL {
+        decoder.expect_end()?;
+    }
+    Ok(value.take())
+}
+
+/// Calls whichever method for reading in place the type has.
+#[inline(always)]
+fn overwrite<'de, T: Deserialize<'de>, const FIXED: bool, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    value: &mut T,
+) -> Result<()> {
+    if const { T::WIRE_LAYOUT.is_returned() } {
+        value.deserialize_in_place(decoder)
+    } else {
+        value.deserialize_over::<FIXED, S>(decoder)
+    }
+}
+
+/// Calls whichever method for skipping the type has.
+#[inline(always)]
+fn skip<'de, T: Deserialize<'de>, const FIXED: bool, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    mut no_marks: (),
+) -> Result<()> {
+    if const { T::WIRE_LAYOUT.is_returned() } {
+        T::skip(decoder)
+    } else {
+        T::skip_marking::<FIXED, S>(decoder, &mut no_marks)
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn assign<D, T>(
+    decoder: &mut D,
+    target: &mut T,
+    fill: impl for<'p> FnOnce(&mut D, &'p mut MaybeUninit<T>) -> Result<Filled<'p, T>>,
+) -> Result<()> {
+    fill(decoder, &mut MaybeUninit::uninit()).map(|value| value.assign_to(target))
+}
+
+/// Whether one copy reads a `T`.
+const fn is_copied<'de, T: Deserialize<'de>, const FIXED: bool>() -> bool {
+    let layout = T::WIRE_LAYOUT.at(FIXED);
+    layout.is_copied() && matches!(layout.raw, Some(raw) if raw.is_readable())
+}
+
+/// Whether a `T` is large and passes through the stack.
+const fn is_moved<'de, T: Deserialize<'de>>() -> bool {
+    is_large(size_of::<T>()) && !matches!(T::WIRE_LAYOUT.built, Built::InPlace)
+}
+
+/// Whether `T` may have a hand-written impl. Such an impl declares no layout, so its minimum size is 0.
+const fn is_hand_written<'de, T: Deserialize<'de>>() -> bool {
+    T::WIRE_LAYOUT.is_returned() && T::WIRE_LAYOUT.size.min == 0
+}
+
+#[cold]
+#[inline(never)]
+fn bad_unread_element(start: usize) -> Error {
+    fault!(Invalid, "a sequence is bad or cut after the elements that were read").at(start)
 }
 
 #[cold]

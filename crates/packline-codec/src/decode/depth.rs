@@ -2,48 +2,82 @@
 
 use super::{Decoder, Source};
 use crate::Result;
+use crate::stack::{Built, Stack, headroom, is_large, outlined};
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    /// Runs `read` one level deeper, for items that take `size` bytes of memory. The level began
-    /// at `start`.
+    /// Runs `read` one level deeper. The level began at `start`.
     #[inline(always)]
     pub fn nested<R>(
         &mut self,
-        size: usize,
         start: usize,
         read: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
-        if let Err(error) = self.limits.enter(size) {
+        if let Err(error) = self.limits.enter() {
             return Err(error.at(start));
         }
         let outcome = read(self);
-        self.limits.leave(size);
+        self.limits.leave();
         outcome
     }
 
     /// The levels of `max_depth` that are left.
-    #[inline(always)]
+    #[inline]
     pub fn levels_left(&self) -> usize {
         self.limits.levels
     }
 
-    /// Fails unless the stack has room for code of others to return a value of `size` bytes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Fails unless the stack has room for code of others to move a value of `size` bytes.
+    #[inline]
     pub fn check_stack(&self, size: usize) -> Result<()> {
-        const COPIES: usize = if cfg!(debug_assertions) { 16 } else { 4 };
-        let needed = if size <= 256 { 0 } else { size.saturating_mul(COPIES) };
+        let needed = if is_large(size) { headroom(size) } else { 0 };
         self.stack.check(needed).map_err(|error| error.at(self.position()))
     }
 
-    /// Runs `read` one level deeper, behind a pointer to a `T`.
+    /// Runs `read` one level deeper, behind a pointer.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
-    pub(crate) fn behind_pointer<T, R>(
+    #[inline]
+    pub(crate) fn behind_pointer<R>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
         self.check_stack(0)?;
-        self.nested(size_of::<T>(), self.position(), read)
+        self.nested(self.position(), read)
+    }
+
+    /// Runs `read`, which passes a `T` through the stack. A large one must have room there.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn moving<T, R>(&mut self, read: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+        if const { is_large(size_of::<T>()) } {
+            self.on_stack(size_of::<T>(), Built::Staged, (), |decoder, ()| read(decoder))
+        } else {
+            read(self)
+        }
+    }
+
+    /// Runs `read` in a frame of its own, if the stack has room for a large value of `size` bytes.
+    pub(super) fn on_stack<A, R>(
+        &mut self,
+        size: usize,
+        built: Built,
+        argument: A,
+        read: impl FnOnce(&mut Self, A) -> Result<R>,
+    ) -> Result<R> {
+        /// Puts the outer stack back without a variable for the result, which may be large.
+        struct Restore<'a, S>(&'a mut Decoder<S>, Stack<1>);
+
+        impl<S> Drop for Restore<'_, S> {
+            fn drop(&mut self) {
+                self.0.stack = self.1;
+            }
+        }
+
+        let (outer, start) = (self.stack, self.position());
+        match outer.inside(size, built, self.limits.levels) {
+            Ok(inner) => self.stack = inner,
+            Err(error) => return Err(error.at(start)),
+        }
+        let restore = Restore(self, outer);
+        outlined(restore.0, argument, read)
     }
 }

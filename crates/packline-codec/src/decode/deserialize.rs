@@ -3,7 +3,7 @@ use crate::Result;
 use crate::layout::{Layout, Size};
 use crate::raw::Filled;
 #[cfg(feature = "alloc")]
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
 /// A type that can be decoded from input that lives for `'de`. Derive it, or read the parts with
@@ -40,15 +40,15 @@ pub trait Deserialize<'de>: Sized {
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self>;
 
     /// Makes `self` what [`deserialize`](Self::deserialize) gives. Override it to reuse allocations.
-    #[inline(always)]
+    #[inline]
     fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.replace::<Self, false>(self)
+        self.deserialize_over::<false, S>(decoder)
     }
 
     /// Checks a value and moves past it. Override it if that can be done without building one.
-    #[inline(always)]
+    #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.discard::<Self, false>()
+        Self::skip_marking::<false, S>(decoder, &mut ())
     }
 
     /// Appends exactly `count` values to `output`, which has room for them. A long sequence may
@@ -74,60 +74,37 @@ pub trait Deserialize<'de>: Sized {
     #[doc(hidden)]
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
 
-    /// `deserialize` with integers at full width. Only `FixedWidth` types override it, and then also
-    /// the next two.
+    // The derives and packline's own impls have the next three bodies, and the methods above lead to them.
+    // `FIXED` is `#[packline(fixed)]`: integers have their full width.
+
+    /// Builds a value in `place`.
     #[doc(hidden)]
     #[inline(always)]
-    fn deserialize_fixed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        Self::deserialize(decoder)
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn deserialize_fixed_in_place<S: Source<'de>>(
-        &mut self,
-        decoder: &mut Decoder<S>,
-    ) -> Result<()> {
-        self.deserialize_in_place(decoder)
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn skip_fixed<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        Self::skip(decoder)
-    }
-
-    /// Builds a large value in `place`. A type that overrides it says in its layout how many copies
-    /// it makes on the stack.
-    #[doc(hidden)]
     fn deserialize_into<'p, const FIXED: bool, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         place: &'p mut MaybeUninit<Self>,
     ) -> Result<Filled<'p, Self>> {
-        let outcome =
-            if FIXED { Self::deserialize_fixed(decoder) } else { Self::deserialize(decoder) };
-        outcome.map(|value| Filled::new(place, value))
+        Self::deserialize(decoder).map(|value| Filled::new(place, value))
     }
 
-    /// `skip`, which tells `marks` where the fields of a struct are.
+    /// Reads a value over `self`.
     #[doc(hidden)]
     #[inline(always)]
-    fn skip_marking<S: Source<'de>>(
+    fn deserialize_over<const FIXED: bool, S: Source<'de>>(
+        &mut self,
+        decoder: &mut Decoder<S>,
+    ) -> Result<()> {
+        decoder.replace::<Self, FIXED>(self)
+    }
+
+    /// Skips a value. A struct tells `marks` where its fields are.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn skip_marking<const FIXED: bool, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         _marks: &mut impl Mark,
     ) -> Result<()> {
-        decoder.skip_as::<Self, false>()
-    }
-
-    /// Reads a value into a new box, one level deeper. Arrays override it to allocate only as their
-    /// elements arrive.
-    #[cfg(feature = "alloc")]
-    #[doc(hidden)]
-    #[inline]
-    fn deserialize_boxed<const FIXED: bool, S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-    ) -> Result<Box<Self>> {
-        decoder.read_boxed::<Self, FIXED>()
+        decoder.discard::<Self, FIXED>()
     }
 }
 
@@ -143,7 +120,7 @@ pub trait DeserializeBorrowed<'de>: Deserialize<'de> {
 }
 
 /// Reads a field under `#[packline(borrow)]`.
-#[inline(always)]
+#[inline]
 pub fn read_borrowed<'de, T: DeserializeBorrowed<'de>, S: Source<'de>>(
     decoder: &mut Decoder<S>,
 ) -> Result<T> {
@@ -177,7 +154,7 @@ impl<T: Default> FieldDefault for T {
 }
 
 /// The value of a field that the bytes do not have.
-#[inline(always)]
+#[inline]
 pub fn default_of<T: FieldDefault>() -> T {
     T::NEW()
 }

@@ -1,14 +1,12 @@
 //! Reading a sequence element by element, for a collection that is written by hand.
 
-use super::small_ints::Shortcut;
 use super::{Decoder, Deserialize, Source};
 use crate::Result;
-use crate::stack::is_large;
 #[cfg(feature = "alloc")]
 use alloc::vec::{self, Vec};
 use core::{fmt, marker::PhantomData};
 
-/// The elements that are read ahead at a time. They stay in the first level of cache.
+/// The elements that are read ahead at a time. They stay in the cache.
 #[cfg(feature = "alloc")]
 const BATCH: usize = 1024;
 
@@ -39,7 +37,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         #[cfg(feature = "alloc")]
         self.charge(count, size_of::<T>(), start)?;
         self.expect_elements(count, T::WIRE_LAYOUT.size, start)?;
-        self.limits.enter(size_of::<T>()).map_err(|error| error.at(start))?;
+        self.limits.enter().map_err(|error| error.at(start))?;
         Ok(Elements {
             decoder: self,
             start,
@@ -47,7 +45,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
             count,
             #[cfg(feature = "alloc")]
             ahead: Vec::new().into_iter(),
-            shortcut: Shortcut::new(),
             items: PhantomData,
         })
     }
@@ -55,8 +52,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
 /// The iterator of [`Decoder::read_seq`]. It ends after an error, which its user must return.
 ///
-/// If it is dropped early, it skips the elements that are left. It has no way to report a fault in
-/// those, so read to the end where the input is not trusted.
+/// If it is dropped early, it checks and skips the elements that are left. A fault in those fails the
+/// value that is being read.
 pub struct Elements<'a, 'de, T: Deserialize<'de>, S: Source<'de>> {
     decoder: &'a mut Decoder<S>,
     /// Where the count is.
@@ -67,7 +64,6 @@ pub struct Elements<'a, 'de, T: Deserialize<'de>, S: Source<'de>> {
     count: usize,
     #[cfg(feature = "alloc")]
     ahead: vec::IntoIter<T>,
-    shortcut: Shortcut,
     items: PhantomData<fn(&'de ()) -> T>,
 }
 
@@ -92,18 +88,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
     fn read_one(&mut self) -> Result<T> {
         let index = self.read;
         self.read += 1;
-        let item = self.decoder.element(
-            T::WIRE_LAYOUT.size,
-            index,
-            #[inline(always)]
-            |decoder| {
-                if const { T::WIRE_LAYOUT.size.is_varint_group() && !is_large(size_of::<T>()) } {
-                    decoder.read_varint_group(&mut self.shortcut)
-                } else {
-                    decoder.read_as::<T, false>()
-                }
-            },
-        );
+        let item = self.decoder.element(T::WIRE_LAYOUT.size, index, Decoder::read_as::<T, false>);
         if item.is_err() {
             self.read = self.count;
         }
@@ -115,7 +100,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
 impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
     /// Numbers and the like are read much faster in runs than one by one.
     const READS_AHEAD: bool =
-        size_of::<T>() <= 16 && !core::mem::needs_drop::<T>() && T::WIRE_LAYOUT.size.max.is_some();
+        size_of::<T>() <= 64 && !core::mem::needs_drop::<T>() && T::WIRE_LAYOUT.size.max.is_some();
 
     /// Reads `len` elements as a `Vec` does. After an error, those before it are given too.
     #[inline(always)]
@@ -197,7 +182,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Drop for Elements<'_, 'de, T, S> 
         if self.read < self.count {
             skip_unread::<T, S>(self.decoder, self.count - self.read);
         }
-        self.decoder.limits.leave(size_of::<T>());
+        self.decoder.limits.leave();
     }
 }
 
@@ -208,6 +193,7 @@ fn skip_unread<'de, T: Deserialize<'de>, S: Source<'de>>(decoder: &mut Decoder<S
         return;
     }
     if decoder.skip_each::<T, false>(count).is_err() {
+        decoder.has_unreported_fault = true;
         // Nothing may be read from the middle of a bad element.
         let mut window = decoder.source.window();
         window.take(window.rest().len());

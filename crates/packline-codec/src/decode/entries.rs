@@ -4,6 +4,7 @@ use super::source::Captured;
 use super::{Decoder, Deserialize, ReadField, Source};
 use crate::keys::Keys;
 use crate::raw::Filled;
+use crate::stack::own_frame;
 use crate::{Error, Result};
 use core::mem::MaybeUninit;
 
@@ -20,13 +21,13 @@ pub(crate) trait Table<K, V> {
     fn finish(&mut self) -> Option<usize>;
 
     /// When reading in place: the old entry with this key, which is then overwritten instead of added.
-    #[inline(always)]
+    #[inline]
     fn reuse(&mut self, _key: &K) -> Option<(&mut K, &mut V)> {
         None
     }
 
     /// Whether `reuse` may give any. Then `finish` is always called, to drop the others.
-    #[inline(always)]
+    #[inline]
     fn has_old_entries(&self) -> bool {
         false
     }
@@ -50,12 +51,14 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let (start, count) = (self.position(), self.read_len()?);
         self.charge(1, T::heap_size(count).unwrap_or(usize::MAX), start)?;
         self.expect_elements(count, size, start)?;
-        let kept = self.behind_pointer::<(K, V), usize>(|decoder| match count {
-            0 if !table.has_old_entries() => Ok(0),
-            _ => decoder.copying::<(K, V), usize>(keys.copies.and_one_more(), |decoder| {
-                decoder.fill_table(keys, count, table)?;
-                table.finish().ok_or_else(Error::out_of_memory)
-            }),
+        let kept = self.behind_pointer(|decoder| {
+            if count > 0 {
+                decoder.check_stack(keys.build_size)?;
+                decoder.moving::<(K, V), ()>(|decoder| decoder.fill_table(keys, count, table))?;
+            } else if !table.has_old_entries() {
+                return Ok(0);
+            }
+            own_frame(|| table.finish()).ok_or_else(Error::out_of_memory)
         })?;
         if kept != count && self.is_canonical() {
             return Err(fault!(NonCanonical, "two keys are equal").at(start));
@@ -182,7 +185,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
         let (start, count) = (self.position(), self.read_len()?);
         self.expect_elements(count, size, start)?;
-        self.behind_pointer::<(K, V), ()>(|decoder| {
+        self.behind_pointer(|decoder| {
             (0..count).try_for_each(|index| {
                 decoder.element(size, index, |decoder| {
                     decoder.skip_as::<K, false>().map_err(|error| keys.in_key(error))?;

@@ -4,7 +4,7 @@ use super::{Decoder, Deserialize, Source};
 use crate::Result;
 use crate::layout::Layout;
 use crate::raw::Filled;
-use crate::stack::{Copies, is_large, own_frame};
+use crate::stack::outlined;
 use core::mem::MaybeUninit;
 
 /// All that derived code asks of a field's type. As it is one trait, a missing impl gives one error.
@@ -26,8 +26,8 @@ pub trait ReadField<'de, const FIXED: bool = false, const WIDE: bool = false>: S
     /// The layout at this width.
     const READ_LAYOUT: Layout<Self>;
 
-    /// Gives the field.
-    fn read_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<Self>;
+    /// Keeps other impls out, since derived code trusts `fill_field` to fill the place that it is given.
+    const SEALED: Unnameable;
 
     /// Builds the field in `place`.
     fn fill_field<'p, S: Source<'de>>(
@@ -47,13 +47,14 @@ pub trait ReadField<'de, const FIXED: bool = false, const WIDE: bool = false>: S
     fn skip_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<()>;
 }
 
-impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, false> for T {
-    const READ_LAYOUT: Layout<T> = T::WIRE_LAYOUT.at(FIXED);
+/// Public, but in no public module.
+pub struct Unnameable;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<T> {
-        decoder.read_as::<T, FIXED>().map_err(|error| error.in_field(name))
-    }
+impl<'de, T: Deserialize<'de>, const FIXED: bool, const WIDE: bool> ReadField<'de, FIXED, WIDE>
+    for T
+{
+    const READ_LAYOUT: Layout<T> = T::WIRE_LAYOUT.at(FIXED);
+    const SEALED: Unnameable = Unnameable;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fill_field<'p, S: Source<'de>>(
@@ -61,7 +62,15 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, false> f
         name: &'static str,
         place: &'p mut MaybeUninit<T>,
     ) -> Result<Filled<'p, T>> {
-        decoder.read_into::<T, FIXED>(place).map_err(|error| error.in_field(name))
+        if WIDE {
+            let fill = <T as ReadField<FIXED>>::fill_field;
+            return outlined(decoder, name, move |decoder, name| fill(decoder, name, place));
+        }
+        let address = place.as_ptr();
+        match decoder.read_into::<T, FIXED>(place) {
+            Ok(value) => Ok(value.expect_at(address)),
+            Err(error) => Err(error.in_field(name)),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -70,58 +79,26 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, false> f
         name: &'static str,
         value: &mut T,
     ) -> Result<()> {
+        if WIDE {
+            let overwrite = <T as ReadField<FIXED>>::overwrite_field;
+            return outlined(decoder, name, |decoder, name| overwrite(decoder, name, value));
+        }
         decoder.read_in_place_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<()> {
+        if WIDE {
+            return outlined(decoder, name, <T as ReadField<FIXED>>::skip_field);
+        }
         decoder.skip_as::<T, FIXED>().map_err(|error| error.in_field(name))
     }
 }
 
-impl<'de, T: Deserialize<'de>, const FIXED: bool> ReadField<'de, FIXED, true> for T {
-    const READ_LAYOUT: Layout<T> = T::WIRE_LAYOUT.at(FIXED);
-
-    #[inline(never)]
-    fn read_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<T> {
-        <T as ReadField<FIXED>>::read_field(decoder, name)
-    }
-
-    #[inline(never)]
-    fn fill_field<'p, S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-        name: &'static str,
-        place: &'p mut MaybeUninit<T>,
-    ) -> Result<Filled<'p, T>> {
-        <T as ReadField<FIXED>>::fill_field(decoder, name, place)
-    }
-
-    #[inline(never)]
-    fn overwrite_field<S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-        name: &'static str,
-        value: &mut T,
-    ) -> Result<()> {
-        <T as ReadField<FIXED>>::overwrite_field(decoder, name, value)
-    }
-
-    #[inline(never)]
-    fn skip_field<S: Source<'de>>(decoder: &mut Decoder<S>, name: &'static str) -> Result<()> {
-        <T as ReadField<FIXED>>::skip_field(decoder, name)
-    }
-}
-
-/// Builds a variant of a derived enum, once its `tag` has been read at `start`.
+/// An enum whose tag may be read before it is known whether a new value is needed.
 pub trait ReadVariant<'de>: Sized {
-    /// Gives the variant.
-    fn read_variant<S: Source<'de>>(
-        decoder: &mut Decoder<S>,
-        tag: u32,
-        start: usize,
-    ) -> Result<Self>;
-
-    /// Builds the variant of a large enum in `place`.
-    fn read_variant_into<'p, S: Source<'de>>(
+    /// Builds the variant in `place`, once its `tag` has been read at `start`.
+    fn fill_variant<'p, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         tag: u32,
         start: usize,
@@ -133,36 +110,29 @@ pub trait ReadVariant<'de>: Sized {
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads the variant with `tag` over `target`, which is another one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn replace_variant<T: ReadVariant<'de>>(
+    pub fn replace_variant<T: ReadVariant<'de> + Deserialize<'de>>(
         &mut self,
         target: &mut T,
         tag: u32,
         start: usize,
     ) -> Result<()> {
-        if const { !is_large(size_of::<T>()) } {
-            return self.replace_small_variant(target, tag, start);
-        }
-        self.copying::<T, ()>(Copies::STAGED.and_one_more(), |decoder| {
-            let mut stage = MaybeUninit::uninit();
-            own_frame(|| T::read_variant_into(decoder, tag, start, &mut stage))?.assign_to(target);
-            Ok(())
-        })
+        self.replace_with(
+            target,
+            #[inline(always)]
+            move |decoder, place| T::fill_variant(decoder, tag, start, place),
+        )
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn replace_small_variant<T: ReadVariant<'de>>(
-        &mut self,
-        target: &mut T,
-        tag: u32,
-        start: usize,
-    ) -> Result<()> {
-        *target = T::read_variant(self, tag, start)?;
-        Ok(())
-    }
-
-    /// Reads a wide struct, which has only `deserialize_into` for that.
+    /// Reads a field with a function of the user's, and gives it to `finish`.
     #[inline]
-    pub fn read_wide_struct<T: Deserialize<'de>>(&mut self) -> Result<T> {
-        T::deserialize_into::<false, S>(self, &mut MaybeUninit::uninit()).map(Filled::take)
+    pub fn read_field_with<T, R>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+        finish: impl FnOnce(T) -> R,
+    ) -> Result<R> {
+        let start = self.position();
+        let outcome = self.moving::<T, R>(|decoder| read(decoder).map(finish));
+        self.locate(start, outcome).map_err(|error| error.in_field(name))
     }
 }

@@ -7,7 +7,7 @@ pub trait Mark {
 }
 
 impl Mark for () {
-    #[inline(always)]
+    #[inline]
     fn mark(&mut self, _: usize, _: usize) {}
 }
 
@@ -20,19 +20,19 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<usize> {
         self.positions.get(index).copied().filter(|_| self.known & 1 << index != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn forget(&mut self) {
         self.known = 0;
     }
 }
 
 impl Mark for Marks {
-    #[inline(always)]
+    #[inline]
     fn mark(&mut self, index: usize, position: usize) {
         if let Some(place) = self.positions.get_mut(index) {
             *place = position;

@@ -29,17 +29,17 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(config: &Config) -> Self {
         Self { left: config.max_alloc().min(isize::MAX as usize), reserved: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn left(&self) -> usize {
         self.left
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn charge(&mut self, count: usize, size: usize, start: usize) -> Result<()> {
         let left = count.checked_mul(size).and_then(|bytes| self.left.checked_sub(bytes));
         self.left = left.ok_or_else(|| too_much_memory(start))?;

@@ -1,5 +1,6 @@
 //! The entry points that decode from a slice.
 
+mod block;
 mod body;
 mod budget;
 #[cfg(feature = "alloc")]
@@ -12,18 +13,14 @@ mod elements;
 #[cfg(feature = "alloc")]
 mod entries;
 mod field;
-mod large;
 mod marks;
 #[cfg(feature = "alloc")]
 mod memory;
 mod owned;
 #[cfg(feature = "alloc")]
-mod refill;
-#[cfg(feature = "alloc")]
 mod reserve;
 mod scalar;
 mod sequence;
-mod small_ints;
 mod source;
 mod text;
 #[cfg(feature = "alloc")]
@@ -44,15 +41,11 @@ pub use field::{ReadField, ReadVariant};
 pub use marks::Mark;
 pub(crate) use marks::Marks;
 pub use owned::{DeserializeOwned, UnlessOwned};
-#[cfg(feature = "alloc")]
-pub(crate) use refill::{Lookup, Refill};
 pub use scalar::{to_len, unknown_tag, variant_at};
 #[cfg(feature = "columns")]
 pub(crate) use source::Captured;
-pub use source::{NonBorrowingSource, Origin, SliceSource, Source};
+pub use source::{Mode, NonBorrowingSource, Origin, SliceSource, Source};
 pub(crate) use text::cannot_borrow;
-#[cfg(feature = "alloc")]
-pub(crate) use vec::miscounted;
 #[cfg(feature = "columns")]
 pub(crate) use vec::reserve;
 

@@ -7,13 +7,13 @@ use crate::Result;
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Charges `max_alloc` for `count` items of `size` bytes, of a value that began at `start`.
-    #[inline(always)]
+    #[inline]
     pub fn charge(&mut self, count: usize, size: usize, start: usize) -> Result<()> {
         self.memory.charge(count, size, start)
     }
 
     /// What is left of `max_alloc`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn alloc_left(&self) -> usize {
         self.memory.left()
     }

@@ -3,7 +3,7 @@
 //! For a slice, the slow paths are plain functions of the bytes that are left. Passing them the
 //! decoder would pin it to memory in the hot path too.
 
-use super::{Decoder, Source};
+use super::{Decoder, Mode, Source};
 use crate::{Error, Result};
 use packline_wire::varint::{self, Decoded, Malformed};
 
@@ -56,7 +56,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_flag(&mut self, what: &'static &'static str) -> Result<bool> {
         match self.read_array(u8::from_le_bytes)? {
-            byte @ (0 | 1) => Ok(byte == 1),
+            byte @ (0 | 1) => Ok(byte & 1 != 0),
             byte => Err(invalid_flag(what, byte, self.position())),
         }
     }
@@ -64,8 +64,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a varint of a type of 16, 32 or 64 bits.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_varint<const BITS: u32>(&mut self) -> Result<u64> {
-        if S::ONE_BYTE_VARINTS {
+        if const { matches!(S::MODE, Mode::ShortBlock) } {
+            debug_assert!(
+                self.source.window().rest().first() < Some(&0x80),
+                "the layout hides a varint"
+            );
             return self.read_array(|[byte]| byte.into());
+        }
+        if const { matches!(S::MODE, Mode::Block) } {
+            return self
+                .source
+                .window()
+                .varint_in_block::<BITS>()
+                .ok_or_else(|| Error::truncated(0));
         }
         match self.source.window().varint::<BITS>() {
             Some(value) => Ok(value),
@@ -124,6 +135,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_tag(&mut self) -> Result<u32> {
+        if const { !matches!(S::MODE, Mode::Plain) } {
+            return self.read_varint::<32>().map(|tag| tag as u32);
+        }
         match self.source.window().byte_below(0x80) {
             Some(tag) => Ok(tag.into()),
             None => self.read_varint_slowly::<32>().map(|tag| tag as u32),
@@ -141,7 +155,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
 /// A length from the wire. One beyond `usize` becomes a length that no input or limit allows, so
 /// that it gets the same error on every CPU.
-#[inline(always)]
+#[inline]
 pub fn to_len(len: u64) -> usize {
     usize::try_from(len).unwrap_or(usize::MAX)
 }

@@ -2,7 +2,10 @@
 
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::layout::Size;
+use crate::raw::Filled;
+use crate::stack::outlined;
 use crate::{Error, Result};
+use core::mem::MaybeUninit;
 use packline_wire::stack::with_local;
 
 #[doc(hidden)]
@@ -29,8 +32,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         read: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
         let start = self.position();
-        let locate = |error: Error| if size.min == 0 { error.at(start) } else { error };
-        let value = read(self).map_err(|error| locate(error).in_element(index))?;
+        let value = read(self).map_err(|error| error.in_element(index))?;
         if size.min == 0 {
             self.count_if_empty(start)?;
         }
@@ -38,7 +40,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Counts the element that began at `start`, if it took no bytes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn count_if_empty(&mut self, start: usize) -> Result<()> {
         if self.position() == start {
             self.limits.count_empty(1).map_err(|error| error.at(start))
@@ -47,25 +49,52 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
-    /// Runs `run`, a loop over elements of type `T`: inline if they are light, else in a function
-    /// of its own that keeps the cursor in registers.
-    #[inline(always)]
-    pub(crate) fn element_loop<T: Deserialize<'de>>(
+    /// Builds the element at `index` in `place`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_element<'p, T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
-        run: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        #[inline]
-        fn on_local<D>(decoder: &mut D, run: impl FnOnce(&mut D) -> Result<()>) -> Result<()> {
-            with_local(
-                decoder,
+        index: usize,
+        place: &'p mut MaybeUninit<T>,
+    ) -> Result<Filled<'p, T>> {
+        let place = match const { read_layout::<T, FIXED>().block_len().is_some() } {
+            true => match Filled::attempt(
+                place,
                 #[inline(always)]
-                |local| run(local),
-            )
+                |place| self.read_in_block::<T, FIXED>(place),
+            ) {
+                Ok(value) => return Ok(value),
+                Err(place) => {
+                    core::hint::cold_path();
+                    place
+                }
+            },
+            false => place,
+        };
+        let start = self.position();
+        let value = self.read_into::<T, FIXED>(place).map_err(|error| error.in_element(index))?;
+        if const { T::WIRE_LAYOUT.size.min == 0 } {
+            self.count_if_empty(start)?;
         }
+        Ok(value)
+    }
+
+    /// Calls `run`, which has a loop over elements of type `T`. Unless they are light, that is a function
+    /// which all its users share. Its copy of the decoder can stay in registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_loop<T: Deserialize<'de>, A, R>(
+        &mut self,
+        argument: A,
+        run: impl FnOnce(&mut Self, A) -> Result<R>,
+    ) -> Result<R> {
         if const { T::WIRE_LAYOUT.size.may_recurse() } {
             self.check_stack(0)?;
         }
-        if const { T::WIRE_LAYOUT.size.is_light() } { run(self) } else { on_local(self, run) }
+        if const { T::WIRE_LAYOUT.size.is_light() || read_layout::<T, false>().raw.is_some() } {
+            return run(self, argument);
+        }
+        outlined(self, argument, |decoder, argument| {
+            with_local(decoder, |local| run(local, argument))
+        })
     }
 
     /// Overwrites each of `items`.
@@ -77,28 +106,23 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if self.overwrite_raw::<T, FIXED>(items) {
             return Ok(());
         }
-        self.overwrite_all::<T, FIXED>(items)
+        self.overwrite_all::<T, FIXED>(items.iter_mut())
     }
 
     #[inline(always)]
     pub(crate) fn overwrite_all<'a, T: Deserialize<'de> + 'a, const FIXED: bool>(
         &mut self,
-        items: impl IntoIterator<Item = &'a mut T>,
+        items: impl Iterator<Item = &'a mut T>,
     ) -> Result<()> {
-        self.element_loop::<T>(
-            #[inline(always)]
-            |decoder| {
-                for (index, item) in items.into_iter().enumerate() {
-                    decoder.element(
-                        T::WIRE_LAYOUT.size,
-                        index,
-                        #[inline(always)]
-                        |decoder| decoder.read_inline_in_place::<T, FIXED>(item),
-                    )?;
-                }
-                Ok(())
-            },
-        )
+        for (index, item) in items.enumerate() {
+            self.element(
+                T::WIRE_LAYOUT.size,
+                index,
+                #[inline(always)]
+                |decoder| decoder.read_in_place_as::<T, FIXED>(item),
+            )?;
+        }
+        Ok(())
     }
 
     /// Gives `push` an element for each of `indices`.
@@ -106,22 +130,14 @@ impl<'de, S: Source<'de>> Decoder<S> {
     pub(crate) fn push_each<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         indices: core::ops::Range<usize>,
-        mut push: impl FnMut(crate::raw::Filled<'_, T>),
+        mut push: impl FnMut(Filled<'_, T>),
     ) -> Result<()> {
-        use {crate::stack::Copies, core::mem::MaybeUninit};
-
-        self.element_loop::<T>(|decoder| {
-            for index in indices {
-                decoder.element(T::WIRE_LAYOUT.size, index, |decoder| {
-                    decoder.copying::<T, ()>(Copies::INSERTED, |decoder| {
-                        let mut stage = MaybeUninit::uninit();
-                        push(decoder.read_into::<T, FIXED>(&mut stage)?);
-                        Ok(())
-                    })
-                })?;
-            }
-            Ok(())
-        })
+        for index in indices {
+            self.moving::<T, ()>(|decoder| {
+                decoder.read_element::<T, FIXED>(index, &mut MaybeUninit::uninit()).map(&mut push)
+            })?;
+        }
+        Ok(())
     }
 
     /// Skips `count` elements.
@@ -133,20 +149,15 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if self.skip_raw::<T, FIXED>(count) {
             return Ok(());
         }
-        self.element_loop::<T>(
-            #[inline(always)]
-            |decoder| {
-                for index in 0..count {
-                    decoder.element(
-                        T::WIRE_LAYOUT.size,
-                        index,
-                        #[inline(always)]
-                        |decoder| decoder.skip_inline::<T, FIXED>(),
-                    )?;
-                }
-                Ok(())
-            },
-        )
+        self.call_loop::<T, _, _>(count, Self::skip_loop::<T, FIXED>)
+    }
+
+    #[inline(always)]
+    fn skip_loop<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> Result<()> {
+        for index in 0..count {
+            self.element(T::WIRE_LAYOUT.size, index, Self::skip_as::<T, FIXED>)?;
+        }
+        Ok(())
     }
 
     /// Reads a count of at most `capacity`, and gives it to `read` one level deeper.
@@ -162,21 +173,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
         self.expect_elements(count, const { read_layout::<T, FIXED>().size }, start)?;
         self.nested(
-            size_of::<T>(),
             start,
             #[inline(always)]
             |decoder| read(decoder, count),
         )
     }
 
-    /// Skips a count and that many elements.
+    /// Skips a count of at most `max`, and that many elements.
     #[inline(always)]
-    pub(crate) fn skip_sequence<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<()> {
-        self.counted::<T, FIXED, ()>(
-            usize::MAX,
-            #[inline(always)]
-            |decoder, count| decoder.skip_each::<T, FIXED>(count),
-        )
+    pub fn skip_sequence<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        max: Option<usize>,
+    ) -> Result<()> {
+        self.counted::<T, FIXED, ()>(max.unwrap_or(usize::MAX), Self::skip_each::<T, FIXED>)
     }
 }
 

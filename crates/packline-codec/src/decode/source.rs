@@ -17,9 +17,8 @@ pub trait Source<'de> {
     #[doc(hidden)]
     const HOLDS_ALL_INPUT: bool;
 
-    /// Whether each byte is known to be below 128.
     #[doc(hidden)]
-    const ONE_BYTE_VARINTS: bool = false;
+    const MODE: Mode = Mode::Plain;
 
     /// The bytes at hand.
     #[doc(hidden)]
@@ -31,7 +30,7 @@ pub trait Source<'de> {
 
     /// Makes an empty window hold more, where the value has at least `needed` bytes to come. False at the end of the input.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn refill(&mut self, _needed: usize) -> Result<bool> {
         Ok(false)
     }
@@ -73,6 +72,17 @@ pub trait Source<'de> {
     }
 }
 
+/// What a source knows of its window. The errors of a block only say to read its value again.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// Nothing.
+    Plain,
+    /// It has room for the longest value.
+    Block,
+    /// It has, and each varint of the value takes one byte.
+    ShortBlock,
+}
+
 /// Where the bytes of a batch are from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -94,7 +104,7 @@ pub struct SliceSource<'de> {
 
 impl<'de> SliceSource<'de> {
     /// Starts at the first byte.
-    #[inline(always)]
+    #[inline]
     pub fn new(input: &'de [u8], config: &Config) -> Self {
         Self {
             reader: Reader::new(input, !config.is_canonical()),
@@ -105,13 +115,13 @@ impl<'de> SliceSource<'de> {
 
     /// As `new`, and `Bytes` values share `input`.
     #[cfg(feature = "bytes")]
-    #[inline(always)]
+    #[inline]
     pub fn shared(input: &'de bytes::Bytes, config: &Config) -> Self {
         Self { owner: Some(input), ..Self::new(input, config) }
     }
 
     /// The unread bytes.
-    #[inline(always)]
+    #[inline]
     pub fn rest(&mut self) -> &'de [u8] {
         self.reader.window().rest()
     }
@@ -120,17 +130,17 @@ impl<'de> SliceSource<'de> {
 impl<'de> Source<'de> for SliceSource<'de> {
     const HOLDS_ALL_INPUT: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn window(&mut self) -> Window<'_, '_> {
         self.reader.window()
     }
 
-    #[inline(always)]
+    #[inline]
     fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
         Some(self.reader.window())
     }
 
-    #[inline(always)]
+    #[inline]
     fn position(&self) -> usize {
         self.reader.position()
     }
@@ -148,24 +158,32 @@ impl<'de> Source<'de> for SliceSource<'de> {
 }
 
 /// Input that is all in memory but is not lent, so that it can change once it has been read. Types
-/// that borrow can be skipped in it, whatever their lifetime. With `LOW_BYTES`, each byte is below 128.
-pub struct NonBorrowingSource<'a, const LOW_BYTES: bool = false>(pub(crate) SliceSource<'a>);
+/// that borrow can be skipped in it, whatever their lifetime.
+pub struct NonBorrowingSource<'a, const IS_BLOCK: bool = false, const IS_SHORT: bool = false>(
+    pub(crate) SliceSource<'a>,
+);
 
-impl<'de, const LOW_BYTES: bool> Source<'de> for NonBorrowingSource<'_, LOW_BYTES> {
+impl<'de, const IS_BLOCK: bool, const IS_SHORT: bool> Source<'de>
+    for NonBorrowingSource<'_, IS_BLOCK, IS_SHORT>
+{
     const HOLDS_ALL_INPUT: bool = true;
-    const ONE_BYTE_VARINTS: bool = LOW_BYTES;
+    const MODE: Mode = match (IS_BLOCK, IS_SHORT) {
+        (false, _) => Mode::Plain,
+        (true, false) => Mode::Block,
+        (true, true) => Mode::ShortBlock,
+    };
 
-    #[inline(always)]
+    #[inline]
     fn window(&mut self) -> Window<'_, '_> {
         self.0.window()
     }
 
-    #[inline(always)]
+    #[inline]
     fn borrowed_window(&mut self) -> Option<Window<'_, 'de>> {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     fn position(&self) -> usize {
         self.0.position()
     }

@@ -1,85 +1,85 @@
 //! Reading elements into vectors and boxes.
 
 use super::copied::explain;
-use super::large::has_own_place;
 use super::memory::{FREE_RESERVE, is_backed_by_input};
-use super::small_ints::Shortcut;
 use super::{Decoder, Deserialize, Source, read_layout};
-use crate::stack::{is_large, own_frame};
-use crate::{Error, Result, raw};
+use crate::raw::{self, Filled};
+use crate::stack::is_large;
+use crate::{Error, Result};
 use alloc::{boxed::Box, vec::Vec};
-use core::hint::cold_path;
-use packline_wire::{heap, stack::with_local};
+use core::{hint::cold_path, mem::MaybeUninit};
+use packline_wire::heap;
 
 impl<'de, S: Source<'de>> Decoder<S> {
-    /// Makes `target` the next sequence, reusing its buffer and its elements' own.
+    /// Builds the next sequence in `place`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read_vec_in_place<T, const FIXED: bool>(
+    pub(crate) fn read_vec<'p, T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
-        target: &mut Vec<T>,
-    ) -> Result<()>
-    where
-        T: Deserialize<'de>,
-    {
+        place: &'p mut MaybeUninit<Vec<T>>,
+    ) -> Result<Filled<'p, Vec<T>>> {
         let (start, count) = (self.position(), self.read_len()?);
-        self.check_count::<T, FIXED>(count, start)?;
-        self.nested(
-            size_of::<T>(),
-            start,
-            #[inline(always)]
-            |decoder| {
-                if const { core::mem::needs_drop::<T>() } {
-                    target.truncate(count);
-                    decoder.overwrite_each::<T, FIXED>(target)?;
-                    if target.len() == count {
-                        return Ok(());
-                    }
-                    cold_path();
-                    return with_local(decoder, |copy| {
-                        copy.extend_reused_vec::<T, FIXED>(target, count, start)
-                    });
-                }
-                target.clear();
-                decoder.extend_vec::<T, FIXED>(target, count, start)
-            },
-        )
+        Ok(Filled::new(place, self.read_elements::<T, FIXED>(count, start)?))
     }
 
-    /// Out of line, since a reused vector seldom grows.
-    #[inline(never)]
-    fn extend_reused_vec<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        target: &mut Vec<T>,
-        count: usize,
-        start: usize,
-    ) -> Result<()> {
-        self.extend_vec::<T, FIXED>(target, count, start)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read_vec<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<Vec<T>> {
-        let (start, count) = (self.position(), self.read_len()?);
-        self.read_elements::<T, FIXED>(count, start, size_of::<T>())
-    }
-
-    /// Reads `count` elements, of a value that began at `start`, as a level of `level_size` bytes.
+    /// Reads `count` elements one level deeper, of a sequence that began at `start`.
     #[inline(always)]
     #[doc(hidden)]
     pub fn read_elements<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,
         start: usize,
-        level_size: usize,
     ) -> Result<Vec<T>> {
         self.check_count::<T, FIXED>(count, start)?;
         let mut items = Vec::new();
         self.nested(
-            level_size,
             start,
             #[inline(always)]
             |decoder| decoder.extend_vec::<T, FIXED>(&mut items, count, start),
         )?;
         Ok(items)
+    }
+
+    /// Makes `target` the next sequence, reusing its buffer and its elements' own.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_vec_in_place<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        target: &mut Vec<T>,
+    ) -> Result<()> {
+        let (start, count) = (self.position(), self.read_len()?);
+        self.check_count::<T, FIXED>(count, start)?;
+        self.nested(
+            start,
+            #[inline(always)]
+            |decoder| {
+                if const { !core::mem::needs_drop::<T>() } {
+                    target.clear();
+                    return decoder.extend_vec::<T, FIXED>(target, count, start);
+                }
+                target.truncate(count);
+                decoder.overwrite_each::<T, FIXED>(target)?;
+                if target.len() == count {
+                    return Ok(());
+                }
+                cold_path();
+                decoder.extend_reused_vec::<T, FIXED>(target, count, start)
+            },
+        )
+    }
+
+    /// Out of line, since a reused vector seldom grows. It takes a copy of the decoder, so that the caller's
+    /// can stay in registers.
+    #[inline(always)]
+    fn extend_reused_vec<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        target: &mut Vec<T>,
+        count: usize,
+        start: usize,
+    ) -> Result<()> {
+        packline_wire::stack::with_local(self, |copy| {
+            crate::stack::outlined(copy, target, |copy, target| {
+                copy.extend_vec::<T, FIXED>(target, count, start)
+            })
+        })
     }
 
     /// Charges a count to `max_alloc` and compares it with the input, in the same order for every source.
@@ -145,9 +145,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<()> {
         if FIXED {
             self.read_each::<T, true>(count, target)
-        } else if const { is_large(size_of::<T>()) } {
+        } else if const { is_large(size_of::<T>()) && T::WIRE_LAYOUT.is_returned() } {
+            // A hand-written `deserialize_many` may keep an element on the stack.
             self.check_stack(0)?;
-            own_frame(|| T::deserialize_many(self, count, target))
+            crate::stack::own_frame(|| T::deserialize_many(self, count, target))
         } else {
             T::deserialize_many(self, count, target)
         }
@@ -215,60 +216,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
         count: usize,
         target: &mut Vec<T>,
     ) -> Result<()> {
-        if const { is_large(size_of::<T>()) } {
-            raw::Spare::new(target, count).fill_places(|index, place| {
-                let size = T::WIRE_LAYOUT.size;
-                self.element(size, index, |decoder| decoder.read_into::<T, FIXED>(place))
-            })
-        } else if const { has_own_place::<T>() } {
-            self.read_each_struct::<T, FIXED>(count, target)
-        } else {
-            self.read_each_small::<T, FIXED>(count, target)
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_each_struct<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        count: usize,
-        target: &mut Vec<T>,
-    ) -> Result<()> {
-        self.element_loop::<T>(
+        raw::Spare::new(target, count).fill(
             #[inline(always)]
-            |decoder| {
-                raw::Spare::new(target, count).fill_places(
-                    #[inline(always)]
-                    |index, place| {
-                        T::deserialize_into::<FIXED, S>(decoder, place)
-                            .map_err(|error| error.in_element(index))
-                    },
-                )
-            },
-        )
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_each_small<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        count: usize,
-        target: &mut Vec<T>,
-    ) -> Result<()> {
-        self.element_loop::<T>(
-            #[inline(always)]
-            |decoder| {
-                let mut shortcut = Shortcut::new();
-                raw::Spare::new(target, count).fill(
-                    #[inline(always)]
-                    |index| {
-                        decoder.element(
-                            T::WIRE_LAYOUT.size,
-                            index,
-                            #[inline(always)]
-                            |decoder| decoder.read_element::<T, FIXED>(&mut shortcut),
-                        )
-                    },
-                )
-            },
+            |index, place| self.read_element::<T, FIXED>(index, place),
         )
     }
 
@@ -305,38 +255,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
         target.len() - before
     }
 
-    /// What `deserialize_boxed` does unless it is overridden.
+    /// Reads a value into a new box, one level deeper.
     #[inline]
-    pub(super) fn read_boxed<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<Box<T>> {
-        let start = self.position();
+    pub(crate) fn read_box<T: Deserialize<'de>, const FIXED: bool>(&mut self) -> Result<Box<T>> {
+        let (start, mut single) = (self.position(), Vec::new());
         self.charge(1, size_of::<T>(), start)?;
-        let mut single = Vec::new();
-        self.behind_pointer::<T, ()>(|decoder| {
-            if const { !is_large(size_of::<T>()) } {
-                decoder.push_small::<T, FIXED>(&mut single)
-            } else if const { read_layout::<T, FIXED>().raw.is_some() } {
-                decoder.extend_vec::<T, FIXED>(&mut single, 1, start)
-            } else {
-                if size_of::<T>() > FREE_RESERVE {
-                    decoder.expect_elements(1, const { read_layout::<T, FIXED>().size }, start)?;
-                }
-                reserve(&mut single, 1)?;
-                let spare = raw::Spare::new(&mut single, 1);
-                spare.fill_places(|_, place| decoder.read_into::<T, FIXED>(place))
-            }
+        if size_of::<T>() > FREE_RESERVE {
+            self.expect_elements(1, const { read_layout::<T, FIXED>().size }, start)?;
+        }
+        self.behind_pointer(|decoder| {
+            reserve(&mut single, 1)?;
+            raw::Spare::new(&mut single, 1).fill(|_, place| decoder.read_into::<T, FIXED>(place))
         })?;
         raw::unwrap_single(single).ok_or_else(miscounted)
-    }
-
-    #[inline]
-    fn push_small<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        target: &mut Vec<T>,
-    ) -> Result<()> {
-        let value = self.read_small::<T, FIXED>()?;
-        reserve(target, 1)?;
-        target.push(value);
-        Ok(())
     }
 }
 
@@ -364,6 +295,6 @@ pub(crate) fn reserve<T>(target: &mut Vec<T>, more: usize) -> Result<()> {
 
 #[cold]
 #[inline(never)]
-pub(crate) fn miscounted() -> Error {
+fn miscounted() -> Error {
     fault!(Custom, "deserialize_many gave another number of elements than it was asked for")
 }

@@ -1,6 +1,5 @@
 //! Writing a sequence from an iterator, for a collection that is written by hand.
 
-use super::encoder::is_sized;
 use super::{Encoder, Serialize, Sink};
 use crate::{Error, Result};
 use core::borrow::Borrow;
@@ -32,7 +31,7 @@ impl<S: Sink> Encoder<S> {
         let items = items.into_iter();
         let count = items.len();
         self.check_stack()?;
-        self.nested(0, |encoder| {
+        self.nested(|encoder| {
             encoder.write_len(count);
             let written = with_local(
                 encoder,
@@ -52,7 +51,7 @@ impl<S: Sink> Encoder<S> {
         let (least, mut index) = (const { T::WIRE_LAYOUT.size.min }, 0);
         self.sink.reserve(items.len().saturating_mul(least));
         while let Some(item) = items.next() {
-            self.write_item::<T>(item.borrow()).map_err(|error| error.in_element(index))?;
+            self.write_item::<T, false>(item.borrow()).map_err(|error| error.in_element(index))?;
             index += 1;
             if let Some(raw) = const { T::WIRE_LAYOUT.raw }
                 && least > 0
@@ -62,20 +61,6 @@ impl<S: Sink> Encoder<S> {
             }
         }
         Ok(index)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_item<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        // Only a value tells the size of what a reference leads to.
-        let size = if const { is_sized::<T>() } { size_of_val(item) } else { 0 };
-        self.limits.hold(size)?;
-        let outcome = self.write_element(
-            T::WIRE_LAYOUT.size,
-            #[inline(always)]
-            |encoder| encoder.write_as::<T, false>(item),
-        );
-        self.limits.release(size);
-        outcome
     }
 
     /// Writes varints of a type of `BITS` bits four at a time, as those of a slice are, which spares
@@ -91,7 +76,7 @@ impl<S: Sink> Encoder<S> {
             let mut group = [0; 4];
             for taken in 0..group.len() {
                 let Some(value) = values.next() else {
-                    group[..taken].iter().for_each(|&value| self.sink.put_u64(value));
+                    group[..taken].iter().for_each(|&value| self.sink.put_varint::<64>(value));
                     return written + taken;
                 };
                 group[taken] = value;

@@ -1,6 +1,7 @@
 use super::{Serialize, Sink, write_layout};
+use crate::keys::Keys;
 use crate::limits::Limits;
-use crate::stack::{self, Copies, DEBUG, StackGuard, is_large, own_frame};
+use crate::stack::{self, Built, Stack, headroom, is_large, outlined};
 use crate::{Config, Result};
 
 /// Decoding takes up to this many times the stack that encoding the same value does. Encoding stops
@@ -12,7 +13,8 @@ pub struct Encoder<S> {
     #[doc(hidden)]
     pub sink: S,
     pub(crate) limits: Limits,
-    stack: StackGuard<DECODING_STACK>,
+    pub(super) stack: Stack<DECODING_STACK>,
+    pub(super) sorts_maps: bool,
 }
 
 impl<S: Sink> Encoder<S> {
@@ -33,87 +35,67 @@ impl<S> core::fmt::Debug for Encoder<S> {
 
 #[doc(hidden)]
 impl<S: Sink> Encoder<S> {
-    #[inline(always)]
+    #[inline]
     pub fn new(sink: S, config: &Config) -> Self {
-        Self::with_limits(sink, Limits::new(config))
+        Self { sorts_maps: config.sorts_maps(), ..Self::with_limits(sink, Limits::new(config)) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_limits(sink: S, limits: Limits) -> Self {
-        Self { sink, limits, stack: StackGuard::for_levels(limits.levels) }
+        let stack = Stack::new(stack::allowance(limits.levels), limits.levels);
+        Self { sink, limits, stack, sorts_maps: true }
     }
 
     /// Writes a part of a value, with integers at full width if `FIXED`.
     ///
-    /// Impls are `inline(always)`, so this is where inlining is limited. It is not forced in debug
-    /// builds, whose frames would be huge, or for heavy types, which have much code.
+    /// Impls are `inline(always)`, so this is where inlining is decided. A debug build does not force it,
+    /// since it would give each inlined variable its own stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_as<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
-        if is_large_and_sized(value) {
-            self.write_large::<T, FIXED>(value)
-        } else if const { DEBUG && T::WIRE_LAYOUT.size.may_recurse() && is_sized::<T>() } {
-            self.write_charging_copies::<T, FIXED>(value)
-        } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            self.write_heavy::<T, FIXED>(value)
-        } else {
-            self.write_inline::<T, FIXED>(value)
+        if const { write_layout::<T, FIXED>().is_copied() }
+            && let Some(raw) = const { write_layout::<T, FIXED>().raw }
+        {
+            self.sink.put_block(raw.bytes_of(value));
+            return Ok(());
         }
-    }
-
-    /// Calls the impl.
-    #[inline(always)]
-    pub(super) fn write_inline<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
-    where
-        T: Serialize + ?Sized,
-    {
-        if FIXED { value.serialize_fixed(self) } else { value.serialize(self) }
-    }
-
-    /// `write_inline` without forced inlining, so that callers can share a heavy type's code.
-    #[inline]
-    fn write_heavy<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
-        self.write_inline::<T, FIXED>(value)
-    }
-
-    /// Charges the stack for the copies of a small value that a debug build makes when it decodes
-    /// one. They add up in a recursive type, and what is written must be readable.
-    fn write_charging_copies<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
-    where
-        T: Serialize + ?Sized,
-    {
-        let outer = self.stack;
-        self.stack = outer.charge(size_of_val(value) * Copies::RETURNED.held);
-        let outcome = self.write_inline::<T, FIXED>(value);
-        self.stack = outer;
+        let outer = match const { matches!(T::WIRE_LAYOUT.built, Built::InPlace) } {
+            true => None,
+            false => self.claim_stack(moved_size(value), T::WIRE_LAYOUT.built)?,
+        };
+        let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
+            outlined(self, value, |encoder, value| value.serialize_as::<FIXED, S>(encoder))
+        } else {
+            value.serialize_as::<FIXED, S>(self)
+        };
+        if let Some(outer) = outer {
+            self.stack = outer;
+        }
         outcome
     }
 
+    /// Counts what a decoder's stack will hold for a value of `size` bytes, and fails if it has no room.
+    /// For a large value it gives the stack as it was, to put back after it.
     #[inline]
-    fn write_large<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
-        let layout = const { write_layout::<T, FIXED>() };
-        let copies = if layout.raw.is_some() { Copies::NONE } else { layout.copies };
-        self.with_room_for(size_of_val(value), copies, |encoder| {
-            encoder.write_heavy::<T, FIXED>(value)
-        })
+    fn claim_stack(&mut self, size: usize, built: Built) -> Result<Option<Stack<DECODING_STACK>>> {
+        if !is_large(size) {
+            return Ok(None);
+        }
+        let held = if let Built::Returned = built { headroom(size) } else { size };
+        let inner = self.stack.inside(size, built, self.limits.levels)?.charge(held);
+        Ok(Some(core::mem::replace(&mut self.stack, inner)))
     }
 
-    /// Runs `write` for a value of `size` bytes, unless that is large and a decoder's stack would have
-    /// no room for its `copies`.
+    /// Runs `write` for a value of `size` bytes that a decoder passes through its stack.
     #[inline]
-    pub(crate) fn with_room_for(
+    pub fn moving(
         &mut self,
         size: usize,
-        copies: Copies,
+        built: Built,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        if !is_large(size) {
-            return write(self);
-        }
-        let outer = self.stack;
-        let inner = outer.inside(size, copies.and_one_more().peak, self.limits.levels)?;
-        self.stack = inner.charge(size.saturating_mul(copies.held));
-        let outcome = own_frame(|| write(self));
-        self.stack = outer;
+        let outer = self.claim_stack(size, built)?;
+        let outcome = write(self);
+        self.stack = outer.unwrap_or(self.stack);
         outcome
     }
 
@@ -129,18 +111,9 @@ impl<S: Sink> Encoder<S> {
     }
 
     /// Fails once the stack is used up.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn check_stack(&self) -> Result<()> {
         self.stack.check(0)
-    }
-
-    /// Writes `value`, and puts `name` in the path of its errors.
-    #[inline(always)]
-    pub fn write_named<T, const FIXED: bool>(&mut self, name: &'static str, value: &T) -> Result<()>
-    where
-        T: Serialize + ?Sized,
-    {
-        self.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     /// Writes a field with a function of the user's.
@@ -151,20 +124,11 @@ impl<S: Sink> Encoder<S> {
         value: &T,
         write: impl FnOnce(&T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let size = if is_large_and_sized(value) { size_of_val(value) } else { 0 };
-        self.with_room_for(size, Copies::RETURNED, |encoder| write(value, encoder))
+        self.moving(moved_size(value), Built::Returned, |encoder| write(value, encoder))
             .map_err(|error| error.in_field(name))
     }
 
-    /// Writes `value` with one copy if its memory is its wire form, and says whether it did.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write_raw<T: Serialize, const FIXED: bool>(&mut self, value: &T) -> bool {
-        let Some(raw) = (const { write_layout::<T, FIXED>().bulk() }) else { return false };
-        self.sink.put_block(raw.bytes_of(value));
-        true
-    }
-
-    #[inline(always)]
     pub fn write_tag(&mut self, tag: u32) {
         self.sink.put_len(tag as usize);
     }
@@ -202,67 +166,56 @@ impl<S: Sink> Encoder<S> {
     }
 
     /// The levels of `max_depth` that are left.
-    #[inline(always)]
+    #[inline]
     pub fn levels_left(&self) -> usize {
         self.limits.levels
     }
 
-    /// As `nested`, in two calls, for items of no known size.
-    #[inline(always)]
+    /// As `nested`, in two calls.
+    #[inline]
     pub fn enter(&mut self) -> Result<()> {
-        self.limits.enter(0)
+        self.limits.enter()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn leave(&mut self) {
-        self.limits.leave(0);
+        self.limits.leave();
     }
 
     /// An encoder for another output, with what is left of this one's limits.
-    #[inline(always)]
+    #[inline]
     pub fn with_sink<O: Sink>(&self, sink: O) -> Encoder<O> {
-        Encoder { sink, limits: self.limits, stack: self.stack }
+        Encoder { sink, limits: self.limits, stack: self.stack, sorts_maps: self.sorts_maps }
     }
 
-    /// Runs `write` one level deeper, for items that take `size` bytes of memory.
+    /// `keys`, unsorted if the config says so.
+    #[allow(dead_code, reason = "only maps ask, which some features lack")]
+    pub(crate) fn key_order(&self, keys: Keys) -> Keys {
+        Keys { sorted: keys.sorted && self.sorts_maps, ..keys }
+    }
+
+    /// Runs `write` one level deeper.
     #[inline(always)]
-    pub fn nested(
-        &mut self,
-        size: usize,
-        write: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.limits.enter(size)?;
+    pub fn nested(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.limits.enter()?;
         let outcome = write(self);
-        self.limits.leave(size);
+        self.limits.leave();
         outcome
     }
 
-    /// Writes what a pointer leads to.
-    #[inline(always)]
+    /// Writes what a pointer leads to, one level deeper.
+    #[inline]
     pub(crate) fn write_pointee<T, const FIXED: bool>(&mut self, value: &T) -> Result<()>
     where
         T: Serialize + ?Sized,
     {
-        if T::NESTS_BEHIND_POINTER {
-            self.write_nested::<T, FIXED>(value)
-        } else {
-            self.write_as::<T, FIXED>(value)
-        }
-    }
-
-    #[inline]
-    fn write_nested<T: Serialize + ?Sized, const FIXED: bool>(&mut self, value: &T) -> Result<()> {
         self.check_stack()?;
-        self.nested(size_of_val(value), |encoder| encoder.write_as::<T, FIXED>(value))
+        self.nested(|encoder| encoder.write_as::<T, FIXED>(value))
     }
 }
 
-/// Whether `T` is `Sized`. An unsized value, such as a slice, is never copied to the stack.
-pub(super) const fn is_sized<T: ?Sized>() -> bool {
-    size_of::<&T>() == size_of::<usize>()
-}
-
-#[inline(always)]
-fn is_large_and_sized<T: ?Sized>(value: &T) -> bool {
-    is_large(size_of_val(value)) && const { is_sized::<T>() }
+/// The size of `value`, or 0 if it is unsized, like a slice, and so never on the stack.
+#[inline]
+fn moved_size<T: ?Sized>(value: &T) -> usize {
+    if size_of::<&T>() == size_of::<usize>() { size_of_val(value) } else { 0 }
 }

@@ -12,7 +12,7 @@ const SMALL_ENTRY: usize = 32;
 const LARGEST_GUESS: usize = 256 << 20;
 
 /// Guesses the encoded length of an outermost value. A type with a `small_bound` gets that bound.
-#[inline(always)]
+#[inline]
 pub fn outermost<T: Serialize + ?Sized>(value: &T) -> usize {
     const { small_bound::<T>() }.unwrap_or_else(|| value.estimate_len::<false>(SAMPLES))
 }
@@ -26,7 +26,7 @@ pub const fn small_bound<T: Serialize + ?Sized>() -> Option<usize> {
 }
 
 /// For a count and that many bytes.
-#[inline(always)]
+#[inline]
 pub fn counted(len: usize) -> usize {
     len + 1 + 3 * usize::from(len >= 0x80)
 }

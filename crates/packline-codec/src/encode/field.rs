@@ -3,7 +3,7 @@
 use super::{Encoder, Serialize, Sink};
 use crate::Result;
 use crate::layout::Layout;
-use crate::stack::own_frame;
+use crate::stack::{outlined, own_frame};
 
 /// All that derived code asks of a field's type. As it is one trait, a missing impl gives one error.
 ///
@@ -39,9 +39,10 @@ impl<T: Serialize + ?Sized, const FIXED: bool, const WIDE: bool> WriteField<FIXE
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(encoder: &mut Encoder<S>, name: &'static str, value: &T) -> Result<()> {
         if WIDE {
-            return write_outlined::<T, FIXED, S>(encoder, name, value);
+            let write = <T as WriteField<FIXED>>::write_field;
+            return outlined(encoder, name, |encoder, name| write(encoder, name, value));
         }
-        encoder.write_named::<T, FIXED>(name, value)
+        encoder.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     #[inline]
@@ -49,13 +50,4 @@ impl<T: Serialize + ?Sized, const FIXED: bool, const WIDE: bool> WriteField<FIXE
         let estimate = || value.estimate_len::<FIXED>(samples);
         *len = len.wrapping_add(if WIDE { own_frame(estimate) } else { estimate() });
     }
-}
-
-#[inline(never)]
-fn write_outlined<T: Serialize + ?Sized, const FIXED: bool, S: Sink>(
-    encoder: &mut Encoder<S>,
-    name: &'static str,
-    value: &T,
-) -> Result<()> {
-    encoder.write_named::<T, FIXED>(name, value)
 }

@@ -3,7 +3,7 @@
 use super::{Encoder, Serialize, Sink, write_layout};
 use crate::Result;
 use crate::layout::Size;
-use crate::stack::{DEBUG, is_large};
+use crate::stack::outlined;
 use packline_wire::stack::with_local;
 
 impl<S: Sink> Encoder<S> {
@@ -13,32 +13,28 @@ impl<S: Sink> Encoder<S> {
         &mut self,
         items: &[T],
     ) -> Result<()> {
-        self.nested(
-            size_of::<T>(),
-            #[inline(always)]
-            |encoder| {
-                if let Some(raw) = const { write_layout::<T, FIXED>().bulk() } {
-                    encoder.sink.put_counted(items.len(), raw.bytes(items));
-                    return Ok(());
-                }
-                encoder.write_len(items.len());
-                encoder.write_run::<T, FIXED>(items)
-            },
-        )
+        self.limits.enter()?;
+        let outcome = if let Some(raw) = const { write_layout::<T, FIXED>().bulk() } {
+            self.sink.put_counted(items.len(), raw.bytes(items));
+            Ok(())
+        } else {
+            self.write_len(items.len());
+            self.write_run::<T, FIXED>(items)
+        };
+        self.limits.leave();
+        outcome
     }
 
-    /// Writes a count and then `items`, which are not in one slice. Adding one to the collection makes
-    /// `copies` of it.
+    /// Writes a count and then `items`, which are not in one slice.
     #[cfg(feature = "alloc")]
     pub(crate) fn write_sequence<'a, T: Serialize + 'a, const FIXED: bool>(
         &mut self,
         items: impl ExactSizeIterator<Item = &'a T>,
-        copies: crate::stack::Copies,
     ) -> Result<()> {
-        self.nested(size_of::<T>(), |encoder| {
+        self.check_stack()?;
+        self.nested(|encoder| {
             encoder.write_len(items.len());
-            let size = if items.len() == 0 { 0 } else { size_of::<T>() };
-            encoder.with_room_for(size, copies, |encoder| encoder.write_loop::<T, FIXED>(items))
+            encoder.write_loop::<T, FIXED>(items)
         })
     }
 
@@ -54,12 +50,18 @@ impl<S: Sink> Encoder<S> {
     pub fn write_each<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
         if let Some(raw) = const { write_layout::<T, FIXED>().bulk() } {
             self.sink.put_bytes(raw.bytes(items));
-            Ok(())
-        } else if const { T::WIRE_LAYOUT.size.is_light() } {
-            self.write_loop::<T, FIXED>(items.iter())
-        } else {
-            self.write_heavy_loop::<T, FIXED>(items)
+            return Ok(());
         }
+        if const { T::WIRE_LAYOUT.size.may_recurse() } {
+            self.check_stack()?;
+        }
+        if const { T::WIRE_LAYOUT.size.is_light() } {
+            return self.write_loop::<T, FIXED>(items.iter());
+        }
+        // A function that all users of the loop share. Its copy of the encoder can stay in registers.
+        outlined(self, items, |encoder, items| {
+            with_local(encoder, |local| local.write_loop::<T, FIXED>(items.iter()))
+        })
     }
 
     /// Writes a long run of integers, each as the varint that `convert` gives.
@@ -78,20 +80,11 @@ impl<S: Sink> Encoder<S> {
             with_local(sink, |sink| {
                 let (groups, rest) = items.as_chunks();
                 groups.iter().for_each(|group| sink.put_group::<BITS>(group.map(&convert)));
-                rest.iter().for_each(|&item| sink.put_u64(convert(item)));
+                rest.iter().for_each(|&item| sink.put_varint::<64>(convert(item)));
             });
         }
         // Passing a copy lets the caller's cursor stay in registers.
         with_local(&mut self.sink, |sink| run::<T, BITS>(sink, items, convert));
-    }
-
-    #[inline]
-    fn write_heavy_loop<T: Serialize, const FIXED: bool>(&mut self, items: &[T]) -> Result<()> {
-        with_local(
-            self,
-            #[inline(always)]
-            |local| local.write_loop::<T, FIXED>(items.iter()),
-        )
     }
 
     #[inline(always)]
@@ -99,43 +92,57 @@ impl<S: Sink> Encoder<S> {
         &mut self,
         mut items: impl ExactSizeIterator<Item = &'a T>,
     ) -> Result<()> {
-        if const { T::WIRE_LAYOUT.size.may_recurse() } {
-            self.check_stack()?;
-        }
         let count = items.len();
         while let Some(item) = items.next() {
-            self.write_element(
-                T::WIRE_LAYOUT.size,
-                #[inline(always)]
-                |encoder| {
-                    if const { DEBUG || is_large(size_of::<T>()) } {
-                        encoder.write_as::<T, FIXED>(item)
-                    } else {
-                        encoder.write_inline::<T, FIXED>(item)
-                    }
-                },
-            )
-            // Working the index out here spares the loop a counter.
-            .map_err(|error| error.in_element(count - items.len() - 1))?;
+            // Working the index out only on an error spares the loop a counter.
+            let written = self.write_item::<T, FIXED>(item);
+            written.map_err(|error| error.in_element(count - items.len() - 1))?;
         }
         Ok(())
     }
 
-    /// Runs `write`, and counts the element if it took no bytes.
-    #[inline(always)]
-    pub(crate) fn write_element(
+    /// Writes one element of a sequence.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write_item<T: Serialize + ?Sized, const FIXED: bool>(
         &mut self,
-        size: Size,
-        write: impl FnOnce(&mut Self) -> Result<()>,
+        item: &T,
     ) -> Result<()> {
-        let start = if size.min == 0 { self.sink.position() } else { 0 };
-        write(self)?;
+        if const { S::HAS_BLOCKS && write_layout::<T, FIXED>().block_len().is_some() } {
+            if self.write_in_block::<T, FIXED>(item) {
+                return Ok(());
+            }
+            core::hint::cold_path();
+        }
+        let start = if const { T::WIRE_LAYOUT.size.min == 0 } { self.sink.position() } else { 0 };
+        self.write_as::<T, FIXED>(item)?;
+        self.count_if_empty(T::WIRE_LAYOUT.size, start)
+    }
+
+    /// Writes a few scalars to a block of output whose length is a constant, so that the compiler drops the
+    /// test for room from each field. Without that much room, and on any error, it writes nothing.
+    #[inline(always)]
+    fn write_in_block<T: Serialize + ?Sized, const FIXED: bool>(&mut self, item: &T) -> bool {
+        let len = const { write_layout::<T, FIXED>().block_len() }.unwrap_or(0);
+        let (limits, stack, sorts_maps) = (self.limits, self.stack, self.sorts_maps);
+        self.sink.put_in_block(
+            len,
+            #[inline(always)]
+            |sink| {
+                let mut inner = Encoder { sink, limits, stack, sorts_maps };
+                inner.write_as::<T, FIXED>(item).ok().map(|()| inner.sink)
+            },
+        )
+    }
+
+    /// Counts an element of that `size` that began at `start`, if it took no bytes.
+    #[inline]
+    pub(crate) fn count_if_empty(&mut self, size: Size, start: usize) -> Result<()> {
         if size.min == 0 && self.sink.position() == start { self.count_empty(1) } else { Ok(()) }
     }
 
     /// Counts elements that took no bytes.
     #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn count_empty(&mut self, count: usize) -> Result<()> {
         self.limits.count_empty(count)
     }

@@ -49,11 +49,15 @@ pub trait Serialize {
     #[doc(hidden)]
     const NESTS_BEHIND_POINTER: bool = true;
 
-    /// `serialize` with integers at full width. Only `FixedWidth` types override it, which is how
-    /// `fixed` on a struct finds its integers without knowing the types of its fields.
+    /// Whether values with the same bytes are the same. Unlike the layout, it looks through pointers.
+    #[doc(hidden)]
+    const IS_LOSSLESS: bool = Self::WIRE_LAYOUT.size.is_lossless;
+
+    /// `serialize`, with integers at full width if `FIXED`. Only `FixedWidth` types override it, which is
+    /// how `fixed` on a struct finds its integers without knowing the types of its fields.
     #[doc(hidden)]
     #[inline(always)]
-    fn serialize_fixed<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
+    fn serialize_as<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         self.serialize(encoder)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Sealed;
 use core::borrow::Borrow;
-use packline_wire::{Writer, varint};
+use packline_wire::{Block, Writer, varint};
 
 /// The output behind an [`Encoder`](super::Encoder). Name it in a bound; its members are packline's
 /// own, and it cannot be implemented elsewhere.
@@ -19,6 +19,14 @@ pub trait Sink {
     /// Whether it cannot go back, and so only measures a body when that is first written.
     #[doc(hidden)]
     const REPEATS_BODIES: bool = false;
+
+    /// Whether `put_in_block` may succeed.
+    #[doc(hidden)]
+    const HAS_BLOCKS: bool = false;
+
+    /// Whether it is such a block.
+    #[doc(hidden)]
+    const IS_BLOCK: bool = false;
 
     #[doc(hidden)]
     fn position(&self) -> usize;
@@ -42,33 +50,33 @@ pub trait Sink {
     }
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_array<const N: usize>(&mut self, bytes: [u8; N]) {
         self.put_bytes(&bytes);
     }
 
     /// Bytes whose length is known at compile time.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_block(&mut self, bytes: &[u8]) {
         self.put_bytes(bytes);
     }
 
     /// The first `len` bytes of `block`.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
         self.put_bytes(&block[..len]);
     }
 
     /// A hint that at least `len` bytes will follow.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn reserve(&mut self, _len: usize) {}
 
     /// The `width` bytes of each of `items`, as far as that needs no more room. Gives how many it took.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_while_room<T: ?Sized>(
         &mut self,
         _width: usize,
@@ -78,9 +86,19 @@ pub trait Sink {
         0
     }
 
+    /// Lends `len` bytes of room to `write`, if they are at hand. Says whether it wrote its bytes there.
+    #[doc(hidden)]
+    fn put_in_block(
+        &mut self,
+        _len: usize,
+        _write: impl FnOnce(Block<'_>) -> Option<Block<'_>>,
+    ) -> bool {
+        false
+    }
+
     /// A few bytes and then more.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_headed<const N: usize>(&mut self, head: [u8; N], bytes: &[u8]) {
         self.put_array(head);
         self.put_bytes(bytes);
@@ -88,57 +106,55 @@ pub trait Sink {
 
     /// A varint count and then bytes.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_counted(&mut self, count: usize, bytes: &[u8]) {
         self.put_len(count);
         self.put_bytes(bytes);
     }
 
+    /// A varint of a type of 16, 32 or 64 bits.
     #[doc(hidden)]
-    #[inline(always)]
-    fn put_u16(&mut self, value: u16) {
-        self.put_u64(value.into());
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn put_u32(&mut self, value: u32) {
-        self.put_u64(value.into());
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn put_u64(&mut self, value: u64) {
+    #[inline]
+    fn put_varint<const BITS: u32>(&mut self, value: u64) {
         self.put_bytes(&varint::Encoded::new(value.into()));
+    }
+
+    /// As `put_varint`, or nothing.
+    #[doc(hidden)]
+    #[inline]
+    fn put_varint_if<const BITS: u32>(&mut self, is_present: bool, value: u64) {
+        if is_present {
+            self.put_varint::<BITS>(value);
+        }
     }
 
     /// Bytes that a sink may keep a handle to instead of copying.
     #[cfg(feature = "bytes")]
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_shared(&mut self, bytes: &bytes::Bytes) {
         self.put_bytes(bytes);
     }
 
     /// A varint that is rarely large.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_len(&mut self, len: usize) {
-        self.put_u64(len as u64);
+        self.put_varint::<64>(len as u64);
     }
 
     /// Varints of a type of up to 64 bits, from a long run of them.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn put_group<const BITS: u32>(&mut self, values: [u64; 4]) {
-        values.into_iter().for_each(|value| self.put_u64(value));
+        values.into_iter().for_each(|value| self.put_varint::<64>(value));
     }
 
     #[doc(hidden)]
     #[inline]
     fn put_u128(&mut self, value: u128) {
         match u64::try_from(value) {
-            Ok(value) => self.put_u64(value),
+            Ok(value) => self.put_varint::<64>(value),
             Err(_) => self.put_bytes(&varint::Encoded::new(value)),
         }
     }
@@ -147,8 +163,18 @@ pub trait Sink {
 // A debug build that inlined these would keep their variables in the frame of each level of a value.
 impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
     const SEALED: Sealed = Sealed;
+    const HAS_BLOCKS: bool = !EXACT;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
+    fn put_in_block(
+        &mut self,
+        len: usize,
+        write: impl FnOnce(Block<'_>) -> Option<Block<'_>>,
+    ) -> bool {
+        self.in_block(len, write)
+    }
+
+    #[inline]
     fn position(&self) -> usize {
         Writer::position(self)
     }
@@ -164,7 +190,7 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
         Writer::close_body(self, len, len);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn put_array<const N: usize>(&mut self, bytes: [u8; N]) {
         self.array(bytes);
     }
@@ -174,17 +200,17 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
         self.bytes(bytes);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn put_block(&mut self, bytes: &[u8]) {
         self.block(bytes);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn put_prefix<const N: usize>(&mut self, block: [u8; N], len: usize) {
         self.prefix(block, len);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn reserve(&mut self, len: usize) {
         Writer::reserve(self, len);
     }
@@ -210,18 +236,8 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_u16(&mut self, value: u16) {
-        self.varint_u16(value);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_u32(&mut self, value: u32) {
-        self.varint::<32>(value.into());
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_u64(&mut self, value: u64) {
-        self.varint::<64>(value);
+    fn put_varint<const BITS: u32>(&mut self, value: u64) {
+        if BITS == 16 { self.varint_u16(value as u16) } else { self.varint::<BITS>(value) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -235,6 +251,39 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
     }
 }
 
+impl Sink for Block<'_> {
+    const SEALED: Sealed = Sealed;
+    const IS_BLOCK: bool = true;
+
+    #[inline]
+    fn position(&self) -> usize {
+        Block::position(self)
+    }
+
+    #[inline]
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.bytes(bytes);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_varint<const BITS: u32>(&mut self, value: u64) {
+        self.varint::<BITS>(true, value);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_varint_if<const BITS: u32>(&mut self, is_present: bool, value: u64) {
+        self.varint::<BITS>(is_present, value);
+    }
+
+    /// Scalars have no bodies.
+    fn open_body(&mut self) -> usize {
+        self.give_up();
+        0
+    }
+
+    fn close_body(&mut self, _: usize) {}
+}
+
 /// Measures an encoding by running it, so that sizes cannot disagree with the bytes. One that `SORTS`
 /// also meets every error that writing would.
 #[derive(Default)]
@@ -243,7 +292,7 @@ pub struct Counter<const SORTS: bool> {
 }
 
 impl<const SORTS: bool> Counter<SORTS> {
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, len: usize) {
         self.len = self.len.saturating_add(len);
     }
@@ -253,29 +302,29 @@ impl<const SORTS: bool> Sink for Counter<SORTS> {
     const SEALED: Sealed = Sealed;
     const ONLY_COUNTS: bool = !SORTS;
 
-    #[inline(always)]
+    #[inline]
     fn position(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
+    #[inline]
     fn put_bytes(&mut self, bytes: &[u8]) {
         self.add(bytes.len());
     }
 
-    #[inline(always)]
+    #[inline]
     fn open_body(&mut self) -> usize {
         self.add(1);
         self.len
     }
 
-    #[inline(always)]
+    #[inline]
     fn close_body(&mut self, start: usize) {
         self.add(varint::len((self.len - start) as u64) - 1);
     }
 
-    #[inline(always)]
-    fn put_u64(&mut self, value: u64) {
+    #[inline]
+    fn put_varint<const BITS: u32>(&mut self, value: u64) {
         self.add(varint::len(value));
     }
 }

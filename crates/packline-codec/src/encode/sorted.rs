@@ -1,8 +1,9 @@
 //! Writing maps and sets.
 
-use super::{Encoder, Serialize, Sink};
+use super::{Encoder, Serialize, Sink, WriteField};
 use crate::keys::{Keys, same_keys};
 use crate::radix;
+use crate::stack::{Built, headroom};
 use crate::{Error, Result};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -31,7 +32,7 @@ struct Entry<'a, V> {
 }
 
 impl<V> radix::Bytes for Encoded<'_, V> {
-    #[inline(always)]
+    #[inline]
     fn window(&self, index: usize, offset: usize) -> u64 {
         let Range { start, end } = self.entries[index].key;
         let start = end.min(start + offset);
@@ -54,13 +55,17 @@ impl<S: Sink> Encoder<S> {
         entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     ) -> Result<()> {
         self.check_stack()?;
-        self.nested(size_of::<(K, V)>(), |encoder| {
+        self.nested(|encoder| {
             encoder.write_len(entries.len());
-            let size = if entries.len() == 0 { 0 } else { size_of::<(K, V)>() };
-            encoder.with_room_for(size, keys.copies, |encoder| {
-                let must_compare = keys.sorted || !K::WIRE_LAYOUT.is_injective;
+            if entries.len() == 0 {
+                return Ok(());
+            }
+            encoder.stack.check(headroom(keys.build_size))?;
+            let keys = encoder.key_order(keys);
+            encoder.moving(size_of::<(K, V)>(), Built::Staged, |encoder| {
+                let must_compare = keys.sorted || keys.distinct && !K::IS_LOSSLESS;
                 if S::ONLY_COUNTS || !must_compare || entries.len() < 2 {
-                    encoder.write_as_they_come(keys, entries)
+                    with_local(encoder, |local| local.write_as_they_come(keys, entries))
                 } else {
                     encoder.write_compared(keys, entries)
                 }
@@ -68,18 +73,18 @@ impl<S: Sink> Encoder<S> {
         })
     }
 
+    #[inline]
     fn write_as_they_come<'a, K: Serialize + 'a, V: Serialize + 'a>(
         &mut self,
         keys: Keys,
         entries: impl Iterator<Item = (&'a K, &'a V)>,
     ) -> Result<()> {
-        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        let size = const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) };
         for (index, (key, value)) in entries.enumerate() {
-            let written = self.write_element(size, |encoder| {
-                encoder.write_as::<K, false>(key).map_err(|error| keys.in_key(error))?;
-                encoder.write_named::<V, false>("value", value)
-            });
-            written.map_err(|error| error.in_element(index))?;
+            let (start, locate) = (self.sink.position(), |error: Error| error.in_element(index));
+            self.write_as::<K, false>(key).map_err(|error| locate(keys.in_key(error)))?;
+            <V as WriteField>::write_field(self, "value", value).map_err(locate)?;
+            self.count_if_empty(size, start).map_err(locate)?;
         }
         Ok(())
     }
@@ -119,20 +124,15 @@ impl<S: Sink> Encoder<S> {
     ) -> Result<()> {
         let (entry, next) = (&encoded.entries[index], &encoded.entries[index + 1]);
         let (bytes, len) = (&encoded.bytes[entry.key.start..], next.key.start - entry.key.start);
-        self.write_element(
-            K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size),
-            #[inline(always)]
-            |encoder| {
-                match bytes.first_chunk::<BLOCK>() {
-                    Some(block) if len <= BLOCK => encoder.sink.put_prefix(*block, len),
-                    _ => encoder.sink.put_bytes(&bytes[..len]),
-                }
-                match entry.unwritten {
-                    Some(value) => encoder.write_named::<V, false>("value", value),
-                    None => Ok(()),
-                }
-            },
-        )
+        let start = self.sink.position();
+        match bytes.first_chunk::<BLOCK>() {
+            Some(block) if len <= BLOCK => self.sink.put_prefix(*block, len),
+            _ => self.sink.put_bytes(&bytes[..len]),
+        }
+        if let Some(value) = entry.unwritten {
+            <V as WriteField>::write_field(self, "value", value)?;
+        }
+        self.count_if_empty(const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) }, start)
     }
 
     fn encode_entries<'a, K: Serialize + 'a, V: Serialize>(
@@ -151,9 +151,9 @@ impl<S: Sink> Encoder<S> {
             let written = scratch.write_as::<K, false>(key);
             written.map_err(|error| keys.in_key(error).in_element(entries.len()))?;
             let key = start..scratch.sink.position();
-            // Only integers and strings, which cannot fail. An error must name the sorted position.
-            let is_short =
-                V::WIRE_LAYOUT.is_injective && value.estimate_len::<false>(0) <= SHORT_VALUE;
+            // Only types that cannot fail, since an error must name the sorted position.
+            let is_short = const { V::WIRE_LAYOUT.size.is_lossless && V::WIRE_LAYOUT.size.weight <= 4 }
+                && value.estimate_len::<false>(0) <= SHORT_VALUE;
             if is_short {
                 scratch.write_as::<V, false>(value)?;
             }

@@ -22,7 +22,7 @@ macro_rules! impl_bitflags {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::Layout::around(<$bits as $crate::Serialize>::WIRE_LAYOUT);
 
-            $crate::at_both_widths!(write $bits, |this| &$crate::__backend::Flags::bits(this));
+            $crate::write_methods!(as $bits, |this| &$crate::__backend::Flags::bits(this));
         }
 
         impl<'de> $crate::Deserialize<'de> for $type {
@@ -31,18 +31,8 @@ macro_rules! impl_bitflags {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 <Self as $crate::Serialize>::WIRE_LAYOUT;
 
-            $crate::at_both_widths!('de deserialize deserialize_fixed(, decoder) -> Self {
-                decoder.read_as::<$bits, FIXED>().map($crate::__backend::Flags::from_bits_retain)
-            });
-
-            $crate::at_both_widths!(
-                'de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
-                    decoder.replace::<Self, FIXED>(self)
-                }
-            );
-
-            $crate::at_both_widths!('de skip skip_fixed(, decoder) -> () {
-                decoder.skip_as::<$bits, FIXED>()
+            $crate::read_methods!(into: |decoder, place| {
+                decoder.read_wrapped::<$bits, FIXED, _>(place, $crate::__backend::Flags::from_bits_retain)
             });
         }
 

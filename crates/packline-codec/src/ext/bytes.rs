@@ -14,7 +14,7 @@ impl Serialize for Bytes {
 
     #[inline]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.nested(1, |encoder| {
+        encoder.nested(|encoder| {
             encoder.write_len(self.len());
             encoder.sink.put_shared(self);
             Ok(())
@@ -37,7 +37,7 @@ impl<'de> Deserialize<'de> for Bytes {
         let (start, len) = (decoder.position(), decoder.read_len()?);
         // Shared bytes are charged too, so that a limit means the same for every source.
         decoder.check_count::<u8, false>(len, start)?;
-        decoder.nested(1, start, |decoder| {
+        decoder.nested(start, |decoder| {
             if let Some(shared) = decoder.source.share(len) {
                 return Ok(shared);
             }
@@ -49,7 +49,7 @@ impl<'de> Deserialize<'de> for Bytes {
 
     #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_sequence::<u8, false>()
+        decoder.skip_sequence::<u8, false>(None)
     }
 }
 
@@ -62,7 +62,7 @@ impl<'de> Deserialize<'de> for BytesMut {
 
     #[inline]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.read_vec::<u8, false>().map(|bytes| Bytes::from(bytes).into())
+        decoder.read_as::<Vec<u8>, false>().map(|bytes| Bytes::from(bytes).into())
     }
 
     fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
@@ -74,7 +74,7 @@ impl<'de> Deserialize<'de> for BytesMut {
 
     #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_sequence::<u8, false>()
+        decoder.skip_sequence::<u8, false>(None)
     }
 }
 
@@ -82,7 +82,6 @@ macro_rules! like_a_byte_slice {
     ($($type:ty),*) => {$(
         impl Container for $type {
             type Inner = [u8];
-            const SIZE: Option<usize> = Some(size_of::<Self>());
             const SEALED: Sealed = Sealed;
         }
 

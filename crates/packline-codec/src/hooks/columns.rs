@@ -1,7 +1,7 @@
 //! The columns of the containers that the macros implement.
 
-use super::map::{Map, keys};
 use super::vector::{Vector, check_len};
+use super::{Map, map::keys};
 use crate::columns::{
     Columnar, Gather, Input, Reader, Rows, collection, gather_entries, gather_slices, mapped, text,
 };

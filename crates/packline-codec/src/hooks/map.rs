@@ -1,41 +1,8 @@
 //! Maps and sets.
 
-use crate::decode::{Lookup, Refill, Table};
+use super::refill::{Map, Refill};
 use crate::keys::Keys;
-use crate::raw::Filled;
 use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
-
-/// How a map or a set is filled. [`impl_map!`](crate::impl_map) and [`impl_set!`](crate::impl_set)
-/// need it.
-pub trait Map: Default {
-    /// The type of the keys.
-    type Key;
-    /// The type of the values. A set has `()`.
-    type Value;
-
-    /// The bytes that it keeps for each entry. `max_alloc` is charged for a hash table of such slots.
-    const ENTRY_SIZE: usize = size_of::<(Self::Key, Self::Value)>();
-
-    /// The number of entries.
-    fn count(&self) -> usize;
-
-    /// Drops all entries.
-    fn clear(&mut self);
-
-    /// Reserves room for `more` entries. False means that memory ran out, and fails the decoding,
-    /// so a type that cannot reserve returns true.
-    fn try_reserve(&mut self, more: usize) -> bool;
-
-    /// Adds an entry, or replaces the value of an equal key.
-    fn insert(&mut self, key: Self::Key, value: Self::Value);
-
-    /// Takes out the entry with `key`, and may reorder the others. Override it so that decoding in
-    /// place can reuse the memory of old values.
-    fn remove(&mut self, key: &Self::Key) -> Option<(Self::Key, Self::Value)> {
-        let _ = key;
-        None
-    }
-}
 
 /// Gives a [`Map`] the bytes of `HashMap` and every trait that `HashMap` has here. Its `iter()` must
 /// be an `ExactSizeIterator` of pairs of references.
@@ -209,7 +176,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     where
         M: Map<Key: Deserialize<'de>, Value: Deserialize<'de>>,
     {
-        self.read_entries(keys(sorted, has_values), &mut Refill::new(&mut Filling(map)))
+        self.read_entries(keys(sorted, has_values), &mut Refill::new(map))
     }
 
     #[inline]
@@ -218,43 +185,6 @@ impl<'de, S: Source<'de>> Decoder<S> {
         M: Map<Key: Deserialize<'de>, Value: Deserialize<'de>> + Deserialize<'de>,
     {
         self.skip_entries::<M, M::Key, M::Value>(keys(sorted, has_values))
-    }
-}
-
-/// A map that is being read.
-struct Filling<'a, M>(&'a mut M);
-
-impl<M: Map> Table<M::Key, M::Value> for Filling<'_, M> {
-    const RESERVE_COST: usize = 3 * (M::ENTRY_SIZE + 1);
-
-    fn heap_size(count: usize) -> Option<usize> {
-        crate::keys::hash_table_size(count, M::ENTRY_SIZE)
-    }
-
-    fn try_reserve(&mut self, more: usize) -> Option<()> {
-        self.0.try_reserve(more).then_some(())
-    }
-
-    fn insert(&mut self, key: Filled<'_, M::Key>, value: Filled<'_, M::Value>) {
-        self.0.insert(key.take(), value.take());
-    }
-
-    fn finish(&mut self) -> Option<usize> {
-        Some(self.0.count())
-    }
-}
-
-impl<M: Map> Lookup<M::Key, M::Value> for Filling<'_, M> {
-    fn count(&self) -> usize {
-        self.0.count()
-    }
-
-    fn remove(&mut self, key: &M::Key) -> Option<(M::Key, M::Value)> {
-        self.0.remove(key)
-    }
-
-    fn clear(&mut self) {
-        self.0.clear();
     }
 }
 

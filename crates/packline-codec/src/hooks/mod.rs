@@ -7,11 +7,13 @@
 pub(crate) mod columns;
 #[cfg(feature = "alloc")]
 pub(crate) mod map;
+#[cfg(feature = "alloc")]
+pub(crate) mod refill;
 pub(crate) mod string;
 pub(crate) mod vector;
 
 #[cfg(feature = "alloc")]
-pub use map::Map;
+pub use refill::Map;
 pub use vector::Vector;
 
 /// Keeps its items if this crate has `Describe`. A `cfg` in an exported macro would test the
@@ -116,54 +118,79 @@ macro_rules! impl_columnar {
     ($($any:tt)*) => {};
 }
 
-/// Defines a method of `Serialize` or `Deserialize` and its `_fixed` twin from one body.
-///
-/// The `write` form encodes the `&$form` that `$get` gives, and defines `estimate_len` too. The
-/// other form takes the two names and a body, in which `FIXED` says which twin it is. Its
-/// parameters are `(self, decoder)`, or `(, decoder)` for a function without `self`.
+/// Defines `serialize` from a body in which `FIXED` says whether integers have their full width. The second
+/// form writes the `&$form` that `$get` gives, and defines all the methods.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! at_both_widths {
-    (write $form:ty, |$this:ident| $get:expr $(, max $max:expr)?) => {
-        $crate::at_both_widths!(@write serialize false $form, |$this| $get $(, max $max)?);
-        $crate::at_both_widths!(@write serialize_fixed true $form, |$this| $get $(, max $max)?);
-
+macro_rules! write_methods {
+    (|$this:ident, $encoder:ident| $body:expr) => {
         #[inline]
-        fn estimate_len<const __FIXED: bool>(&self, samples: usize) -> usize {
-            let $this = self;
-            <$form as $crate::Serialize>::estimate_len::<__FIXED>($get, samples)
+        fn serialize<__S: $crate::Sink>(&self, encoder: &mut $crate::Encoder<__S>) -> $crate::Result<()> {
+            self.serialize_as::<false, __S>(encoder)
         }
-    };
-    (@write $name:ident $fixed:literal $form:ty, |$this:ident| $get:expr $(, max $max:expr)?) => {
+
         #[inline(always)]
-        fn $name<__S: $crate::Sink>(
+        fn serialize_as<const FIXED: bool, __S: $crate::Sink>(
             &self,
-            encoder: &mut $crate::Encoder<__S>,
+            $encoder: &mut $crate::Encoder<__S>,
         ) -> $crate::Result<()> {
             let $this = self;
-            let form: &$form = $get;
-            $($crate::__backend::check_len(form.len(), $max)?;)?
-            encoder.write_as::<$form, $fixed>(form)
-        }
-    };
-    (
-        $de:lifetime $plain:ident $fixed:ident($($this:ident)?, $decoder:ident) -> $output:ty
-        $body:block
-    ) => {
-        $crate::at_both_widths!(@read $de $plain false ($($this)?, $decoder) -> $output $body);
-        $crate::at_both_widths!(@read $de $fixed true ($($this)?, $decoder) -> $output $body);
-    };
-    (
-        @read $de:lifetime $name:ident $fixed:literal ($($this:ident)?, $decoder:ident)
-        -> $output:ty $body:block
-    ) => {
-        #[inline]
-        fn $name<__S: $crate::Source<$de>>(
-            $(&mut $this,)?
-            $decoder: &mut $crate::Decoder<__S>,
-        ) -> $crate::Result<$output> {
-            const FIXED: bool = $fixed;
             $body
         }
+    };
+    (as $form:ty, |$this:ident| $get:expr $(, max $max:expr)?) => {
+        $crate::write_methods!(|$this, encoder| {
+            let form: &$form = $get;
+            $($crate::__backend::check_len(form.len(), $max)?;)?
+            encoder.write_as::<$form, FIXED>(form)
+        });
+
+        #[inline]
+        fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+            let $this = self;
+            <$form as $crate::Serialize>::estimate_len::<FIXED>($get, samples)
+        }
+    };
+}
+
+/// Defines `deserialize_into`, `deserialize_over` and `skip_marking` from bodies in which `FIXED` is
+/// a constant, and `deserialize` from the first. The layout must be `in_place` or `staged`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! read_methods {
+    (
+        into: |$decoder:pat_param, $place:ident| $into:expr
+        $(, over: |$this:ident, $over_decoder:pat_param| $over:expr)?
+        $(, skip: |$skip_decoder:pat_param| $skip:expr)? $(,)?
+    ) => {
+        #[inline]
+        fn deserialize<__S: $crate::Source<'de>>(decoder: &mut $crate::Decoder<__S>) -> $crate::Result<Self> {
+            decoder.read_as::<Self, false>()
+        }
+
+        #[inline(always)]
+        fn deserialize_into<'__p, const FIXED: bool, __S: $crate::Source<'de>>(
+            $decoder: &mut $crate::Decoder<__S>,
+            $place: &'__p mut ::core::mem::MaybeUninit<Self>,
+        ) -> $crate::Result<$crate::__backend::Filled<'__p, Self>> {
+            $into
+        }
+
+        $(#[inline(always)]
+        fn deserialize_over<const FIXED: bool, __S: $crate::Source<'de>>(
+            &mut self,
+            $over_decoder: &mut $crate::Decoder<__S>,
+        ) -> $crate::Result<()> {
+            let $this = self;
+            $over
+        })?
+
+        $(#[inline(always)]
+        fn skip_marking<const FIXED: bool, __S: $crate::Source<'de>>(
+            $skip_decoder: &mut $crate::Decoder<__S>,
+            _: &mut impl $crate::__backend::Mark,
+        ) -> $crate::Result<()> {
+            $skip
+        })?
     };
 }

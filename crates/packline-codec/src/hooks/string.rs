@@ -44,9 +44,7 @@ macro_rules! impl_string {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::string_layout($max);
 
-            $crate::at_both_widths!(
-                write str, |this| ::core::convert::AsRef::as_ref(this), max $max
-            );
+            $crate::write_methods!(as str, |this| ::core::convert::AsRef::as_ref(this), max $max);
         }
 
         impl<'de, $($generics)*> $crate::Deserialize<'de> for $type {
@@ -96,7 +94,7 @@ macro_rules! impl_string {
 pub const fn string_layout<T>(max: Option<usize>) -> Layout<T> {
     Layout::of(match max {
         Some(max) => Size::exactly(1).up_to(max),
-        None => Size::COUNTED,
+        None => Size::TEXT,
     })
 }
 

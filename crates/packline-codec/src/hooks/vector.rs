@@ -2,8 +2,8 @@
 
 use crate::decode::read_layout;
 use crate::layout::{Layout, Size};
-use crate::stack::Copies;
-use crate::{Decoder, Deserialize, Error, Result, Source};
+use crate::stack::Built;
+use crate::{Decoder, Deserialize, Encoder, Error, Result, Serialize, Sink, Source};
 use core::ops::DerefMut;
 
 /// How a container like `Vec` is filled. [`impl_vector!`](crate::impl_vector) needs it.
@@ -70,8 +70,6 @@ macro_rules! impl_vector {
 
         impl<$($($generics)+)?> $crate::field::Container for $type {
             type Inner = [$item];
-            const SIZE: ::core::option::Option<::core::primitive::usize> =
-                ::core::option::Option::Some(::core::mem::size_of::<Self>());
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
@@ -87,8 +85,6 @@ macro_rules! impl_vector {
 
         impl<$($generics)*> $crate::field::Container for $type {
             type Inner = Self;
-            const SIZE: ::core::option::Option<::core::primitive::usize> =
-                ::core::option::Option::Some(::core::mem::size_of::<Self>());
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
@@ -103,7 +99,12 @@ macro_rules! impl_vector {
             const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
                 $crate::__backend::vector_layout(<$item as $crate::Serialize>::WIRE_LAYOUT, $max);
 
-            $crate::at_both_widths!(write [$item], |this| &**this, max $max);
+            $crate::write_methods!(|this, encoder| encoder.write_vector::<$item, FIXED>(this, $max));
+
+            #[inline]
+            fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
+                $crate::__backend::estimate::slice::<$item, FIXED>(self, samples)
+            }
         }
 
         impl<'de, $($generics)*> $crate::Deserialize<'de> for $type
@@ -117,27 +118,10 @@ macro_rules! impl_vector {
                 $max,
             );
 
-            $crate::at_both_widths!('de deserialize deserialize_fixed(, decoder) -> Self {
-                let mut vector = <Self as ::core::default::Default>::default();
-                decoder.read_vector::<Self, FIXED>(&mut vector, $max)?;
-                ::core::result::Result::Ok(vector)
-            });
-
-            $crate::at_both_widths!(
-                'de deserialize_in_place deserialize_fixed_in_place(self, decoder) -> () {
-                    decoder.read_vector::<Self, FIXED>(self, $max)
-                }
-            );
-
-            $crate::at_both_widths!('de skip skip_fixed(, decoder) -> () {
-                decoder.skip_vector::<$item, FIXED>($max)
-            });
-
-            fn deserialize_into<'__p, const __FIXED: bool, __S: $crate::Source<'de>>(
-                decoder: &mut $crate::Decoder<__S>,
-                place: &'__p mut ::core::mem::MaybeUninit<Self>,
-            ) -> $crate::Result<$crate::__backend::Filled<'__p, Self>> {
-                decoder.read_vector_into::<Self, __FIXED>(place, $max)
+            $crate::read_methods! {
+                into: |decoder, place| decoder.read_over_default::<Self, FIXED>(place),
+                over: |this, decoder| decoder.read_vector::<Self, FIXED>(this, $max),
+                skip: |decoder| decoder.skip_sequence::<$item, FIXED>($max),
             }
         }
 
@@ -185,17 +169,16 @@ macro_rules! impl_vector {
 
 /// The layout of a sequence of up to `max` of `item`.
 pub const fn vector_layout<T, V>(item: Layout<T>, max: Option<usize>) -> Layout<V> {
-    let layout = match max {
+    match max {
         Some(max) => {
-            Layout::of(item.size.up_to(max)).with_fixed(item.at(true).size.up_to(max), None)
+            Layout::staged(item.size.up_to(max)).with_fixed(item.at(true).size.up_to(max), None)
         }
-        None => Layout::of(Size::COUNTED),
-    };
-    layout.with_copies(Copies::STAGED)
+        None => Layout::staged(Size::COUNTED),
+    }
 }
 
 /// Refuses to write a length that reading would refuse.
-#[inline(always)]
+#[inline]
 pub fn check_len(len: usize, max: Option<usize>) -> Result<()> {
     match max {
         Some(max) if len > max => Err(too_long(len, max)),
@@ -207,6 +190,21 @@ pub fn check_len(len: usize, max: Option<usize>) -> Result<()> {
 #[inline(never)]
 fn too_long(len: usize, max: usize) -> Error {
     fault!(Unsupported, "length {len} exceeds the type's capacity of {max}", len = len, max = max)
+}
+
+#[doc(hidden)]
+impl<S: Sink> Encoder<S> {
+    /// Writes up to `max` items, which a decoder will push one by one.
+    #[inline]
+    pub fn write_vector<T: Serialize, const FIXED: bool>(
+        &mut self,
+        items: &[T],
+        max: Option<usize>,
+    ) -> Result<()> {
+        check_len(items.len(), max)?;
+        let moved = if items.is_empty() { 0 } else { size_of::<T>() };
+        self.moving(moved, Built::Staged, |encoder| encoder.write_slice::<T, FIXED>(items))
+    }
 }
 
 #[doc(hidden)]
@@ -231,7 +229,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
         self.expect_elements(count, const { read_layout::<V::Item, FIXED>().size }, start)?;
         target.truncate(count);
-        self.nested(size_of::<V::Item>(), start, |decoder| {
+        self.check_stack(0)?;
+        self.nested(start, |decoder| {
             #[cfg(feature = "alloc")]
             if count > target.capacity() {
                 return decoder.read_new_vector::<V, FIXED>(target, count, start);
@@ -259,27 +258,5 @@ impl<'de, S: Source<'de>> Decoder<S> {
         self.extend_vec::<V::Item, FIXED>(&mut items, count, start)?;
         *target = V::from_vec(items);
         Ok(())
-    }
-
-    /// Builds a large vector in `place`.
-    pub fn read_vector_into<'p, V, const FIXED: bool>(
-        &mut self,
-        place: &'p mut core::mem::MaybeUninit<V>,
-        max: Option<usize>,
-    ) -> Result<crate::raw::Filled<'p, V>>
-    where
-        V: Vector<Item: Deserialize<'de>>,
-    {
-        let mut vector = crate::raw::Filled::build(place, V::default);
-        self.read_vector::<V, FIXED>(vector.get_mut(), max)?;
-        Ok(vector)
-    }
-
-    #[inline(always)]
-    pub fn skip_vector<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        max: Option<usize>,
-    ) -> Result<()> {
-        self.counted::<T, FIXED, ()>(max.unwrap_or(usize::MAX), Self::skip_each::<T, FIXED>)
     }
 }

@@ -1,13 +1,13 @@
 //! `Option` and `Result`.
 
 use super::prelude::*;
-use crate::decode::{DeserializeBorrowed, ReadField, ReadVariant};
-use crate::stack::is_large;
+use crate::decode::{DeserializeBorrowed, Mode, ReadField, ReadVariant};
+use crate::encode::WriteField;
 use core::mem::MaybeUninit;
 
 /// The layout of a flag and then one of two values.
 const fn either<T>(one: Size, other: Size) -> Layout<T> {
-    Layout::of(Size::exactly(1).then(one.or(other))).with_copies(Copies::STAGED)
+    Layout::staged(Size::exactly(1).then(one.or(other)))
 }
 
 impl<T: Serialize> Serialize for Option<T> {
@@ -16,6 +16,18 @@ impl<T: Serialize> Serialize for Option<T> {
     #[inline(always)]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_array([u8::from(self.is_some())]);
+        // Whether an integer is present is often hard to predict, and a block needs no branch for it.
+        if const { S::IS_BLOCK }
+            && let Some(integer) = const { T::WIRE_LAYOUT.integer }
+        {
+            let value = (integer.varint)(self.as_ref());
+            match size_of::<T>() {
+                ..=2 => encoder.sink.put_varint_if::<16>(self.is_some(), value),
+                ..=4 => encoder.sink.put_varint_if::<32>(self.is_some(), value),
+                _ => encoder.sink.put_varint_if::<64>(self.is_some(), value),
+            }
+            return Ok(());
+        }
         match self {
             Some(value) => encoder.write_as::<_, false>(value),
             None => Ok(()),
@@ -33,41 +45,35 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Option<T> {
 
     const WIRE_LAYOUT: Layout<Self> = either(Size::EMPTY, T::WIRE_LAYOUT.size);
 
-    #[inline(always)]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        let is_some = decoder.read_flag(&"Option tag")?;
-        Self::read_variant(decoder, is_some.into(), 0)
-    }
-
-    #[inline(always)]
-    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        if const { !core::mem::needs_drop::<T>() && !is_large(size_of::<T>()) } {
-            return decoder.replace::<Self, false>(self);
-        }
-        match (decoder.read_flag(&"Option tag")?, self) {
-            (true, Some(value)) => decoder.read_in_place_as::<T, false>(value),
-            (is_some, this) => decoder.replace_variant(this, is_some.into(), 0),
-        }
-    }
-
-    deserialize_into!(|decoder, place| {
-        let is_some = decoder.read_flag(&"Option tag")?;
-        Self::read_variant_into(decoder, is_some.into(), 0, place)
-    });
-
-    #[inline(always)]
-    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        if decoder.read_flag(&"Option tag")? { decoder.skip_as::<T, false>() } else { Ok(()) }
+    read_methods! {
+        into: |decoder, place| {
+            let is_some = decoder.read_flag(&"Option tag")?;
+            // As when writing. The byte after a `None` reads as an integer too, and is then given back.
+            if const { matches!(__S::MODE, Mode::ShortBlock) && T::WIRE_LAYOUT.integer.is_some() } {
+                let value = decoder.read_as::<T, false>()?;
+                decoder.source.window().give_back(usize::from(!is_some));
+                return Ok(Filled::new(place, is_some.then_some(value)));
+            }
+            Self::fill_variant(decoder, is_some.into(), 0, place)
+        },
+        over: |this, decoder| {
+            if const { !core::mem::needs_drop::<T>() } {
+                return decoder.replace::<Self, false>(this);
+            }
+            match (decoder.read_flag(&"Option tag")?, this) {
+                (true, Some(value)) => decoder.read_in_place_as::<T, false>(value),
+                (is_some, this) => decoder.replace_variant(this, is_some.into(), 0),
+            }
+        },
+        skip: |decoder| {
+            if decoder.read_flag(&"Option tag")? { decoder.skip_as::<T, false>() } else { Ok(()) }
+        },
     }
 }
 
 impl<'de, T: Deserialize<'de>> ReadVariant<'de> for Option<T> {
     #[inline(always)]
-    fn read_variant<S: Source<'de>>(decoder: &mut Decoder<S>, tag: u32, _: usize) -> Result<Self> {
-        if tag == 0 { Ok(None) } else { decoder.read_as::<T, false>().map(Some) }
-    }
-
-    fn read_variant_into<'p, S: Source<'de>>(
+    fn fill_variant<'p, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         tag: u32,
         _: usize,
@@ -75,7 +81,7 @@ impl<'de, T: Deserialize<'de>> ReadVariant<'de> for Option<T> {
     ) -> Result<Filled<'p, Self>> {
         match tag {
             0 => Ok(Filled::build(place, || None)),
-            _ => decoder.read_staged::<T, false, Self>(place, |value| Some(value.take())),
+            _ => decoder.read_wrapped::<T, false, Self>(place, Some),
         }
     }
 }
@@ -94,8 +100,8 @@ impl<T: Serialize, E: Serialize> Serialize for Result<T, E> {
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_array([u8::from(self.is_err())]);
         match self {
-            Ok(value) => encoder.write_named::<T, false>("Ok", value),
-            Err(error) => encoder.write_named::<E, false>("Err", error),
+            Ok(value) => <T as WriteField>::write_field(encoder, "Ok", value),
+            Err(error) => <E as WriteField>::write_field(encoder, "Err", error),
         }
     }
 
@@ -113,53 +119,34 @@ impl<'de, T: Deserialize<'de>, E: Deserialize<'de>> Deserialize<'de> for Result<
 
     const WIRE_LAYOUT: Layout<Self> = either(T::WIRE_LAYOUT.size, E::WIRE_LAYOUT.size);
 
-    #[inline(always)]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        let is_err = decoder.read_flag(&"Result tag")?;
-        Self::read_variant(decoder, is_err.into(), 0)
-    }
-
-    #[inline]
-    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        match (decoder.read_flag(&"Result tag")?, self) {
+    read_methods! {
+        into: |decoder, place| {
+            let is_err = decoder.read_flag(&"Result tag")?;
+            Self::fill_variant(decoder, is_err.into(), 0, place)
+        },
+        over: |this, decoder| match (decoder.read_flag(&"Result tag")?, this) {
             (false, Ok(value)) => <T as ReadField>::overwrite_field(decoder, "Ok", value),
             (true, Err(error)) => <E as ReadField>::overwrite_field(decoder, "Err", error),
             (is_err, this) => decoder.replace_variant(this, is_err.into(), 0),
-        }
-    }
-
-    deserialize_into!(|decoder, place| {
-        let is_err = decoder.read_flag(&"Result tag")?;
-        Self::read_variant_into(decoder, is_err.into(), 0, place)
-    });
-
-    #[inline]
-    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        match decoder.read_flag(&"Result tag")? {
+        },
+        skip: |decoder| match decoder.read_flag(&"Result tag")? {
             false => <T as ReadField>::skip_field(decoder, "Ok"),
             true => <E as ReadField>::skip_field(decoder, "Err"),
-        }
+        },
     }
 }
 
 impl<'de, T: Deserialize<'de>, E: Deserialize<'de>> ReadVariant<'de> for Result<T, E> {
     #[inline(always)]
-    fn read_variant<S: Source<'de>>(decoder: &mut Decoder<S>, tag: u32, _: usize) -> Result<Self> {
-        match tag {
-            0 => <T as ReadField>::read_field(decoder, "Ok").map(Ok),
-            _ => <E as ReadField>::read_field(decoder, "Err").map(Err),
-        }
-    }
-
-    fn read_variant_into<'p, S: Source<'de>>(
+    fn fill_variant<'p, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         tag: u32,
         _: usize,
         place: &'p mut MaybeUninit<Self>,
     ) -> Result<Filled<'p, Self>> {
         let outcome = match tag {
-            0 => decoder.read_staged::<T, false, Self>(place, |value| Ok(value.take())),
-            _ => decoder.read_staged::<E, false, Self>(place, |error| Err(error.take())),
+            0 => decoder.read_wrapped::<T, false, Self>(place, Ok),
+            _ => decoder.read_wrapped::<E, false, Self>(place, Err),
         };
         outcome.map_err(|error| error.in_field(if tag == 0 { "Ok" } else { "Err" }))
     }

@@ -27,22 +27,9 @@ impl<'de, T: Deserialize<'de> + FixedWidth> Deserialize<'de> for Fixed<T> {
 
     const WIRE_LAYOUT: Layout<Self> = fixed_layout(T::WIRE_LAYOUT);
 
-    #[inline(always)]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.read_as::<T, true>().map(Self)
+    read_methods! {
+        into: |decoder, place| decoder.read_wrapped::<T, true, Self>(place, Self),
+        over: |this, decoder| decoder.read_in_place_as::<T, true>(&mut this.0),
+        skip: |decoder| decoder.skip_as::<T, true>(),
     }
-
-    #[inline(always)]
-    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.read_in_place_as::<T, true>(&mut self.0)
-    }
-
-    #[inline(always)]
-    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_as::<T, true>()
-    }
-
-    deserialize_into!(|decoder, place| {
-        decoder.read_staged::<T, true, Self>(place, |inner| Self(inner.take()))
-    });
 }

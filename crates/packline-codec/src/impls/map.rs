@@ -52,7 +52,7 @@ macro_rules! keyed {
 }
 
 keyed!(
-    BTreeMap<K, V>, V, Keys { copies: Copies::TREE_MAP, ..Keys::MAP },
+    BTreeMap<K, V>, V, Keys::MAP.in_tree::<K, V>(),
     write [V: Serialize] |entry| entry,
     read [K: Deserialize<'de> + Ord, V: Deserialize<'de>] |map, decoder| {
         let old = if const { is_reusable::<K, V>() } { take_entries(map) } else { Vec::new() };
@@ -66,7 +66,7 @@ keyed!(
 );
 
 keyed!(
-    BTreeSet<K>, (), Keys { copies: Copies::TREE_SET, ..Keys::SET },
+    BTreeSet<K>, (), Keys::SET.in_tree::<K, ()>(),
     write [] |key| (key, &()),
     read [K: Deserialize<'de> + Ord] |set, decoder| {
         set.clear();
@@ -78,39 +78,26 @@ keyed!(
     }
 );
 
-/// Implements `Table` for a collection that takes entries as they come.
-macro_rules! table {
-    (
-        [$($generics:tt)*] $type:ty, $value:ty, $cost:expr, $heap_size:expr, $reserve:ident,
-        |$this:ident, $key:ident, $item:pat_param| $add:expr
-    ) => {
-        impl<$($generics)*> Table<K, $value> for $type {
-            const RESERVE_COST: usize = $cost;
+impl<K: Ord> Table<K, ()> for BinaryHeap<K> {
+    const RESERVE_COST: usize = size_of::<K>();
 
-            fn heap_size(count: usize) -> Option<usize> {
-                $heap_size(count, size_of::<(K, $value)>())
-            }
+    fn heap_size(count: usize) -> Option<usize> {
+        count.checked_mul(size_of::<K>())
+    }
 
-            fn try_reserve(&mut self, more: usize) -> Option<()> {
-                self.$reserve(more).ok()
-            }
+    fn try_reserve(&mut self, more: usize) -> Option<()> {
+        self.try_reserve_exact(more).ok()
+    }
 
-            fn insert(&mut self, $key: Filled<'_, K>, $item: Filled<'_, $value>) {
-                let $this = self;
-                $add;
-            }
+    fn insert(&mut self, key: Filled<'_, K>, _: Filled<'_, ()>) {
+        self.push(key.take());
+    }
 
-            fn finish(&mut self) -> Option<usize> {
-                Some(self.len())
-            }
-        }
-    };
+    fn finish(&mut self) -> Option<usize> {
+        Some(self.len())
+    }
 }
 
-table!(
-    [K: Ord] BinaryHeap<K>, (), size_of::<K>(), usize::checked_mul, try_reserve_exact,
-    |heap, key, _| heap.push(key.take())
-);
 keyed!(
     BinaryHeap<K>, (), Keys::HEAP,
     write [] |key| (key, &()),
@@ -120,35 +107,44 @@ keyed!(
 #[cfg(feature = "std")]
 mod hashed {
     use super::*;
-    use crate::decode::{Lookup, Refill};
-    use crate::keys::hash_table_size;
+    use crate::Map;
+    use crate::hooks::refill::Refill;
     use core::hash::{BuildHasher, Hash};
     use std::collections::{HashMap, HashSet};
 
-    impl<K: Eq + Hash, V, H: BuildHasher> Lookup<K, V> for HashMap<K, V, H> {
-        fn count(&self) -> usize {
-            self.len()
-        }
+    macro_rules! hash_table {
+        ([$($generics:ident)?] $type:ty, $value:ty, |$key:ident, $item:pat_param| ($($entry:ident),*) $(, $remove:item)?) => {
+            impl<K: Eq + Hash, H: BuildHasher + Default, $($generics)?> Map for $type {
+                type Key = K;
+                type Value = $value;
 
+                fn count(&self) -> usize {
+                    self.len()
+                }
+
+                fn clear(&mut self) {
+                    // `clear` leaves the marks of removed entries in an empty table, which would then grow.
+                    self.drain();
+                }
+
+                fn try_reserve(&mut self, more: usize) -> bool {
+                    self.try_reserve(more).is_ok()
+                }
+
+                fn insert(&mut self, $key: K, $item: $value) {
+                    self.insert($($entry),*);
+                }
+
+                $($remove)?
+            }
+        };
+    }
+
+    hash_table!([] HashSet<K, H>, (), |key, ()| (key));
+    hash_table!([V] HashMap<K, V, H>, V, |key, value| (key, value),
         fn remove(&mut self, key: &K) -> Option<(K, V)> {
             self.remove_entry(key)
         }
-
-        fn clear(&mut self) {
-            // `clear` leaves the marks of removed entries in an empty table, which would then grow.
-            self.drain();
-        }
-    }
-
-    table!(
-        [K: Eq + Hash, V, H: BuildHasher] HashMap<K, V, H>, V,
-        3 * (size_of::<(K, V)>() + 1), hash_table_size, try_reserve,
-        |map, key, value| map.insert(key.take(), value.take())
-    );
-    table!(
-        [K: Eq + Hash, H: BuildHasher] HashSet<K, H>, (),
-        3 * (size_of::<K>() + 1), hash_table_size, try_reserve,
-        |set, key, _| set.insert(key.take())
     );
     keyed!(
         HashMap<K, V, H>, V, Keys::MAP,
@@ -159,9 +155,6 @@ mod hashed {
     keyed!(
         HashSet<K, H>, (), Keys::SET,
         write [H] |key| (key, &()),
-        read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| {
-            set.clear();
-            set
-        }
+        read [K: Deserialize<'de> + Eq + Hash, H: BuildHasher + Default] |set, decoder| &mut Refill::new(set)
     );
 }

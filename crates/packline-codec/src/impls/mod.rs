@@ -26,6 +26,5 @@ pub(crate) mod prelude {
     pub(crate) use crate::fixed::fixed_width;
     pub(crate) use crate::layout::{Layout, Size};
     pub(crate) use crate::raw::Filled;
-    pub(crate) use crate::stack::Copies;
     pub(crate) use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 }

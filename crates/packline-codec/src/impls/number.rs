@@ -1,8 +1,10 @@
 //! Integers, floats, `bool` and `char`.
 
 use super::prelude::*;
+use crate::decode::Mode;
+use crate::layout::Integer;
 use crate::raw::Raw;
-use core::{borrow::Borrow, num::NonZero};
+use core::{borrow::Borrow, hint::select_unpredictable, num::NonZero};
 use packline_wire::{Zigzag, varint};
 
 /// Defines `serialize_items`. The iterator of a slice is written as that slice, and any other by `$body`.
@@ -66,25 +68,32 @@ const fn block_bits(bits: u32) -> u32 {
 /// Integers that are varints unless they are `fixed`. `$wide` is the type on the wire, and
 /// `$unsigned` that of its varint.
 macro_rules! varint_integers {
-    ($($integer:ty: $wide:ty, $unsigned:ty, $put:ident;)*) => {$(
+    ($($integer:ty: $wide:ty, $unsigned:ty;)*) => {$(
         impl Serialize for $integer {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::varint(<$unsigned>::MAX as u128))
+            const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::varint(<$unsigned>::MAX as u128))
                 .with_fixed(
                     Size::exactly(size_of::<$wide>()),
                     if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
                 )
-                .injective()
-                .with_ordinal(match Self::BITS {
-                    ..=64 => Some(|value| value.abs_diff(Self::MIN) as u64),
+                .with_integer(match Self::BITS {
+                    ..=64 => Some(Integer {
+                        ordinal: |value| value.abs_diff(Self::MIN) as u64,
+                        varint: |value| {
+                            let value = select_unpredictable(value.is_some(), value, Some(&0));
+                            (*value.unwrap_or(&0) as $wide).zigzag() as u64
+                        },
+                    }),
                     _ => None,
                 });
 
-            serialize_at_both_widths!(#[inline(always)] |this, encoder| {
+            write_methods!(|this, encoder| {
                 let value = *this as $wide;
                 if FIXED {
                     encoder.sink.put_array(value.to_le_bytes());
+                } else if const { <$wide>::BITS == 128 } {
+                    encoder.sink.put_u128(value.zigzag());
                 } else {
-                    encoder.sink.$put(value.zigzag() as $unsigned);
+                    encoder.sink.put_varint::<{ block_bits(<$wide>::BITS) }>(value.zigzag() as u64);
                 }
                 Ok(())
             });
@@ -123,19 +132,18 @@ macro_rules! varint_integers {
 
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
-            in_place_at_both_widths!();
-            skip_at_both_widths!();
-
-            deserialize_at_both_widths!(#[inline(always)] |decoder| {
+            read_methods!(into: |decoder, place| {
                 let start = decoder.position();
                 let value = if FIXED {
                     decoder.read_array(<$wide>::from_le_bytes)?
+                } else if const { matches!(__S::MODE, Mode::ShortBlock) } {
+                    <$wide>::unzigzag_byte(decoder.read_varint::<16>()? as u8)
                 } else if const { <$wide>::BITS == 128 } {
                     <$wide>::unzigzag(decoder.read_varint_u128()?)
                 } else {
                     <$wide>::unzigzag(decoder.read_varint::<{ block_bits(<$wide>::BITS) }>()?.into())
                 };
-                Self::try_from(value).map_err(|_| wider_than_pointer(start))
+                Ok(Filled::new(place, Self::try_from(value).map_err(|_| wider_than_pointer(start))?))
             });
 
             #[cfg(feature = "alloc")]
@@ -157,16 +165,16 @@ macro_rules! varint_integers {
 }
 
 varint_integers! {
-    u16: u16, u16, put_u16;
-    u32: u32, u32, put_u32;
-    u64: u64, u64, put_u64;
-    u128: u128, u128, put_u128;
-    usize: u64, u64, put_u64;
-    i16: i16, u16, put_u16;
-    i32: i32, u32, put_u32;
-    i64: i64, u64, put_u64;
-    i128: i128, u128, put_u128;
-    isize: i64, u64, put_u64;
+    u16: u16, u16;
+    u32: u32, u32;
+    u64: u64, u64;
+    u128: u128, u128;
+    usize: u64, u64;
+    i16: i16, u16;
+    i32: i32, u32;
+    i64: i64, u64;
+    i128: i128, u128;
+    isize: i64, u64;
 }
 
 #[cold]
@@ -185,12 +193,9 @@ macro_rules! non_zero {
 
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
-            in_place_at_both_widths!();
-            skip_at_both_widths!();
-
-            deserialize_at_both_widths!(#[inline(always)] |decoder| {
-                let start = decoder.position();
-                Self::new(decoder.read_as::<$integer, FIXED>()?).ok_or_else(|| crate::Error::zero(start))
+            read_methods!(into: |decoder, place| {
+                let (start, value) = (decoder.position(), decoder.read_as::<$integer, FIXED>()?);
+                Ok(Filled::new(place, Self::new(value).ok_or_else(|| crate::Error::zero(start))?))
             });
         }
     )*};

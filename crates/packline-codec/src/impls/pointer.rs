@@ -9,13 +9,13 @@ macro_rules! serialize_pointer {
         fixed_width!([T: FixedWidth + ?Sized] $pointer);
 
         impl<T: Serialize + ?Sized> Serialize for $pointer {
-            const WIRE_LAYOUT: Layout<Self> = match T::NESTS_BEHIND_POINTER {
-                true => Layout::of(Size::UNKNOWN),
-                false => Layout::of(Size::COUNTED),
-            };
+            const WIRE_LAYOUT: Layout<Self> =
+                Layout::in_place(if T::NESTS_BEHIND_POINTER { Size::UNKNOWN } else { Size::COUNTED });
+            const IS_LOSSLESS: bool = T::IS_LOSSLESS;
 
-            serialize_at_both_widths!(#[inline(always)] |this, encoder| {
-                encoder.write_pointee::<T, FIXED>(this)
+            write_methods!(|this, encoder| match const { T::NESTS_BEHIND_POINTER } {
+                true => encoder.write_pointee::<T, FIXED>(this),
+                false => encoder.write_as::<T, FIXED>(this),
             });
 
             #[inline]
@@ -47,6 +47,7 @@ mod owned {
     use super::*;
     use crate::decode::DeserializeBorrowed;
     use crate::impls::wrapper::deserialize_wrapped;
+    use crate::stack::is_large;
     use alloc::borrow::{Cow, ToOwned};
     use alloc::{boxed::Box, ffi::CString, rc::Rc, string::String, vec::Vec};
     use core::ffi::CStr;
@@ -63,123 +64,80 @@ mod owned {
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
                 column_reader!('de);
 
-                const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
+                const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::UNKNOWN);
 
-                deserialize_at_both_widths!(
-                    #[inline]
-                    |decoder| {
-                        let start = decoder.position();
-                        decoder.charge(1, $header, start)?;
+                read_methods! {
+                    into: |decoder, place| {
+                        decoder.charge(1, $header, decoder.position())?;
                         // Going through a box costs a second allocation, but spares the stack.
-                        if const { $header == 0 || size_of::<T>() > 256 } {
-                            return T::deserialize_boxed::<FIXED, S>(decoder).map(Self::from);
+                        if const { $header == 0 || is_large(size_of::<T>()) } {
+                            return Ok(Filled::new(place, decoder.read_box::<T, FIXED>()?.into()));
                         }
-                        decoder.charge(1, size_of::<T>(), start)?;
-                        decoder.behind_pointer::<T, Self>(|decoder| {
-                            decoder.read_as::<T, FIXED>().map(Self::new)
-                        })
-                    }
-                );
-
-                in_place_at_both_widths!(
-                    #[inline]
-                    |this, decoder| {
+                        decoder.charge(1, size_of::<T>(), decoder.position())?;
+                        decoder.behind_pointer(|decoder| decoder.read_wrapped::<T, FIXED, _>(place, Self::new))
+                    },
+                    over: |this, decoder| {
                         let $this = &mut *this;
-                        let Some(value) = $unique else {
-                            return decoder.replace::<Self, FIXED>(this);
-                        };
+                        let Some(value) = $unique else { return decoder.replace::<Self, FIXED>(this) };
                         decoder.charge(1, $header + size_of::<T>(), decoder.position())?;
-                        decoder.behind_pointer::<T, ()>(|decoder| {
-                            decoder.read_in_place_as::<T, FIXED>(value)
-                        })
-                    }
-                );
-
-                skip_at_both_widths!(|decoder| {
-                    decoder.behind_pointer::<T, ()>(Decoder::skip_as::<T, FIXED>)
-                });
+                        decoder.behind_pointer(|decoder| decoder.read_in_place_as::<T, FIXED>(value))
+                    },
+                    skip: |decoder| decoder.behind_pointer(|decoder| decoder.skip_as::<T, FIXED>()),
+                }
             }
+
+            unsized_pointer!([] $pointer<str> => String, $header);
+            unsized_pointer!([T: Deserialize<'de>] $pointer<[T]> => Vec<T>, $header);
+            unsized_pointer!([] $pointer<CStr> => CString, $header);
+            #[cfg(feature = "std")]
+            unsized_pointer!([] $pointer<Path> => PathBuf, $header);
+            #[cfg(all(feature = "std", any(unix, windows)))]
+            unsized_pointer!([] $pointer<OsStr> => OsString, $header);
         };
     }
 
-    /// A pointer to an unsized value, read as its owned form.
+    /// A pointer to an unsized value, read as its owned form. Only a box can give its memory back to that.
     macro_rules! unsized_pointer {
-        ([$($generics:tt)*] $pointer:ty => $owned:ty, $header:expr, |$this:ident, $decoder:ident| $reuse:expr) => {
+        ([$($generics:tt)*] Box<$target:ty> => $owned:ty, $header:expr) => {
+            unsized_pointer!(@any [$($generics)*] Box<$target> => $owned, $header, over: |this, decoder| {
+                let mut owned = <$owned>::from(core::mem::replace(this, <$owned>::default().into()));
+                decoder.read_in_place_as::<$owned, FIXED>(&mut owned).map(|()| *this = owned.into())
+            },);
+        };
+        ($(@any)? [$($generics:tt)*] $pointer:ty => $owned:ty, $header:expr $(, $($over:tt)*)?) => {
             impl<'de, $($generics)*> Deserialize<'de> for $pointer {
                 column_reader!('de);
 
-                const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+                const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
-                skip_at_both_widths!(|decoder| decoder.skip_as::<$owned, FIXED>());
-
-                deserialize_at_both_widths!(#[inline] |decoder| {
-                    decoder.charge(1, $header, decoder.position())?;
-                    decoder.read_as::<$owned, FIXED>().map(Self::from)
-                });
-
-                in_place_at_both_widths!(#[inline] |target, $decoder| {
-                    let $this = &mut *target;
-                    *target = $reuse;
-                    Ok(())
-                });
+                read_methods! {
+                    into: |decoder, place| {
+                        decoder.charge(1, $header, decoder.position())?;
+                        decoder.read_wrapped::<$owned, FIXED, _>(place, Self::from)
+                    },
+                    $($($over)*)?
+                    skip: |decoder| decoder.skip_as::<$owned, FIXED>(),
+                }
             }
         };
     }
-
-    macro_rules! unsized_box {
-        ([$($generics:tt)*] $target:ty => $owned:ty) => {
-            unsized_pointer!([$($generics)*] Box<$target> => $owned, 0, |this, decoder| {
-                let mut owned = <$owned>::from(core::mem::replace(this, <$owned>::default().into()));
-                decoder.read_in_place_as::<$owned, FIXED>(&mut owned)?;
-                owned.into()
-            });
-        };
-    }
-
-    smart_pointer!(Box, 0, |this| Some(&mut **this));
-    unsized_box!([] str => String);
-    unsized_box!([T: Deserialize<'de>] [T] => Vec<T>);
-    unsized_box!([] CStr => CString);
-    #[cfg(feature = "std")]
-    unsized_box!([] Path => PathBuf);
-    #[cfg(all(feature = "std", any(unix, windows)))]
-    unsized_box!([] OsStr => OsString);
 
     /// The strong and the weak count.
     const COUNTS: usize = 2 * size_of::<usize>();
 
-    macro_rules! counted_pointer {
-        ($pointer:ident) => {
-            smart_pointer!($pointer, COUNTS, |this| $pointer::get_mut(this));
-            counted_pointer!([] $pointer<str> => String);
-            counted_pointer!([T: Deserialize<'de>] $pointer<[T]> => Vec<T>);
-            counted_pointer!([] $pointer<CStr> => CString);
-            #[cfg(feature = "std")]
-            counted_pointer!([] $pointer<Path> => PathBuf);
-            #[cfg(all(feature = "std", any(unix, windows)))]
-            counted_pointer!([] $pointer<OsStr> => OsString);
-        };
-        ([$($generics:tt)*] $pointer:ty => $owned:ty) => {
-            unsized_pointer!([$($generics)*] $pointer => $owned, COUNTS, |_this, decoder| {
-                decoder.read_as::<Self, FIXED>()?
-            });
-        };
-    }
-
-    counted_pointer!(Rc);
-
+    smart_pointer!(Box, 0, |this| Some(&mut **this));
+    smart_pointer!(Rc, COUNTS, |this| Rc::get_mut(this));
     #[cfg(target_has_atomic = "ptr")]
     const _: () = {
         use alloc::sync::Arc;
-        counted_pointer!(Arc);
+        smart_pointer!(Arc, COUNTS, |this| Arc::get_mut(this));
     };
 
     fixed_width!([T: FixedWidth + ToOwned + ?Sized] Cow<'_, T>);
     serialize_through!(
         [T: Serialize + ToOwned + ?Sized] Cow<'_, T> => T,
-        Layout::of(Size { max: None, exact: false, ..T::WIRE_LAYOUT.size })
-            .with_fixed(Size { max: None, exact: false, ..T::WIRE_LAYOUT.at(true).size }, None)
-            .with_copies(Copies::STAGED),
+        Layout::staged(Size { max: None, exact: false, ..T::WIRE_LAYOUT.size })
+            .with_fixed(Size { max: None, exact: false, ..T::WIRE_LAYOUT.at(true).size }, None),
         |this| this
     );
     deserialize_wrapped!(

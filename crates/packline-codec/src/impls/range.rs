@@ -1,8 +1,8 @@
 //! Ranges and `Bound`.
 
 use super::prelude::*;
-use crate::decode::ReadField;
-use crate::decode::unknown_tag;
+use crate::decode::{ReadField, unknown_tag};
+use crate::encode::WriteField;
 use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull};
 use core::ops::{RangeInclusive, RangeTo, RangeToInclusive};
 
@@ -15,7 +15,7 @@ macro_rules! range {
             #[inline]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 let $this = self;
-                $(encoder.write_named::<T, false>(stringify!($end), $get)?;)*
+                $(<T as WriteField>::write_field(encoder, stringify!($end), $get)?;)*
                 Ok(())
             }
         }
@@ -28,7 +28,7 @@ macro_rules! range {
 
             #[inline]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                $(let $end = <T as ReadField>::read_field(decoder, stringify!($end))?;)*
+                $(let $end = decoder.read_as::<T, false>().map_err(|error| error.in_field(stringify!($end)))?;)*
                 Ok($new)
             }
 

@@ -4,28 +4,23 @@ use super::prelude::*;
 use crate::FixedWidth;
 use crate::decode::DeserializeBorrowed;
 use crate::encode::estimate;
+use crate::stack::Built;
 use alloc::collections::{LinkedList, VecDeque};
 use alloc::vec::Vec;
 
 fixed_width!([T: FixedWidth] Vec<T>);
-serialize_through!([T: Serialize] Vec<T> => [T], |this| this);
+serialize_through!([T: Serialize] Vec<T> => [T], Layout::in_place(Size::COUNTED), |this| this);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec<T> {
     column_reader!('de);
 
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
-    deserialize_at_both_widths!(
-        #[inline(always)]
-        |decoder| decoder.read_vec::<T, FIXED>()
-    );
-
-    in_place_at_both_widths!(
-        #[inline(always)]
-        |this, decoder| decoder.read_vec_in_place::<T, FIXED>(this)
-    );
-
-    skip_at_both_widths!(|decoder| decoder.skip_sequence::<T, FIXED>());
+    read_methods! {
+        into: |decoder, place| decoder.call_loop::<T, _, _>(place, Decoder::read_vec::<T, FIXED>),
+        over: |this, decoder| decoder.call_loop::<T, _, _>(this, Decoder::read_vec_in_place::<T, FIXED>),
+        skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
+    }
 }
 
 impl<'de, T: DeserializeBorrowed<'de>> DeserializeBorrowed<'de> for Vec<T> {
@@ -40,19 +35,21 @@ impl<'de, T: DeserializeBorrowed<'de>> DeserializeBorrowed<'de> for Vec<T> {
             }
         }
 
-        Ok(decoder.read_vec::<Borrowed<T>, false>()?.into_iter().map(|item| item.0).collect())
+        Ok(decoder.read_as::<Vec<Borrowed<T>>, false>()?.into_iter().map(|item| item.0).collect())
     }
 }
 
+/// `$moved` is the size of an element that the collection takes by value.
 macro_rules! serialize_scattered {
-    ($($list:ident: $copies:expr),*) => {$(
+    ($($list:ident: $moved:expr),*) => {$(
         fixed_width!([T: FixedWidth] $list<T>);
 
         impl<T: Serialize> Serialize for $list<T> {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+            const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
-            serialize_at_both_widths!(|this, encoder| {
-                encoder.write_sequence::<T, FIXED>(this.iter(), $copies)
+            write_methods!(|this, encoder| {
+                let moved = if this.is_empty() { 0 } else { $moved };
+                encoder.moving(moved, Built::Staged, |encoder| encoder.write_sequence::<T, FIXED>(this.iter()))
             });
 
             fn estimate_len<const FIXED: bool>(&self, samples: usize) -> usize {
@@ -62,41 +59,40 @@ macro_rules! serialize_scattered {
     )*};
 }
 
-serialize_scattered!(VecDeque: Copies::NONE, LinkedList: Copies::INSERTED);
+serialize_scattered!(VecDeque: 0, LinkedList: size_of::<T>());
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
     column_reader!('de);
 
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
-    skip_at_both_widths!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
-
-    deserialize_at_both_widths!(|decoder| decoder.read_vec::<T, FIXED>().map(Self::from));
-
-    in_place_at_both_widths!(|this, decoder| {
-        let mut items = core::mem::take(this).into();
-        decoder.read_vec_in_place::<T, FIXED>(&mut items)?;
-        *this = items.into();
-        Ok(())
-    });
+    read_methods! {
+        into: |decoder, place| decoder.read_wrapped::<Vec<T>, FIXED, _>(place, Self::from),
+        over: |this, decoder| {
+            let mut items = core::mem::take(this).into();
+            decoder.read_in_place_as::<Vec<T>, FIXED>(&mut items).map(|()| *this = items.into())
+        },
+        skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
+    }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
     column_reader!('de);
 
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
-    deserialize_by_filling!();
-    skip_at_both_widths!(|decoder| decoder.skip_as::<Vec<T>, FIXED>());
-
-    in_place_at_both_widths!(|this, decoder| {
-        let (start, count) = (decoder.position(), decoder.read_len()?);
-        decoder.charge(count, size_of::<(T, [usize; 2])>(), start)?;
-        decoder.expect_elements(count, T::WIRE_LAYOUT.size, start)?;
-        this.split_off(count.min(this.len()));
-        decoder.behind_pointer::<T, ()>(|decoder| {
-            decoder.overwrite_all::<T, FIXED>(this.iter_mut())?;
-            decoder.push_each::<T, FIXED>(this.len()..count, |item| this.push_back(item.take()))
-        })
-    });
+    read_methods! {
+        into: |decoder, place| decoder.read_over_default::<Self, FIXED>(place),
+        over: |this, decoder| decoder.call_loop::<T, _, _>(this, |decoder, this| {
+            let (start, count) = (decoder.position(), decoder.read_len()?);
+            decoder.charge(count, size_of::<(T, [usize; 2])>(), start)?;
+            decoder.expect_elements(count, T::WIRE_LAYOUT.size, start)?;
+            this.split_off(count.min(this.len()));
+            decoder.behind_pointer(|decoder| {
+                decoder.overwrite_all::<T, FIXED>(this.iter_mut())?;
+                decoder.push_each::<T, FIXED>(this.len()..count, |item| this.push_back(item.take()))
+            })
+        }),
+        skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
+    }
 }

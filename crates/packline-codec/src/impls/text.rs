@@ -5,7 +5,7 @@ use crate::encode::estimate;
 use core::ffi::CStr;
 
 impl Serialize for str {
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::TEXT);
     const NESTS_BEHIND_POINTER: bool = false;
 
     #[inline(always)]
@@ -23,7 +23,7 @@ impl Serialize for str {
 impl<'de: 'a, 'a> Deserialize<'de> for &'a str {
     column_reader!('de);
 
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::TEXT);
 
     #[inline(always)]
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
@@ -42,6 +42,7 @@ macro_rules! serialize_as_text {
         impl Serialize for $type {
             const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
             const NESTS_BEHIND_POINTER: bool = false;
+            const IS_LOSSLESS: bool = true;
 
             #[inline]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
@@ -65,27 +66,18 @@ mod owned {
     use super::*;
     use alloc::{ffi::CString, string::String, vec::Vec};
 
-    serialize_through!([] String => str, Layout::of(Size::COUNTED).injective(), |this| this);
+    serialize_through!([] String => str, Layout::in_place(Size::TEXT), |this| this);
     serialize_through!([] CString => CStr, |this| this);
 
     impl<'de> Deserialize<'de> for String {
         column_reader!('de);
 
-        const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
+        const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::TEXT);
 
-        #[inline(always)]
-        fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-            decoder.read_string()
-        }
-
-        #[inline(always)]
-        fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-            decoder.read_string_in_place(self)
-        }
-
-        #[inline(always)]
-        fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-            decoder.skip_str()
+        read_methods! {
+            into: |decoder, place| Ok(Filled::new(place, decoder.read_string()?)),
+            over: |this, decoder| decoder.read_string_in_place(this),
+            skip: |decoder| decoder.skip_str(),
         }
     }
 

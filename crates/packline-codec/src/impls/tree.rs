@@ -21,8 +21,8 @@ pub(super) fn take_entries<K, V>(map: &mut BTreeMap<K, V>) -> Vec<Old<K, V>> {
 /// Sorts `entries` where that can be done faster than by comparing their keys, as building would.
 #[inline]
 pub(super) fn presort<'de, K: Deserialize<'de>, V>(entries: &mut [(K, V)]) {
-    if const { K::WIRE_LAYOUT.ordinal.is_some() } {
-        let ordinal = |key: &K| const { K::WIRE_LAYOUT.ordinal }.map_or(0, |ordinal| ordinal(key));
+    if const { K::WIRE_LAYOUT.integer.is_some() } {
+        let ordinal = |key: &K| const { K::WIRE_LAYOUT.integer }.map_or(0, |it| (it.ordinal)(key));
         radix::presort(entries, |(key, _)| ordinal(key));
     }
 }

@@ -14,23 +14,17 @@ macro_rules! deserialize_wrapped {
 
             const WIRE_LAYOUT: Layout<Self> = Layout::around(<$inner as Deserialize>::WIRE_LAYOUT);
 
-            skip_at_both_widths!(|decoder| decoder.skip_as::<$inner, FIXED>());
-
-            deserialize_at_both_widths!(#[inline(always)] |decoder| {
-                decoder.read_as::<$inner, FIXED>().map($new)
-            });
-
-            in_place_at_both_widths!(#[inline(always)] |this, decoder| {
-                let $this = &mut *this;
-                match $reuse {
-                    Some(inner) => decoder.read_in_place_as::<$inner, FIXED>(inner),
-                    None => decoder.replace::<Self, FIXED>(this),
-                }
-            });
-
-            deserialize_into!(|decoder, place| {
-                decoder.read_staged::<$inner, FIXED, Self>(place, |inner| $new(inner.take()))
-            });
+            read_methods! {
+                into: |decoder, place| decoder.read_wrapped::<$inner, FIXED, Self>(place, $new),
+                over: |this, decoder| {
+                    let $this = &mut *this;
+                    match $reuse {
+                        Some(inner) => decoder.read_in_place_as::<$inner, FIXED>(inner),
+                        None => decoder.replace::<Self, FIXED>(this),
+                    }
+                },
+                skip: |decoder| decoder.skip_as::<$inner, FIXED>(),
+            }
         }
     };
 }
@@ -60,7 +54,7 @@ macro_rules! guarded {
         impl<T: Serialize + ?Sized> Serialize for $cell<T> {
             const WIRE_LAYOUT: Layout<Self> = Layout::around(T::WIRE_LAYOUT);
 
-            serialize_at_both_widths!(#[inline] |this, encoder| {
+            write_methods!(|this, encoder| {
                 $enter(this, || {
                     let guard = this.$guard().map_err(|_| fault!(Unsupported, $refusal))?;
                     encoder.write_as::<T, FIXED>(&guard)

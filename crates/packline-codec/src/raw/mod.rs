@@ -3,14 +3,12 @@
 mod place;
 mod spare;
 
-pub use place::{Filled, Parts};
+pub use place::{Filled, place_at};
+pub(crate) use spare::fill_array;
 #[cfg(feature = "alloc")]
 pub(crate) use spare::{Spare, unwrap_single};
-pub(crate) use spare::{fill_array, try_array};
 
-use crate::Fixed;
-#[cfg(feature = "alloc")]
-use crate::Result;
+use crate::{Fixed, Result};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -55,7 +53,7 @@ impl<T: ?Sized> Raw<T> {
     }
 
     /// The encoding of `value`.
-    #[inline(always)]
+    #[inline]
     pub fn bytes_of(self, value: &T) -> &[u8] {
         // SAFETY: by the witness all these bytes are initialised, and frozen while borrowed.
         unsafe {
@@ -108,13 +106,12 @@ impl<T> Raw<T> {
         self.readable
     }
 
-    #[cfg(feature = "alloc")]
     pub(crate) const fn accepts_any_bits(self) -> bool {
         self.readable && matches!(self.valid, Valid::AnyBits)
     }
 
     /// The encoding of `items`.
-    #[inline(always)]
+    #[inline]
     pub fn bytes(self, items: &[T]) -> &[u8] {
         // SAFETY: by the witness all these bytes are initialised, and frozen while borrowed.
         unsafe { core::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) }
@@ -122,7 +119,7 @@ impl<T> Raw<T> {
 
     /// Takes one value, if it is all there and valid.
     #[inline(always)]
-    pub(crate) fn take(self, mut window: Window<'_, '_>) -> Option<T> {
+    pub(crate) fn take_one<'a>(self, mut window: Window<'_, 'a>) -> Option<Run<'a, T>> {
         let bytes = window.rest().get(..size_of::<T>()).filter(|_| self.readable)?;
         if let Valid::Bools = self.valid {
             let word = |chunk: &[u8]| {
@@ -135,8 +132,14 @@ impl<T> Raw<T> {
             }
         }
         window.take(bytes.len());
-        // SAFETY: `bytes` is as long as a `T`, and valid for one by the witness and the check.
-        Some(unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
+        Some(Run { bytes, count: 1, of: PhantomData })
+    }
+
+    /// As `take_one`, by value.
+    #[cfg(feature = "columns")]
+    #[inline]
+    pub(crate) fn take(self, window: Window<'_, '_>) -> Option<T> {
+        Some(self.take_one(window)?.fill(&mut MaybeUninit::uninit()).take())
     }
 
     /// Takes `count` values, if they are all there and valid.
@@ -154,8 +157,20 @@ impl<T> Raw<T> {
         Some(Run { bytes, count, of: PhantomData })
     }
 
-    /// Appends `count` values whose bytes `next` gives in pieces, each of at most the length that
-    /// it is asked for. Panics unless `target` has room and the type accepts any bits.
+    /// Builds a value in `place` from bytes that `next` gives in pieces, each of at most the length that it
+    /// is asked for. Panics unless the type accepts any bits.
+    pub(crate) fn fill_in_pieces<'p, C>(
+        self,
+        place: &'p mut MaybeUninit<T>,
+        context: &mut C,
+        next: impl Fn(&mut C, usize) -> Result<&[u8]>,
+    ) -> Result<Filled<'p, T>> {
+        self.copy_pieces(core::slice::from_mut(place), context, next)?;
+        // SAFETY: `copy_pieces` initialised it.
+        Ok(unsafe { Filled::assume(place) })
+    }
+
+    /// As `fill_in_pieces`, to append `count` values. Panics unless `target` has room.
     #[cfg(feature = "alloc")]
     pub(crate) fn extend_in_pieces<C>(
         self,
@@ -164,11 +179,23 @@ impl<T> Raw<T> {
         context: &mut C,
         next: impl Fn(&mut C, usize) -> Result<&[u8]>,
     ) -> Result<()> {
+        self.copy_pieces(&mut target.spare_capacity_mut()[..count], context, next)?;
+        // SAFETY: `copy_pieces` initialised that many.
+        unsafe { target.set_len(target.len() + count) };
+        Ok(())
+    }
+
+    /// Writes every byte of `places`. Since any bits make a value, they are then initialised.
+    fn copy_pieces<C>(
+        self,
+        places: &mut [MaybeUninit<T>],
+        context: &mut C,
+        next: impl Fn(&mut C, usize) -> Result<&[u8]>,
+    ) -> Result<()> {
         assert!(self.accepts_any_bits());
-        let spare = &mut target.spare_capacity_mut()[..count];
         // SAFETY: the same memory, as bytes that may be uninitialised.
         let mut unfilled: &mut [MaybeUninit<u8>] = unsafe {
-            core::slice::from_raw_parts_mut(spare.as_mut_ptr().cast(), size_of_val(spare))
+            core::slice::from_raw_parts_mut(places.as_mut_ptr().cast(), size_of_val(places))
         };
         while !unfilled.is_empty() {
             let piece = next(context, unfilled.len())?;
@@ -176,8 +203,6 @@ impl<T> Raw<T> {
             filled.write_copy_of_slice(piece);
             unfilled = rest;
         }
-        // SAFETY: every byte of the `count` values is written, and any bits make a value.
-        unsafe { target.set_len(target.len() + count) };
         Ok(())
     }
 }
@@ -198,11 +223,15 @@ impl<T> Run<'_, T> {
     }
 
     /// Puts the only value in `place`. Panics unless there is exactly one.
+    #[inline]
     pub(crate) fn fill(self, place: &mut MaybeUninit<T>) -> Filled<'_, T> {
         assert_eq!(self.count, 1);
         // SAFETY: `place` is as long as `bytes`, which `take_run` found to be a valid value.
         unsafe {
-            packline_wire::copy::bytes(self.bytes, place.as_mut_ptr().cast());
+            place
+                .as_mut_ptr()
+                .cast::<u8>()
+                .copy_from_nonoverlapping(self.bytes.as_ptr(), size_of::<T>());
             Filled::assume(place)
         }
     }

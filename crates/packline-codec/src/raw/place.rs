@@ -1,6 +1,6 @@
 //! Values that are built where they will stay, so that they never pass through the stack.
 
-use core::marker::PhantomData;
+use crate::stack::{is_large, own_frame};
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ptr;
 
@@ -19,19 +19,34 @@ impl<'p, T> Filled<'p, T> {
         Self { place }
     }
 
-    /// Puts what `make` gives in `place`. The copies that this takes are in a frame of their own.
-    #[inline(never)]
+    /// Puts what `make` gives in `place`. The copies that a large value takes are in a frame of their own.
+    #[inline]
     pub fn build(place: &'p mut MaybeUninit<T>, make: impl FnOnce() -> T) -> Self {
-        // SAFETY: as in `new`.
-        unsafe { place.as_mut_ptr().write(make()) };
-        Self { place }
+        if const { is_large(size_of::<T>()) } {
+            own_frame(|| Self::new(place, make()))
+        } else {
+            Self::new(place, make())
+        }
     }
 
+    /// What `fill` builds in `place`, or else the place.
+    #[inline(always)]
+    pub(crate) fn attempt(
+        place: &'p mut MaybeUninit<T>,
+        fill: impl FnOnce(&mut MaybeUninit<T>) -> Option<Filled<'_, T>>,
+    ) -> Result<Self, &'p mut MaybeUninit<T>> {
+        let address = place.as_ptr();
+        let filled = fill(place).map(|value| core::mem::forget(value.expect_at(address)));
+        if filled.is_some() { Ok(Self { place }) } else { Err(place) }
+    }
+
+    /// Takes over the value in `place`.
+    ///
     /// # Safety
     ///
     /// `place` must hold a value that nothing else owns.
     #[inline]
-    pub(super) unsafe fn assume(place: &'p mut MaybeUninit<T>) -> Self {
+    pub unsafe fn assume(place: &'p mut MaybeUninit<T>) -> Self {
         Self { place }
     }
 
@@ -49,18 +64,31 @@ impl<'p, T> Filled<'p, T> {
         unsafe { ManuallyDrop::new(self).place.as_ptr().read() }
     }
 
-    /// Moves the value to `target`, and drops the one that was there.
-    pub(crate) fn assign_to(mut self, target: &mut T) {
-        // SAFETY: two unique borrows cannot overlap. `mem::swap` may go through the stack.
-        unsafe { ptr::swap_nonoverlapping(self.get_mut(), target, 1) }
+    /// Moves the value to `target`, and drops the one that was there. Neither passes through the stack.
+    #[inline]
+    pub(crate) fn assign_to(self, target: &mut T) {
+        /// Makes the move when it is dropped, and so also if dropping the old value panics.
+        struct Move<T>(*const T, *mut T);
+
+        impl<T> Drop for Move<T> {
+            #[inline]
+            fn drop(&mut self) {
+                // SAFETY: the pointers are from two unique borrows, and the first has no other owner.
+                unsafe { ptr::copy_nonoverlapping(self.0, self.1, 1) }
+            }
+        }
+
+        let pending = Move(ManuallyDrop::new(self).place.as_ptr(), target);
+        // SAFETY: `pending` fills the target again before anyone can see it.
+        unsafe { pending.1.drop_in_place() }
     }
 
-    /// Leaves the value to the owner of the memory at `expected`. Panics if it is elsewhere, since
-    /// a safe impl could fill any other place instead of the one that it was given.
+    /// Panics unless the value is at `expected`. A safe impl could fill any other place instead of the one
+    /// that it was given.
     #[inline]
-    pub(super) fn leave_at(self, expected: *const T) {
+    pub(crate) fn expect_at(self, expected: *const T) -> Self {
         assert!(ptr::eq(self.place.as_ptr(), expected), "a value was built in another place");
-        core::mem::forget(self);
+        self
     }
 }
 
@@ -72,75 +100,13 @@ impl<T> Drop for Filled<'_, T> {
     }
 }
 
-/// A struct of `N` fields that is built in place, one field after another. After an error or a panic
-/// it drops the fields so far.
-pub struct Parts<'p, T, const N: usize> {
-    whole: *mut T,
-    /// The first `len` are the fields that need dropping, each with the function for that.
-    to_drop: [MaybeUninit<(*mut (), DropField)>; N],
-    len: usize,
-    place: PhantomData<&'p mut MaybeUninit<T>>,
-}
-
-type DropField = unsafe fn(*mut ());
-
-impl<'p, T, const N: usize> Parts<'p, T, N> {
-    /// Starts to build in `place`. The pointer is for finding the fields.
-    #[inline]
-    pub fn new(place: &'p mut MaybeUninit<T>) -> (Self, *mut T) {
-        let (whole, to_drop) = (place.as_mut_ptr(), [const { MaybeUninit::uninit() }; N]);
-        (Self { whole, to_drop, len: 0, place: PhantomData }, whole)
-    }
-
-    /// The place of the next field.
-    ///
-    /// # Safety
-    ///
-    /// `field` must be an aligned field behind the pointer that `new` gave, and not given before.
-    #[inline]
-    pub unsafe fn place<F>(&self, field: *mut F) -> &'p mut MaybeUninit<F> {
-        // SAFETY: the caller's guarantee, and the whole is borrowed for `'p`.
-        unsafe { &mut *field.cast() }
-    }
-
-    /// Takes over the `value` of that field.
-    ///
-    /// # Safety
-    ///
-    /// `field` must be what `place` was given last.
-    #[inline]
-    pub unsafe fn keep<F>(&mut self, value: Filled<'p, F>, field: *mut F) {
-        value.leave_at(field);
-        if const { core::mem::needs_drop::<F>() } {
-            // SAFETY: `drop` calls this once, for the `F` that lies at `field`.
-            let drop: DropField = |field| unsafe { field.cast::<F>().drop_in_place() };
-            self.to_drop[self.len].write((field.cast(), drop));
-            self.len += 1;
-        }
-    }
-
-    /// The finished struct.
-    ///
-    /// # Safety
-    ///
-    /// `place` and then `keep` must have been called for each of its fields.
-    #[inline]
-    pub unsafe fn finish(&mut self) -> Filled<'p, T> {
-        self.len = 0;
-        // SAFETY: the caller's guarantee, and we no longer drop the fields.
-        unsafe { Filled::assume(&mut *self.whole.cast()) }
-    }
-}
-
-impl<T, const N: usize> Drop for Parts<'_, T, N> {
-    #[inline]
-    fn drop(&mut self) {
-        // SAFETY: `len` rises only past an entry that was written, for a field that we own.
-        unsafe {
-            self.to_drop[..self.len]
-                .assume_init_ref()
-                .iter()
-                .for_each(|&(field, drop)| drop(field));
-        }
-    }
+/// The place of a field, in a struct that is being built.
+///
+/// # Safety
+///
+/// `field` must be aligned and valid for writes for `'p`, and nothing else may use it meanwhile.
+#[inline]
+pub unsafe fn place_at<'p, F>(field: *mut F) -> &'p mut MaybeUninit<F> {
+    // SAFETY: the caller's guarantee.
+    unsafe { &mut *field.cast() }
 }

@@ -19,19 +19,19 @@ pub(crate) struct Spare<'a, T> {
 #[cfg(feature = "alloc")]
 impl<'a, T> Spare<'a, T> {
     /// Room for up to `count` more elements.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(owner: &'a mut Vec<T>, count: usize) -> Self {
         let capacity = owner.len() + count.min(owner.capacity() - owner.len());
         Self { start: owner.as_mut_ptr(), len: owner.len(), capacity, owner }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn room(&self) -> usize {
         self.capacity - self.len
     }
 
     /// Panics unless there is room.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, value: T) {
         assert!(self.len < self.capacity);
         // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
@@ -39,18 +39,9 @@ impl<'a, T> Spare<'a, T> {
         self.len += 1;
     }
 
-    /// Fills all the room, each element made from its index in the vector.
+    /// Fills all the room. `next` builds each element, given its index in the vector and its place.
     #[inline(always)]
-    pub(crate) fn fill(mut self, mut next: impl FnMut(usize) -> Result<T>) -> Result<()> {
-        while self.len < self.capacity {
-            self.push(next(self.len)?);
-        }
-        Ok(())
-    }
-
-    /// As `fill`, for elements that are built in their place.
-    #[inline(always)]
-    pub(crate) fn fill_places(
+    pub(crate) fn fill(
         mut self,
         mut next: impl FnMut(usize, &mut MaybeUninit<T>) -> Result<Filled<'_, T>>,
     ) -> Result<()> {
@@ -58,7 +49,7 @@ impl<'a, T> Spare<'a, T> {
             // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
             let slot = unsafe { &mut *self.start.add(self.len).cast::<MaybeUninit<T>>() };
             let address = slot.as_ptr();
-            next(self.len, slot)?.leave_at(address);
+            core::mem::forget(next(self.len, slot)?.expect_at(address));
             self.len += 1;
         }
         Ok(())
@@ -67,7 +58,7 @@ impl<'a, T> Spare<'a, T> {
 
 #[cfg(feature = "alloc")]
 impl<T> Drop for Spare<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         // SAFETY: `len` rises only past a slot that was written.
         unsafe { self.owner.set_len(self.len) }
@@ -81,7 +72,7 @@ struct Progress<'a, T, const N: usize> {
 }
 
 impl<T, const N: usize> Drop for Progress<'_, T, N> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         // SAFETY: `len` rises only past a slot that was written.
         unsafe { self.slots[..self.len].assume_init_drop() }
@@ -89,6 +80,7 @@ impl<T, const N: usize> Drop for Progress<'_, T, N> {
 }
 
 /// Builds an array in `place`. `next` builds each element, given its index and its place.
+#[inline(always)]
 pub(crate) fn fill_array<T, const N: usize>(
     place: &mut MaybeUninit<[T; N]>,
     mut next: impl FnMut(usize, &mut MaybeUninit<T>) -> Result<Filled<'_, T>>,
@@ -99,7 +91,7 @@ pub(crate) fn fill_array<T, const N: usize>(
     while progress.len < N {
         let slot = &mut progress.slots[progress.len];
         let address = slot.as_ptr();
-        next(progress.len, slot)?.leave_at(address);
+        core::mem::forget(next(progress.len, slot)?.expect_at(address));
         progress.len += 1;
     }
     core::mem::forget(progress);
@@ -107,25 +99,9 @@ pub(crate) fn fill_array<T, const N: usize>(
     Ok(unsafe { Filled::assume(place) })
 }
 
-/// An array whose elements are each made from their index.
-#[inline(always)]
-pub(crate) fn try_array<T, const N: usize>(
-    mut next: impl FnMut(usize) -> Result<T>,
-) -> Result<[T; N]> {
-    let mut slots = [const { MaybeUninit::uninit() }; N];
-    let mut progress = Progress { slots: &mut slots, len: 0 };
-    while progress.len < N {
-        progress.slots[progress.len].write(next(progress.len)?);
-        progress.len += 1;
-    }
-    core::mem::forget(progress);
-    // SAFETY: all `N` are initialised, and `MaybeUninit` will not drop them again.
-    Ok(unsafe { slots.as_ptr().cast::<[T; N]>().read() })
-}
-
 /// The only element of `slot`, in the same allocation.
 #[cfg(feature = "alloc")]
-#[inline(always)]
+#[inline]
 pub(crate) fn unwrap_single<T>(slot: Vec<T>) -> Option<alloc::boxed::Box<T>> {
     use alloc::boxed::Box;
     let array: Box<[T; 1]> = slot.try_into().ok()?;

@@ -35,7 +35,7 @@ pub fn serialize(model: &Type<'_>) -> TokenStream {
     let conversion = parse_quote!(where Self: ::core::clone::Clone + ::core::convert::Into<#wire>);
     let items = quote! {
         const WIRE_LAYOUT: __packline::__derive::Layout<Self> =
-            __packline::__derive::Layout::of(<#wire as __packline::Serialize>::WIRE_LAYOUT.size);
+            __packline::__derive::Layout::of(<#wire as __packline::Serialize>::WIRE_LAYOUT.size.converted());
 
         #[inline]
         fn serialize<__S: __packline::Sink>(
@@ -78,7 +78,7 @@ pub fn deserialize(model: &Type<'_>, generics: Generics, reading: Reading) -> To
     };
     let items = quote! {
         const WIRE_LAYOUT: __packline::__derive::Layout<Self> = __packline::__derive::Layout::of(
-            <#wire as __packline::Deserialize<#de>>::WIRE_LAYOUT.size,
+            <#wire as __packline::Deserialize<#de>>::WIRE_LAYOUT.size.converted(),
         );
         __derive::column_reader!(#de);
 

@@ -14,15 +14,12 @@ use quote::quote;
 use syn::ext::IdentExt;
 
 /// The bodies of the methods. Those that are `None` are left as the trait provides them.
-#[derive(Default)]
 struct Methods {
-    read: TokenStream,
-    fill: Option<TokenStream>,
+    fill: TokenStream,
     overwrite: Option<TokenStream>,
     skip: TokenStream,
-    skip_marking: Option<TokenStream>,
     /// Of `ReadVariant`.
-    variant: Option<[TokenStream; 2]>,
+    fill_variant: Option<TokenStream>,
 }
 
 pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
@@ -34,7 +31,7 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
     let layout = layout::constant(model, layout::Side::Reader);
     let (checks, inlining) = (fixed_checks(model), inlining(model));
-    let Methods { read, fill, overwrite, skip, skip_marking, variant } = match &model.body {
+    let Methods { fill, overwrite, skip, fill_variant } = match &model.body {
         Body::Struct(fields) => struct_methods(model, fields),
         Body::Enum(variants) => enum_methods(model, variants),
     };
@@ -42,60 +39,48 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let decoder = quote!(__decoder: &mut __packline::Decoder<__S>);
     let place = quote!(__place: &'__p mut ::core::mem::MaybeUninit<Self>);
     let filled = quote!(__packline::Result<__derive::Filled<'__p, Self>>);
-    let variant = variant.map(|[read, fill]| {
-        let tag = quote!(__tag: ::core::primitive::u32, __start: ::core::primitive::usize);
-        quote! {
-            #[automatically_derived]
-            impl #impl_generics __derive::ReadVariant<#de> for #name #type_generics #where_clause {
-                #inlining
-                fn read_variant<#source>(#decoder, #tag) -> __packline::Result<Self> {
-                    #read
-                }
-
-                fn read_variant_into<'__p, #source>(#decoder, #tag, #place) -> #filled {
-                    #fill
-                }
-            }
-        }
-    });
-    let (fill, overwrite, skip_marking) = (fill.iter(), overwrite.iter(), skip_marking.iter());
+    let fixed = quote!(const __FIXED: ::core::primitive::bool);
+    let (overwrite, fill_variant) = (overwrite.iter(), fill_variant.iter());
     Ok(quote! {
         #[automatically_derived]
         impl #impl_generics __packline::Deserialize<#de> for #name #type_generics #where_clause {
             #layout
             __derive::column_reader!(#de);
 
-            #inlining
+            #[inline]
             fn deserialize<#source>(#decoder) -> __packline::Result<Self> {
+                __decoder.read_as::<Self, false>()
+            }
+
+            #inlining
+            fn deserialize_into<'__p, #fixed, #source>(#decoder, #place) -> #filled {
                 #checks
-                #read
+                #fill
             }
 
             #(#inlining
-            fn deserialize_into<'__p, const __FIXED: ::core::primitive::bool, #source>(
-                #decoder,
-                #place,
-            ) -> #filled {
-                #fill
-            })*
-
-            #(#inlining
-            fn deserialize_in_place<#source>(&mut self, #decoder) -> __packline::Result<()> {
+            fn deserialize_over<#fixed, #source>(&mut self, #decoder) -> __packline::Result<()> {
                 #overwrite
             })*
 
             #inlining
-            fn skip<#source>(#decoder) -> __packline::Result<()> {
+            fn skip_marking<#fixed, #source>(#decoder, __marks: &mut impl __derive::Mark) -> __packline::Result<()> {
                 #skip
             }
-
-            #(#inlining
-            fn skip_marking<#source>(#decoder, __marks: &mut impl __derive::Mark) -> __packline::Result<()> {
-                #skip_marking
-            })*
         }
 
-        #variant
+        #(#[automatically_derived]
+        impl #impl_generics __derive::ReadVariant<#de> for #name #type_generics #where_clause {
+            #inlining
+            fn fill_variant<'__p, #source>(
+                #decoder,
+                __tag: ::core::primitive::u32,
+                __start: ::core::primitive::usize,
+                #place,
+            ) -> #filled {
+                #fill_variant
+            }
+        })*
     })
 }
 
@@ -165,92 +150,66 @@ fn upgrade(model: &Type<'_>, value: TokenStream) -> Option<TokenStream> {
 
 fn struct_methods(model: &Type<'_>, fields: &[Field<'_>]) -> Methods {
     let (ok, in_body) = (quote!(::core::result::Result::Ok), model.versioning.is_some());
-    let if_raw = |shortcut: TokenStream| layout::may_be_raw(model).then_some(shortcut);
-    let finish = |value: TokenStream, borrow: TokenStream| match upgrade(model, borrow) {
-        Some(upgrade) => quote!(let mut __value = #value; #upgrade #ok(__value)),
-        None => quote!(#ok(#value)),
-    };
-
-    let read_whole = if_raw(quote! {
-        if let ::core::option::Option::Some(__value) = __decoder.read_raw::<Self, false>() {
-            return #ok(__value);
-        }
-        __decoder.fail_if_raw::<Self, false>()?;
-    });
-    let read = if model.is_wide() && layout::builds_in_place(model) {
-        quote!(#read_whole __decoder.read_wide_struct())
+    let (each, value) = if layout::builds_in_place(model) {
+        fill_fields(fields, in_body)
     } else {
-        let each = in_struct(model, declare(fields, Way::Build, in_body));
-        let finish = finish(pattern(&quote!(Self), fields), quote!(&mut __value));
-        quote!(#read_whole #each #finish)
+        stage_fields(&quote!(Self), fields, in_body)
     };
-
-    // Sound because the struct is not packed, and each field gets its place once and is then kept.
-    // The call-site span keeps it legal under `forbid(unsafe_code)`.
-    let fill = layout::builds_in_place(model).then(|| {
-        let each = in_groups(&mut fields.iter().map(|field @ Field { member, binding, .. }| {
-            let read = read::expression(field, Way::Fill, &quote!(#binding), in_body);
-            quote! {
-                let #binding = unsafe { __parts.place(&raw mut (*__this).#member) };
-                let #binding = #read;
-                unsafe { __parts.keep(#binding, &raw mut (*__this).#member) };
-            }
-        }));
-        let (count, each) = (fields.len(), in_struct(model, each));
-        let finish = finish(quote!(unsafe { __parts.finish() }), quote!(__value.get_mut()));
-        quote! {
-            let (mut __parts, __this) = __derive::Parts::<Self, #count>::new(__place);
-            #each
-            #finish
-        }
-    });
+    let each = in_struct(model, each);
+    let fill = match upgrade(model, quote!(__value.get_mut())) {
+        Some(upgrade) => quote!(#each let mut __value = #value; #upgrade #ok(__value)),
+        None => quote!(#each #ok(#value)),
+    };
 
     let overwrite = layout::builds_in_place(model).then(|| {
-        let whole = if_raw(quote!(if __decoder.read_raw_in_place(self) { return #ok(()); }));
         let each = in_groups(&mut fields.iter().map(|field @ Field { member, .. }| {
-            read::statement(read::expression(
-                field,
-                Way::Overwrite,
-                &quote!(&mut self.#member),
-                in_body,
-            ))
+            (read::statement(field, Way::Overwrite, &quote!(&mut self.#member), in_body), None)
         }));
         let (each, upgrade) = (in_struct(model, each), upgrade(model, quote!(self)));
-        quote!(#whole #each #upgrade #ok(()))
+        quote!(#each #upgrade #ok(()))
     });
 
-    let marks = !fields.is_empty() && !model.is_wide();
-    let whole = if_raw(quote!(if __decoder.skip_raw::<Self, false>(1) { return #ok(()); }));
     let each = in_groups(&mut fields.iter().enumerate().map(|(index, field)| {
-        let mark = marks.then(|| mark(model, index, field));
+        let mark = (!model.is_wide()).then(|| mark(model, index, field));
         let skip = read::skip(field, in_body);
-        quote!(#mark #skip)
+        (quote!(#mark #skip), None)
     }));
     let each = in_struct(model, each);
-    let skip = quote!(#whole #each #ok(()));
-    // `()` ignores marks, so one body serves both methods.
-    let (skip, skip_marking) = match marks {
-        true => {
-            let de = bounds::input_lifetime(model);
-            (
-                quote!(<Self as __packline::Deserialize<#de>>::skip_marking(__decoder, &mut ())),
-                Some(skip),
-            )
-        }
-        false => (skip, None),
-    };
-    Methods { read, fill, overwrite, skip, skip_marking, variant: None }
+    Methods { fill, overwrite, skip: quote!(#each #ok(())), fill_variant: None }
 }
 
-/// Declares the binding of each field: as its value, or as a `Filled` on the stack.
-fn declare(fields: &[Field<'_>], way: Way, in_body: bool) -> TokenStream {
-    let each = |field @ Field { binding, .. }: &Field<'_>| {
-        let stage = (way == Way::Fill)
-            .then(|| quote!(let #binding = &mut ::core::mem::MaybeUninit::uninit();));
-        let read = read::expression(field, way, &quote!(#binding), in_body);
-        quote!(#stage let #binding = #read;)
-    };
-    joined(fields.iter().map(each))
+/// Statements that build each field of a struct in its part of `__place`, and the expression that then
+/// gives the whole. Until then each field's `Filled` owns it, and drops it after an error.
+fn fill_fields(fields: &[Field<'_>], in_body: bool) -> (TokenStream, TokenStream) {
+    // Sound because each field gets its own place once. The closure that is never called compiles only if
+    // these are all the fields and are aligned, whatever another macro has done to the struct. The
+    // call-site span keeps it legal under `forbid(unsafe_code)`.
+    let each = in_groups(&mut fields.iter().map(|field @ Field { member, binding, .. }| {
+        let read = read::expression(field, Way::Fill, &quote!(#binding), in_body);
+        let place = quote!(unsafe { __derive::place_at(&raw mut (*__this).#member) });
+        (quote!(let #binding = #place; let #binding = #read;), Some(binding))
+    }));
+    let (all, bindings) = (pattern(&quote!(Self), fields), fields.iter().map(|it| &it.binding));
+    let statements = quote!(let _ = |#all: &Self| (); let __this = __place.as_mut_ptr(); #each);
+    let value = quote!({
+        ::core::mem::forget((#(#bindings,)*));
+        unsafe { __derive::Filled::assume(__place) }
+    });
+    (statements, value)
+}
+
+/// As `fill_fields`, for the variant or the packed struct at `path`, whose fields are read to the stack.
+fn stage_fields(
+    path: &TokenStream,
+    fields: &[Field<'_>],
+    in_body: bool,
+) -> (TokenStream, TokenStream) {
+    let each = fields.iter().map(|field @ Field { binding, .. }| {
+        let read = read::expression(field, Way::Fill, &quote!(#binding), in_body);
+        quote!(let #binding = &mut ::core::mem::MaybeUninit::uninit(); let #binding = #read;)
+    });
+    let taken = fields.iter().map(|Field { member, binding, .. }| quote!(#member: #binding.take()));
+    (joined(each), quote!(__derive::Filled::build(__place, || #path { #(#taken),* })))
 }
 
 fn enum_methods(model: &Type<'_>, variants: &[Variant<'_>]) -> Methods {
@@ -264,11 +223,12 @@ fn enum_methods(model: &Type<'_>, variants: &[Variant<'_>]) -> Methods {
         );
         quote!(match __tag { #(#tags => #arms,)* _ => #unknown })
     };
-    let (read, skip) = (by_tag(Way::Build), by_tag(Way::Skip));
+    let (fill, skip) = (by_tag(Way::Fill), by_tag(Way::Skip));
     let skip = quote!(#read_tag #skip);
     if model.fields().is_empty() && model.other.is_none() {
         let by_index = by_index(model, variants);
-        return Methods { read: quote!(#read_tag #by_index #read), skip, ..Methods::default() };
+        let fill = quote!(#read_tag #by_index #fill);
+        return Methods { fill, overwrite: None, skip, fill_variant: None };
     }
     let same_variant =
         variants.iter().filter(|variant| !variant.fields.is_empty()).map(|variant| {
@@ -277,10 +237,11 @@ fn enum_methods(model: &Type<'_>, variants: &[Variant<'_>]) -> Methods {
             quote!((#tag, Self::#ident { .. }) => #read,)
         });
     let other = other_variant(model, Way::Overwrite);
-    let this = quote!(<Self as __derive::ReadVariant<'_>>);
     Methods {
-        read: quote!(#read_tag #this::read_variant(__decoder, __tag, __start)),
-        fill: Some(quote!(#read_tag #this::read_variant_into(__decoder, __tag, __start, __place))),
+        fill: quote! {
+            #read_tag
+            <Self as __derive::ReadVariant<'_>>::fill_variant(__decoder, __tag, __start, __place)
+        },
         overwrite: Some(quote! {
             #read_tag
             match (__tag, &mut *self) {
@@ -290,8 +251,7 @@ fn enum_methods(model: &Type<'_>, variants: &[Variant<'_>]) -> Methods {
             }
         }),
         skip,
-        skip_marking: None,
-        variant: Some([read, by_tag(Way::Fill)]),
+        fill_variant: Some(fill),
     }
 }
 
@@ -304,7 +264,8 @@ fn by_index(model: &Type<'_>, variants: &[Variant<'_>]) -> Option<TokenStream> {
     (is_list && !model.open && !variants.is_empty()).then(|| {
         quote! {
             if const { !::core::mem::needs_drop::<Self>() } {
-                return __derive::variant_at(const { [#(Self::#idents {}),*] }, __tag, #name, __start);
+                let __value = __derive::variant_at(const { [#(Self::#idents {}),*] }, __tag, #name, __start)?;
+                return ::core::result::Result::Ok(__derive::Filled::new(__place, __value));
             }
         }
     })
@@ -317,11 +278,11 @@ fn known_variant(
     way: Way,
 ) -> TokenStream {
     let each = |field @ Field { binding, .. }: &Field<'_>| {
-        read::statement(read::expression(field, way, &quote!(#binding), model.open))
+        (read::statement(field, way, &quote!(#binding), model.open), None)
     };
-    let mut read = match way {
-        Way::Build | Way::Fill => declare(fields, way, model.open),
-        Way::Overwrite | Way::Skip => in_groups(&mut fields.iter().map(each)),
+    let (mut read, value) = match way {
+        Way::Fill => stage_fields(&quote!(Self::#ident), fields, model.open),
+        Way::Overwrite | Way::Skip => (in_groups(&mut fields.iter().map(each)), quote!(())),
     };
     if model.open {
         let (name, label) = (model.name(), ident.unraw().to_string());
@@ -331,29 +292,14 @@ fn known_variant(
             __derive::close_variant(__decoder, __body, #label)?;
         };
     }
-    let (ok, nothing) = (quote!(::core::result::Result::Ok), (quote!(()), quote!(())));
-    let (argument, body) = match way {
-        Way::Skip if read.is_empty() => return quote!(#ok(())),
-        Way::Skip => (nothing, quote!(#read #ok(()))),
-        Way::Build if !model.open && model.fields().is_empty() => {
-            return quote!(#ok(Self::#ident {}));
-        }
-        Way::Build => {
-            let value = pattern(&quote!(Self::#ident), fields);
-            (nothing, quote!(#read #ok(#value)))
-        }
-        Way::Fill => {
-            let taken =
-                fields.iter().map(|Field { member, binding, .. }| quote!(#member: #binding.take()));
-            let filled = quote!(__derive::Filled::build(__place, || Self::#ident { #(#taken),* }));
-            ((quote!(__place), quote!(__place)), quote!(#read #ok(#filled)))
-        }
-        Way::Overwrite => {
-            let bind = bind_variant(model, variant);
-            ((quote!(self), quote!(__this)), quote!(#bind #read #ok(())))
-        }
+    let body = quote!(#read ::core::result::Result::Ok(#value));
+    let (argument, parameter, bind) = match way {
+        _ if read.is_empty() => return body,
+        Way::Skip => (quote!(()), quote!(()), None),
+        Way::Fill => (quote!(__place), quote!(__place), None),
+        Way::Overwrite => (quote!(self), quote!(__this), Some(bind_variant(model, variant))),
     };
-    variant_frame(quote!(__decoder), argument, body)
+    variant_frame(quote!(__decoder), (argument, parameter), quote!(#bind #body))
 }
 
 /// Reads a variant that the enum does not know. For `Overwrite` it is a whole arm.
@@ -372,7 +318,6 @@ fn other_variant(model: &Type<'_>, way: Way) -> Option<TokenStream> {
     };
     let tags = model.variants().iter().map(|variant| &variant.tag);
     Some(match way {
-        Way::Build => quote!(#read.map(|#binding| #value)),
         Way::Fill => quote!(#read.map(|#binding| __derive::Filled::build(__place, || #value))),
         Way::Overwrite if field.is_none() => return None,
         Way::Overwrite => quote! {

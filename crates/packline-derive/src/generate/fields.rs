@@ -54,8 +54,6 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
         #[automatically_derived]
         impl #impl_generics __packline::field::Container for #owner #where_clause {
             type Inner = Self;
-            const SIZE: ::core::option::Option<::core::primitive::usize> =
-                ::core::option::Option::Some(::core::mem::size_of::<Self>());
             const IS_STRUCT: ::core::primitive::bool = true;
             const SEALED: __packline::__derive::Sealed = __packline::__derive::Sealed;
         }

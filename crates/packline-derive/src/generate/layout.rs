@@ -50,23 +50,26 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
     // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
     // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
     let raw = packing.as_ref().map(|_| quote!(.with_raw(unsafe { __raw.witness::<Self>() })));
-    let copies = builds_in_place(model).then(|| match model.body {
-        Body::Struct(_) => quote!(.built_in_place()),
-        Body::Enum(_) => quote!(.with_copies(__derive::Copies::STAGED)),
-    });
+    let built = if builds_in_place(model) { quote!(in_place) } else { quote!(staged) };
+    let is_lossy = model.other.is_some()
+        || model.fields().iter().any(|field| {
+            !field.has_bytes()
+                || field.history.retired.is_some()
+                || field.history.slot_versions().end() < &u32::MAX
+        });
+    let lossy = is_lossy.then(|| quote!(.lossy()));
     quote! {
         const WIRE_LAYOUT: __derive::Layout<Self> = {
-            let __size = #size;
+            let __size = #size #lossy;
             #packing
-            __derive::Layout::of(__size) #raw #copies
+            __derive::Layout::#built(__size) #raw
         };
     }
 }
 
-/// Whether the type gets a `deserialize_into` of its own. The fields of a packed struct are not
-/// aligned, and a type without fields is never large.
+/// Whether each field is read straight to its place. Those of a packed struct are not aligned.
 pub fn builds_in_place(model: &Type<'_>) -> bool {
-    !model.packed && !model.fields().is_empty()
+    matches!(model.body, Body::Struct(_)) && !model.packed
 }
 
 fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStream {
@@ -82,7 +85,7 @@ fn size<'a>(fields: impl Iterator<Item = &'a Field<'a>>, side: Side) -> TokenStr
 }
 
 /// Whether the type could be copied whole, as far as its tokens tell.
-pub fn may_be_raw(model: &Type<'_>) -> bool {
+fn may_be_raw(model: &Type<'_>) -> bool {
     let Body::Struct(fields) = &model.body else { return false };
     model.versioning.is_none()
         && fields.last().is_some_and(|last| !may_be_unsized(model, last.ty))

@@ -94,16 +94,19 @@ fn joined(parts: impl Iterator<Item = TokenStream>) -> TokenStream {
     quote!(#(#parts)*)
 }
 
-/// Joins `statements`, which declare nothing for later ones. Many are split into functions, so that
-/// neither the stack nor the optimiser's time per field grows with their number.
-fn in_groups(statements: &mut dyn Iterator<Item = TokenStream>) -> TokenStream {
+/// Joins `steps`, each a statement and the variable that it declares, if any. Many are split into functions,
+/// so that neither the stack nor the optimiser's time per field grows with their number.
+fn in_groups(steps: &mut dyn Iterator<Item = (TokenStream, Option<&syn::Ident>)>) -> TokenStream {
     const GROUP: usize = 32;
-    let statements: Vec<_> = statements.collect();
-    if statements.len() <= GROUP {
-        return quote!(#(#statements)*);
+    let steps: Vec<_> = steps.collect();
+    if steps.len() <= GROUP {
+        return joined(steps.into_iter().map(|(statement, _)| statement));
     }
-    let group = |group: &[TokenStream]| quote!(__derive::own_frame(|| { #(#group)* __packline::Result::<()>::Ok(()) })?;);
-    joined(statements.chunks(GROUP / 2).map(group))
+    joined(steps.chunks(GROUP / 2).map(|group| {
+        let (statements, names) = (group.iter().map(|it| &it.0), group.iter().filter_map(|it| it.1));
+        let names = quote!((#(#names,)*));
+        quote!(let #names = __derive::own_frame(|| { #(#statements)* __packline::Result::<_>::Ok(#names) })?;)
+    }))
 }
 
 /// Runs `body`, the code of one variant, with the `coder` and a further `argument` as `parameter`.

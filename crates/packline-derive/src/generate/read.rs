@@ -1,4 +1,4 @@
-//! The code that reads one field, in each of the four ways.
+//! The code that reads one field, in each of the three ways.
 
 use super::serialize::write_default;
 use super::{as_read, default, has_slot};
@@ -8,8 +8,6 @@ use quote::quote;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
-    /// Gives the field's value.
-    Build,
     /// Builds it in the uninitialised place that the target names, and gives the `Filled`.
     Fill,
     /// Reads it over the value that the target refers to.
@@ -19,11 +17,12 @@ pub enum Way {
 
 /// The statement that skips the field. For `in_body`, see [`expression`].
 pub fn skip(field: &Field<'_>, in_body: bool) -> TokenStream {
-    statement(expression(field, Way::Skip, &quote!(), in_body))
+    statement(field, Way::Skip, &quote!(), in_body)
 }
 
-/// An `expression`, which may be empty, as a statement.
-pub fn statement(expression: TokenStream) -> TokenStream {
+/// An [`expression`], which may be empty, as a statement.
+pub fn statement(field: &Field<'_>, way: Way, target: &TokenStream, in_body: bool) -> TokenStream {
+    let expression = expression(field, way, target, in_body);
     if expression.is_empty() { expression } else { quote!(#expression;) }
 }
 
@@ -38,18 +37,15 @@ pub fn expression(
         true => quote!(__body.field(__decoder, #label, #[inline(always)] |__decoder| #call)?),
         false => quote!(#call?),
     };
-    let default = default(field);
+    let (default, ty, store) = (default(field), field.ty, store(way, target));
     let absent = match way {
-        Way::Build => default,
         Way::Skip => quote!(),
         _ => {
-            let call = by_value(field, way, target, quote!(__packline::Result::<_>::Ok(#default)));
-            quote!(#call?)
+            quote!(__decoder.moving::<#ty, _>(|_| ::core::result::Result::Ok(#default).map(#store))?)
         }
     };
     let unknown = quote!(__packline::schema::Unknown);
     let mut value = match (&field.codec, way) {
-        (Codec::Unknown(_), Way::Build) => quote!(#unknown::read(__decoder, __header)?),
         (Codec::Unknown(_), Way::Fill) => {
             quote!(__derive::Filled::new(#target, #unknown::read(__decoder, __header)?))
         }
@@ -83,27 +79,18 @@ fn call(
         (Codec::With(module), _) => quote!(|__decoder| #module::deserialize(__decoder)),
         (_, Way::Skip) => return quote!(#own::skip_field(__decoder, #label)),
         (Codec::Borrowed, _) => quote!(__derive::read_borrowed::<#ty, _>),
-        (_, Way::Build) => return quote!(#own::read_field(__decoder, #label)),
         (_, Way::Fill) => return quote!(#own::fill_field(__decoder, #label, #target)),
         (_, Way::Overwrite) => return quote!(#own::overwrite_field(__decoder, #label, #target)),
     };
-    by_value(field, way, target, quote!(__decoder.read_field_with::<#ty>(#label, #function)))
+    let store = store(way, target);
+    quote!(__decoder.read_field_with::<#ty, _>(#label, #function, #store))
 }
 
-/// The call that uses `result`, which gives the field by value, in that `way`.
-fn by_value(
-    Field { ty, .. }: &Field<'_>,
-    way: Way,
-    target: &TokenStream,
-    result: TokenStream,
-) -> TokenStream {
-    let finish = match way {
-        Way::Build => return result,
-        Way::Fill => quote!(__derive::Filled::new(#target, __value)),
-        Way::Overwrite => quote!(*#target = __value),
-        Way::Skip => quote!(()),
-    };
-    quote! {
-        __decoder.copying::<#ty, _>(__derive::Copies::RETURNED, |__decoder| #result.map(|__value| #finish))
+/// The closure that takes the field by value, and uses it in that `way`.
+fn store(way: Way, target: &TokenStream) -> TokenStream {
+    match way {
+        Way::Fill => quote!(|__value| __derive::Filled::new(#target, __value)),
+        Way::Overwrite => quote!(|__value| *#target = __value),
+        Way::Skip => quote!(|_| ()),
     }
 }

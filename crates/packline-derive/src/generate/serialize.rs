@@ -69,14 +69,9 @@ fn reference(model: &Type<'_>, Field { member, binding, .. }: &Field<'_>) -> Tok
 }
 
 fn write_struct(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
-    let whole = layout::may_be_raw(model).then(|| {
-        quote!(if __encoder.write_raw::<Self, false>(self) {
-            return ::core::result::Result::Ok(());
-        })
-    });
     let version = model.versioning.as_ref().map(|it| write_version(it.version, fields));
     let fields = write_fields(model, fields);
-    quote!(#whole #version #fields)
+    quote!(#version #fields)
 }
 
 fn write_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
@@ -119,7 +114,7 @@ fn write_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> TokenStream {
 
 /// Writes `fields`, in a body if the type has those.
 fn write_fields(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
-    let slots = in_groups(&mut fields.iter().map(|field| write_slot(model, field)));
+    let slots = in_groups(&mut fields.iter().map(|field| (write_slot(model, field), None)));
     let slots = quote!(#slots ::core::result::Result::Ok(()));
     if model.open || model.versioning.is_some() {
         quote!(__encoder.write_body(#[inline(always)] |__encoder| { #slots }))

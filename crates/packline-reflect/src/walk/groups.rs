@@ -91,7 +91,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
     ) -> Result<()> {
         let count = check_len(input.read_len()?, max, start)?;
         self.group(input, start, Group::List { count: Some(count) }, |walker, input| {
-            input.nested(0, start, |input| walker.elements(input, count, element))
+            input.nested(start, |input| walker.elements(input, count, element))
         })
     }
 
@@ -99,7 +99,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         let start = input.position();
         let count = check_len(input.read_len()?, max, start)?;
         self.group(input, start, Group::Bytes { count: Some(count) }, |walker, input| {
-            input.nested(0, start, |input| walker.bytes(input, count, start))
+            input.nested(start, |input| walker.bytes(input, count, start))
         })
     }
 
@@ -132,7 +132,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         };
         let count = input.read_len()? as u64;
         self.group(input, start, Group::Map { count, is_object }, |walker, input| {
-            input.nested(0, start, |input| walker.elements(input, count, entry))
+            input.nested(start, |input| walker.elements(input, count, entry))
         })
     }
 

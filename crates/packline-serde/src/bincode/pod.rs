@@ -107,7 +107,7 @@ pub fn deserialize_pod<T: Pod>(input: &[u8]) -> Result<Vec<T>> {
 pub fn deserialize_pod_with<T: Pod>(input: &[u8], config: &Config) -> Result<Vec<T>> {
     let decoder = &mut Decoder::from_slice(input, config);
     let len = Bincode1::read_len(decoder)?;
-    decoder.read_elements::<T, true>(len, 0, size_of::<T>())
+    decoder.read_elements::<T, true>(len, 0)
 }
 
 /// As [`deserialize_pod`], in constant time: the numbers stay in `input`, at any alignment.

@@ -36,7 +36,6 @@ impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
         let is_trusted = (!S::HOLDS_ALL_INPUT || len <= self.decoder.source.window().rest().len())
             && self.decoder.batch_len(len, GUESSED_ELEMENT_SIZE, 0) == len;
         let outcome = self.decoder.nested(
-            0,
             start,
             #[inline(always)]
             |decoder| {

@@ -123,7 +123,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         let (len, start) = self.read_len()?;
         if len == 0 {
             // The visitor's loop folds away here, with all the accounts that elements need.
-            self.decoder.nested(0, start, |_| Ok(()))?;
+            self.decoder.nested(start, |_| Ok(()))?;
             return visitor.visit_seq(NoElements);
         }
         self.collection(

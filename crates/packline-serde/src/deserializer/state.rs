@@ -49,8 +49,7 @@ impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
     /// struct that holds itself in a box.
     #[inline(always)]
     pub(super) fn check_stack<T>(&self) -> Result<()> {
-        // The callers' copies are on the stack by now, which leaves about half of the usual room to
-        // come. For the first 32 KiB, the stack beyond the decoder's budget is enough.
-        self.decoder.check_stack(size_of::<T>().saturating_sub(32 << 10) / 16 * 9)
+        // For the first 32 KiB, the stack beyond the decoder's budget is enough.
+        self.decoder.check_stack(size_of::<T>().saturating_sub(32 << 10))
     }
 }

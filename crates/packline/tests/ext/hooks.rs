@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::ops::{Deref, DerefMut};
 
-use packline::ErrorKind::{Custom, Invalid, Truncated, Unsupported};
+use packline::ErrorKind::{Custom, Invalid, Unsupported};
 use packline::ext::{Vector, impl_vector};
 use packline::field::whole;
 use packline::schema::Schema;
@@ -203,7 +203,8 @@ fn elements_that_are_not_asked_for_are_skipped() {
 
     let bytes = encode(&(vec!["a", "b"], vec![300u16; 3000], 7u8)).unwrap();
     assert_eq!(decode(&bytes).ok(), Some((First(Some("a")), First(Some(300u16)), 7u8)));
-    assert_fails(decode::<(First<bool>, u8)>(&[2, 1, 9, 7]), Truncated, "truncated");
+    assert_fails(decode::<(First<bool>, u8)>(&[2, 1, 9, 7]), Invalid, "after the elements");
+    assert_fails(decode::<First<bool>>(&[2, 1, 9]), Invalid, "after the elements");
 }
 
 /// A container that keeps its elements in a `Vec`. Each `KIND` has impls of its own.

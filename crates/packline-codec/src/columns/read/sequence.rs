@@ -82,12 +82,12 @@ impl<'a, R: Load<'a>> Load<'a> for SequenceReader<R> {
 /// Runs `load` one level deeper, for items of `size` bytes.
 #[inline]
 fn nested<'a>(
-    size: usize,
+    _size: usize,
     context: &mut Context<'a>,
     load: impl FnOnce(&mut Context<'a>) -> Option<()>,
 ) -> Option<()> {
-    context.limits.enter(size).ok()?;
-    load(context).map(|()| context.limits.leave(size))
+    context.limits.enter().ok()?;
+    load(context).map(|()| context.limits.leave())
 }
 
 /// The reader of a `Vec`.

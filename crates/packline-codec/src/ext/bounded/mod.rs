@@ -69,7 +69,7 @@ macro_rules! bounded {
                     None => vector_layout($key::WIRE_LAYOUT, Some($max)),
                 };
 
-                serialize_at_both_widths!(|this, encoder| bounded::write::<_, _, FIXED>(this, encoder));
+                write_methods!(|this, encoder| bounded::write::<_, _, FIXED>(this, encoder));
             }
 
             impl<'de, $($generics)*> Deserialize<'de> for $type
@@ -82,26 +82,19 @@ macro_rules! bounded {
                     None => vector_layout($key::WIRE_LAYOUT, Some($max)),
                 };
 
-                deserialize_at_both_widths!(|decoder| {
-                    let mut collection = $new;
-                    bounded::read::<Self, _, FIXED>(&mut collection, decoder)?;
-                    Ok(collection)
-                });
-
-                deserialize_into!(|decoder, place| {
-                    let mut collection = Filled::build(place, || $new);
-                    bounded::read::<Self, _, FIXED>(collection.get_mut(), decoder)?;
-                    Ok(collection)
-                });
-
-                in_place_at_both_widths!();
-
-                // Only the collection can tell whether its entries are canonical.
-                skip_at_both_widths!(|decoder| match Self::KEYS {
-                    _ if decoder.is_canonical() => decoder.read_as::<Self, FIXED>().map(drop),
-                    Some(_) => decoder.skip_vector::<($key, $value), false>(Some($max)),
-                    None => decoder.skip_vector::<$key, FIXED>(Some($max)),
-                });
+                read_methods! {
+                    into: |decoder, place| {
+                        let mut collection = Filled::build(place, || $new);
+                        bounded::read::<Self, _, FIXED>(collection.get_mut(), decoder)?;
+                        Ok(collection)
+                    },
+                    skip: |decoder| match Self::KEYS {
+                        // Only the collection can tell whether its entries are canonical.
+                        _ if decoder.is_canonical() => decoder.discard::<Self, FIXED>(),
+                        Some(_) => decoder.skip_sequence::<($key, $value), false>(Some($max)),
+                        None => decoder.skip_sequence::<$key, FIXED>(Some($max)),
+                    },
+                }
             }
 
             #[cfg(feature = "columns")]
@@ -215,22 +208,24 @@ where
     let size = <(C::Key, C::Value)>::WIRE_LAYOUT.size;
     let mut index = 0;
     let mut write_entry = |encoder: &mut Encoder<S>, (key, value): (&C::Key, &C::Value)| {
-        let written = encoder.write_element(size, |encoder| {
-            let Some(keys) = C::KEYS else { return encoder.write_as::<_, FIXED>(key) };
-            encoder.write(key).map_err(|error| keys.in_key(error))?;
-            encoder.write(value).map_err(|error| error.in_field("value"))
-        });
+        let start = encoder.sink.position();
+        let written = match C::KEYS {
+            Some(keys) => (encoder.write(key).map_err(|error| keys.in_key(error)))
+                .and_then(|()| encoder.write(value).map_err(|error| error.in_field("value"))),
+            None => encoder.write_as::<_, FIXED>(key),
+        };
+        let written = written.and_then(|()| encoder.count_if_empty(size, start));
         index += 1;
         written.map_err(|error| error.in_element(index - 1))
     };
     encoder.check_stack()?;
-    encoder.nested(size_of::<(C::Key, C::Value)>(), |encoder| {
+    encoder.nested(|encoder| {
         encoder.write_len(collection.entries().count());
-        let keys = C::KEYS.filter(|_| !S::ONLY_COUNTS);
+        let keys = C::KEYS.filter(|_| !S::ONLY_COUNTS).map(|keys| encoder.key_order(keys));
         if keys.is_none_or(|keys| !keys.sorted) {
             collection.entries().try_for_each(|entry| write_entry(encoder, entry))?;
         }
-        let must_compare = |keys: &Keys| keys.sorted || !C::Key::WIRE_LAYOUT.is_injective;
+        let must_compare = |keys: &Keys| keys.sorted || !C::Key::IS_LOSSLESS;
         let Some(keys) = keys.filter(must_compare) else { return Ok(()) };
         order::for_each_by_key(
             encoder,

@@ -22,7 +22,7 @@ where
     let count = match Inner::<P>::LEN {
         Some(len) => len,
         None => {
-            decoder.limits.enter(size_of::<Item<P>>()).map_err(|error| error.at(start))?;
+            decoder.limits.enter().map_err(|error| error.at(start))?;
             decoder.read_len()?
         }
     };
@@ -71,8 +71,8 @@ pub(crate) fn skip_item<'de, P, S: Source<'de>>(
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
 {
-    if items_are_fixed::<P>() || item_size::<P>().exact {
+    if items_are_fixed::<P>() || item_size::<P>().exact || Item::<P>::WIRE_LAYOUT.is_returned() {
         return <Own as Reads<Item<P>>>::skip(decoder, items_are_fixed::<P>());
     }
-    Item::<P>::skip_marking(decoder, marks)
+    Item::<P>::skip_marking::<false, S>(decoder, marks)
 }

@@ -20,9 +20,8 @@ use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 pub trait Container {
     /// The struct or the sequence.
     type Inner: Container + ?Sized;
-    /// `size_of`, which a slice lacks.
     #[doc(hidden)]
-    const SIZE: Option<usize>;
+    const IS_SIZED: bool = true;
     #[doc(hidden)]
     const OPTIONS: usize = 0;
     #[doc(hidden)]
@@ -97,7 +96,7 @@ impl<T: Serialize> StandsFor<T> for T {
 
 impl<T> Container for [T] {
     type Inner = Self;
-    const SIZE: Option<usize> = None;
+    const IS_SIZED: bool = false;
     const SEALED: Sealed = Sealed;
 }
 
@@ -108,7 +107,6 @@ impl<T> Sequence for [T] {
 
 impl<T, const N: usize> Container for [T; N] {
     type Inner = Self;
-    const SIZE: Option<usize> = Some(size_of::<Self>());
     const SEALED: Sealed = Sealed;
 }
 
@@ -120,7 +118,6 @@ impl<T, const N: usize> Sequence for [T; N] {
 
 impl<T: Container> Container for Option<T> {
     type Inner = T::Inner;
-    const SIZE: Option<usize> = Some(size_of::<Self>());
     const SEALED: Sealed = Sealed;
     const OPTIONS: usize = T::OPTIONS + 1;
 
@@ -192,16 +189,14 @@ macro_rules! pointers {
         const _: () = {
             impl<T: Container + ?Sized $(+ $bound)?> Container for $pointer<$($lifetime,)? T> {
                 type Inner = T::Inner;
-                const SIZE: Option<usize> = Some(size_of::<Self>());
                 const SEALED: Sealed = Sealed;
                 const OPTIONS: usize = T::OPTIONS;
 
                 #[inline(always)]
                 fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
                     // A pointer to a slice is one level with it, which the sequence enters.
-                    if let (true, Some(size)) = ($is_level, T::SIZE) {
-                        let entered = decoder.limits.enter(size);
-                        entered.map_err(|error| error.at(decoder.position()))?;
+                    if $is_level && T::IS_SIZED {
+                        decoder.limits.enter().map_err(|error| error.at(decoder.position()))?;
                     }
                     T::open(decoder)
                 }
@@ -230,7 +225,6 @@ macro_rules! lists {
         const _: () = {
             impl<T: $($generics)*> Container for $list {
                 type Inner = [T];
-                const SIZE: Option<usize> = Some(size_of::<Self>());
                 const SEALED: Sealed = Sealed;
             }
             holds_slice!([$($generics)*] $list);
