@@ -1,6 +1,6 @@
 //! The rows of the serde bridge: each dialect against the serde path of the crate whose bytes it writes.
 
-use packline::serde::{SerdeRef, bincode1, bincode2};
+use packline::serde::{SerdeRef, bincode1, bincode2, postcard};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -59,6 +59,37 @@ dialect!(
     packline::serde::from_slice
 );
 
+/// It reads as the native dialect does, so it has rows only for writing, which it does not check.
+struct AsPostcard(Vec<u8>);
+
+impl Format for AsPostcard {
+    const NAME: &'static str = "packline";
+    const ROLE: Role = Role::Ours;
+
+    fn with_room(len: usize) -> Self {
+        Self(vec![0; len])
+    }
+}
+
+impl<T: Serialize> Encode<T> for AsPostcard {
+    type Bytes = Vec<u8>;
+
+    fn encode(value: &T) -> Vec<u8> {
+        postcard::to_allocvec(value).unwrap()
+    }
+
+    #[inline]
+    fn encode_reused(&mut self, value: &T) -> &[u8] {
+        postcard::to_slice(value, &mut self.0).unwrap()
+    }
+}
+
+impl<T: DeserializeOwned> Decode<'_, T> for AsPostcard {
+    fn decode(&mut self, bytes: &[u8]) -> T {
+        postcard::from_bytes(bytes).unwrap()
+    }
+}
+
 /// bincode 2 through serde. Elsewhere it has its own derive.
 #[cfg(feature = "peers")]
 struct Bincode2Serde(Vec<u8>);
@@ -108,7 +139,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     [log, save, game].into_iter().flatten().collect()
 }
 
-fn workload_rows<T>(workload: &str, data: &Data<T>) -> [Row; 6]
+fn workload_rows<T>(workload: &str, data: &Data<T>) -> [Row; 7]
 where
     T: Serialize + DeserializeOwned + packline::Serialize + Clone + PartialEq + 'static,
 {
@@ -133,5 +164,6 @@ where
         row!("bincode2", decode, AsBincode2, Bincode2Serde, clone),
         row!("native", encode_reused, Native, Postcard, memcpy),
         row!("native", decode, Native, Postcard, clone),
+        row!("postcard", encode_reused, AsPostcard, Postcard, memcpy),
     ]
 }

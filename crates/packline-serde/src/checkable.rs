@@ -17,6 +17,15 @@ use serde::{Deserialize, Serialize};
 /// let error = packline::serde::to_vec(&Entry::Refund(5)).unwrap_err();
 /// assert_eq!(error.kind(), packline::ErrorKind::Unsupported);
 /// ```
+///
+/// A type with no `Deserialize` does not compile, and the error says what to write instead.
+///
+/// ```compile_fail,E0277
+/// #[derive(serde::Serialize)]
+/// struct Report(u8);
+///
+/// packline::serde::to_vec(&Report(7));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` needs serde's `Serialize` and `Deserialize`, so that packline can check that it reads back",
     label = "needs both of serde's traits",

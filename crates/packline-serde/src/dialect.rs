@@ -130,6 +130,15 @@ pub(crate) trait Dialect: Copy {
     #[inline(always)]
     fn reads_variant(self, _start: usize, _name: Option<&'static str>) {}
 
+    #[inline(always)]
+    fn reads_scalar<'de, S: Source<'de>>(self, _: &Decoder<S>, _visit: &str) {}
+
+    /// The name to identify the variant at `start` by, in the place of its tag.
+    #[inline(always)]
+    fn variant_name(self, _start: usize) -> Option<&'static str> {
+        None
+    }
+
     fn asks_for_description(self) {}
 
     /// A copy of a string or bytes to borrow, for a source that has none to lend.

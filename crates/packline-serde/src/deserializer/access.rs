@@ -264,7 +264,11 @@ impl<'de, D: Dialect, S: Source<'de>> de::EnumAccess<'de> for &mut Variant<'_, D
 
     #[inline(always)]
     fn variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Outcome<(T::Value, Self)> {
-        match seed.deserialize(IntoDeserializer::<UnknownTag>::into_deserializer(self.tag)) {
+        let variant = match self.deserializer.dialect.variant_name(self.start) {
+            None => seed.deserialize(IntoDeserializer::<UnknownTag>::into_deserializer(self.tag)),
+            Some(name) => seed.deserialize(name.into_deserializer()),
+        };
+        match variant {
             Ok(variant) => Ok((variant, self)),
             Err(UnknownTag) => Err(Failure(unknown_tag(self.tag, self.name, self.start))),
         }

@@ -12,6 +12,7 @@ macro_rules! scalars {
     ($($method:ident: $visit:ident),*; |$decoder:ident| $read:expr) => {$(
         #[inline(always)]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Outcome<V::Value> {
+            self.dialect.reads_scalar(self.decoder, stringify!($visit));
             let $decoder = self.decoder;
             visitor.$visit($read?)
         }

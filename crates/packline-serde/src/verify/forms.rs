@@ -23,6 +23,8 @@ impl Form {
     /// A sequence with an item that left nothing to be seen: it had no variant, no tuple struct, which
     /// skips fields without a word, no `None` and no empty collection.
     pub(super) const UNIFORM: Self = Self::other(5);
+    /// A whole value with no other form: numbers and strings, in structs and tuples.
+    pub(super) const FLAT: Self = Self::other(7);
     /// An item after the first, for a recording. Its start shows where the reader ended the one before.
     pub(super) const LATER: Self = Self::other(6);
 

@@ -1,13 +1,13 @@
 //! Refuses to write a value that its own type would not read back.
 //!
-//! No serializer can see that by itself, and reading every value back would triple the time of a write.
+//! No serializer can see that by itself, and reading every value back takes several times as long.
 //! But whether the two impls agree depends on the *forms* in a value and not on its numbers or text. So
 //! the writer only looks up each form in a table, and a value is read back if it has a new one.
 //!
 //! | File | Does |
 //! | --- | --- |
 //! | `forms` | identifies forms, and keeps the table |
-//! | `record`, `sample` | writes the value again, with notes on where its fields and variants are |
+//! | `record`, `sample` | write the value again, with notes on where its fields and variants are |
 //! | `reread` | runs the type's `Deserialize` on those bytes |
 //! | `verdict` | compares the two |
 
@@ -27,18 +27,28 @@ use crate::serializer::{self, Frame};
 use alloc::boxed::Box;
 use core::{cell::Cell, marker::PhantomData};
 use packline_codec::{Encoder, Result, Sink};
+use packline_wire::stack::with_local;
 use serde::Serialize;
 
 /// Writes `value` in the native dialect, and fails if it would not be read back.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<'de, T: Checkable<'de> + ?Sized, S: Sink>(
     value: &T,
     encoder: &mut Encoder<S>,
     entry: Frame,
 ) -> Result<()> {
-    if !T::IS_CHECKED {
+    if !T::IS_CHECKED || Site::root::<T>().key(Form::FLAT).is_in_first_slot() {
         return serializer::write(Native, value, encoder, entry);
     }
+    write_tracked(value, encoder, entry)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_tracked<'de, T: Checkable<'de> + ?Sized, S: Sink>(
+    value: &T,
+    encoder: &mut Encoder<S>,
+    entry: Frame,
+) -> Result<()> {
     let new_forms = Cell::new(None);
     let dialect = Tracked { site: Site::root::<T>(), new_forms: &new_forms };
     dialect.wrote(Form::ROOT);
@@ -46,7 +56,8 @@ pub(crate) fn write<'de, T: Checkable<'de> + ?Sized, S: Sink>(
     // Not earlier: a `Serialize` impl may hold a lock, or give its data only once.
     match new_forms.into_inner() {
         None => Ok(()),
-        Some(new_forms) => verify(value, encoder, &new_forms),
+        // On a copy, so that the caller's encoder can stay in registers.
+        Some(new_forms) => with_local(encoder, |encoder| verify(value, encoder, new_forms)),
     }
 }
 
@@ -54,23 +65,25 @@ pub(crate) fn write<'de, T: Checkable<'de> + ?Sized, S: Sink>(
 #[inline(never)]
 fn verify<'de, T: Checkable<'de> + ?Sized, S: Sink>(
     value: &T,
-    encoder: &Encoder<S>,
-    new_forms: &KeySet,
+    encoder: &mut Encoder<S>,
+    new_forms: Box<KeySet>,
 ) -> Result<()> {
-    let subject = Subject {
-        root: Site::root::<T>(),
-        max_depth: encoder.levels_left(),
-        check_stack: &|| encoder.check_stack(),
-        write: &|recorder| value.serialize(recorder),
-        read: &|dialect, decoder, then| {
-            let read = crate::deserializer::read(dialect, PhantomData::<T::Owned>, decoder);
-            if let Ok(read) = &read {
-                then(&|recorder| read.serialize(recorder));
-            }
-            read.map(drop)
-        },
-    };
-    subject.verify(new_forms)
+    encoder.with_whole_stack(|encoder, _| {
+        let subject = Subject {
+            root: Site::root::<T>(),
+            max_depth: encoder.levels_left(),
+            check_stack: &|| encoder.check_stack(),
+            write: &|recorder| value.serialize(recorder),
+            read: &|dialect, decoder, then| {
+                let read = crate::deserializer::read(dialect, PhantomData::<T::Owned>, decoder);
+                if let Ok(read) = &read {
+                    then(&|recorder| read.serialize(recorder));
+                }
+                read.map(drop)
+            },
+        };
+        subject.verify(&new_forms)
+    })
 }
 
 /// The native dialect, for a writer that collects the forms that are not in the table.

@@ -14,7 +14,11 @@ impl Sample<'_> {
     pub(super) fn record(mut self, root: Site, write: Write<'_>) -> Option<Self> {
         self.keys.insert(root.key(Form::ROOT));
         write(Recorder { sample: &mut self, site: root }).ok()?;
-        self.parts.sort_by_key(|part| part.bytes.start);
+        if self.is_flat {
+            self.uniform.push(root.key(Form::FLAT));
+        }
+        // An error names a field rather than the number in it.
+        self.parts.sort_by_key(|part| (part.bytes.start, matches!(part.role, Role::Scalar(_))));
         Some(self)
     }
 }
@@ -32,6 +36,7 @@ impl<'a, 'b> Recorder<'a, 'b> {
     }
 
     fn wrote(&mut self, form: Form) {
+        self.sample.is_flat = false;
         self.sample.keys.insert(self.site.key(form));
     }
 
@@ -73,7 +78,11 @@ impl<'a, 'b> Recorder<'a, 'b> {
 macro_rules! scalars {
     ($($method:ident: $type:ty),*) => {$(
         fn $method(self, value: $type) -> Outcome<()> {
-            self.sample.put(&value)
+            let start = self.sample.bytes.len();
+            self.sample.put(&value)?;
+            let role = Role::Scalar(stringify!($type));
+            self.sample.note_content(role, self.site.item::<Role>(), start);
+            Ok(())
         }
     )*};
 }
@@ -110,6 +119,7 @@ impl<'a, 'b> ser::Serializer for Recorder<'a, 'b> {
 
     fn serialize_none(self) -> Outcome<()> {
         self.sample.choices += 1;
+        self.sample.is_flat = false;
         self.sample.put(&false)
     }
 
@@ -245,6 +255,7 @@ impl Members<'_, '_> {
     fn close(mut self) -> Outcome<()> {
         self.recorder.sample.path.truncate(self.depth);
         if self.announced.is_some_and(|len| len != self.count) {
+            self.recorder.sample.choices += 1;
             self.recorder.wrote(Form::fields(Form::NO_TAG, self.count));
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::dialect::Dialect;
 use alloc::boxed::Box;
 use core::cell::Cell;
 use packline_codec::__backend::{ChunkProvider, ChunkSource, read_chunked};
-use packline_codec::{Config, Decoder, Result};
+use packline_codec::{Config, Decoder, Result, Source};
 
 /// Reads a value, and hands it to the last argument to be written again.
 pub(super) type Read<'a> =
@@ -20,7 +20,11 @@ pub(super) struct Reading<'a> {
     /// Whether strings are leaked for the reader to borrow. Its lifetime is the caller's choice, so no
     /// buffer of ours lives long enough.
     pub(super) lends: bool,
+    /// Whether matched variants are identified by their names.
+    pub(super) by_name: bool,
     pub(super) asked_for_description: Cell<bool>,
+    /// How many bytes the reader took, also if it failed.
+    pub(super) taken: Cell<usize>,
 }
 
 impl Reading<'_> {
@@ -34,17 +38,26 @@ impl Reading<'_> {
     ) -> Result<()> {
         let max_alloc = Config::new().max_alloc().max(bytes.len().saturating_mul(64));
         let config = Config::new().with_max_depth(max_depth).with_max_alloc(max_alloc);
-        let mut len = 0;
-        read_chunked(&mut Unread(bytes), &config, true, &mut len, |decoder| {
-            read(Watched(self), decoder, then)
+        read_chunked(&mut Unread(bytes), &config, true, &mut 0, |decoder| {
+            let outcome = read(Watched(self), decoder, then);
+            self.taken.set(decoder.position());
+            outcome
         })?;
-        expect_end(bytes, len)
+        expect_end(bytes, self.taken.get())
+    }
+
+    pub(super) fn unmatched(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| !part.is_matched.get())
+    }
+
+    fn parts_at(&self, start: usize) -> impl Iterator<Item = &Part> {
+        let from_start = &self.parts[self.parts.partition_point(|part| part.bytes.start < start)..];
+        from_start.iter().take_while(move |part| part.bytes.start == start)
     }
 
     fn mark(&self, start: usize, is_same: impl Fn(Role) -> bool) {
-        let from_start = &self.parts[self.parts.partition_point(|part| part.bytes.start < start)..];
-        let here = from_start.iter().take_while(|part| part.bytes.start == start);
-        here.filter(|part| is_same(part.role)).for_each(|part| part.is_matched.set(true));
+        let same = self.parts_at(start).filter(|part| is_same(part.role));
+        same.for_each(|part| part.is_matched.set(true));
     }
 }
 
@@ -58,12 +71,24 @@ impl Dialect for Watched<'_> {
             // The list has the aliases too, which move a field's name to a later place.
             Role::Named(name) => names.get(index..).is_some_and(|rest| rest.contains(&name)),
             Role::Unnamed(written) => names.is_empty() && written == index,
-            Role::Variant(_) => false,
+            Role::Variant(_) | Role::Scalar(_) => false,
         });
     }
 
     fn reads_variant(self, start: usize, name: Option<&'static str>) {
         self.0.mark(start, |role| Some(role) == name.map(Role::Variant));
+    }
+
+    fn reads_scalar<'de, S: Source<'de>>(self, decoder: &Decoder<S>, visit: &str) {
+        let name = visit.trim_start_matches("visit_");
+        self.0.mark(decoder.position(), |role| matches!(role, Role::Scalar(it) if it == name));
+    }
+
+    fn variant_name(self, start: usize) -> Option<&'static str> {
+        self.0.parts_at(start).find_map(|part| match part.role {
+            Role::Variant(name) if self.0.by_name && part.is_matched.get() => Some(name),
+            _ => None,
+        })
     }
 
     fn asks_for_description(self) {

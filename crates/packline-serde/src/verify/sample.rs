@@ -27,12 +27,13 @@ pub(super) enum Role {
     Variant(&'static str),
     Named(&'static str),
     Unnamed(usize),
+    /// With the name of its type.
+    Scalar(&'static str),
 }
 
-/// A field, an item or a variant's tag, where it is first written.
+/// A field, an item, a number or a variant's tag, where it is first written.
 pub(super) struct Part {
     pub(super) role: Role,
-    pub(super) site: Site,
     pub(super) bytes: Range<usize>,
     pub(super) content: Content,
     /// Whether the reader took these bytes for the same part.
@@ -46,8 +47,14 @@ impl Part {
     }
 }
 
-/// A part's key, and a hash of its bytes that ignores their order, which a hash map changes.
+/// A part's key, and the digest of its bytes.
 pub(super) type Content = (Key, u64);
+
+/// A hash that ignores the order of the bytes, which a hash map changes.
+pub(super) fn digest(bytes: &[u8]) -> u64 {
+    let spread = |&byte: &u8| (u64::from(byte) + 0x1234_5679).wrapping_pow(5);
+    bytes.iter().map(spread).fold(0, u64::wrapping_add)
+}
 
 pub(super) struct Sample<'a> {
     pub(super) bytes: Vec<u8>,
@@ -56,8 +63,9 @@ pub(super) struct Sample<'a> {
     pub(super) parts: Vec<Part>,
     /// How often a form was written that has others beside it.
     pub(super) choices: usize,
-    /// The keys of [`Form::UNIFORM`].
+    /// The keys of [`Form::UNIFORM`] and [`Form::FLAT`].
     pub(super) uniform: Vec<Key>,
+    pub(super) is_flat: bool,
     pub(super) is_whole: bool,
     /// Each is removed when it is written.
     pub(super) expected: BTreeSet<Content>,
@@ -75,6 +83,7 @@ impl<'a> Sample<'a> {
             parts,
             choices,
             uniform,
+            is_flat: true,
             is_whole: true,
             expected,
             extent,
@@ -108,12 +117,11 @@ impl<'a> Sample<'a> {
         if !is_new && self.expected.range((key, 0)..=(key, u64::MAX)).next().is_none() {
             return;
         }
-        let spread = |&byte: &u8| (u64::from(byte) + 0x1234_5679).wrapping_pow(5);
-        let content = (key, self.bytes[start..].iter().map(spread).fold(0, u64::wrapping_add));
+        let content = (key, digest(&self.bytes[start..]));
         self.expected.remove(&content);
         if is_new {
             let (bytes, path) = (start..self.bytes.len(), self.path.clone());
-            self.parts.push(Part { role, site, bytes, content, is_matched: false.into(), path });
+            self.parts.push(Part { role, bytes, content, is_matched: false.into(), path });
         }
     }
 }

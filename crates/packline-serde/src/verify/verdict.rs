@@ -4,12 +4,12 @@
 //! changes is none, since a reader may normalize it. But a part that the reader takes for another,
 //! and that comes back changed, is proof. So are bytes that the reader cannot follow to their end.
 
-use super::forms::{Form, KeySet, Site};
+use super::forms::{KeySet, Site};
 use super::record::Write;
 use super::reread::{Read, Reading};
-use super::sample::{Extent, Part, Role, Sample};
+use super::sample::{Extent, Part, Role, Sample, digest};
 use crate::failure::not_self_describing;
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use packline_codec::{Error, ErrorKind, Result, fault};
 
@@ -98,68 +98,80 @@ impl Subject<'_> {
     /// `None` if the reader needs to borrow.
     fn compare(&self, sample: &Sample<'_>, lends: bool) -> Option<Verdict> {
         let reading = Reading { parts: &sample.parts, lends, ..Reading::default() };
-        let unmatched = || sample.parts.iter().filter(|part| !part.is_matched.get());
-        let mut again = None;
-        let mut write_again = |write: Write<'_>| {
-            let expected: BTreeSet<_> = unmatched().map(|part| part.content).collect();
-            if !expected.is_empty() {
-                let mut sample = Sample::new(Extent::Whole, self.check_stack);
-                sample.expected = expected;
-                again = sample.record(self.root, write);
-            }
+        let again = match self.round_trip(&reading, &sample.bytes) {
+            Some(Ok(Some(again))) => again,
+            Some(Ok(None)) => return Some(Verdict::Undecided),
+            Some(Err(error)) => return explain(error, &reading),
+            None => return Some(Verdict::Untestable),
         };
-        let outcome =
-            catch(|| reading.run(self.read, &sample.bytes, self.max_depth, &mut write_again));
-        let Some(outcome) = outcome else { return Some(Verdict::Untestable) };
-        if let Err(error) = outcome {
-            let asked = reading.asked_for_description.get();
-            let reached = |part: &&Part| error.offset().is_some_and(|end| part.bytes.start <= end);
-            return Some(match (error.kind(), unmatched().find(reached)) {
-                (ErrorKind::Unsupported, _) if asked => Verdict::Refused(error),
-                (_, _) if asked => Verdict::Refused(not_self_describing()),
-                (ErrorKind::Unsupported, _) => return None,
-                (_, Some(part)) => Verdict::Refused(misread(part)),
-                // The type objects to this value, or needs state that only a real read sets up.
-                (ErrorKind::Custom | ErrorKind::LimitExceeded, None) => Verdict::Undecided,
-                (_, None) => Verdict::Refused(unreadable().with_text(&error)),
-            });
+        let is_lost = |part: &Part, again: &Sample<'_>| again.expected.contains(&part.content);
+        let lost = sample.parts.iter().filter(|part| is_lost(part, &again));
+        if let Some(part) = lost.clone().find(|part| !part.is_matched.get()) {
+            return Some(Verdict::Refused(misread(part)));
         }
-        let Some(again) = again else {
-            return Some(if unmatched().count() == 0 {
-                Verdict::Agrees
-            } else {
-                Verdict::Undecided
-            });
-        };
-        Some(match unmatched().find(|part| again.expected.contains(&part.content)) {
-            Some(changed) => Verdict::Refused(misread(changed)),
-            None if unmatched().any(|part| self.may_hide_loss(sample, part, lends)) => {
-                Verdict::Undecided
-            }
-            None => Verdict::Agrees,
-        })
+        // Aliases are in the reader's list of variants too, so a name can be at its tag's place by chance.
+        let mut lost = lost.filter(|part| matches!(part.role, Role::Variant(_))).peekable();
+        let by_name = Reading { parts: &sample.parts, lends, by_name: true, ..Reading::default() };
+        if lost.peek().is_some()
+            && let Some(Ok(Some(named))) = self.round_trip(&by_name, &sample.bytes)
+            && let Some(part) = lost.find(|part| !is_lost(part, &named))
+        {
+            return Some(Verdict::Refused(misread(part)));
+        }
+        let is_doubtful =
+            reading.unmatched().any(|part| self.came_back_by_chance(sample, part, lends));
+        Some(if is_doubtful { Verdict::Undecided } else { Verdict::Agrees })
     }
 
-    /// Whether `part` is a part that came back only because it has its default: it is zero, and stays so
-    /// when the reader is given a one, or a string of one letter.
-    fn may_hide_loss(&self, sample: &Sample<'_>, part: &Part, lends: bool) -> bool {
-        let [zero, other] = [true, false].map(|is_zero| part.site.key(Form::content(is_zero)));
-        if part.content.0 != zero || part.bytes.is_empty() {
-            return false;
-        }
-        let stays_zero = |head: &[u8]| {
-            let start = part.bytes.start;
-            let bytes = [&sample.bytes[..start], head, &sample.bytes[start + 1..]].concat();
-            let mut again = None;
-            let mut write_again = |write: Write<'_>| {
-                again = Sample::new(Extent::Whole, self.check_stack).record(self.root, write);
-            };
-            let reading = Reading { lends, ..Reading::default() };
-            catch(|| reading.run(self.read, &bytes, self.max_depth, &mut write_again))?.ok()?;
-            Some(!again?.keys.all().contains(&other))
+    /// Reads `bytes`, and gives a sample of the value, whose `expected` are the parts that did not come
+    /// back. The outer `None` is a panic, and the inner one a value that cannot be written.
+    fn round_trip(
+        &self,
+        reading: &Reading<'_>,
+        bytes: &[u8],
+    ) -> Option<Result<Option<Sample<'_>>>> {
+        let mut again = None;
+        let mut write_again = |write: Write<'_>| {
+            let mut sample = Sample::new(Extent::Whole, self.check_stack);
+            sample.expected = reading.parts.iter().map(|part| part.content).collect();
+            again = sample.record(self.root, write);
         };
-        CATCHES_PANICS && stays_zero(&[1]).or_else(|| stays_zero(b"\x01a")) == Some(true)
+        let outcome = catch(|| reading.run(self.read, bytes, self.max_depth, &mut write_again))?;
+        Some(outcome.map(|()| again))
     }
+
+    /// Whether a change to `part` is lost, as it is if the part only has its default. The change is to its
+    /// first bit, or else makes an empty string one letter.
+    fn came_back_by_chance(&self, sample: &Sample<'_>, part: &Part, lends: bool) -> bool {
+        let (before, rest) = sample.bytes.split_at(part.bytes.start);
+        let loses = |head: &[u8]| {
+            let bytes = [before, head, &rest[1..]].concat();
+            let again =
+                self.round_trip(&Reading { lends, ..Reading::default() }, &bytes)?.ok()??;
+            Some(digest(&again.bytes) != digest(&bytes))
+        };
+        let can_change = !part.bytes.is_empty() && !matches!(part.role, Role::Variant(_));
+        CATCHES_PANICS
+            && can_change
+            && loses(&[rest[0] ^ 1]).or_else(|| loses(b"\x01a")) == Some(true)
+    }
+}
+
+/// What a reader's error means. `None` if it needs to borrow.
+fn explain(error: Error, reading: &Reading<'_>) -> Option<Verdict> {
+    let asked = reading.asked_for_description.get();
+    // The type objects to this value, or needs state that only a real read sets up.
+    let may_be_own = matches!(error.kind(), ErrorKind::Custom | ErrorKind::LimitExceeded);
+    let passed = reading.unmatched().find(|part| part.bytes.start < reading.taken.get());
+    let next = reading.unmatched().find(|part| Some(part.bytes.start) == error.offset());
+    Some(match (error.kind(), passed.or(next.filter(|_| !may_be_own))) {
+        (ErrorKind::Unsupported, _) if asked => Verdict::Refused(error),
+        (_, _) if asked => Verdict::Refused(not_self_describing()),
+        (ErrorKind::Unsupported, _) => return None,
+        (_, Some(part)) => Verdict::Refused(misread(part)),
+        (_, None) if may_be_own => Verdict::Undecided,
+        (_, None) => Verdict::Refused(unreadable().with_text(&error)),
+    })
 }
 
 /// `None` after a panic.
@@ -179,6 +191,14 @@ fn misread(part: &Part) -> Error {
              reads: put such variants last, and write none of them",
         )
         .with_text(&format_args!("`{name}`")),
+        Role::Scalar(name) => fault!(
+            Unsupported,
+            "the type's Deserialize impl reads something else in the place of this ";
+            "both impls must visit the same fields, with the same types: look for `serialize_with` \
+             or `deserialize_with` alone, `skip_serializing`, `skip_serializing_if` and \
+             `skip_deserializing`",
+        )
+        .with_text(&name),
         Role::Named(_) | Role::Unnamed(_) => fault!(
             Unsupported,
             "the type's Deserialize impl does not read this part where it is written";

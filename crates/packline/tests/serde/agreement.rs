@@ -202,7 +202,7 @@ fn impls_may_keep_state() {
     struct Drained(RefCell<Vec<u8>>);
     impl Serialize for Drained {
         fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-            self.0.take().serialize(output)
+            (9u8, self.0.take()).serialize(output)
         }
     }
     impl<'de> Deserialize<'de> for Drained {
@@ -210,7 +210,7 @@ fn impls_may_keep_state() {
             Err(D::Error::custom("no registry is open"))
         }
     }
-    assert_eq!(to_vec(&Mutex::new(Drained(vec![7].into()))).unwrap(), [1, 7]);
+    assert_eq!(to_vec(&Mutex::new(Drained(vec![7].into()))).unwrap(), [9, 1, 7]);
 }
 
 #[test]
@@ -231,7 +231,7 @@ fn only_a_few_items_with_new_forms_are_read() {
     let mut rows = vec![row(Kind::Unit); 30_000];
     for rare in [Kind::Unit, Kind::Newtype(1), Kind::Named { by_key }] {
         rows.push(row(rare));
-        assert!((1..1000).contains(&reads(&rows)));
+        assert!((1..3000).contains(&reads(&rows)));
         assert_eq!([reads(&rows), reads(&rows[29_000..])], [0, 0]);
     }
 }

@@ -9,7 +9,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize};
 use uuid::Uuid;
 
-use crate::common::failure;
+use crate::common::{failure, on_stack};
 
 serde_types! {
     enum Entry {
@@ -110,6 +110,32 @@ fn a_variant_that_is_only_written() {
 }
 
 #[test]
+fn an_alias_that_makes_up_for_a_skipped_variant() {
+    serde_types! {
+        enum Own { #[serde(skip_deserializing)] Lost, #[serde(alias = "A")] Refund(u8), Charge(u8) }
+        enum Earlier { #[serde(alias = "B")] A, #[serde(skip_deserializing)] Lost, Refund, Charge }
+    }
+    assert_refused(Own::Refund(5), "`Refund`");
+    assert_refused(Own::Charge(5), "tag");
+    assert_refused(Own::Lost, "`Lost`");
+    assert!(to_vec(&Earlier::A).is_ok());
+    assert_refused(Earlier::Lost, "`Lost`");
+    assert_refused(Earlier::Refund, "`Refund`");
+}
+
+#[test]
+fn a_number_that_is_read_as_another_type() {
+    fn signed<S: serde::Serializer>(number: &u16, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_i32((*number).into())
+    }
+    serde_types! {
+        struct Count(#[serde(serialize_with = "signed")] u16);
+    }
+    assert!(to_vec(&Count(0)).is_ok());
+    assert_refused(Count(12), "in the place of this i32");
+}
+
+#[test]
 fn a_type_that_asks_the_bytes_what_they_hold() {
     serde_types! {
         enum PartlyUntagged { Tagged(u8), #[serde(untagged)] Other(String) }
@@ -137,6 +163,7 @@ fn a_field_that_is_skipped_on_one_side() {
         struct Unread { #[serde(skip_deserializing)] cached: u8, id: u8 }
         struct UnreadLast { id: u8, #[serde(skip_deserializing)] cached: u8 }
         struct UnreadFirst(#[serde(skip_deserializing)] u8, String);
+        struct BeforeEmail { #[serde(skip_deserializing)] cached: u8, to: Email }
         enum InVariant { Named { id: u8, #[serde(skip_serializing)] secret: u8 } }
     }
     assert_refused(Unwritten { secret: 1, id: 2 }, "skip_serializing");
@@ -145,6 +172,7 @@ fn a_field_that_is_skipped_on_one_side() {
     assert_refused(UnreadLast { id: 1, cached: 2 }, "skip_deserializing");
     assert_refused(InVariant::Named { id: 1, secret: 2 }, "skip_serializing");
     assert_eq!(refusal(&beside(Unread { cached: 1, id: 2 })).path(), "part.cached");
+    assert_refused(BeforeEmail { cached: 0, to: Email("a@b".into()) }, "skip_deserializing");
     // In these the bytes add up.
     refusal(&(UnwrittenLast { id: 1, secret: 0 }, Some(0u8)));
     refusal(&HashMap::from([(7u8, (UnwrittenLast { id: 1, secret: 0 }, vec![1u8, 7]))]));
@@ -166,6 +194,18 @@ fn two_skips_that_leave_the_length_as_it_was() {
     assert!(to_vec(&with(0)).is_ok() && to_vec(&vec![with(0); 9000]).is_ok());
     assert_refused(with(5), "does not read this part");
     refusal(&[vec![with(0); 9000], vec![with(5)]].concat());
+
+    serde_types! {
+        struct Text { #[serde(skip_serializing)] read: String, #[serde(skip_deserializing)] written: String }
+        struct Seven { #[serde(skip_serializing)] read: u8, #[serde(skip_deserializing, default = "seven")] written: u8 }
+    }
+    fn seven() -> u8 {
+        7
+    }
+    let text = |written: &str| Text { read: String::new(), written: written.into() };
+    assert!(to_vec(&text("")).is_ok() && to_vec(&Seven { read: 7, written: 7 }).is_ok());
+    refusal(&text("a"));
+    refusal(&Seven { read: 7, written: 5 });
 }
 
 #[test]
@@ -202,6 +242,15 @@ fn the_last_of_many_items() {
 }
 
 #[test]
+fn the_bottom_of_a_deep_value() {
+    on_stack(2, || {
+        let nest = |inner| (0..120).fold(inner, |inner, _| Deep::Again(Box::new(inner)));
+        assert!(to_vec(&nest(deep(Some(Entry::Before)))).is_ok());
+        refusal(&nest(deep(Some(Entry::Refund(5)))));
+    });
+}
+
+#[test]
 fn items_that_agree_do_not_vouch_for_what_they_leave_out() {
     serde_types! {
         struct Pair(u8, #[serde(skip_serializing_if = "Option::is_none")] Option<u8>);
@@ -209,6 +258,8 @@ fn items_that_agree_do_not_vouch_for_what_they_leave_out() {
     }
     #[track_caller]
     fn assert_found<T: Serialize + for<'de> Deserialize<'de>>(harmless: T, harmful: T) {
+        assert!(to_vec(&harmless).is_ok());
+        refusal(&harmful);
         let mut items = vec![Item { id: Some(1), part: harmless }];
         assert!(to_vec(&items).is_ok() && to_vec(&items).is_ok());
         items.push(Item { id: Some(1), part: harmful });
