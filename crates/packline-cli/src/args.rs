@@ -219,9 +219,9 @@ pub struct Verify {
 
 #[derive(Args)]
 pub struct Info {
-    /// Print only the schema with this number, as a schema file
+    /// Print only the schema with this number, or the `newest`, as a schema file
     #[arg(long, value_name = "NUMBER")]
-    pub print_schema: Option<usize>,
+    pub print_schema: Option<String>,
     /// The log; - is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,

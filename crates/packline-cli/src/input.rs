@@ -121,7 +121,7 @@ pub fn read_schema(path: &Path, other: &Path) -> Result<Schema, Failure> {
     let schema = match input.by_ref().take(LONGEST_SCHEMA + 1).read_to_end(&mut contents) {
         Err(error) => Err(error.to_string()),
         Ok(_) if contents.starts_with(&MAGIC) => Err("it is a log, not a schema file; \
-            `packline info --print-schema 1 LOG` prints the first schema in it"
+            `packline info --print-schema newest LOG` prints the newest schema in it"
             .into()),
         Ok(len) if len as u64 > LONGEST_SCHEMA => {
             Err(format!("too long for a schema file, which has at most {LONGEST_SCHEMA} bytes"))

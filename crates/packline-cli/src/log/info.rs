@@ -1,6 +1,7 @@
 //! `packline info`.
 
 use super::loss::Loss;
+use super::newest::newest;
 use super::open::Log;
 use crate::args::Info;
 use crate::failure::{Failure, Status};
@@ -13,8 +14,9 @@ use std::sync::Arc;
 pub fn run(info: &Info, output: &mut Output) -> Result<Status, Failure> {
     let mut log = Log::open(&info.file, &info.limits.config())?;
     let schemas = log.schemas()?;
-    if let Some(number) = info.print_schema {
-        let Some(schema) = number.checked_sub(1).and_then(|index| schemas.get(index)) else {
+    if let Some(number) = &info.print_schema {
+        let numbered = || schemas.get(number.parse::<usize>().ok()?.checked_sub(1)?);
+        let Some(schema) = (if number == "newest" { newest(&schemas) } else { numbered() }) else {
             let count = schemas.len();
             let message =
                 format!("{}: no schema {number}; it has {count}, counted from 1", log.name);

@@ -3,6 +3,7 @@
 pub mod convert;
 pub mod info;
 mod loss;
+mod newest;
 mod open;
 pub mod records;
 pub mod salvage;

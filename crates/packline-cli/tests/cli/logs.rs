@@ -121,6 +121,7 @@ fn each_record_is_read_by_the_schema_that_wrote_it() {
     folder.run("info log").says(0, "\nschema 2: 1 record(s)\n");
     assert_eq!(folder.run("info log --print-schema 2").out, Schema::of::<OldEvent>().to_json());
     folder.run("info log").says(0, "\n1 record(s) are stored as rows");
+    assert_eq!(folder.run("info log --print-schema newest").out, Schema::of::<Event>().to_json());
     folder.run("info log --print-schema 3").fails(2, "it has 2");
     folder.write("other", Schema::of::<(u8, u8, u64, String)>().to_json());
     folder.run("json log -s other").fails(1, "--schema cannot read");
