@@ -22,9 +22,11 @@ pub use options::Options;
 pub use read::{Batches, Block, BlockReader, Damage, Entry, Part, Reader, is_log, logs_in};
 pub use write::{BlockWriter, Writer};
 
-/// For tests, which write to simulated disks. Any release may change it.
+/// For the Python package, and for tests, which write to simulated disks.
+/// Any release may change it.
 #[doc(hidden)]
 pub mod __backend {
     pub use crate::read::Input;
+    pub use crate::schema::check_reader;
     pub use crate::write::Disk;
 }

@@ -84,3 +84,8 @@ impl StoredSchema {
         Err(fault!(Invalid, "").with_text(&text))
     }
 }
+
+/// Fails, as a [`Reader`](crate::Reader) does, unless a type with the schema `own` reads `stored`.
+pub fn check_reader(stored: &Arc<Schema>, own: &Schema) -> Result<()> {
+    StoredSchema { text: Arc::default(), parsed: Some(Ok(stored.clone())) }.check_reader(own, false)
+}

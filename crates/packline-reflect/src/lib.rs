@@ -10,6 +10,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod bounds;
 mod compare;
 mod encode;
 mod file;
@@ -30,12 +31,15 @@ pub use reader::{Coverage, Reader, inspect};
 pub use schema::Schema;
 pub use snapshot::assert_compatible;
 
-/// The plan of a schema, for `packline-codegen`. It may change in any release.
+/// The plan of a schema, for `packline-codegen` and the Python package. It may change in any release.
 #[doc(hidden)]
 pub mod __plan {
+    pub use crate::bounds::*;
+    pub use crate::encode::write_batch;
     pub use crate::plan::{Enum, Field, Id, Kind, Node, Plan, Record, Style, Variant, Versioned};
     pub use crate::text::needs_escape;
-    pub use packline_codec::__backend::{Integer, Keys, Scalar};
+    pub use crate::walk::walk;
+    pub use packline_codec::__backend::{Integer, Keys, Scalar, number_text::is_json_number};
 
     pub fn plan_of(schema: &crate::Schema) -> &Plan {
         &schema.plan

@@ -1,6 +1,7 @@
 //! Gathering encoded records into blocks.
 
 use super::appender::{Appender, Body, out_of_numbers};
+use super::columns::batch_of;
 use super::disk::{self, Disk};
 use super::recover::recover;
 use crate::buffer::release_spare;
@@ -13,6 +14,7 @@ use crate::schema::StoredSchema;
 use packline_codec::{Config, Error, Result, fault};
 use packline_frame::{CutTail, FrameWriter};
 use packline_reflect::Schema;
+use packline_wire::frame::LONGEST_HEADER;
 use std::fmt;
 use std::fs::File;
 use std::ops::Range;
@@ -56,6 +58,7 @@ pub struct BlockWriter {
     /// Those in the log.
     schemas: Vec<StoredSchema>,
     accepts_rename: bool,
+    has_columns: bool,
     /// The records that wait for their block, as plain frames, and their number.
     rows: FrameWriter<Vec<u8>>,
     count: u64,
@@ -106,6 +109,7 @@ impl BlockWriter {
             schema: StoredSchema::default(),
             schemas,
             accepts_rename,
+            has_columns: false,
             rows: FrameWriter::new(Vec::new()).with_config(config),
             count: 0,
             batch: Vec::new(),
@@ -131,6 +135,18 @@ impl BlockWriter {
         }
         self.schema = schema;
         Ok(())
+    }
+
+    /// Makes each block of appended records a batch, where they fit one.
+    #[must_use]
+    pub fn with_columns(mut self, has_columns: bool) -> Self {
+        self.has_columns = has_columns;
+        self
+    }
+
+    /// Whether a record of `len` bytes would only wait, so that appending it writes nothing.
+    pub fn has_room_for(&self, len: usize) -> bool {
+        self.rows.get_ref().len() + LONGEST_HEADER + len <= self.block_len
     }
 
     /// Adds the encoding of a record, and gives its number. It is not checked against the schema.
@@ -278,10 +294,14 @@ impl BlockWriter {
             return Ok(());
         }
         self.use_schema(&self.schema.clone())?;
-        let Self { appender, compressor, config, batch, count, .. } = self;
+        let Self { appender, compressor, config, batch, count, schema, has_columns, .. } = self;
         let rows = self.rows.get_mut();
         batch.clear();
-        let body = match make_batch(*count, batch) && batch.len() <= longest_body(config) {
+        let is_batch = match has_columns {
+            true => batch_of(&rows[..len], schema, config).map(|made| *batch = made).is_some(),
+            false => make_batch(*count, batch),
+        };
+        let body = match is_batch && batch.len() <= longest_body(config) {
             true => Body::plain(kind::BATCH, *count, batch),
             false => Body::plain(kind::ROWS, *count, &rows[..len]),
         };

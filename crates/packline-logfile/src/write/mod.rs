@@ -3,6 +3,7 @@
 
 mod appender;
 mod blocks;
+mod columns;
 mod disk;
 mod records;
 mod recover;

@@ -23,6 +23,8 @@ mod tree;
 mod versioned;
 mod writer;
 
+pub use columns::write_batch;
+
 use crate::plan::{Id, Kind, Record, Style};
 use crate::schema::Schema;
 use crate::walk::walk;

@@ -2,6 +2,7 @@
 
 use super::event::{Event, Value, Visitor};
 use super::walker::{Input, Walker};
+use crate::bounds::{MAX_MANTISSA, MAX_NANOS, MAX_OFFSET, MAX_SCALE, MAX_TIME_OF_DAY};
 use packline_codec::__backend::{Integer, Scalar, number_text::is_json_number};
 use packline_codec::{Decoder, DeserializeOwned, Error, Result, fault};
 use std::{ffi::CString, time::Duration};
@@ -66,7 +67,7 @@ impl<V: Visitor> Walker<'_, V> {
                 Value::Seconds { secs: secs.into(), nanos }
             }
             Scalar::SignedDuration => match input.read::<(i64, u32)>()? {
-                (secs, nanos @ ..1_000_000_000) => Value::Seconds { secs: secs.into(), nanos },
+                (secs, nanos @ ..=MAX_NANOS) => Value::Seconds { secs: secs.into(), nanos },
                 (_, nanos) => {
                     let error = fault!(Invalid, "{n} nanoseconds are a second or more", n = nanos);
                     return Err(error.at(start));
@@ -74,7 +75,7 @@ impl<V: Visitor> Walker<'_, V> {
             },
             Scalar::OffsetTime | Scalar::ZonedTime => {
                 let ((secs, nanos), offset) = (instant(input)?, input.read::<i32>()?);
-                if offset.unsigned_abs() >= 26 * 3600 {
+                if !(-MAX_OFFSET..=MAX_OFFSET).contains(&offset) {
                     return Err(fault!(Invalid, "an offset from UTC of 26 hours or more").at(start));
                 }
                 zone = match scalar {
@@ -89,7 +90,9 @@ impl<V: Visitor> Walker<'_, V> {
                 Value::DateTime { days: input.read()?, nanos: time_of_day(input, start)? }
             }
             Scalar::Decimal => match input.read::<(u8, i128)>()? {
-                (scale @ ..=28, mantissa) if mantissa.unsigned_abs() < 1 << 96 => {
+                (scale @ ..=MAX_SCALE, mantissa)
+                    if mantissa.unsigned_abs() <= MAX_MANTISSA as u128 =>
+                {
                     Value::Decimal { scale, mantissa }
                 }
                 _ => {
@@ -166,7 +169,7 @@ fn instant<S: Input>(input: &mut Decoder<S>) -> Result<(i64, u32)> {
 
 fn time_of_day<S: Input>(input: &mut Decoder<S>, start: usize) -> Result<u64> {
     match input.read()? {
-        nanos @ ..86_400_000_000_000 => Ok(nanos),
+        nanos @ ..=MAX_TIME_OF_DAY => Ok(nanos),
         _ => Err(fault!(Invalid, "a time of day of 24 hours or more").at(start)),
     }
 }
