@@ -1,6 +1,5 @@
 //! `cargo xtask conformance`: every implementation on the vectors, and on random values.
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use pico_args::Arguments;
@@ -44,23 +43,9 @@ pub fn run(mut arguments: Arguments) -> Result {
 
     println!("-- generated code, seed {seed}");
     shell::install_node_packages("")?;
-    let python = install_python_packages()?;
+    let python = crate::python::install_debug_build()?;
     let settings = [("CONFORMANCE_SEED", &seed), ("CONFORMANCE_COUNT", &count)];
     shell::run(test("generated").arg("--ignored").envs(settings).env("PACKLINE_PYTHON", python))
-}
-
-/// Installs mypy and the packages for compression in a virtual environment, and gives its Python.
-fn install_python_packages() -> Result<PathBuf> {
-    let dir = shell::target_dir().join("python-tools");
-    let python = shell::program(&dir.join(if cfg!(windows) { "Scripts" } else { "bin" }), "python");
-    if !python.exists() {
-        shell::run(shell::command("python3").args(["-m", "venv"]).arg(&dir))?;
-    }
-    let mut pip = Command::new(&python);
-    pip.current_dir(shell::root());
-    pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"]);
-    shell::run(pip.arg("crates/packline-codegen/tests/python/requirements.txt"))?;
-    Ok(python)
 }
 
 fn python(action: &str) -> Command {

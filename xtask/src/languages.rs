@@ -2,11 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::{Result, machine, shell};
-
-/// Each prints its section of the page.
-const SCRIPTS: [(&str, &str); 2] =
-    [("node", "bench-suite/typescript/bench.mjs"), ("python3", "bench-suite/python/bench.py")];
+use crate::{Result, machine, python, shell};
 
 /// Runs the scripts, and rewrites `docs/performance/languages.md`.
 pub fn run() -> Result {
@@ -14,6 +10,7 @@ pub fn run() -> Result {
     shell::run(shell::cargo().args(["build", "--locked", "--package", "packline-cli"]))?;
     let packline = shell::program(&shell::target_dir().join("debug"), "packline");
     shell::install_node_packages("bench-suite/typescript")?;
+    let python = python::install("python-bench", "bench-suite/python/requirements.txt", "release")?;
 
     let mut page = format!(
         "# Generated TypeScript and Python\n\n\
@@ -21,7 +18,12 @@ pub fn run() -> Result {
          [`game`](public.md#game).\n",
         machine::cpu()
     );
-    for (program, script) in SCRIPTS {
+    // Each prints its section of the page.
+    let scripts = [
+        ("node", "bench-suite/typescript/bench.mjs"),
+        (&*python.to_string_lossy(), "bench-suite/python/bench.py"),
+    ];
+    for (program, script) in scripts {
         let mut command = shell::command(program);
         command.arg(script).env("PACKLINE", &packline).stderr(Stdio::inherit());
         let section = format!("\n{}\n", shell::output(&mut command)?);

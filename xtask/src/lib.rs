@@ -10,6 +10,7 @@ pub mod languages;
 pub mod machine;
 pub mod package;
 pub mod programs;
+pub mod python;
 pub mod report;
 pub mod results;
 pub mod shell;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use pico_args::Arguments;
-use xtask::{Result, bench, conformance, cross, fuzz, gate, package, size};
+use xtask::{Result, bench, conformance, cross, fuzz, gate, package, python, size};
 
 struct Subcommand {
     name: &'static str,
@@ -18,6 +18,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand { name: "cross", usage: cross::USAGE, run: cross::run },
     Subcommand { name: "fuzz", usage: fuzz::USAGE, run: fuzz::run },
     Subcommand { name: "package", usage: package::USAGE, run: package::run },
+    Subcommand { name: "python", usage: python::USAGE, run: python::run },
     Subcommand { name: "size", usage: size::USAGE, run: size::run },
 ];
 

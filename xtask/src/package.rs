@@ -6,13 +6,14 @@ use std::{env, fs, process};
 
 use pico_args::Arguments;
 
-use crate::{Result, shell};
+use crate::{Result, python, shell};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
 cargo xtask package
     Packages the crates. Then, in a new crate outside the checkout, runs the README's example, a protocol
-    and a store, and installs the command: once from the packages, and once from the last commit by git URL.";
+    and a store, and installs the command: once from the packages, and once from the last commit by git URL.
+    Then installs the Python package from that URL in a new environment, and reads a log with it.";
 
 /// The examples that stand for a small protocol and a small store.
 const EXAMPLES: [&str; 2] = ["key_value", "event_log"];
@@ -38,7 +39,7 @@ struct Origin {
     patches: String,
 }
 
-/// Runs both trials, and keeps their directory if one fails.
+/// Runs the trials, and keeps their directory if one fails.
 pub fn run(arguments: Arguments) -> Result {
     shell::refuse_rest(arguments, USAGE)?;
     let home = env::temp_dir().join(format!("packline-trial-{}", process::id()));
@@ -48,7 +49,9 @@ pub fn run(arguments: Arguments) -> Result {
         try_out(&origin, &home.join(origin.name))
             .map_err(|error| format!("{error}\nThe trial is in {}", home.display()))?;
     }
-    println!("Both trials passed.");
+    println!("-- the Python package, from git");
+    try_out_python(&home)?;
+    println!("All trials passed.");
     Ok(fs::remove_dir_all(home)?)
 }
 
@@ -71,6 +74,9 @@ fn packages(home: &Path) -> Result<Origin> {
     let mut patches = String::from("[patch.crates-io]\n");
     for entry in fs::read_dir(shell::root().join("crates"))? {
         let name = entry?.file_name().to_string_lossy().into_owned();
+        if python::PACKAGE.ends_with(&format!("/{name}")) {
+            continue;
+        }
         let unpacked = unpacked(home, &name);
         let archive = shell::target_dir().join(format!("package/{name}-{VERSION}.crate"));
         shell::output(shell::command("tar").arg("-xzf").arg(archive).arg("-C").arg(home))?;
@@ -128,6 +134,15 @@ fn try_out(origin: &Origin, project: &Path) -> Result {
         return Err(format!("the installed command calls itself `{said}`").into());
     }
     Ok(())
+}
+
+fn try_out_python(home: &Path) -> Result {
+    let (root, python) = (shell::root(), python::environment(&home.join("python"))?);
+    let url = format!("git+file://{}#subdirectory={}", root.display(), python::PACKAGE);
+    shell::run(Command::new(&python).current_dir(home).args(["-m", "pip", "install", "-q", &url]))?;
+    let script = "import packline, sys; assert list(packline.LogReader(sys.argv[1]))";
+    let log = root.join("compat-tests/data/0.2/columns-zstd.plog");
+    shell::run(Command::new(python).current_dir(home).args(["-c", script]).arg(log))
 }
 
 fn readme_example() -> Result<String> {

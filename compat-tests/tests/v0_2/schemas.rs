@@ -34,7 +34,7 @@ fn generated_modules_keep_their_names() {
     let schema = stored_schema::<Event>("event");
     let typescript =
         ["interface Event", "const Event", "class FrameReader", "function encodeFrame"];
-    let python = ["class Event", "class FrameReader", "def encode_frame", "class LogReader"];
+    let python = ["class Event", "\"FrameReader\"", "\"encode_frame\"", "\"LogReader\""];
     for (language, names) in [(Language::TypeScript, typescript), (Language::Python, python)] {
         let module: Result<String, GenerateError> = generate(&schema, language);
         let module = module.unwrap();

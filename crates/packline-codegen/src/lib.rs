@@ -2,7 +2,7 @@
 //! crate.
 //!
 //! What the languages must agree on is decided in `model` and `columns`. A back end prints that with
-//! `code` and `names`, and adds the parts of its `runtime` that the printed code uses.
+//! `code` and `names`, and TypeScript's adds the parts of its `runtime` that the printed code uses.
 
 #![forbid(unsafe_code)]
 
@@ -16,6 +16,13 @@ mod runtime;
 mod typescript;
 
 pub use error::GenerateError;
+
+/// For the Python package, which must hold values as the modules do. Any release may change it.
+#[doc(hidden)]
+pub mod __python {
+    pub use crate::model::{Model, Slot, is_required, oldest_version};
+    pub use crate::python::values::{Hashing, is_bytes, may_be_none};
+}
 
 use model::Model;
 use packline_reflect::Schema;
@@ -32,7 +39,8 @@ pub enum Language {
 
 /// The source of one module that has the types of `schema`, and encodes and decodes them.
 ///
-/// The module needs no package. One release of packline always gives one schema the same text.
+/// A TypeScript module needs no package, and a Python module the package `packline`. One release of
+/// packline always gives one schema the same text.
 ///
 /// # Errors
 ///

@@ -1,7 +1,7 @@
 //! The dataclasses of structs and variants, and the unions of enums.
 
 use super::module::{Class, Module};
-use super::source::{bytes_literal, words};
+use super::source::words;
 use crate::code::{Code, literal};
 use crate::model::is_required;
 use packline_reflect::__plan::{Enum, Field, Id, Kind, Versioned};
@@ -37,7 +37,7 @@ pub fn print(module: &Module<'_>, code: &mut Code) {
             }
             Kind::Versioned(it) => {
                 let about = format!("The struct `{name}`, at version {}.", it.version);
-                print(class, about, versioned(module, it));
+                print(class, about, versioned(module, name, it));
             }
             Kind::Enum(choice) if choice.variants.is_empty() && !choice.keeps_unknown => {
                 print(class, format!("The enum `{name}`, which has no values."), Vec::new());
@@ -98,12 +98,12 @@ fn has_default(owner: &Versioned, field: &Field) -> bool {
 
 /// Whether the field at `index` has a default and comes before one that has none. Python allows
 /// that only if it is given by keyword.
-pub fn is_keyword_only(owner: &Versioned, index: usize) -> bool {
+fn is_keyword_only(owner: &Versioned, index: usize) -> bool {
     has_default(owner, &owner.fields[index])
         && owner.fields[index..].iter().any(|later| !has_default(owner, later))
 }
 
-fn versioned(module: &Module<'_>, owner: &Versioned) -> Vec<Member> {
+fn versioned(module: &Module<'_>, name: &str, owner: &Versioned) -> Vec<Member> {
     let member = |(index, field): (usize, &Field)| {
         let keyword = if is_keyword_only(owner, index) { ", kw_only=True" } else { "" };
         if !is_required(owner, field) {
@@ -113,9 +113,9 @@ fn versioned(module: &Module<'_>, owner: &Versioned) -> Vec<Member> {
             };
             return Member { annotation: module.optional(field.node), default: Some(default) };
         }
-        let default = field.default.as_ref().map(|bytes| {
-            let make = format!("{}, {}", module.reader(field.node), bytes_literal(bytes));
-            format!("dataclasses.field(default_factory=lambda: _new_default({make}){keyword})")
+        let default = field.default.as_ref().map(|_| {
+            let make = format!("_TYPES.default({}, {index})", literal(name));
+            format!("dataclasses.field(default_factory=lambda: {make}{keyword})")
         });
         Member { annotation: module.annotation(field.node), default }
     };

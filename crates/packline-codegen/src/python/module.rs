@@ -2,28 +2,22 @@
 
 use super::source::{BUILTINS, KEYWORDS, MODULES};
 use super::values::{Hashing, is_bytes, may_be_none};
-use crate::model::Model;
+use crate::model::{Model, is_required};
 use crate::names::Scope;
 use packline_reflect::__plan::{Field, Id, Kind, Record, Scalar, Style, Versioned};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// What the printed code declares itself, at the top level or in its functions.
-const OWN_NAMES: &str = "\
-    Root root encode decode _SCHEMA at data end error field first flag high item members out size \
-    start state step stop tail value version";
+/// What a module declares itself.
+const OWN_NAMES: &str = "Root root encode decode _SCHEMA _TYPES _Types _bind _error";
+
+/// What every module takes from the package.
+const ALWAYS_IMPORTED: [&str; 7] =
+    ["Codec", "FrameReader", "Framing", "Limits", "LogReader", "PacklineError", "encode_frame"];
 
 /// A field named `mro` would get `type.mro` as its default. The others are in use where the class
 /// or its `__init__` is defined.
 const NOT_FOR_FIELDS: &str = "mro self dataclasses BUILTINS _HAS_DEFAULT_FACTORY";
-
-/// What a printed function does for its type.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Job {
-    Read,
-    Write,
-    Columns,
-}
 
 /// The dataclass of a struct or a variant.
 #[derive(Default)]
@@ -41,26 +35,19 @@ pub struct Module<'m> {
     /// By their enum and their tag.
     variants: BTreeMap<(Id, u32), Class>,
     codecs: Vec<String>,
-    private: RefCell<Private>,
-}
-
-/// The names that are handed out while the code is printed.
-struct Private {
-    scope: Scope,
-    /// What each wish for a name was granted.
-    names: BTreeMap<String, String>,
-    functions: BTreeMap<(Job, Id), String>,
-    unprinted: VecDeque<(Job, Id)>,
+    /// The package's names that the module exports. A type may keep any other, such as `Date`.
+    pub imported: Vec<&'static str>,
+    scope: RefCell<Scope>,
 }
 
 impl<'m> Module<'m> {
-    /// No type gets one of the names in `runtime`, and no field one of `not_for_fields`.
-    pub fn new(model: &'m Model, runtime: &[&str], not_for_fields: &[&str]) -> Self {
-        let words = KEYWORDS.split(' ').chain(NOT_FOR_FIELDS.split(' '));
-        let reserved: Vec<_> = words.chain(not_for_fields.iter().copied()).collect();
+    pub fn new(model: &'m Model) -> Self {
+        let reserved: Vec<_> = KEYWORDS.split(' ').chain(NOT_FOR_FIELDS.split(' ')).collect();
+        let needed = model.ids().flat_map(|id| needs(model, id));
+        let mut imported: BTreeSet<_> = needed.chain(ALWAYS_IMPORTED).collect();
         let words = [KEYWORDS, BUILTINS, MODULES, OWN_NAMES].into_iter();
         let mut scope =
-            Scope::new(words.flat_map(|it| it.split(' ')).chain(runtime.iter().copied()));
+            Scope::new(words.flat_map(|it| it.split(' ')).chain(imported.iter().copied()));
         let names = scope.claim_all(model.named().map(|(_, name)| name));
         let (mut classes, mut variants) = (Vec::new(), BTreeMap::new());
         for ((id, _), name) in model.named().zip(names) {
@@ -82,9 +69,10 @@ impl<'m> Module<'m> {
             classes.push(Class { name, fields });
         }
         let codecs = classes.iter().map(|it| scope.claim(&format!("{}_codec", it.name))).collect();
-        let (names, functions, unprinted) = Default::default();
-        let private = RefCell::new(Private { scope, names, functions, unprinted });
-        Self { model, hashing: Hashing::new(model), classes, variants, codecs, private }
+        // A type of this name keeps it, since programs name that. The package has the writer too.
+        imported.extend(Some("LogWriter").filter(|&name| scope.claim(name) == name));
+        let (hashing, imported) = (Hashing::new(model, true), imported.into_iter().collect());
+        Self { model, hashing, classes, variants, codecs, imported, scope: scope.into() }
     }
 
     pub fn class(&self, id: Id) -> &Class {
@@ -105,55 +93,9 @@ impl<'m> Module<'m> {
         classes.map(|class| &class.name).chain(&self.codecs).map(String::as_str)
     }
 
-    /// A name like `wish` that hides no other. The same wish always gives the same name.
-    pub fn private(&self, wish: String) -> String {
-        let Private { scope, names, .. } = &mut *self.private.borrow_mut();
-        names.entry(wish).or_insert_with_key(|wish| scope.claim(wish)).clone()
-    }
-
     /// A name like `wish` that nothing else has.
     pub fn fresh(&self, wish: &str) -> String {
-        self.private.borrow_mut().scope.claim(wish)
-    }
-
-    /// The name of the function that does `job` for `id`. Asking for it has it printed.
-    pub fn function(&self, job: Job, id: Id) -> String {
-        let Private { scope, functions, unprinted, .. } = &mut *self.private.borrow_mut();
-        let name = functions.entry((job, id)).or_insert_with(|| {
-            unprinted.push_back((job, id));
-            let verb = ["read", "write", "columns"][job as usize];
-            let subject: String = match self.classes.get(id.0) {
-                Some(class) => class.name.clone(),
-                None => self.model.plan.get(id).to_string().chars().take(48).collect(),
-            };
-            scope.claim(&format!("_{verb}_{subject}"))
-        });
-        name.clone()
-    }
-
-    pub fn reader(&self, id: Id) -> String {
-        self.function(Job::Read, id)
-    }
-
-    pub fn writer(&self, id: Id) -> String {
-        self.function(Job::Write, id)
-    }
-
-    /// The reader or the writer of one variant.
-    pub fn variant_function(&self, verb: &str, id: Id, tag: u32) -> String {
-        self.private(format!("_{verb}_{}", self.variant(id, tag).name))
-    }
-
-    /// A function that was asked for and is not yet printed.
-    pub fn next_function(&self) -> Option<(Job, Id)> {
-        self.private.borrow_mut().unprinted.pop_front()
-    }
-
-    /// The line that defines the codec `name`. `in_schema` is how a log's reader finds its type.
-    pub fn codec(&self, id: Id, name: &str, in_schema: &str) -> String {
-        let (read, write, memory) = (self.reader(id), self.writer(id), self.model.memory(id));
-        let annotation = self.annotation(id);
-        format!("{name}: Codec[{annotation}] = Codec({in_schema}, {read}, {write}, {memory})")
+        self.scope.borrow_mut().claim(wish)
     }
 
     /// The Python type of a value of `id`.
@@ -198,6 +140,26 @@ impl<'m> Module<'m> {
             true => format!("Some[{}] | None", self.annotation(id)),
             false => format!("{} | None", self.annotation(id)),
         }
+    }
+}
+
+/// The package's classes that a value of `id` may be or hold directly.
+fn needs(model: &Model, id: Id) -> Vec<&'static str> {
+    match &model[id].kind {
+        Kind::Scalar(Scalar::Json) => vec!["Json", "JsonNumber"],
+        Kind::Scalar(scalar) => {
+            let annotation = scalar_annotation(*scalar);
+            Vec::from_iter(annotation.starts_with(char::is_uppercase).then_some(annotation))
+        }
+        Kind::Option(inner) if may_be_none(model, *inner) => vec!["Some"],
+        Kind::Result(_) => vec!["Ok", "Err"],
+        Kind::Enum(choice) if choice.keeps_unknown => vec!["UnknownVariant"],
+        Kind::Versioned(owner) => {
+            let is_wrapped = |it: &Field| !is_required(owner, it) && may_be_none(model, it.node);
+            let some = owner.fields.iter().any(is_wrapped).then_some("Some");
+            some.into_iter().chain(owner.keeps_unknown.then_some("Unknown")).collect()
+        }
+        _ => vec![],
     }
 }
 

@@ -1,7 +1,7 @@
 //! How Python holds the values of a type: as bytes, as keys that it can hash, or as `None`.
 
 use crate::model::{Model, parts};
-use packline_reflect::__plan::{Id, Integer, Keys, Kind, Scalar};
+use packline_reflect::__plan::{Id, Keys, Kind, Scalar, Style};
 
 /// For each type, what Python's hashing makes of its values.
 pub struct Hashing {
@@ -11,7 +11,8 @@ pub struct Hashing {
 }
 
 impl Hashing {
-    pub fn new(model: &Model) -> Self {
+    /// Without classes, a struct with named fields and a variant with any are dicts.
+    pub fn new(model: &Model, has_classes: bool) -> Self {
         let held: Vec<_> = model.ids().map(|id| parts(&model[id].kind)).collect();
         let mut holders = vec![Vec::new(); held.len()];
         for id in model.ids() {
@@ -21,6 +22,9 @@ impl Hashing {
             Kind::Scalar(Scalar::F32 | Scalar::F64 | Scalar::Decimal | Scalar::Json) => true,
             Kind::List { .. } | Kind::Array { .. } => !is_bytes(model, id),
             Kind::Map { .. } | Kind::Batch(_) => true,
+            Kind::Record(ref it) if it.style == Style::Named => !has_classes,
+            Kind::Versioned(_) => !has_classes,
+            Kind::Enum(_) => !has_classes && !held[id.0].is_empty(),
             _ => model.pointee(id).is_some(),
         };
         let is_key = reach(model.ids().filter(is_no_key), &holders).iter().map(|it| !it).collect();
@@ -40,6 +44,7 @@ impl Hashing {
         }
     }
 
+    /// Whether `id` is a part of the key of a `dict` or a `set`, and so must be frozen.
     pub fn is_in_key(&self, id: Id) -> bool {
         self.is_in_key[id.0]
     }
@@ -53,23 +58,6 @@ pub fn is_bytes(model: &Model, id: Id) -> bool {
         }
         _ => false,
     }
-}
-
-/// The argument that lets the runtime take a list of `element` in one call to `struct`, if it can.
-pub fn struct_code(model: &Model, element: Id) -> String {
-    let code = match model[element].kind {
-        Kind::Scalar(Scalar::Bool) => '?',
-        Kind::Scalar(Scalar::F32) => 'f',
-        Kind::Scalar(Scalar::F64) => 'd',
-        Kind::Integer(Integer { bits: bits @ ..=64, signed, fixed, nonzero: false })
-            if fixed || bits == 8 =>
-        {
-            let code = ['b', 'h', 'i', 'q'][bits.ilog2() as usize - 3];
-            if signed { code } else { code.to_ascii_uppercase() }
-        }
-        _ => return String::new(),
-    };
-    format!(", code=\"{code}\"")
 }
 
 /// Whether a value of `id` may be `None`, so that an option around it needs `Some`.

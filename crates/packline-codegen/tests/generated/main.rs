@@ -70,9 +70,3 @@ fn typescript_agrees_with_rust() {
 fn python_agrees_with_rust() {
     conforms(&languages::PYTHON);
 }
-
-#[test]
-#[ignore = "needs Python and some packages; run `cargo xtask conformance`"]
-fn python_passes_its_own_tests() {
-    python::run_tests();
-}

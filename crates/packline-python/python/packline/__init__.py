@@ -1,0 +1,46 @@
+"""Payloads, frames and log files of packline.
+
+`packline generate --lang python` writes a module whose classes and codecs stand on this package.
+`LogReader(path)` reads a log with no such module.
+"""
+
+from ._errors import PacklineError
+from ._logs import LogReader, LogWriter
+from ._native import Codec, FrameReader, encode_frame
+from ._times import (
+    Date,
+    DateTime,
+    Duration,
+    OffsetTime,
+    SignedDuration,
+    SystemTime,
+    TimeOfDay,
+    ZonedTime,
+)
+from ._values import Err, Framing, Json, JsonNumber, Limits, Ok, Some, Unknown, UnknownVariant
+
+__all__ = [
+    "Codec",
+    "Date",
+    "DateTime",
+    "Duration",
+    "Err",
+    "FrameReader",
+    "Framing",
+    "Json",
+    "JsonNumber",
+    "Limits",
+    "LogReader",
+    "LogWriter",
+    "OffsetTime",
+    "Ok",
+    "PacklineError",
+    "SignedDuration",
+    "Some",
+    "SystemTime",
+    "TimeOfDay",
+    "Unknown",
+    "UnknownVariant",
+    "ZonedTime",
+    "encode_frame",
+]

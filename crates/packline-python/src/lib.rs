@@ -1,0 +1,27 @@
+//! The native part of the Python package `packline`. `python/packline` has the rest.
+//!
+//! `types` lowers a schema once, with the classes of a generated module or with none. `decode` and
+//! `encode` follow that between bytes and objects. Frames, batches and logs are the other crates'.
+
+mod budget;
+mod codec;
+mod decode;
+mod encode;
+mod failure;
+mod frames;
+mod logs;
+#[allow(unsafe_code)]
+mod object;
+mod package;
+mod types;
+
+// `object` counts on the GIL to keep other threads from an object that it reads or fills.
+#[pyo3::pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use crate::codec::{Codec, Types};
+    #[pymodule_export]
+    use crate::frames::{FrameReader, encode_frame};
+    #[pymodule_export]
+    use crate::logs::{Appender, Records};
+}
