@@ -4,6 +4,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use packline::Config;
 use std::path::{Path, PathBuf};
+use std::slice::from_ref;
 
 const DEFAULTS: Config = Config::new();
 
@@ -27,7 +28,7 @@ pub struct Cli {
 pub enum Command {
     /// Print each range of bytes with its path and value, as far as they can be read
     #[command(after_help = EXIT_CODES)]
-    Inspect(Values),
+    Inspect(Inspect),
     /// Print a value as JSON, or a line of JSON for each frame or each record of a log
     #[command(after_help = EXIT_CODES)]
     Json(Json),
@@ -51,6 +52,9 @@ pub enum Command {
     /// Copy all that is intact in a log, or in a file of checked frames, to a new file
     #[command(after_help = EXIT_CODES)]
     Salvage(Salvage),
+    /// Merge logs, or the short blocks of one, into a new log of full blocks
+    #[command(after_help = EXIT_CODES)]
+    Compact(Compact),
     /// Make a log from a file of checked frames
     #[command(after_help = EXIT_CODES)]
     Convert(Convert),
@@ -62,29 +66,33 @@ pub enum Command {
 impl Command {
     /// The files that it reads.
     pub fn inputs(&self) -> Vec<&Path> {
-        let (file, other) = match self {
-            Self::Inspect(Values { file, schema, .. })
-            | Self::Json(Json { values: Values { file, schema, .. }, .. })
-            | Self::Encode(Encode { file, schema, .. })
-            | Self::Verify(Verify { file, schema, .. })
-            | Self::Salvage(Salvage { input: file, schema, .. }) => (file, schema.as_ref()),
-            Self::Convert(Convert { input: file, schema: other, .. })
-            | Self::Diff { old: file, new: other } => (file, Some(other)),
-            Self::Info(Info { file, .. }) | Self::Generate(Generate { schema: file, .. }) => {
-                (file, None)
+        let (files, other) = match self {
+            Self::Json(Json { files, values: Values { schema, .. }, .. })
+            | Self::Verify(Verify { files, schema, .. }) => (&files[..], schema.as_ref()),
+            Self::Info(Info { files, .. }) | Self::Compact(Compact { inputs: files, .. }) => {
+                (&files[..], None)
             }
+            Self::Inspect(Inspect { file, values: Values { schema, .. } })
+            | Self::Encode(Encode { file, schema, .. })
+            | Self::Salvage(Salvage { input: file, schema, .. }) => {
+                (from_ref(file), schema.as_ref())
+            }
+            Self::Convert(Convert { input: file, schema: other, .. })
+            | Self::Diff { old: file, new: other } => (from_ref(file), Some(other)),
+            Self::Generate(Generate { schema: file, .. }) => (from_ref(file), None),
         };
-        [file].into_iter().chain(other).map(PathBuf::as_path).collect()
+        files.iter().chain(other).map(PathBuf::as_path).collect()
     }
 
     pub fn max_depth(&self) -> usize {
         match self {
-            Self::Inspect(Values { limits, .. })
+            Self::Inspect(Inspect { values: Values { limits, .. }, .. })
             | Self::Json(Json { values: Values { limits, .. }, .. })
             | Self::Encode(Encode { limits, .. })
             | Self::Verify(Verify { limits, .. })
             | Self::Info(Info { limits, .. })
             | Self::Salvage(Salvage { limits, .. })
+            | Self::Compact(Compact { limits, .. })
             | Self::Convert(Convert { limits, .. }) => limits.max_depth,
             Self::Diff { .. } | Self::Generate(_) => DEFAULTS.max_depth(),
         }
@@ -105,9 +113,6 @@ pub struct Values {
     /// Take a type that shares no name with the log's own for a renamed one
     #[arg(long)]
     pub accept_rename: bool,
-    /// The data; - is standard input
-    #[arg(default_value = "-")]
-    pub file: PathBuf,
     #[command(flatten)]
     pub text: Text,
     #[command(flatten)]
@@ -115,7 +120,19 @@ pub struct Values {
 }
 
 #[derive(Args)]
+pub struct Inspect {
+    /// The data; - is standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub values: Values,
+}
+
+#[derive(Args)]
 pub struct Json {
+    /// The data, one file after the other; - is standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// Print integers of 64 bits as strings, since JavaScript would round a large one
     #[arg(long)]
     pub big_ints_as_strings: bool,
@@ -171,7 +188,9 @@ pub struct Encode {
 }
 
 #[derive(Args, Clone, Copy)]
-#[command(next_help_heading = "Blocks of a log (--append goes on as the log was written)")]
+#[command(
+    next_help_heading = "Blocks of a log (--append and compact go on as the log was written)"
+)]
 pub struct Layout {
     /// Compress each block; its readers then need the feature of that name
     #[arg(short, long, value_name = "KIND")]
@@ -210,9 +229,9 @@ pub struct Verify {
     /// Take a type that shares no name with the log's own for a renamed one
     #[arg(long)]
     pub accept_rename: bool,
-    /// The log or the checked frames; - is standard input
-    #[arg(default_value = "-")]
-    pub file: PathBuf,
+    /// The logs or the files of checked frames; - is standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -222,9 +241,9 @@ pub struct Info {
     /// Print only the schema with this number, or the `newest`, as a schema file
     #[arg(long, value_name = "NUMBER")]
     pub print_schema: Option<String>,
-    /// The log; - is standard input
-    #[arg(default_value = "-")]
-    pub file: PathBuf,
+    /// The logs; - is standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -240,6 +259,23 @@ pub struct Salvage {
     /// The copy, which must not exist yet
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Compact {
+    /// Merge logs whose types share no name, as those of a renamed type
+    #[arg(long)]
+    pub accept_rename: bool,
+    /// The logs, in order, which are only read; - is standard input
+    #[arg(value_name = "IN", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// The new log, which must not exist yet
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub layout: Layout,
     #[command(flatten)]
     pub limits: Limits,
 }

@@ -7,6 +7,6 @@ use packline::schema::compare;
 use std::path::Path;
 
 pub fn run(old: &Path, new: &Path, output: &mut Output) -> Result<Status, Failure> {
-    let report = compare(&read_schema(old, new)?, &read_schema(new, old)?);
+    let report = compare(&read_schema(old)?, &read_schema(new)?);
     output.conclude(&report, if report.is_compatible() { Status::Fine } else { Status::Bad })
 }

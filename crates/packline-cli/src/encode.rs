@@ -20,7 +20,7 @@ pub fn run(encode: &Encode, stdout: &mut Output) -> Result<Status, Failure> {
     let schema_file = encode.schema.as_deref();
     refuse_overwriting(&encode.output, &[&encode.file, schema_file.unwrap_or(&encode.file)])?;
     let schema = match schema_file {
-        Some(path) => read_schema(path, &encode.file)?,
+        Some(path) => read_schema(path)?,
         None => match Log::open(&encode.output, &config)?.schemas()?.pop() {
             Some(last) => Schema::clone(&last),
             None => {

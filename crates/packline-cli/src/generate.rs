@@ -15,7 +15,7 @@ pub fn run(args: &Generate, output: &mut Output) -> Result<Status, Failure> {
         Lang::Typescript => Language::TypeScript,
         Lang::Python => Language::Python,
     };
-    let code = generate(&read_schema(&args.schema, Path::new(""))?, language).map_err(|error| {
+    let code = generate(&read_schema(&args.schema)?, language).map_err(|error| {
         let message = Some(format!("{}: {error}", args.schema.display()));
         Failure { status: Status::Undecided, message }
     })?;

@@ -112,11 +112,7 @@ pub fn metadata_of(path: &Path) -> Option<Metadata> {
     about.ok().filter(Metadata::is_file)
 }
 
-/// Reads the schema file at `path`, for a command whose other file is `other`.
-pub fn read_schema(path: &Path, other: &Path) -> Result<Schema, Failure> {
-    if is_dash(path) && is_dash(other) {
-        return Err(Failure::trouble("only one of the two files can be standard input".into()));
-    }
+pub fn read_schema(path: &Path) -> Result<Schema, Failure> {
     let (mut input, mut contents) = (Input::open(path)?, Vec::new());
     let schema = match input.by_ref().take(LONGEST_SCHEMA + 1).read_to_end(&mut contents) {
         Err(error) => Err(error.to_string()),

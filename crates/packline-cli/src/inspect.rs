@@ -1,15 +1,17 @@
 //! `packline inspect`.
 
-use crate::args::{Records, Values};
+use crate::args::{Inspect, Records};
 use crate::failure::{Failure, Status};
 use crate::frames::Frame;
+use crate::input::read_schema;
 use crate::output::Output;
 use crate::values;
 use packline::schema::__backend::{Coverage, Reader};
 use std::io::{BufRead, Write};
 
-pub fn run(values: &Values, output: &mut Output) -> Result<Status, Failure> {
+pub fn run(Inspect { file, values }: &Inspect, output: &mut Output) -> Result<Status, Failure> {
     values::print(
+        (file, values.schema.as_deref().map(read_schema).transpose()?),
         values,
         &Records::default(),
         output,

@@ -1,10 +1,10 @@
 //! `packline json`.
 
-use crate::args::Json;
+use crate::args::{Json, Records};
 use crate::failure::{Failure, Status};
-use crate::input::Input;
+use crate::input::{Input, read_schema};
 use crate::output::Output;
-use crate::values;
+use crate::{several, values};
 use packline::schema::__backend::{Coverage, Reader};
 use std::io::{self, BufWriter, Write};
 
@@ -13,22 +13,29 @@ const HELD_TEXT: usize = 1 << 20;
 
 pub fn run(json: &Json, output: &mut Output) -> Result<Status, Failure> {
     let (mut line, as_strings) = (Line::default(), json.big_ints_as_strings);
-    values::print(
-        &json.values,
-        &json.records,
-        output,
-        |reader, input, output| {
-            print_value(&reader.with_big_ints_as_strings(as_strings), input, output)
-        },
-        |reader, frame, output| {
-            print_line(
-                &reader.with_big_ints_as_strings(as_strings),
-                frame.payload,
-                &mut line,
-                output,
-            )
-        },
-    )
+    if json.files.len() > 1 && json.records != Records::default() {
+        return Err(Failure::trouble("--from, --limit and --follow take one log".into()));
+    }
+    let schema = json.values.schema.as_deref().map(read_schema).transpose()?;
+    several::run_each(&json.files, json.values.keep_going, output, |file, output| {
+        values::print(
+            (file, schema.clone()),
+            &json.values,
+            &json.records,
+            output,
+            |reader, input, output| {
+                print_value(&reader.with_big_ints_as_strings(as_strings), input, output)
+            },
+            |reader, frame, output| {
+                print_line(
+                    &reader.with_big_ints_as_strings(as_strings),
+                    frame.payload,
+                    &mut line,
+                    output,
+                )
+            },
+        )
+    })
 }
 
 fn print_line(

@@ -16,6 +16,7 @@ mod log;
 mod output;
 mod progress;
 mod section;
+mod several;
 mod text;
 mod values;
 mod verify;
@@ -71,9 +72,13 @@ fn with_output(work: impl FnOnce(&mut Output) -> Result<Status, Failure>) -> Sta
 }
 
 fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
-    refuse_overwriting(Path::new("-"), &command.inputs())?;
+    let inputs = command.inputs();
+    if inputs.iter().filter(|path| input::is_dash(path)).count() > 1 {
+        return Err(Failure::trouble("only one of the files can be standard input".into()));
+    }
+    refuse_overwriting(Path::new("-"), &inputs)?;
     match command {
-        Command::Inspect(values) => inspect::run(values, output),
+        Command::Inspect(inspect) => inspect::run(inspect, output),
         Command::Json(json) => json::run(json, output),
         Command::Encode(encode) => encode::run(encode, output),
         Command::Diff { old, new } => diff::run(old, new, output),
@@ -81,6 +86,7 @@ fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
         Command::Verify(verify) => verify::run(verify, output),
         Command::Info(info) => log::info::run(info, output),
         Command::Salvage(salvage) => log::salvage::run(salvage, output),
+        Command::Compact(compact) => log::compact::run(compact, output),
         Command::Convert(convert) => log::convert::run(convert, output),
     }
 }

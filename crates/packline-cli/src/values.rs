@@ -3,27 +3,29 @@
 use crate::args::{Framing, Records, Values};
 use crate::failure::{Failure, Status, require_whole};
 use crate::frames::{self, Frame, Frames};
-use crate::input::{Input, is_dash, read_schema};
+use crate::input::{Input, is_dash};
 use crate::log::{Log, Source, records};
 use crate::output::Output;
 use crate::text::Alphabet;
 use packline::frame::FrameReader;
 use packline::logfile::__backend::is_log;
 use packline::schema::__backend::{Coverage, Reader};
+use packline::schema::Schema;
 use std::fs::File;
+use std::path::Path;
 
 pub fn print(
+    (path, schema): (&Path, Option<Schema>),
     values: &Values,
     records: &Records,
     output: &mut Output,
     print_value: impl FnOnce(&Reader<'_>, &mut Input, &mut Output) -> packline::Result<Coverage>,
     mut print_frame: impl FnMut(&Reader<'_>, &Frame<'_>, &mut Output) -> packline::Result<Coverage>,
 ) -> Result<Status, Failure> {
-    let schema = values.schema.as_ref().map(|path| read_schema(path, &values.file)).transpose()?;
     let (config, alphabet) = (values.limits.config(), Alphabet::of(&values.text));
-    let input = match open(values, records, alphabet.is_some())? {
+    let input = match open(path, values, records, alphabet.is_some())? {
         Source::Log(log) => {
-            return records::print_each(*log, schema, values, records, output, print_frame);
+            return records::print_each(*log, (path, schema), values, records, output, print_frame);
         }
         Source::Other(input) => input,
     };
@@ -47,17 +49,19 @@ pub fn print(
         return print_value(&reader, &mut input, output)
             .and_then(require_whole)
             .map(|()| Status::Fine)
-            .map_err(|error| suggest_checked_frames(Failure::at(&input.name, &error), values));
+            .map_err(|error| {
+                suggest_checked_frames(Failure::at(&input.name, &error), path, values)
+            });
     };
     let takes_empty_payload = reader.validate(&[][..]).is_ok();
     let frames =
         Frames { framing, config, keep_going: values.keep_going, alphabet, takes_empty_payload };
     frames::print_each(input, frames, output, |frame, output| print_frame(&reader, frame, output))
-        .map_err(|failure| suggest_checked_frames(failure, values))
+        .map_err(|failure| suggest_checked_frames(failure, path, values))
 }
 
 /// Checked frames that are read as anything else give an error that does not point to the cause.
-fn suggest_checked_frames(mut failure: Failure, values: &Values) -> Failure {
+fn suggest_checked_frames(mut failure: Failure, path: &Path, values: &Values) -> Failure {
     let starts_with_frame = |file| {
         let mut frames = FrameReader::checked(file).with_config(values.limits.config());
         matches!(frames.read_payload(), Ok(Some(_)))
@@ -65,9 +69,9 @@ fn suggest_checked_frames(mut failure: Failure, values: &Values) -> Failure {
     // Only a regular file can be read again.
     if failure.is_of_data()
         && values.frames != Some(Framing::Checked)
-        && !is_dash(&values.file)
-        && values.file.is_file()
-        && File::open(&values.file).is_ok_and(starts_with_frame)
+        && !is_dash(path)
+        && path.is_file()
+        && File::open(path).is_ok_and(starts_with_frame)
         && let Some(message) = &mut failure.message
     {
         message.push_str("; the file starts with a checked frame, so give --frames checked");
@@ -75,8 +79,8 @@ fn suggest_checked_frames(mut failure: Failure, values: &Values) -> Failure {
     failure
 }
 
-fn open(values: &Values, records: &Records, is_text: bool) -> Result<Source, Failure> {
-    let (path, config) = (&values.file, values.limits.config());
+fn open(path: &Path, values: &Values, records: &Records, is_text: bool) -> Result<Source, Failure> {
+    let config = values.limits.config();
     if records.follow && (is_dash(path) || path.exists() && !path.is_file()) {
         return Err(Failure::trouble("--follow needs the name of a log file".into()));
     }

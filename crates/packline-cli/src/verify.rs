@@ -6,6 +6,7 @@ use crate::frames::may_be_embedded;
 use crate::input::{Input, read_schema};
 use crate::log::{self, Schemas, Source};
 use crate::output::Output;
+use crate::several::report_each;
 use packline::frame::{Damage, Frame, Scanned, Scanner};
 use packline::schema::__backend::Reader;
 use packline::schema::Schema;
@@ -13,14 +14,15 @@ use packline::{Config, ErrorKind};
 use std::ops::Range;
 
 pub fn run(verify: &Verify, output: &mut Output) -> Result<Status, Failure> {
-    let schema = verify.schema.as_ref().map(|path| read_schema(path, &verify.file)).transpose()?;
+    let schema = verify.schema.as_deref().map(read_schema).transpose()?;
     let config = verify.limits.config();
-    match Source::search(&verify.file, &config)? {
+    report_each(&verify.files, output, |file, output| match Source::search(file, &config)? {
         Source::Log(log) => {
-            log::verify::run(*log, Schemas::new(schema, verify.accept_rename), &config, output)
+            let schemas = Schemas::new(schema.clone(), verify.accept_rename);
+            log::verify::run(*log, schemas, &config, output)
         }
-        Source::Other(input) => frames(input.with_progress(), schema, config, output),
-    }
+        Source::Other(input) => frames(input.with_progress(), schema.clone(), config, output),
+    })
 }
 
 /// Makes one pass, since the input may be a pipe, and prints each range as it is found.

@@ -143,6 +143,18 @@ impl<T: Columnar + Serialize> Builder<T> {
 
     /// Adds all of `rows`, or after an error none. The error's path starts at their index in `rows`.
     pub fn extend(&mut self, rows: &[T]) -> Result<()> {
+        self.add(rows)
+    }
+}
+
+impl<T> Builder<T> {
+    /// As `push`, for a builder that must not name its rows' type. All rows must have the same columns.
+    #[doc(hidden)]
+    pub fn push_unchecked<U: Columnar + Serialize>(&mut self, row: &U) -> Result<()> {
+        self.add(core::slice::from_ref(row))
+    }
+
+    fn add<U: Columnar + Serialize>(&mut self, rows: &[U]) -> Result<()> {
         let mut encoder = self.resume()?;
         let before = encoder.empty_elements_left();
         self.is_torn = true;

@@ -47,10 +47,17 @@ impl fmt::Display for Compression {
     }
 }
 
+/// A shorter block may be uncompressed only because compression did not shrink it.
+pub(crate) const SHORT_BLOCK: usize = 4 << 10;
+/// One in this many short blocks is compressed even if it grows, so that a log of nothing else still
+/// shows tools how it is written.
+const TELLING: u64 = 256;
+
 /// Compresses blocks, and keeps its memory for the next.
 pub(crate) struct Compressor {
     compression: Compression,
     output: Vec<u8>,
+    blocks: u64,
     #[cfg(feature = "zstd")]
     zstd: zstd::stream::raw::Encoder<'static>,
 }
@@ -62,6 +69,7 @@ impl Compressor {
         Ok(Self {
             compression,
             output: Vec::new(),
+            blocks: 0,
             #[cfg(feature = "zstd")]
             zstd: zstd_encoder(zstd_level)?,
         })
@@ -83,8 +91,10 @@ impl Compressor {
             Compression::Zstd => self.zstd(contents, &breaks()),
             _ => None,
         };
+        let tells = self.blocks.is_multiple_of(TELLING) && contents.len() < SHORT_BLOCK;
+        self.blocks += 1;
         match len {
-            Some(len) if len < contents.len() => (self.compression, &self.output[..len]),
+            Some(len) if len < contents.len() || tells => (self.compression, &self.output[..len]),
             _ => (Compression::None, contents),
         }
     }
@@ -103,7 +113,8 @@ impl Compressor {
         const SHORTEST_PART: usize = 512;
 
         // With any longer output, the contents are stored as they are.
-        resize(&mut self.output, contents.len()).ok()?;
+        let room = contents.len() + 64;
+        resize(&mut self.output, room).ok()?;
         let (zstd, mut output) = (&mut self.zstd, OutBuffer::around(&mut self.output[..]));
         zstd.reinit().and_then(|()| zstd.set_pledged_src_size(Some(contents.len() as u64))).ok()?;
         let mut start = 0;
@@ -114,7 +125,7 @@ impl Compressor {
             }
             let mut input = InBuffer::around(&contents[start..end]);
             while input.pos() < end - start {
-                zstd.run(&mut input, &mut output).ok().filter(|_| output.pos() < contents.len())?;
+                zstd.run(&mut input, &mut output).ok().filter(|_| output.pos() < room)?;
             }
             let left =
                 if is_last { zstd.finish(&mut output, true) } else { zstd.flush(&mut output) };

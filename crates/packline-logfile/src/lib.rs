@@ -20,7 +20,7 @@ pub use compression::Compression;
 pub use format::MAGIC;
 pub use options::Options;
 pub use read::{Batches, Block, BlockReader, Damage, Entry, Part, Reader, is_log, logs_in};
-pub use write::{BlockWriter, Writer};
+pub use write::{BlockWriter, Writer, check_reads_all};
 
 /// For the Python package, and for tests, which write to simulated disks.
 /// Any release may change it.
@@ -28,5 +28,5 @@ pub use write::{BlockWriter, Writer};
 pub mod __backend {
     pub use crate::read::Input;
     pub use crate::schema::check_reader;
-    pub use crate::write::Disk;
+    pub use crate::write::{Clock, Disk};
 }

@@ -2,6 +2,7 @@
 
 use crate::compression::Compression;
 use packline_codec::Config;
+use std::time::Duration;
 
 /// The settings of a writer, which may differ from one writer of a log to the next. A reader uses
 /// only [`with_config`](Self::with_config) and [`with_rename`](Self::with_rename).
@@ -16,6 +17,7 @@ pub struct Options {
     pub(crate) compression: Compression,
     pub(crate) zstd_level: i32,
     pub(crate) block_len: usize,
+    pub(crate) flush_interval: Option<Duration>,
     pub(crate) sync_interval: u64,
     pub(crate) config: Config,
     pub(crate) accepts_rename: bool,
@@ -28,6 +30,7 @@ impl Options {
             compression: Compression::None,
             zstd_level: 3,
             block_len: 256 << 10,
+            flush_interval: Some(Duration::from_secs(1)),
             sync_interval: 16 << 20,
             config: Config::new(),
             accepts_rename: false,
@@ -53,6 +56,16 @@ impl Options {
     #[must_use]
     pub const fn with_block_len(self, block_len: usize) -> Self {
         Self { block_len, ..self }
+    }
+
+    /// Sets how long a record may wait for its block, also if no other follows. The default is one second.
+    ///
+    /// A thread flushes for the writer, and runs only while records wait. If its flush fails, the
+    /// writer's next call gives that error. With `None` there is no thread and no lock, and where
+    /// blocks end does not depend on time, which suits a bulk load.
+    #[must_use]
+    pub const fn with_flush_interval(self, flush_interval: Option<Duration>) -> Self {
+        Self { flush_interval, ..self }
     }
 
     /// Makes the writer sync by itself once the file has this many unsynced bytes, which bounds what

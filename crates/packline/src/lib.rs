@@ -214,7 +214,8 @@ pub mod logfile {
     pub mod __backend {
         pub use packline_frame::__backend::{create_like, sync_directory_of, sync_file};
         pub use packline_logfile::{
-            Block, BlockReader, BlockWriter, Damage, Entry, MAGIC, Part, is_log, logs_in,
+            Block, BlockReader, BlockWriter, Damage, Entry, MAGIC, Part, check_reads_all, is_log,
+            logs_in,
         };
     }
 }

@@ -11,7 +11,7 @@ use packline::ErrorKind;
 use packline::schema::__backend::{Coverage, Reader};
 
 pub fn run(convert: &Convert, output: &mut Output) -> Result<Status, Failure> {
-    let (schema, config) = (read_schema(&convert.schema, &convert.input)?, convert.limits.config());
+    let (schema, config) = (read_schema(&convert.schema)?, convert.limits.config());
     let input = match Source::open(&convert.input, &config)? {
         Source::Log(log) => {
             return Err(Failure::trouble(format!("{}: it is a log already", log.name)));

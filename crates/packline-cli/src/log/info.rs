@@ -6,13 +6,22 @@ use super::open::Log;
 use crate::args::Info;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
+use crate::several::report_each;
 use packline::logfile::__backend::{Block, Entry};
 use packline::schema::Schema;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 pub fn run(info: &Info, output: &mut Output) -> Result<Status, Failure> {
-    let mut log = Log::open(&info.file, &info.limits.config())?;
+    if info.files.len() > 1 && info.print_schema.is_some() {
+        return Err(Failure::trouble("--print-schema takes one log".into()));
+    }
+    report_each(&info.files, output, |file, output| report(file, info, output))
+}
+
+fn report(file: &Path, info: &Info, output: &mut Output) -> Result<Status, Failure> {
+    let mut log = Log::open(file, &info.limits.config())?;
     let schemas = log.schemas()?;
     if let Some(number) = &info.print_schema {
         let numbered = || schemas.get(number.parse::<usize>().ok()?.checked_sub(1)?);

@@ -1,5 +1,7 @@
 //! The commands on log files.
 
+mod blocks;
+pub mod compact;
 pub mod convert;
 pub mod info;
 mod loss;

@@ -25,7 +25,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 /// Has `print` print the records that `records` selects, and reports failures as `--keep-going` says.
 pub fn print_each(
     mut log: Log,
-    given: Option<Schema>,
+    (path, given): (&Path, Option<Schema>),
     values: &Values,
     records: &Records,
     output: &mut Output,
@@ -75,7 +75,7 @@ pub fn print_each(
         }
         thread::sleep(PAUSE);
         // Before the refresh, so that the old file is read to its end.
-        successor = other_file_at(&values.file, &log.file);
+        successor = other_file_at(path, &log.file);
         if let Err(error) = log.reader.refresh() {
             printer.pass_over(Failure::at(&log.name, &error), &log.progress)?;
         }

@@ -22,7 +22,7 @@ const SHORTEST_BLOCK: u64 = 59;
 
 pub fn run(salvage: &Salvage, output: &mut Output) -> Result<Status, Failure> {
     let Salvage { schema, input: path, output: copy, limits } = salvage;
-    let given = schema.as_ref().map(|schema| read_schema(schema, path)).transpose()?;
+    let given = schema.as_deref().map(read_schema).transpose()?;
     let (config, new) = (limits.config(), NewFile::unless_present(copy, path)?);
     let (input, failed) = (Input::open(path)?, |error| Failure::of_file(path, error));
     let (name, mut file) = (input.name.clone(), seekable(input, path)?);

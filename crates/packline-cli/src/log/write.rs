@@ -1,19 +1,16 @@
 //! Writing payloads to a log, for `convert` and `encode`.
 
-use crate::args::{Compression, Layout};
+use super::blocks::{Storage, Waiting};
+use crate::args::Layout;
 use crate::destination::{NewFile, spool};
 use crate::failure::{Failure, one_line};
 use crate::output::WriteFailed;
 use packline::frame::{FrameReader, FrameWriter};
 use packline::logfile::__backend::{BlockReader, BlockWriter};
-use packline::logfile::{self, Options};
 use packline::schema::Schema;
 use packline::{Config, Error, ErrorKind};
 use std::io;
 use std::path::Path;
-
-/// The bytes of rows that make a batch, as in a `Writer` with the default options.
-const BATCH_LEN: usize = 256 << 10;
 
 /// Takes the payload of the next record, which must be a value of the log's schema.
 pub type Append<'a> = &'a mut dyn FnMut(&[u8]) -> packline::Result<()>;
@@ -33,9 +30,9 @@ impl Target<'_> {
         fill: impl FnOnce(Append<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let new = NewFile::unless_present(self.path, source)?;
-        let mut log = new.log_writer(&self.options(logfile::Compression::None))?;
+        let mut log = new.log_writer(&self.layout.options(Storage::default(), self.config))?;
         log.set_schema(self.schema).map_err(|error| self.failure(&error))?;
-        self.write(&mut log, self.layout.columns, fill)?;
+        self.write(&mut log, Storage::default(), fill)?;
         new.put_in_place(false)
     }
 
@@ -54,14 +51,13 @@ impl Target<'_> {
         // If the log cannot be read, the writer says why.
         let stored =
             BlockReader::open_with(self.path, &self.config).and_then(|mut it| it.storage());
-        let (has_columns, compression) = stored.unwrap_or_default();
-        let options = self.options(compression).with_rename(accepts_rename);
+        let usual = stored.unwrap_or_default();
+        let options = self.layout.options(usual, self.config).with_rename(accepts_rename);
         let opened = BlockWriter::open_as(self.path, &options, self.schema);
         let mut log = opened.map_err(|error| self.failure(&error))?;
         self.report_cut(&log);
 
-        let as_columns = self.layout.columns || has_columns && !self.layout.rows;
-        let written = self.write(&mut log, as_columns, |append| {
+        let written = self.write(&mut log, usual, |append| {
             while let Some(frame) = frames.read_frame().map_err(|error| self.failure(&error))? {
                 append(frame.payload).map_err(|error| self.failure(&error))?;
             }
@@ -80,16 +76,6 @@ impl Target<'_> {
         })
     }
 
-    /// With the compression of `--compression`, or else the `usual` one.
-    fn options(&self, usual: logfile::Compression) -> Options {
-        Options::new().with_config(self.config).with_compression(match self.layout.compression {
-            None => usual,
-            Some(Compression::None) => logfile::Compression::None,
-            Some(Compression::Lz4) => logfile::Compression::Lz4,
-            Some(Compression::Zstd) => logfile::Compression::Zstd,
-        })
-    }
-
     fn report_cut(&self, log: &BlockWriter) {
         let Some(cut) = log.cut_tail() else { return };
         let saved = cut.saved_to.iter().map(|to| format!("; they are saved in {}", to.display()));
@@ -105,56 +91,13 @@ impl Target<'_> {
     fn write(
         &self,
         log: &mut BlockWriter,
-        as_columns: bool,
+        usual: Storage,
         fill: impl FnOnce(Append<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let room = if as_columns { BATCH_LEN.min(self.config.max_frame_len()) } else { 0 };
-        let mut rows = Rows::default();
-        fill(&mut |payload| self.add(payload, room, &mut rows, log).map_err(|it| self.mark(it)))?;
-        let finished = self.write_batch(&mut rows, log).and_then(|()| log.sync());
+        let mut rows = Waiting::new(self.layout.storage(usual).0, self.layout.columns, self.config);
+        fill(&mut |payload| rows.add(payload, self.schema, log).map_err(|it| self.mark(it)))?;
+        let finished = rows.write(self.schema, log).and_then(|()| log.sync());
         finished.map_err(|error| self.failure(&error))
-    }
-
-    /// A batch has `room` for this many bytes of rows.
-    fn add(
-        &self,
-        payload: &[u8],
-        room: usize,
-        rows: &mut Rows,
-        log: &mut BlockWriter,
-    ) -> packline::Result<()> {
-        // Each row counts for a byte more, so that rows without bytes also fill a batch.
-        if rows.bytes.len() + rows.ends.len() + payload.len() >= room {
-            self.write_batch(rows, log)?;
-        }
-        if payload.len() >= room {
-            return log.append(payload).map(drop);
-        }
-        rows.bytes.extend_from_slice(payload);
-        rows.ends.push(rows.bytes.len());
-        Ok(())
-    }
-
-    /// Rows that exceed a limit as a batch are written as rows. So are those with an opaque field,
-    /// unless `--columns` asks for more.
-    fn write_batch(&self, rows: &mut Rows, log: &mut BlockWriter) -> packline::Result<()> {
-        let Rows { bytes, ends } = std::mem::take(rows);
-        if ends.is_empty() {
-            return Ok(());
-        }
-        let batch = self.schema.rows_to_batch(&bytes, ends.len(), &self.config);
-        match batch.and_then(|batch| log.append_batch(&batch)) {
-            Err(error)
-                if error.kind() == ErrorKind::LimitExceeded
-                    || error.kind() == ErrorKind::Unsupported && !self.layout.columns =>
-            {
-                let starts = [0].into_iter().chain(ends.iter().copied());
-                starts
-                    .zip(&ends)
-                    .try_for_each(|(start, &end)| log.append(&bytes[start..end]).map(drop))
-            }
-            outcome => outcome.map(drop),
-        }
     }
 
     /// Keeps an I/O error of the log from being taken for one of the input.
@@ -170,11 +113,4 @@ impl Target<'_> {
         failure.message = failure.message.as_deref().map(one_line);
         failure
     }
-}
-
-/// The rows that wait for their batch.
-#[derive(Default)]
-struct Rows {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
 }

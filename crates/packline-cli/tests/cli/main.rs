@@ -1,5 +1,6 @@
 //! Runs the real binary on files that the tests make.
 
+mod compact;
 mod diff;
 mod encode;
 #[cfg(target_os = "linux")]
@@ -7,6 +8,7 @@ mod files;
 mod generate;
 mod logs;
 mod serial;
+mod several;
 mod shell;
 mod support;
 mod text;

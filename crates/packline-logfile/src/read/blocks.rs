@@ -84,7 +84,7 @@ impl BlockReader {
     }
 
     /// Reads the log that is all of `input`, which needs no buffer.
-    pub fn new(input: impl Read + Seek + Send + Sync + 'static, config: &Config) -> Result<Self> {
+    pub fn new(input: impl Read + Seek + Send + 'static, config: &Config) -> Result<Self> {
         Self::from_boxed(Box::new(input), config)
     }
 

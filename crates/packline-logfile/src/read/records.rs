@@ -9,6 +9,7 @@ use packline_codec::{Columnar, Config, Describe, DeserializeOwned, Error, Result
 use packline_columns::{Batch, Columns};
 use packline_reflect::Schema;
 use std::collections::VecDeque;
+use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 use std::{fmt, mem};
@@ -57,6 +58,31 @@ impl<T: Describe + DeserializeOwned> Reader<T> {
     pub fn open_with(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<Self> {
         let Options { config, accepts_rename, .. } = options.into();
         Self::of(BlockReader::open_with(path, &config)?, accepts_rename)
+    }
+
+    /// As [`open`](Self::open), for the log that is all of `source`, which needs no buffer.
+    ///
+    /// ```
+    /// use packline::logfile::{Reader, Writer};
+    ///
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("numbers.log");
+    /// Writer::open(&path)?.append(&7u32)?;
+    /// let source = std::io::Cursor::new(std::fs::read(&path)?);
+    /// assert_eq!(Reader::<u32>::from_source(source)?.collect::<Result<Vec<_>, _>>()?, [7]);
+    /// # Ok::<(), packline::Error>(())
+    /// ```
+    pub fn from_source(source: impl Read + Seek + Send + 'static) -> Result<Self> {
+        Self::from_source_with(source, &Config::new())
+    }
+
+    /// [`from_source`](Self::from_source) with a `&Config` or an `&Options`.
+    pub fn from_source_with(
+        source: impl Read + Seek + Send + 'static,
+        options: impl Into<Options>,
+    ) -> Result<Self> {
+        let Options { config, accepts_rename, .. } = options.into();
+        Self::of(BlockReader::new(source, &config)?, accepts_rename)
     }
 
     /// Reads the records of a log that was just opened, from a file or any other input.

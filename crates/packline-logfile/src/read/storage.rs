@@ -1,14 +1,12 @@
 //! Finding out how a log stores its records, so that a tool can go on alike.
 
 use super::blocks::BlockReader;
-use crate::compression::Compression;
+use crate::compression::{Compression, SHORT_BLOCK};
 use crate::format::{Head, kind};
 use packline_codec::Result;
 
 /// How many blocks are looked at, at each end of the log.
 const MOST_BLOCKS: usize = 500;
-/// A shorter block may be uncompressed only because compression did not shrink it.
-const SHORT: u64 = 4 << 10;
 
 impl BlockReader {
     /// Whether its latest records are stored as batches, and their compression. If the last blocks
@@ -23,7 +21,7 @@ impl BlockReader {
             }
             // A record that is longer than a block is a row in any log.
             let is_typical = head.kind == kind::BATCH || head.count > 1;
-            is_typical && (is_compressed || head.plain_len >= SHORT)
+            is_typical && (is_compressed || head.plain_len >= SHORT_BLOCK as u64)
         };
         let mut block = self.last.clone();
         for step in 1..2 * MOST_BLOCKS {

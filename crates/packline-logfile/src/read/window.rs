@@ -3,11 +3,12 @@
 use crate::buffer::resize;
 use packline_codec::Result;
 use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::sync::{Mutex, PoisonError};
 
 /// What a log is read from.
-pub trait Input: Read + Seek + Send + Sync {}
+pub trait Input: Read + Seek + Send {}
 
-impl<R: Read + Seek + Send + Sync> Input for R {}
+impl<R: Read + Seek + Send> Input for R {}
 
 /// Spares small blocks a system call each.
 const READ_AHEAD: usize = 16 << 10;
@@ -16,7 +17,8 @@ const LOOK_BACK: u64 = 256;
 
 /// A file, up to where it ended at the last refresh.
 pub(crate) struct Window {
-    input: Box<dyn Input>,
+    /// It is never locked, and only keeps a reader `Sync` whose input is not.
+    input: Mutex<Box<dyn Input>>,
     len: u64,
     /// The offset of the buffer, whose first `filled` bytes are the file's.
     start: u64,
@@ -26,7 +28,8 @@ pub(crate) struct Window {
 
 impl Window {
     pub(crate) fn new(input: Box<dyn Input>) -> Result<Self> {
-        let mut window = Self { input, len: 0, start: 0, filled: 0, buffer: Vec::new() };
+        let mut window =
+            Self { input: input.into(), len: 0, start: 0, filled: 0, buffer: Vec::new() };
         window.refresh().map(|()| window)
     }
 
@@ -36,7 +39,7 @@ impl Window {
 
     pub(crate) fn refresh(&mut self) -> Result<()> {
         self.forget();
-        self.len = self.input.seek(SeekFrom::End(0))?;
+        self.len = input(&mut self.input).seek(SeekFrom::End(0))?;
         Ok(())
     }
 
@@ -47,8 +50,8 @@ impl Window {
 
     /// The rest of the file, past the buffer.
     pub(crate) fn read_from(&mut self, offset: u64) -> Result<impl Read> {
-        self.input.seek(SeekFrom::Start(offset))?;
-        Ok(self.input.by_ref().take(self.len.saturating_sub(offset)))
+        input(&mut self.input).seek(SeekFrom::Start(offset))?;
+        Ok(input(&mut self.input).take(self.len.saturating_sub(offset)))
     }
 
     /// The `len` bytes at `offset`, or as many as the file has.
@@ -83,9 +86,9 @@ impl Window {
         if self.buffer.len() < len || self.buffer.len() / 4 > len.max(1 << 18) {
             resize(&mut self.buffer, len)?;
         }
-        self.input.seek(SeekFrom::Start(offset + self.filled as u64))?;
+        input(&mut self.input).seek(SeekFrom::Start(offset + self.filled as u64))?;
         while self.filled < len {
-            match self.input.read(&mut self.buffer[self.filled..len]) {
+            match input(&mut self.input).read(&mut self.buffer[self.filled..len]) {
                 // A writer has cut a torn tail off.
                 Ok(0) => {
                     self.len = offset + self.filled as u64;
@@ -98,4 +101,8 @@ impl Window {
         }
         Ok(())
     }
+}
+
+fn input(input: &mut Mutex<Box<dyn Input>>) -> &mut dyn Input {
+    &mut **input.get_mut().unwrap_or_else(PoisonError::into_inner)
 }

@@ -31,7 +31,7 @@ impl<'a> Body<'a> {
 }
 
 pub(super) struct Appender {
-    disk: Box<dyn Disk>,
+    pub disk: Box<dyn Disk>,
     marker: Marker,
     pub end: Place,
     /// The end as it was once the file was open.
@@ -47,6 +47,8 @@ pub(super) struct Appender {
     frame: Vec<u8>,
     /// After a failure, nobody knows what the end of the file holds.
     is_poisoned: bool,
+    /// The error of a flush that nobody called, which the next call gives.
+    unreported: Option<Error>,
     pub cut: Option<CutTail>,
 }
 
@@ -75,6 +77,7 @@ impl Appender {
             copies: 0,
             frame,
             is_poisoned: false,
+            unreported: None,
             cut: None,
         };
         if has_unsynced || has_tail || end == Place::FIRST {
@@ -96,8 +99,13 @@ impl Appender {
     }
 
     #[inline]
-    pub(super) fn check(&self) -> Result<()> {
-        if self.is_poisoned { Err(poisoned()) } else { Ok(()) }
+    pub(super) fn check(&mut self) -> Result<()> {
+        if self.is_poisoned { Err(self.unreported.take().unwrap_or_else(poisoned)) } else { Ok(()) }
+    }
+
+    /// Makes the next call fail with `error`, and all later ones with `Poisoned`.
+    pub(super) fn fail_later(&mut self, error: Error) {
+        (self.unreported, self.is_poisoned) = (Some(error), true);
     }
 
     /// Makes `schema` that of the blocks from here on.

@@ -1,6 +1,7 @@
 //! Gathering encoded records into blocks.
 
 use super::appender::{Appender, Body, out_of_numbers};
+use super::clock::Clock;
 use super::columns::batch_of;
 use super::disk::{self, Disk};
 use super::recover::recover;
@@ -12,6 +13,7 @@ use crate::options::Options;
 use crate::read::Block;
 use crate::schema::StoredSchema;
 use packline_codec::{Config, Error, Result, fault};
+use packline_columns::Builder;
 use packline_frame::{CutTail, FrameWriter};
 use packline_reflect::Schema;
 use packline_wire::frame::LONGEST_HEADER;
@@ -19,9 +21,7 @@ use std::fmt;
 use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
-
-/// Appends the batch of the waiting records, of which there are this many, and says whether it could.
-pub(super) type MakeBatch<'a> = &'a mut dyn FnMut(u64, &mut Vec<u8>) -> bool;
+use std::sync::Arc;
 
 /// Writes a log from encoded records or another log's blocks, for tools that have no Rust type for
 /// it. It opens, flushes, syncs and drops as a [`Writer`](crate::Writer) does.
@@ -62,6 +62,8 @@ pub struct BlockWriter {
     /// The records that wait for their block, as plain frames, and their number.
     rows: FrameWriter<Vec<u8>>,
     count: u64,
+    /// Has them a second time if they are to be a batch, unless one of them would not go into it.
+    pub(super) builder: Builder<()>,
     batch: Vec<u8>,
 }
 
@@ -95,8 +97,15 @@ impl BlockWriter {
         options: &Options,
         schema: Option<&Schema>,
     ) -> Result<Self> {
-        let Options { compression, zstd_level, block_len, sync_interval, config, accepts_rename } =
-            *options;
+        let Options {
+            compression,
+            zstd_level,
+            block_len,
+            sync_interval,
+            config,
+            accepts_rename,
+            ..
+        } = *options;
         let compressor = Compressor::new(compression, zstd_level)?;
         let found = recover(&*disk, &config)?;
         let schemas = found.as_ref().map(|found| found.schemas.clone()).unwrap_or_default();
@@ -112,6 +121,7 @@ impl BlockWriter {
             has_columns: false,
             rows: FrameWriter::new(Vec::new()).with_config(config),
             count: 0,
+            builder: Builder::new().with_config(config),
             batch: Vec::new(),
         };
         if let Some(schema) = schema {
@@ -125,6 +135,13 @@ impl BlockWriter {
     pub fn set_schema(&mut self, schema: &Schema) -> Result<()> {
         self.flush()?;
         self.adopt(admit(schema, &self.schemas, self.accepts_rename)?)
+    }
+
+    /// Stores `schema`, and makes it that of the records from here on, whatever the log holds.
+    pub fn switch_schema(&mut self, schema: &Schema) -> Result<()> {
+        self.flush()?;
+        self.schema = admit(schema, &[], true)?;
+        self.use_schema(&self.schema.clone())
     }
 
     /// A new log stores its schema at once. Any other does so with the next block, since a schema
@@ -152,7 +169,7 @@ impl BlockWriter {
     /// Adds the encoding of a record, and gives its number. It is not checked against the schema.
     pub fn append(&mut self, row: &[u8]) -> Result<u64> {
         self.require_schema()?;
-        Ok(self.append_row(|rows| rows.write_payload(row), &mut |_, _| false)?.0)
+        Ok(self.append_row(|rows| rows.write_payload(row))?.0)
     }
 
     /// Adds a batch as one block, and gives the numbers of its rows. Like the batch, they must fit
@@ -236,7 +253,7 @@ impl BlockWriter {
 
     /// As [`Writer::flush`](crate::Writer::flush).
     pub fn flush(&mut self) -> Result<()> {
-        self.flush_as(&mut |_, _| false)
+        self.write_waiting(self.rows.get_ref().len())
     }
 
     /// As [`Writer::sync`](crate::Writer::sync).
@@ -252,8 +269,21 @@ impl BlockWriter {
         self.appender.roll_back().map_err(|error| (added, error))
     }
 
-    pub(super) fn flush_as(&mut self, make_batch: MakeBatch<'_>) -> Result<()> {
-        self.write_waiting(self.rows.get_ref().len(), make_batch)
+    /// How many records wait for their block.
+    #[inline]
+    pub(super) fn waiting(&self) -> u64 {
+        self.count
+    }
+
+    /// Flushes, and leaves any error to the next call.
+    pub(super) fn flush_unasked(&mut self) {
+        if let Err(error) = self.flush() {
+            self.appender.fail_later(error);
+        }
+    }
+
+    pub(super) fn clock(&self) -> Arc<dyn Clock> {
+        self.appender.disk.clock()
     }
 
     /// Has `write` add one frame, and gives the record's number and the frame's length. The records
@@ -262,7 +292,6 @@ impl BlockWriter {
     pub(super) fn append_row(
         &mut self,
         write: impl FnOnce(&mut FrameWriter<Vec<u8>>) -> Result<()>,
-        make_batch: MakeBatch<'_>,
     ) -> Result<(u64, usize)> {
         self.appender.check()?;
         let (number, start) = (self.len(), self.rows.get_ref().len());
@@ -272,7 +301,7 @@ impl BlockWriter {
         write(&mut self.rows).map_err(|error| self.after_refusal(error))?;
         let end = self.rows.get_ref().len();
         if end > self.block_len {
-            self.write_waiting(start, make_batch)?;
+            self.write_waiting(start)?;
         }
         self.count += 1;
         Ok((number, end - start))
@@ -288,19 +317,22 @@ impl BlockWriter {
 
     /// Writes the waiting records, which take the first `len` bytes of `rows`. They go as rows unless
     /// they make a batch within the limits, so a record that was accepted is always written.
-    fn write_waiting(&mut self, len: usize, make_batch: MakeBatch<'_>) -> Result<()> {
+    fn write_waiting(&mut self, len: usize) -> Result<()> {
         self.appender.check()?;
         if self.count == 0 {
             return Ok(());
         }
         self.use_schema(&self.schema.clone())?;
-        let Self { appender, compressor, config, batch, count, schema, has_columns, .. } = self;
+        let Self {
+            appender, compressor, config, builder, batch, count, schema, has_columns, ..
+        } = self;
         let rows = self.rows.get_mut();
         batch.clear();
         let is_batch = match has_columns {
             true => batch_of(&rows[..len], schema, config).map(|made| *batch = made).is_some(),
-            false => make_batch(*count, batch),
+            false => builder.len() as u64 == *count && builder.finish(batch).is_ok(),
         };
+        builder.clear();
         let body = match is_batch && batch.len() <= longest_body(config) {
             true => Body::plain(kind::BATCH, *count, batch),
             false => Body::plain(kind::ROWS, *count, &rows[..len]),
@@ -325,6 +357,16 @@ impl BlockWriter {
             false => Ok(()),
         }
     }
+}
+
+/// Fails, with the findings, unless a type with this `schema` reads every record of all `others`.
+pub fn check_reads_all(
+    schema: &Schema,
+    others: &[Arc<Schema>],
+    accepts_rename: bool,
+) -> Result<()> {
+    let stored = |other: &Arc<Schema>| StoredSchema::parse(other.to_json().as_bytes());
+    others.iter().try_for_each(|other| stored(other).check_writer(schema, accepts_rename))
 }
 
 /// Checks that `schema` can read all of `stored`, and that readers will be able to read its text.

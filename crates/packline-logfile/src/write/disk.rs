@@ -1,11 +1,13 @@
 //! What a writer needs of its file.
 
+use super::clock::{Clock, SystemClock};
 use crate::read::Input;
 use packline_frame::__backend::{Lock, cut_tail, open_locked, sync_directory_of, sync_file};
 use packline_frame::CutTail;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A file that one writer holds. Tests put a simulated one in its place.
 pub trait Disk: Send + Sync {
@@ -22,6 +24,10 @@ pub trait Disk: Send + Sync {
     /// Truncates it, and need not keep the rest.
     fn truncate(&mut self, len: u64) -> io::Result<()> {
         self.cut(len).map(drop)
+    }
+    /// The clock of its machine.
+    fn clock(&self) -> Arc<dyn Clock> {
+        Arc::new(SystemClock)
     }
 }
 

@@ -1,13 +1,17 @@
 //! Writing, in layers: `disk` has the file, `recover` finds where to go on in it, `appender` writes
-//! and syncs blocks, `blocks` gathers encoded records into them, and `records` encodes values.
+//! and syncs blocks, `blocks` gathers encoded records into them, `timer` flushes those that have
+//! waited, and `records` encodes values.
 
 mod appender;
 mod blocks;
+mod clock;
 mod columns;
 mod disk;
 mod records;
 mod recover;
+mod timer;
 
-pub use blocks::BlockWriter;
+pub use blocks::{BlockWriter, check_reads_all};
+pub use clock::Clock;
 pub use disk::Disk;
 pub use records::Writer;

@@ -1,6 +1,7 @@
 //! Writing values of a type to a log.
 
 use super::blocks::BlockWriter;
+use super::timer::Timed;
 use crate::options::Options;
 use packline_codec::{Columnar, Describe, Result, Serialize};
 use packline_columns::Builder;
@@ -25,13 +26,12 @@ use std::path::Path;
 /// # Ok::<(), packline::Error>(())
 /// ```
 pub struct Writer<T> {
-    blocks: BlockWriter,
-    /// Has the waiting records a second time, unless one of them would not go into a batch.
-    builder: Builder<T>,
+    blocks: Timed,
+    cut_tail: Option<CutTail>,
     push: Option<Push<T>>,
 }
 
-type Push<T> = fn(&mut Builder<T>, &T) -> Result<()>;
+type Push<T> = fn(&mut Builder<()>, &T) -> Result<()>;
 
 impl<T: Describe + Serialize> Writer<T> {
     /// Creates a log, or recovers one to append to it. Blocks hold rows, with the default [`Options`].
@@ -56,22 +56,24 @@ impl<T: Describe + Serialize> Writer<T> {
     }
 
     fn new(blocks: BlockWriter, options: &Options) -> Self {
-        Self { blocks, builder: Builder::new().with_config(options.config), push: None }
+        let cut_tail = blocks.cut_tail().cloned();
+        Self { blocks: Timed::new(blocks, options.flush_interval), cut_tail, push: None }
     }
 
-    /// Adds a record, and gives its number. It waits in memory until its block is full or flushed.
+    /// Adds a record, and gives its number. It waits in memory until its block is full or flushed,
+    /// and at most for the [flush interval](Options::with_flush_interval).
     #[inline]
     pub fn append(&mut self, record: &T) -> Result<u64> {
-        let Self { blocks, builder, push } = self;
-        let make_batch = &mut |count, batch: &mut _| finish(builder, count, batch);
-        let (number, len) = blocks.append_row(|rows| rows.write(record), make_batch)?;
-        if let Some(push) = push
-            && len <= blocks.block_len
-        {
-            // A record that no batch takes makes its block one of rows.
-            let _ = push(builder, record);
-        }
-        Ok(number)
+        self.blocks.append(|blocks| {
+            let (number, len) = blocks.append_row(|rows| rows.write(record))?;
+            if let Some(push) = self.push
+                && len <= blocks.block_len
+            {
+                // A record that no batch takes makes its block one of rows.
+                let _ = push(&mut blocks.builder, record);
+            }
+            Ok(number)
+        })
     }
 }
 
@@ -89,7 +91,7 @@ impl<T: Describe + Serialize + Columnar> Writer<T> {
     /// For a writer from [`on_disk`](Self::on_disk).
     #[doc(hidden)]
     pub fn with_columns(mut self) -> Self {
-        self.push = Some(Builder::push);
+        self.push = Some(Builder::push_unchecked);
         self
     }
 }
@@ -102,38 +104,23 @@ impl<T> Writer<T> {
 
     /// Whether that is 0.
     pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty()
+        self.len() == 0
     }
 
     /// What opening cut off the end of the file, if anything.
     pub fn cut_tail(&self) -> Option<&CutTail> {
-        self.blocks.cut_tail()
+        self.cut_tail.as_ref()
     }
 
     /// Writes the waiting records as a block. They are then there for readers, and survive the death of
     /// this process.
     pub fn flush(&mut self) -> Result<()> {
-        self.blocks.flush_as(&mut |count, batch| finish(&mut self.builder, count, batch))
+        self.blocks.with(BlockWriter::flush)
     }
 
     /// Flushes, and waits until the records so far would survive a loss of power.
     pub fn sync(&mut self) -> Result<()> {
-        self.flush()?;
-        self.blocks.sync()
-    }
-}
-
-/// Appends the batch if `builder` has all `count` records, and leaves it empty.
-fn finish<T>(builder: &mut Builder<T>, count: u64, batch: &mut Vec<u8>) -> bool {
-    let is_done = builder.len() as u64 == count && builder.finish(batch).is_ok();
-    builder.clear();
-    is_done
-}
-
-impl<T> Drop for Writer<T> {
-    fn drop(&mut self) {
-        // Who needs to know calls `sync`.
-        let _ = self.flush();
+        self.blocks.with(BlockWriter::sync)
     }
 }
 

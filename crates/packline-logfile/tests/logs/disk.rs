@@ -1,9 +1,10 @@
 //! A disk that fills up, fails, and loses power.
 
+use crate::clock::Manual;
 use crate::support::Event;
 use packline::frame::CutTail;
 use packline::logfile::{Options, Writer};
-use packline_logfile::__backend::{Disk, Input};
+use packline_logfile::__backend::{Clock, Disk, Input};
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -25,6 +26,7 @@ pub struct State {
     pub fails_sync: bool,
     pub fails_reads: bool,
     pub bytes_read: usize,
+    clock: Arc<Manual>,
     /// The lowest offset that was written or cut.
     pub lowest_change: Option<usize>,
 }
@@ -41,6 +43,10 @@ impl Simulated {
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap()
+    }
+
+    pub fn clock(&self) -> Arc<Manual> {
+        self.state().clock.clone()
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -129,6 +135,10 @@ impl Disk for Simulated {
         state.durable.truncate(len as usize);
         drop(state);
         self.sync().map(|()| None)
+    }
+
+    fn clock(&self) -> Arc<dyn Clock> {
+        self.state().clock.clone()
     }
 }
 

@@ -4,10 +4,12 @@
 mod counting;
 
 mod appending;
+mod clock;
 mod crashes;
 mod damage;
 mod disk;
 mod files;
+mod flushing;
 mod limits;
 mod moved;
 mod reading;
