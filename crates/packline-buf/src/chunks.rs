@@ -132,7 +132,7 @@ impl Sink for Splicer<'_> {
         self.writer.put_varint::<BITS>(value);
     }
 
-    #[inline(always)]
+    #[inline]
     fn position(&self) -> usize {
         self.writer.position().saturating_add(self.spliced_len)
     }

@@ -166,7 +166,7 @@ fn decode_shared<T: DeserializeOwned>(
     located(crate::decode_bytes_with(&payload, config), offset)
 }
 
-#[inline(always)]
+#[inline]
 fn located<T>(outcome: Result<T>, offset: u64) -> Result<Option<T>> {
     match outcome {
         Ok(value) => Ok(Some(value)),
@@ -182,7 +182,7 @@ struct Consumed<'a> {
 }
 
 impl Drop for Consumed<'_> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.input.advance(self.len);
     }

@@ -7,7 +7,7 @@ use packline_wire::{Scratch, same_type, write_buf};
 
 /// Whether the next chunk of a `B` is spare capacity. The writer's wide stores run past the value,
 /// and in any other buffer the caller may have data there.
-#[inline(always)]
+#[inline]
 fn has_spare_capacity<B: ?Sized>(_: &B) -> bool {
     same_type::<B, BytesMut>()
         || same_type::<B, &mut BytesMut>()

@@ -15,7 +15,7 @@ pub(crate) struct WriteBuffer {
 
 impl WriteBuffer {
     /// Call it after adding a frame of `len` bytes to `output`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn note_frame(&mut self, len: usize, output: &mut BytesMut) {
         if len > LARGE_FRAME {
             self.has_grown = true;

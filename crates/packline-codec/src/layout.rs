@@ -20,6 +20,8 @@ pub struct Size {
     pub weight: usize,
     /// It has only numbers, flags and tags.
     pub only_scalars: bool,
+    /// It may contain itself, which takes a pointer or a collection.
+    pub may_recurse: bool,
     /// Values with the same bytes are the same.
     pub is_lossless: bool,
     /// The longest encoding in which each varint takes one byte.
@@ -34,7 +36,7 @@ impl Size {
     /// Of a hand-written impl, or of what a pointer leads to.
     pub const UNKNOWN: Self = Self { min: 0, weight: 2, ..Self::COUNTED };
     /// Of a collection.
-    pub const COUNTED: Self = Self::TEXT.lossy();
+    pub const COUNTED: Self = Self { may_recurse: true, ..Self::TEXT.lossy() };
     /// Of a string.
     pub const TEXT: Self = Self { max: None, weight: 4, only_scalars: false, ..Self::varint(0) };
 
@@ -58,6 +60,7 @@ impl Size {
             exact: false,
             weight: 1,
             only_scalars: true,
+            may_recurse: false,
             is_lossless: true,
             short_max: 1,
             varint_bytes: 1,
@@ -72,6 +75,11 @@ impl Size {
     /// For a type that the user's code converts to or from one of this size.
     pub const fn converted(self) -> Self {
         Self { only_scalars: false, ..self.lossy() }
+    }
+
+    /// As a part of another type, where a heavy one is only a call.
+    pub const fn as_part(self) -> Self {
+        if self.is_heavy() { Self { weight: 9, only_scalars: false, ..self } } else { self }
     }
 
     /// This and then `next`.
@@ -92,6 +100,7 @@ impl Size {
             exact: self.exact && next.exact,
             weight: self.weight.saturating_add(next.weight),
             only_scalars: self.only_scalars && next.only_scalars,
+            may_recurse: self.may_recurse || next.may_recurse,
             is_lossless: self.is_lossless && next.is_lossless,
         }
     }
@@ -114,7 +123,7 @@ impl Size {
     pub const fn all_of(mut parts: &[Self]) -> Self {
         let mut whole = Self::EMPTY;
         while let [first, rest @ ..] = parts {
-            (whole, parts) = (whole.then(*first), rest);
+            (whole, parts) = (whole.then(first.as_part()), rest);
         }
         whole
     }
@@ -146,7 +155,11 @@ impl Size {
                 half.then(half).then(if count % 2 == 1 { self } else { Self::EMPTY })
             }
         };
-        Self { weight: self.weight.saturating_add(2), ..whole }
+        Self {
+            weight: self.as_part().weight + 2,
+            only_scalars: self.as_part().only_scalars,
+            ..whole
+        }
     }
 
     /// A length and then these fields, of which a reader may find fewer.
@@ -161,11 +174,6 @@ impl Size {
         Self { min: 1, only_scalars: false, ..size }
     }
 
-    /// Whether the type may contain itself. That takes a pointer or a collection, and so no `max`.
-    pub(crate) const fn may_recurse(self) -> bool {
-        self.max.is_none()
-    }
-
     /// Whether the type has so much code that it gets a function of its own. Inlining it at every
     /// level would multiply the code of nested types.
     pub(crate) const fn is_heavy(self) -> bool {
@@ -174,7 +182,7 @@ impl Size {
 
     /// Whether a loop over such elements is small enough to inline wherever it is used.
     pub(crate) const fn is_light(self) -> bool {
-        self.weight <= Self::TEXT.weight
+        self.weight <= 8
     }
 }
 
@@ -226,7 +234,7 @@ impl<T: ?Sized> Layout<T> {
 
     /// The layout of a type that is written as the one `inner` value that it holds.
     pub const fn around<U: ?Sized>(inner: Layout<U>) -> Self {
-        Self::staged(inner.size).with_fixed(inner.fixed.0, None)
+        Self::staged(inner.size.as_part()).with_fixed(inner.fixed.0.as_part(), None)
     }
 
     /// Sets `raw`, under `fixed` too.

@@ -17,12 +17,12 @@ pub(crate) trait Bytes {
 pub(crate) struct Rank(u64);
 
 impl Rank {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as u32 as usize
     }
 
-    #[inline(always)]
+    #[inline]
     fn digits(self) -> u32 {
         (self.0 >> 32) as u32
     }
@@ -158,7 +158,7 @@ pub(crate) fn presort<T>(entries: &mut [T], ordinal: impl Fn(&T) -> u64) {
     struct Numbers<'a, T, F>(&'a [T], F);
 
     impl<T, F: Fn(&T) -> u64> Bytes for Numbers<'_, T, F> {
-        #[inline(always)]
+        #[inline]
         fn window(&self, index: usize, offset: usize) -> u64 {
             self.1(&self.0[index]).unbounded_shl(8 * offset as u32)
         }

@@ -227,8 +227,9 @@ impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Seq<'a, T> {
 
     read_methods! {
         into: |decoder, place| {
-            let seq = decoder.counted::<T, FIXED, Self>(usize::MAX, Self::read::<FIXED, _>)?;
-            Ok(Filled::new(place, seq))
+            let len = decoder.enter_sequence::<T, FIXED>(None)?;
+            let outcome = Self::read::<FIXED, _>(decoder, len);
+            Ok(Filled::new(place, decoder.leave(outcome)?))
         },
         skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
     }

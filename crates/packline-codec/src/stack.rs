@@ -5,7 +5,8 @@
 //! unoptimised build makes.
 
 use crate::{Config, Error, Result};
-use packline_wire::stack::position;
+use packline_wire::SMALL;
+use packline_wire::stack::{position, with_local};
 
 /// How a decoded value gets to its place, which tells what it takes from the stack.
 #[derive(Clone, Copy)]
@@ -128,6 +129,17 @@ pub(crate) fn outlined<C, A, R>(
     work: impl FnOnce(&mut C, A) -> R,
 ) -> R {
     work(coder, argument)
+}
+
+/// Runs `work` in a function of its own, which all callers share. Each side of the call has its own copy of
+/// `coder`, whose address so never escapes, and whose cursor can stay in registers.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn call<C, R>(coder: &mut C, work: impl FnOnce(&mut C) -> R) -> R {
+    #[inline(never)]
+    fn shared<C, R>(coder: &mut C, work: impl FnOnce(&mut C) -> R) -> R {
+        if SMALL { work(coder) } else { with_local(coder, work) }
+    }
+    if SMALL { shared(coder, work) } else { with_local(coder, |copy| shared(copy, work)) }
 }
 
 /// Runs the code of one variant of an enum. A debug build gives each variable of a function its own

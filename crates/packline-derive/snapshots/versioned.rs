@@ -98,23 +98,19 @@ const _: () = {
             let __field0 = unsafe { __derive::place_at(&raw mut (*__this).id) };
             let __field0 = __body
                 .field(
-                    __decoder,
                     "id",
-                    #[inline(always)]
-                    |__decoder| <u64 as __Read>::fill_field(__decoder, "id", __field0),
+                    __decoder.position(),
+                    <u64 as __Read>::fill_field(__decoder, "id", __field0),
+                    __decoder,
                 )?;
             let __field1 = unsafe { __derive::place_at(&raw mut (*__this).note) };
             let __field1 = if __header.version >= 2u32 {
                 __body
                     .field(
-                        __decoder,
                         "note",
-                        #[inline(always)]
-                        |__decoder| <String as __Read>::fill_field(
-                            __decoder,
-                            "note",
-                            __field1,
-                        ),
+                        __decoder.position(),
+                        <String as __Read>::fill_field(__decoder, "note", __field1),
+                        __decoder,
                     )?
             } else {
                 __decoder
@@ -144,26 +140,22 @@ const _: () = {
             let __body = __header.body;
             __body
                 .field(
-                    __decoder,
                     "id",
-                    #[inline(always)]
-                    |__decoder| <u64 as __Read>::overwrite_field(
-                        __decoder,
-                        "id",
-                        &mut self.id,
-                    ),
+                    __decoder.position(),
+                    <u64 as __Read>::overwrite_field(__decoder, "id", &mut self.id),
+                    __decoder,
                 )?;
             if __header.version >= 2u32 {
                 __body
                     .field(
-                        __decoder,
                         "note",
-                        #[inline(always)]
-                        |__decoder| <String as __Read>::overwrite_field(
+                        __decoder.position(),
+                        <String as __Read>::overwrite_field(
                             __decoder,
                             "note",
                             &mut self.note,
                         ),
+                        __decoder,
                     )?
             } else {
                 __decoder
@@ -193,10 +185,10 @@ const _: () = {
             }
             __body
                 .field(
-                    __decoder,
                     "id",
-                    #[inline(always)]
-                    |__decoder| <u64 as __Read>::skip_field(__decoder, "id"),
+                    __decoder.position(),
+                    <u64 as __Read>::skip_field(__decoder, "id"),
+                    __decoder,
                 )?;
             if __header.version >= 2u32 {
                 __derive::Mark::mark(__marks, 1usize, __decoder.position());
@@ -204,10 +196,10 @@ const _: () = {
             if __header.version >= 2u32 {
                 __body
                     .field(
-                        __decoder,
                         "note",
-                        #[inline(always)]
-                        |__decoder| <String as __Read>::skip_field(__decoder, "note"),
+                        __decoder.position(),
+                        <String as __Read>::skip_field(__decoder, "note"),
+                        __decoder,
                     )?
             } else {};
             __header.close(__decoder)?;

@@ -53,7 +53,7 @@ impl FrameFormat {
     }
 
     /// Where the payload lies in the frame, and the frame's length, unless it is over the limit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn extent(&self, header: &Header) -> Option<(Range<usize>, usize)> {
         header.extent().filter(|(payload, _)| payload.len() <= self.config.max_frame_len())
     }
@@ -86,7 +86,7 @@ impl FrameFormat {
     }
 
     /// What comes before a payload of `len` bytes, built in `room`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn head<'a>(
         &self,
         len: usize,

@@ -53,7 +53,7 @@ impl Versioned {
     }
 
     /// Whether the payload may end with fields that the reader does not know.
-    #[inline(always)]
+    #[inline]
     pub fn is_newer(self) -> bool {
         self.version > self.own_version
     }

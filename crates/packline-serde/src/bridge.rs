@@ -13,7 +13,7 @@ pub(crate) const FIRST_CAPACITY: usize = 240;
 pub(crate) struct In<D, T>(T, PhantomData<D>);
 
 impl<D, T> In<D, T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(value: T) -> Self {
         Self(value, PhantomData)
     }

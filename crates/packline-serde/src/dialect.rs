@@ -14,7 +14,7 @@ pub(crate) trait Number: Serialize + DeserializeOwned {
 macro_rules! numbers {
     ($($number:ty)*) => {$(
         impl Number for $number {
-            #[inline(always)]
+            #[inline]
             fn reversed(self) -> Self {
                 Self::from_le_bytes(self.to_be_bytes())
             }
@@ -81,53 +81,53 @@ pub(crate) trait Dialect: Copy {
     }
 
     /// Converts between a number and the one whose little-endian bytes are written for it.
-    #[inline(always)]
+    #[inline]
     fn reorder<T: Number>(value: T) -> T {
         if Self::IS_BIG_ENDIAN { value.reversed() } else { value }
     }
 
     /// Writes a number at its full width.
-    #[inline(always)]
+    #[inline]
     fn write_fixed<T: Number, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.write_as::<T, true>(&Self::reorder(value))
     }
 
-    #[inline(always)]
+    #[inline]
     fn read_fixed<'de, T: Number, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<T> {
         decoder.read_as::<T, true>().map(Self::reorder)
     }
 
     /// The dialect for writing a `T` in an option, a tuple or a collection.
-    #[inline(always)]
+    #[inline]
     fn in_item<T: ?Sized>(self) -> Self {
         self
     }
 
     /// The dialect inside a struct or a variant of the type with this name.
-    #[inline(always)]
+    #[inline]
     fn in_owner(self, _name: &str, _tag: u32) -> Self {
         self
     }
 
     /// The dialect for writing a `T` that is a field of that owner.
-    #[inline(always)]
+    #[inline]
     fn in_field<T: ?Sized>(self, _index: usize) -> Self {
         self
     }
 
     /// Whether the items of this sequence can have no form that is not known.
-    #[inline(always)]
+    #[inline]
     fn has_uniform_items(self) -> bool {
         false
     }
 
-    #[inline(always)]
+    #[inline]
     fn wrote(self, _: Form) {}
 
-    #[inline(always)]
+    #[inline]
     fn reads_member(self, _start: usize, _names: &[&str], _index: usize) {}
 
-    #[inline(always)]
+    #[inline]
     fn reads_variant(self, _start: usize, _name: Option<&'static str>) {}
 
     #[inline(always)]
@@ -142,7 +142,7 @@ pub(crate) trait Dialect: Copy {
     fn asks_for_description(self) {}
 
     /// A copy of a string or bytes to borrow, for a source that has none to lend.
-    #[inline(always)]
+    #[inline]
     fn lend<T: ?Sized>(self, _: &T) -> Option<&'static T>
     where
         for<'a> Box<T>: From<&'a T>,

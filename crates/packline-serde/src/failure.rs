@@ -10,7 +10,7 @@ pub(crate) struct Failure(pub(crate) Error);
 pub(crate) type Outcome<T> = Result<T, Failure>;
 
 impl From<Error> for Failure {
-    #[inline(always)]
+    #[inline]
     fn from(error: Error) -> Self {
         Self(error)
     }
@@ -65,7 +65,7 @@ impl Display for UnknownTag {
 impl serde::de::StdError for UnknownTag {}
 
 impl serde::de::Error for UnknownTag {
-    #[inline(always)]
+    #[inline]
     fn custom<T: Display>(_: T) -> Self {
         Self
     }

@@ -12,19 +12,19 @@ use packline_codec::Result;
 pub(crate) struct Nesting(u64);
 
 impl Nesting {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(levels: usize) -> Self {
         // The innermost value may be one more of each without a pointer.
         let levels = u64::from(u32::try_from(levels).unwrap_or(u32::MAX).saturating_add(1));
         Self(levels << 32 | levels)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn in_option(self) -> Result<Self> {
         if self.0 as u32 == 0 { Err(too_deep()) } else { Ok(Self(self.0 - 1)) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn in_enum(self) -> Result<Self> {
         self.0.checked_sub(1 << 32).map(Self).ok_or_else(too_deep)
     }

@@ -12,7 +12,7 @@ pub struct Field<'a, T: ?Sized>(Unchecked<'a, T>);
 
 impl<'a, T: ?Sized> Field<'a, T> {
     /// Wraps `value`.
-    #[inline(always)]
+    #[inline]
     pub fn of(value: &'a T) -> Self {
         Self(Unchecked(value))
     }
@@ -29,7 +29,7 @@ impl<'de, T: Checkable<'de> + ?Sized> Field<'_, T> {
 impl<'a, T: ?Sized> core::ops::Deref for Field<'a, T> {
     type Target = Unchecked<'a, T>;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &Self::Target {
         &self.0
     }

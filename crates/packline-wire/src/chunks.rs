@@ -15,27 +15,27 @@ pub struct Chunks<'s, S: ?Sized> {
 
 impl<'s, S: ?Sized> Chunks<'s, S> {
     /// Starts without a chunk.
-    #[inline(always)]
+    #[inline]
     pub fn new(provider: &'s mut S) -> Self {
         Self { cursor: Cursor::new(&[], false), provider: provider.into(), borrow: PhantomData }
     }
 
     /// The unread bytes of the chunk.
-    #[inline(always)]
+    #[inline]
     pub fn window(&mut self) -> Window<'_, '_> {
         // SAFETY: the chunk stays until `release`, which needs the borrow that the window holds.
         unsafe { Window::new(&mut self.cursor) }
     }
 
     /// The bytes of the chunk that are read.
-    #[inline(always)]
+    #[inline]
     pub fn consumed(&self) -> &[u8] {
         // SAFETY: as in `window`.
         unsafe { self.cursor.consumed() }
     }
 
     /// Gives up the chunk, to reach the provider.
-    #[inline(always)]
+    #[inline]
     pub fn release(&mut self) -> &mut S {
         self.cursor = Cursor::new(&[], false);
         // SAFETY: we borrow it uniquely for `'s`, and have just ended the only borrow from it.
@@ -44,7 +44,7 @@ impl<'s, S: ?Sized> Chunks<'s, S> {
 
     /// Goes on to the chunk that `next` gets from the provider. See [`Reader::new`](crate::Reader::new)
     /// for `block_varints`.
-    #[inline(always)]
+    #[inline]
     pub fn load<E>(
         &mut self,
         block_varints: bool,

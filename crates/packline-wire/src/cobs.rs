@@ -193,7 +193,7 @@ fn nonzero_len(bytes: &[u8]) -> usize {
     8 * words.len() + plain_nonzero_len(rest)
 }
 
-#[inline(always)]
+#[inline]
 fn plain_nonzero_len(bytes: &[u8]) -> usize {
     bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len())
 }

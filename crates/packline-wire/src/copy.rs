@@ -29,7 +29,7 @@ pub unsafe fn bytes(source: &[u8], target: *mut u8) {
 pub(crate) unsafe fn long(source: &[u8], target: *mut u8) {
     // SAFETY: the caller's guarantee.
     unsafe {
-        if !crate::SMALL && source.len() >= crate::huge::PREFETCH_FROM {
+        if !crate::SMALL && source.len() >= crate::huge::STREAM_FROM {
             core::hint::cold_path();
             return crate::huge::copy(source, target);
         }
@@ -69,7 +69,7 @@ pub(crate) unsafe fn short(source: &[u8], target: *mut u8) -> bool {
 /// # Safety
 ///
 /// As for [`bytes`], and `source` must be `WIDTH` to `4 * WIDTH` bytes long.
-#[inline(always)]
+#[inline]
 unsafe fn four_moves<const WIDTH: usize>(source: &[u8], target: *mut u8) {
     for offset in four_offsets::<WIDTH>(source.len()) {
         // SAFETY: the caller's guarantee, and no move passes the length.
@@ -78,7 +78,7 @@ unsafe fn four_moves<const WIDTH: usize>(source: &[u8], target: *mut u8) {
 }
 
 /// Where four moves of `WIDTH` bytes start that cover exactly `len`, from `WIDTH` to `4 * WIDTH`.
-#[inline(always)]
+#[inline]
 pub(crate) fn four_offsets<const WIDTH: usize>(len: usize) -> [usize; 4] {
     // The two inner moves fill what the outer ones leave, or repeat them.
     let (last, step) = (len - WIDTH, len / (2 * WIDTH) * WIDTH);

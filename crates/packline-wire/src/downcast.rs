@@ -7,7 +7,7 @@ use std::vec::Vec;
 use crate::same_type;
 
 /// The vector, if `writer` is a `Vec<u8>` or a `&mut Vec<u8>`.
-#[inline(always)]
+#[inline]
 pub fn as_vec<W>(writer: &mut W) -> Option<&mut Vec<u8>> {
     // SAFETY: the first type has no lifetime, and the second is only borrowed through.
     unsafe {
@@ -19,7 +19,7 @@ pub fn as_vec<W>(writer: &mut W) -> Option<&mut Vec<u8>> {
 }
 
 /// What is left of `items`, if that is the iterator of a slice.
-#[inline(always)]
+#[inline]
 pub fn as_slice<T: 'static, I>(items: &I) -> Option<&[T]> {
     let is_slice = same_type::<I, core::slice::Iter<'_, T>>();
     is_slice.then(|| {
@@ -31,7 +31,7 @@ pub fn as_slice<T: 'static, I>(items: &I) -> Option<&[T]> {
 
 /// Collects `items`, each as `Ok`. A `Result` of a vector takes them as they are, where `collect` would
 /// move them one by one.
-#[inline(always)]
+#[inline]
 pub fn collect_ok<T, E, B: FromIterator<Result<T, E>>>(items: Vec<T>) -> B {
     if !same_type::<B, Result<Vec<T>, E>>() {
         return items.into_iter().map(Ok).collect();
@@ -66,7 +66,7 @@ pub fn as_regular_file<R>(reader: &mut R) -> Option<&mut dyn Seek> {
 ///
 /// Nothing may be stored through the result that relies on a lifetime in `U`, and nothing that is
 /// read through it may outlive the borrow of `value`.
-#[inline(always)]
+#[inline]
 unsafe fn cast<T, U>(value: &mut T) -> Result<&mut U, &mut T> {
     if !same_type::<T, U>() {
         return Err(value);

@@ -43,7 +43,7 @@ pub struct Header {
 
 impl Framing {
     /// The length of each of a frame's two checksums.
-    #[inline(always)]
+    #[inline]
     pub fn crc_len(self) -> usize {
         if self == Self::Checked { CRC_LEN } else { 0 }
     }
@@ -77,7 +77,7 @@ impl Framing {
     }
 
     /// What comes after the payload, which starts at `payload_start` of the `unfinished` frame.
-    #[inline(always)]
+    #[inline]
     pub fn trailer(self, unfinished: &[u8], payload_start: usize) -> Option<[u8; CRC_LEN]> {
         if self == Self::Plain {
             return None;
@@ -105,7 +105,7 @@ impl Header {
     }
 
     /// Where the payload lies in the frame, and the frame's length, unless that overflows.
-    #[inline(always)]
+    #[inline]
     pub fn extent(&self) -> Option<(Range<usize>, usize)> {
         let start = self.len_bytes + self.framing.crc_len();
         let end = start.checked_add(self.payload_len.try_into().ok()?)?;
@@ -113,7 +113,7 @@ impl Header {
     }
 
     /// Whether `frame`, all that [`extent`](Self::extent) asks for, matches its checksum if it has one.
-    #[inline(always)]
+    #[inline]
     pub fn verifies(&self, frame: &[u8]) -> bool {
         self.framing == Framing::Plain
             || frame.split_last_chunk().is_some_and(|(unfinished, &stored)| {
@@ -122,7 +122,7 @@ impl Header {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn put<const N: usize>(bytes: &mut [u8], (block, len): ([u8; N], usize)) -> usize {
     bytes[..N].copy_from_slice(&block);
     len

@@ -55,7 +55,7 @@ pub fn append(target: &mut Vec<u8>, head: &[u8], bytes: &[u8]) -> Option<()> {
 }
 
 /// Frees a kept buffer that has grown unusually large, so that one value costs no memory for good.
-#[inline(always)]
+#[inline]
 pub fn release_if_large(buffer: &mut Vec<u8>) {
     if buffer.capacity() > 1 << 20 {
         *buffer = Vec::new();

@@ -5,7 +5,7 @@ pub(crate) const ASCII: u8 = 0x7f;
 
 /// Whether the first `len` bytes of `block` are all at most `LIMIT`; false if `len` exceeds the
 /// block. `N` is 16, 32 or 64, and `LIMIT` is below 128.
-#[inline(always)]
+#[inline]
 pub(crate) fn starts_within<const LIMIT: u8, const N: usize>(block: &[u8; N], len: usize) -> bool {
     let end = if N < 64 { 1 << (N % 64) } else { 0 };
     (above_each::<LIMIT, N>(block) | end).trailing_zeros() as usize >= len
@@ -44,7 +44,7 @@ pub(crate) unsafe fn copy_ascii(text: &[u8], target: *mut u8) -> bool {
 }
 
 /// [`above`] for a block of up to 64 bytes.
-#[inline(always)]
+#[inline]
 pub(crate) fn above_each<const LIMIT: u8, const N: usize>(block: &[u8; N]) -> u64 {
     let mut mask = 0;
     for (index, lanes) in block.as_chunks().0.iter().enumerate() {
@@ -54,7 +54,7 @@ pub(crate) fn above_each<const LIMIT: u8, const N: usize>(block: &[u8; N]) -> u6
 }
 
 /// Bit `i` is set if byte `i` is above `LIMIT`.
-#[inline(always)]
+#[inline]
 fn above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
     core::cfg_select! {
         all(target_arch = "x86_64", target_feature = "sse2") => {
@@ -71,7 +71,7 @@ fn above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
 }
 
 #[allow(dead_code, reason = "x86-64 uses this in tests only")]
-#[inline(always)]
+#[inline]
 fn portable_above<const LIMIT: u8>(lanes: &[u8; 16]) -> u64 {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
     let gather = |bytes: [u8; 8]| {

@@ -25,14 +25,14 @@ unsafe impl Send for Cursor {}
 unsafe impl Sync for Cursor {}
 
 impl Cursor {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(bytes: &[u8], block_varints: bool) -> Self {
         let block_limit =
             if block_varints { bytes.len().saturating_sub(varint::BLOCK - 1) } else { 0 };
         Self { start: bytes.as_ptr(), len: bytes.len(), read: 0, block_limit }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn position(&self) -> usize {
         self.read
     }
@@ -40,13 +40,13 @@ impl Cursor {
     /// # Safety
     ///
     /// The slice must stay alive and unchanged for `'a`.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn consumed<'a>(&self) -> &'a [u8] {
         // SAFETY: the caller's guarantee, and `read` is within the slice.
         unsafe { slice::from_raw_parts(self.start, self.read) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn next(&self) -> *const u8 {
         // SAFETY: `read` is within the slice or at its end.
         unsafe { self.start.add(self.read) }
@@ -62,26 +62,26 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Starts at the first byte. Without `block_varints`, [`Window::varint`] takes only single bytes.
-    #[inline(always)]
+    #[inline]
     pub fn new(input: &'a [u8], block_varints: bool) -> Self {
         Self { cursor: Cursor::new(input, block_varints), input: PhantomData }
     }
 
     /// The bytes that are read.
-    #[inline(always)]
+    #[inline]
     pub fn consumed(&self) -> &'a [u8] {
         // SAFETY: the cursor is over a slice that lives for `'a`.
         unsafe { self.cursor.consumed() }
     }
 
     /// How many those are.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self) -> usize {
         self.cursor.position()
     }
 
     /// The unread bytes.
-    #[inline(always)]
+    #[inline]
     pub fn window(&mut self) -> Window<'_, 'a> {
         // SAFETY: the cursor is over `input`, which lives for `'a`.
         unsafe { Window::new(&mut self.cursor) }
@@ -99,13 +99,13 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// # Safety
     ///
     /// The slice that `cursor` was made from must stay alive and unchanged for `'a`.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new(cursor: &'cursor mut Cursor) -> Self {
         Self { cursor, bytes: PhantomData }
     }
 
     /// The unread bytes.
-    #[inline(always)]
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         // SAFETY: the cursor's invariant, for the lifetime that `new` was promised.
         unsafe { slice::from_raw_parts(self.cursor.next(), self.cursor.len - self.cursor.read) }
@@ -114,13 +114,13 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// # Safety
     ///
     /// At least `len` bytes must be unread.
-    #[inline(always)]
+    #[inline]
     unsafe fn advance(&mut self, len: usize) {
         self.cursor.read += len;
     }
 
     /// The next `len` bytes.
-    #[inline(always)]
+    #[inline]
     pub fn take(&mut self, len: usize) -> Option<&'a [u8]> {
         let bytes = self.rest().get(..len)?;
         // SAFETY: `get` found that many.
@@ -135,7 +135,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     }
 
     /// The next `N` bytes.
-    #[inline(always)]
+    #[inline]
     pub fn array<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
         let bytes = self.peek()?;
         // SAFETY: `peek` found that many.
@@ -143,7 +143,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         Some(bytes)
     }
 
-    #[inline(always)]
+    #[inline]
     fn peek<const N: usize>(&self) -> Option<&'a [u8; N]> {
         // The sum cannot overflow, as neither a slice nor an array is longer than `isize::MAX`.
         if self.cursor.read + N > self.cursor.len {
@@ -155,7 +155,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     }
 
     /// The bytes for a wide load, which a shortcut declines without.
-    #[inline(always)]
+    #[inline]
     fn peek_wide<const N: usize>(&self) -> Option<&'a [u8; N]> {
         if SMALL { None } else { self.peek() }
     }
@@ -206,6 +206,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         // SAFETY: below `block_limit` a whole block is unread, and the varint is no longer.
         unsafe {
             let block: &[u8; varint::BLOCK] = &*self.cursor.next().cast();
+            // Such values so often lie on both sides of 128 that a branch would not pay.
             if BITS == 16 {
                 let (value, len) = varint::short_from_block(block)?;
                 self.advance(len);

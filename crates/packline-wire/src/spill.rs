@@ -12,7 +12,7 @@ pub struct Scratch {
 }
 
 impl Default for Scratch {
-    #[inline(always)]
+    #[inline]
     fn default() -> Self {
         Self { first: [const { MaybeUninit::uninit() }; _], heap: Vec::new() }
     }

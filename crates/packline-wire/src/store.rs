@@ -55,7 +55,7 @@ pub struct Store<'a> {
 
 impl<'a> Store<'a> {
     /// Writes from the start of `slice`.
-    #[inline(always)]
+    #[inline]
     pub fn slice(slice: &'a mut [u8]) -> Self {
         let core::ops::Range { start, end } = slice.as_mut_ptr_range();
         Self::over((start, end))
@@ -63,7 +63,7 @@ impl<'a> Store<'a> {
 
     /// Writes from the start of `slice`.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[inline]
     pub(crate) fn uninit(slice: &'a mut [core::mem::MaybeUninit<u8>]) -> Self {
         let core::ops::Range { start, end } = slice.as_mut_ptr_range();
         Self::over((start.cast(), end.cast()))
@@ -71,7 +71,7 @@ impl<'a> Store<'a> {
 
     /// Appends to `vec`, whose length stays as it is unless the writer finishes.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[inline]
     pub fn vec(vec: &'a mut Vec<u8>) -> Self {
         let mut store = Self::over(spare(vec));
         (store.vec, store.in_vec) = (Some(vec), true);
@@ -79,7 +79,7 @@ impl<'a> Store<'a> {
     }
 
     /// `start..end` must be writable for `'a`.
-    #[inline(always)]
+    #[inline]
     fn over((start, end): (*mut u8, *mut u8)) -> Self {
         Self {
             start,
@@ -99,13 +99,13 @@ impl<'a> Store<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn room(&mut self, next: *mut u8) -> Room {
         self.end_position = self.filled(self.end).wrapping_add(self.elsewhere);
         (self.end, next.addr().wrapping_sub(self.end.addr()) as isize)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn filled(&self, next: *mut u8) -> usize {
         next.addr() - self.start.addr()
     }
@@ -235,7 +235,7 @@ impl<'a> Store<'a> {
     }
 
     /// An open body must stay, since its length is still to be patched.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn should_drain(&self, next: *mut u8, more: usize) -> bool {
         // Only `Scratch` sets a drain.
         cfg!(feature = "alloc")
@@ -362,7 +362,7 @@ impl<'a> Store<'a> {
 }
 
 #[cfg(feature = "alloc")]
-#[inline(always)]
+#[inline]
 fn spare(vec: &mut Vec<u8>) -> (*mut u8, *mut u8) {
     let base = vec.as_mut_ptr();
     // SAFETY: the length and the capacity are both within the allocation.

@@ -6,7 +6,7 @@ pub const fn max_len(bits: u32) -> usize {
 }
 
 /// The length of the shortest form of `value`.
-#[inline(always)]
+#[inline]
 pub const fn len(value: u64) -> usize {
     // Equals top_bit / 7 + 1 for every top_bit below 64.
     ((value | 1).ilog2() as usize * 9 + 73) / 64
@@ -107,7 +107,7 @@ const SHAPES: &Shapes = &{
 };
 
 /// Moves each of the low eight groups of seven bits to a byte of its own.
-#[inline(always)]
+#[inline]
 fn spread(value: u64) -> u64 {
     let halves = (value & 0x0fff_ffff) | (value >> 28 << 32);
     let quarters = (halves & 0x0000_3fff_0000_3fff) | (halves & 0x0fff_c000_0fff_c000) << 2;
@@ -115,7 +115,7 @@ fn spread(value: u64) -> u64 {
 }
 
 /// The inverse of [`spread`]. Ignores the top bit of each byte.
-#[inline(always)]
+#[inline]
 fn squeeze(word: u64) -> u64 {
     let quarters = (word & 0x007f_007f_007f_007f) | (word & 0x7f00_7f00_7f00_7f00) >> 1;
     let halves = (quarters & 0x0000_3fff_0000_3fff) | (quarters & 0x3fff_0000_3fff_0000) >> 2;
@@ -174,8 +174,7 @@ pub(crate) fn wide_u64(value: u64) -> ([u8; 10], usize) {
 /// The bytes that the loop-free routines look at, or store.
 pub const BLOCK: usize = 10;
 
-/// Reads a varint of a type of 16 bits: its value and its length. `None` if it overflows. Such values
-/// so often lie on both sides of 128 that a branch would not pay.
+/// Reads a varint of a type of 16 bits with no branch: its value and its length. `None` if it overflows.
 #[inline(always)]
 pub(crate) fn short_from_block(block: &[u8; BLOCK]) -> Option<(u64, usize)> {
     let word = u32::from_le_bytes([block[0], block[1], block[2], block[3]]);

@@ -29,7 +29,7 @@ pub(crate) struct Bodies {
 }
 
 impl Bodies {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new() -> Self {
         Self { open: 0, widenings: [const { MaybeUninit::uninit() }; MOST_WAITING], waiting: 0 }
     }

@@ -21,7 +21,7 @@ impl<'a> Writer<'a> {
     pub const SLACK: usize = crate::store::SLACK;
 
     /// Starts to write. The borrow lasts as long as the store, so it has one writer in its life.
-    #[inline(always)]
+    #[inline]
     pub fn new(store: &'a mut Store<'a>) -> Self {
         Self::over(store)
     }
@@ -29,7 +29,7 @@ impl<'a> Writer<'a> {
     /// Lends the writer of `store` to `write`, and finishes it. Panics if `write` gives back another
     /// one, which it could make from leaked memory: the length would say nothing about `store`.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run<E>(
         store: &'a mut Store<'a>,
         write: impl FnOnce(Self) -> Result<Self, E>,
@@ -42,39 +42,39 @@ impl<'a> Writer<'a> {
 }
 
 impl<'a, const EXACT: bool> Writer<'a, EXACT> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn over(store: &'a mut Store<'a>) -> Self {
         let (end, back) = store.room(store.start);
         Self { end, back, store }
     }
 
     /// The length of the output so far.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self) -> usize {
         self.store.end_position.wrapping_add_signed(self.back)
     }
 
     /// Ends the output and gives the length of what a drain has not taken.
-    #[inline(always)]
+    #[inline]
     pub fn finish(self) -> Result<usize, Overflow> {
         // SAFETY: `next` is ours, and `self` is consumed.
         unsafe { self.store.finish(self.next()) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn next(&self) -> *mut u8 {
         // SAFETY: `back` leads to a place in the store's memory.
         unsafe { self.end.offset(self.back) }
     }
 
     /// `len` is that of an object, so at most `isize::MAX`.
-    #[inline(always)]
+    #[inline]
     fn has_room(&self, len: usize) -> bool {
         !SMALL && self.back + len as isize <= 0
     }
 
-    /// One instruction less than `has_room`, for a write that may not use all `N` bytes.
-    #[inline(always)]
+    /// One comparison with a constant, where `has_room` takes a sum too.
+    #[inline]
     fn lacks_room<const N: usize>(&self) -> bool {
         SMALL || self.back > -(N as isize)
     }
@@ -88,7 +88,7 @@ impl<'a, const EXACT: bool> Writer<'a, EXACT> {
     /// Writes `bytes`.
     #[inline(always)]
     pub fn array<const N: usize>(&mut self, bytes: [u8; N]) {
-        if !self.has_room(N) {
+        if self.lacks_room::<N>() {
             // A copy, so that only this branch needs the bytes in memory.
             return self.put_cold(&{ bytes });
         }

@@ -26,6 +26,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         {
             read_block::<T, FIXED, true>(block, stack, place)?
         } else {
+            core::hint::cold_path();
             read_block::<T, FIXED, false>(block, stack, place)?
         };
         window.take(len).map(|_| value)

@@ -48,16 +48,16 @@ impl Body {
         Ok(Self { header, start, end, outer_end, owner })
     }
 
-    /// Runs `read`, which reads the field `name` and puts that in the path of its errors.
+    /// Checks the `outcome` of reading the field `name` from `start` on, which has that in the path of its errors.
     #[inline(always)]
     pub fn field<'de, S: Source<'de>, R>(
         self,
-        decoder: &mut Decoder<S>,
         name: &'static str,
-        read: impl FnOnce(&mut Decoder<S>) -> Result<R>,
+        start: usize,
+        outcome: Result<R>,
+        decoder: &mut Decoder<S>,
     ) -> Result<R> {
-        let start = decoder.position();
-        let failure = match read(decoder) {
+        let failure = match outcome {
             Ok(value) if decoder.position() <= self.end => return Ok(value),
             Ok(_) => None,
             Err(error) => Some(error),
@@ -89,7 +89,7 @@ impl Body {
     }
 
     /// Gives a stream that ended at `position` the error that `open` gives a slice.
-    #[inline(always)]
+    #[inline]
     fn explain_cut(self, error: Error, position: usize) -> Error {
         if error.kind() != ErrorKind::Truncated {
             return error;
@@ -98,7 +98,7 @@ impl Body {
     }
 
     /// The bytes of the body that are unread.
-    #[inline(always)]
+    #[inline]
     pub fn left<'de, S: Source<'de>>(self, decoder: &Decoder<S>) -> usize {
         self.end.saturating_sub(decoder.position())
     }

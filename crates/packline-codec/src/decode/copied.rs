@@ -40,7 +40,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
         value: &mut T,
     ) -> Result<()> {
         if const { !is_large(size_of::<T>()) } {
-            return self.replace_with(value, Self::copy_into::<T, FIXED>);
+            return self
+                .copy_into::<T, FIXED>(&mut MaybeUninit::uninit())
+                .map(|new| new.assign_to(value));
         }
         if self.overwrite_raw::<T, FIXED>(core::slice::from_mut(value)) {
             return Ok(());

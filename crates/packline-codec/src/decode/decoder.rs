@@ -6,7 +6,7 @@
 use super::{Deserialize, SliceSource, Source};
 use crate::limits::Limits;
 use crate::raw::Filled;
-use crate::stack::{Built, Stack, is_large, outlined};
+use crate::stack::{Built, Stack, call, is_large};
 use crate::{Config, Error, Result};
 use core::mem::MaybeUninit;
 
@@ -84,7 +84,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else if const { is_moved::<T>() } {
             self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, place, fill)
         } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            outlined(self, place, fill)
+            call(
+                self,
+                #[inline(always)]
+                move |decoder| fill(decoder, place),
+            )
         } else {
             fill(self, place)
         };
@@ -103,7 +107,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else if const { is_moved::<T>() } {
             self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, value, overwrite)
         } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            outlined(self, value, overwrite)
+            call(
+                self,
+                #[inline(always)]
+                move |decoder| overwrite(decoder, value),
+            )
         } else {
             overwrite(self, value)
         };
@@ -119,7 +127,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else if const { is_moved::<T>() } {
             self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, (), skip)
         } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            outlined(self, (), skip)
+            call(
+                self,
+                #[inline(always)]
+                move |decoder| skip(decoder, ()),
+            )
         } else {
             skip(self, ())
         };
@@ -155,7 +167,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         &mut self,
         target: &mut T,
     ) -> Result<()> {
-        self.replace_with(target, T::deserialize_into::<FIXED, S>)
+        self.replace_with(
+            target,
+            #[inline(always)]
+            |decoder, place| T::deserialize_into::<FIXED, S>(decoder, place),
+        )
     }
 
     /// Reads a new value, and drops it.
@@ -172,7 +188,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         fill: impl for<'p> FnOnce(&mut Self, &'p mut MaybeUninit<T>) -> Result<Filled<'p, T>>,
     ) -> Result<()> {
         if const { is_large(size_of::<T>()) || T::WIRE_LAYOUT.size.is_heavy() } {
-            return outlined(self, target, |decoder, target| assign(decoder, target, fill));
+            return call(
+                self,
+                #[inline(always)]
+                move |decoder| assign(decoder, target, fill),
+            );
         }
         assign(self, target, fill)
     }

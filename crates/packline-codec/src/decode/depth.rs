@@ -13,10 +13,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
         start: usize,
         read: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
-        if let Err(error) = self.limits.enter() {
-            return Err(error.at(start));
-        }
+        self.enter(start)?;
         let outcome = read(self);
+        self.leave(outcome)
+    }
+
+    /// As `nested`, in two calls, so that no closure stands in the way of inlining.
+    #[inline]
+    pub(crate) fn enter(&mut self, start: usize) -> Result<()> {
+        self.limits.enter().map_err(|error| error.at(start))
+    }
+
+    #[inline]
+    pub(crate) fn leave<R>(&mut self, outcome: R) -> R {
         self.limits.leave();
         outcome
     }

@@ -88,7 +88,8 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
     fn read_one(&mut self) -> Result<T> {
         let index = self.read;
         self.read += 1;
-        let item = self.decoder.element(T::WIRE_LAYOUT.size, index, Decoder::read_as::<T, false>);
+        let (start, item) = (self.decoder.position(), self.decoder.read_as::<T, false>());
+        let item = self.decoder.finish_element(T::WIRE_LAYOUT.size, index, start, item);
         if item.is_err() {
             self.read = self.count;
         }
@@ -103,7 +104,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
         size_of::<T>() <= 64 && !core::mem::needs_drop::<T>() && T::WIRE_LAYOUT.size.max.is_some();
 
     /// Reads `len` elements as a `Vec` does. After an error, those before it are given too.
-    #[inline(always)]
+    #[inline]
     fn read_run(&mut self, len: usize) -> (Vec<T>, Result<()>) {
         /// It does not take the iterator, which can then stay in registers.
         #[inline(never)]
@@ -177,7 +178,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> core::iter::FusedIterator
 }
 
 impl<'de, T: Deserialize<'de>, S: Source<'de>> Drop for Elements<'_, 'de, T, S> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         if self.read < self.count {
             skip_unread::<T, S>(self.decoder, self.count - self.read);

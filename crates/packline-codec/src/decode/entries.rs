@@ -47,7 +47,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         V: Deserialize<'de>,
         T: Table<K, V>,
     {
-        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        let size = const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) };
         let (start, count) = (self.position(), self.read_len()?);
         self.charge(1, T::heap_size(count).unwrap_or(usize::MAX), start)?;
         self.expect_elements(count, size, start)?;
@@ -72,29 +72,20 @@ impl<'de, S: Source<'de>> Decoder<S> {
         V: Deserialize<'de>,
         T: Table<K, V>,
     {
-        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        let size = const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) };
         let (mut done, mut last_key, mut spare_key) = (0, None, None);
         while done < count {
             let batch = self.batch_len(count - done, T::RESERVE_COST, done);
             table.try_reserve(batch).ok_or_else(Error::out_of_memory)?;
             self.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
                 for index in done..done + batch {
-                    decoder.element(
-                        size,
-                        index,
-                        #[inline(always)]
-                        |decoder| {
-                            if const { is_reusable::<K, V>() } && table.has_old_entries() {
-                                return decoder.reread_entry(
-                                    keys,
-                                    &mut last_key,
-                                    &mut spare_key,
-                                    table,
-                                );
-                            }
-                            decoder.read_entry(keys, &mut last_key, table)
-                        },
-                    )?;
+                    let start = decoder.position();
+                    let outcome = if const { is_reusable::<K, V>() } && table.has_old_entries() {
+                        decoder.reread_entry(keys, &mut last_key, &mut spare_key, table)
+                    } else {
+                        decoder.read_entry(keys, &mut last_key, table)
+                    };
+                    decoder.finish_element(size, index, start, outcome)?;
                 }
                 Ok::<_, Error>(())
             })?;
@@ -182,15 +173,15 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if self.is_canonical() {
             return self.read_as::<C, false>().map(drop);
         }
-        let size = K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size);
+        let size = const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) };
         let (start, count) = (self.position(), self.read_len()?);
         self.expect_elements(count, size, start)?;
         self.behind_pointer(|decoder| {
             (0..count).try_for_each(|index| {
-                decoder.element(size, index, |decoder| {
-                    decoder.skip_as::<K, false>().map_err(|error| keys.in_key(error))?;
-                    <V as ReadField>::skip_field(decoder, "value")
-                })
+                let start = decoder.position();
+                let key = decoder.skip_as::<K, false>().map_err(|error| keys.in_key(error));
+                let entry = key.and_then(|()| <V as ReadField>::skip_field(decoder, "value"));
+                decoder.finish_element(size, index, start, entry)
             })
         })
     }

@@ -188,7 +188,7 @@ fn unusual_varint(bytes: &[u8], bits: u32, canonical: bool, start: usize) -> Res
     Ok((decoded.value as u64, decoded.len))
 }
 
-#[inline(always)]
+#[inline]
 fn check_varint(
     outcome: Result<Decoded, Malformed>,
     bits: u32,
@@ -219,7 +219,7 @@ pub fn unknown_tag(tag: u32, name: &str, start: usize) -> Error {
 }
 
 /// The variant with `tag`, of an enum whose tags are its positions.
-#[inline(always)]
+#[inline]
 pub fn variant_at<T, const N: usize>(
     variants: [T; N],
     tag: u32,

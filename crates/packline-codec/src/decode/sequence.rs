@@ -3,10 +3,9 @@
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::layout::Size;
 use crate::raw::Filled;
-use crate::stack::outlined;
+use crate::stack::call;
 use crate::{Error, Result};
 use core::mem::MaybeUninit;
-use packline_wire::stack::with_local;
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
@@ -23,16 +22,17 @@ impl<'de, S: Source<'de>> Decoder<S> {
         Ok(())
     }
 
-    /// Runs `read` as the element at `index`, and counts it if it took no bytes.
+    /// Completes the `outcome` of reading the element at `index` from `start` on, and counts it if it took
+    /// no bytes.
     #[inline(always)]
-    pub(crate) fn element<R>(
+    pub(crate) fn finish_element<R>(
         &mut self,
         size: Size,
         index: usize,
-        read: impl FnOnce(&mut Self) -> Result<R>,
+        start: usize,
+        outcome: Result<R>,
     ) -> Result<R> {
-        let start = self.position();
-        let value = read(self).map_err(|error| error.in_element(index))?;
+        let value = outcome.map_err(|error| error.in_element(index))?;
         if size.min == 0 {
             self.count_if_empty(start)?;
         }
@@ -71,30 +71,24 @@ impl<'de, S: Source<'de>> Decoder<S> {
             false => place,
         };
         let start = self.position();
-        let value = self.read_into::<T, FIXED>(place).map_err(|error| error.in_element(index))?;
-        if const { T::WIRE_LAYOUT.size.min == 0 } {
-            self.count_if_empty(start)?;
-        }
-        Ok(value)
+        let outcome = self.read_into::<T, FIXED>(place);
+        self.finish_element(T::WIRE_LAYOUT.size, index, start, outcome)
     }
 
     /// Calls `run`, which has a loop over elements of type `T`. Unless they are light, that is a function
-    /// which all its users share. Its copy of the decoder can stay in registers.
+    /// which all its users share.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn call_loop<T: Deserialize<'de>, A, R>(
+    pub(crate) fn call_loop<T: Deserialize<'de>, R>(
         &mut self,
-        argument: A,
-        run: impl FnOnce(&mut Self, A) -> Result<R>,
+        run: impl FnOnce(&mut Self) -> Result<R>,
     ) -> Result<R> {
-        if const { T::WIRE_LAYOUT.size.may_recurse() } {
+        if const { T::WIRE_LAYOUT.size.may_recurse } {
             self.check_stack(0)?;
         }
         if const { T::WIRE_LAYOUT.size.is_light() || read_layout::<T, false>().raw.is_some() } {
-            return run(self, argument);
+            return run(self);
         }
-        outlined(self, argument, |decoder, argument| {
-            with_local(decoder, |local| run(local, argument))
-        })
+        call(self, run)
     }
 
     /// Overwrites each of `items`.
@@ -115,12 +109,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
         items: impl Iterator<Item = &'a mut T>,
     ) -> Result<()> {
         for (index, item) in items.enumerate() {
-            self.element(
-                T::WIRE_LAYOUT.size,
-                index,
-                #[inline(always)]
-                |decoder| decoder.read_in_place_as::<T, FIXED>(item),
-            )?;
+            let (start, outcome) = (self.position(), self.read_in_place_as::<T, FIXED>(item));
+            self.finish_element(T::WIRE_LAYOUT.size, index, start, outcome)?;
         }
         Ok(())
     }
@@ -149,43 +139,42 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if self.skip_raw::<T, FIXED>(count) {
             return Ok(());
         }
-        self.call_loop::<T, _, _>(count, Self::skip_loop::<T, FIXED>)
-    }
-
-    #[inline(always)]
-    fn skip_loop<T: Deserialize<'de>, const FIXED: bool>(&mut self, count: usize) -> Result<()> {
-        for index in 0..count {
-            self.element(T::WIRE_LAYOUT.size, index, Self::skip_as::<T, FIXED>)?;
-        }
-        Ok(())
-    }
-
-    /// Reads a count of at most `capacity`, and gives it to `read` one level deeper.
-    #[inline(always)]
-    pub(crate) fn counted<T: Deserialize<'de>, const FIXED: bool, R>(
-        &mut self,
-        capacity: usize,
-        read: impl FnOnce(&mut Self, usize) -> Result<R>,
-    ) -> Result<R> {
-        let (start, count) = (self.position(), self.read_len()?);
-        if count > capacity {
-            return Err(Error::over_capacity(count, capacity, start));
-        }
-        self.expect_elements(count, const { read_layout::<T, FIXED>().size }, start)?;
-        self.nested(
-            start,
+        self.call_loop::<T, ()>(
             #[inline(always)]
-            |decoder| read(decoder, count),
+            move |decoder| {
+                for index in 0..count {
+                    let start = decoder.position();
+                    let skipped = decoder.skip_as::<T, FIXED>();
+                    decoder.finish_element(T::WIRE_LAYOUT.size, index, start, skipped)?;
+                }
+                Ok(())
+            },
         )
     }
 
+    /// Reads a count of at most `max`, and goes one level deeper for that many elements. The caller leaves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn enter_sequence<T: Deserialize<'de>, const FIXED: bool>(
+        &mut self,
+        max: Option<usize>,
+    ) -> Result<usize> {
+        let (start, count) = (self.position(), self.read_len()?);
+        if let Some(max) = max.filter(|&max| count > max) {
+            return Err(Error::over_capacity(count, max, start));
+        }
+        self.expect_elements(count, const { read_layout::<T, FIXED>().size }, start)?;
+        self.enter(start).map(|()| count)
+    }
+
     /// Skips a count of at most `max`, and that many elements.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip_sequence<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         max: Option<usize>,
     ) -> Result<()> {
-        self.counted::<T, FIXED, ()>(max.unwrap_or(usize::MAX), Self::skip_each::<T, FIXED>)
+        let count = self.enter_sequence::<T, FIXED>(max)?;
+        let outcome = self.skip_each::<T, FIXED>(count);
+        self.leave(outcome)
     }
 }
 

@@ -49,7 +49,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Borrows the unread input, and consumes none of it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn borrow_rest(&mut self) -> Result<&'de [u8]> {
         let start = self.position();
         let rest = self.source.borrowed_window().map(|window| window.rest());
@@ -69,7 +69,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Whether the next `len` bytes, if they are there, can be borrowed.
-    #[inline(always)]
+    #[inline]
     pub fn can_borrow(&mut self, len: usize) -> bool {
         self.source.borrowed_window().is_some()
             || self.source.original(self.position()).is_some_and(|rest| rest.len() >= len)

@@ -4,7 +4,7 @@ use super::copied::explain;
 use super::memory::{FREE_RESERVE, is_backed_by_input};
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::raw::{self, Filled};
-use crate::stack::is_large;
+use crate::stack::{call, is_large};
 use crate::{Error, Result};
 use alloc::{boxed::Box, vec::Vec};
 use core::{hint::cold_path, mem::MaybeUninit};
@@ -31,12 +31,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<Vec<T>> {
         self.check_count::<T, FIXED>(count, start)?;
         let mut items = Vec::new();
-        self.nested(
-            start,
-            #[inline(always)]
-            |decoder| decoder.extend_vec::<T, FIXED>(&mut items, count, start),
-        )?;
-        Ok(items)
+        self.enter(start)?;
+        let outcome = self.extend_vec::<T, FIXED>(&mut items, count, start);
+        self.leave(outcome).map(|()| items)
     }
 
     /// Makes `target` the next sequence, reusing its buffer and its elements' own.
@@ -47,39 +44,22 @@ impl<'de, S: Source<'de>> Decoder<S> {
     ) -> Result<()> {
         let (start, count) = (self.position(), self.read_len()?);
         self.check_count::<T, FIXED>(count, start)?;
-        self.nested(
-            start,
-            #[inline(always)]
-            |decoder| {
-                if const { !core::mem::needs_drop::<T>() } {
-                    target.clear();
-                    return decoder.extend_vec::<T, FIXED>(target, count, start);
+        self.enter(start)?;
+        let outcome = if const { core::mem::needs_drop::<T>() } {
+            target.truncate(count);
+            match self.overwrite_each::<T, FIXED>(target) {
+                // A reused vector seldom grows.
+                Ok(()) if target.len() < count => {
+                    cold_path();
+                    call(self, |decoder| decoder.extend_vec::<T, FIXED>(target, count, start))
                 }
-                target.truncate(count);
-                decoder.overwrite_each::<T, FIXED>(target)?;
-                if target.len() == count {
-                    return Ok(());
-                }
-                cold_path();
-                decoder.extend_reused_vec::<T, FIXED>(target, count, start)
-            },
-        )
-    }
-
-    /// Out of line, since a reused vector seldom grows. It takes a copy of the decoder, so that the caller's
-    /// can stay in registers.
-    #[inline(always)]
-    fn extend_reused_vec<T: Deserialize<'de>, const FIXED: bool>(
-        &mut self,
-        target: &mut Vec<T>,
-        count: usize,
-        start: usize,
-    ) -> Result<()> {
-        packline_wire::stack::with_local(self, |copy| {
-            crate::stack::outlined(copy, target, |copy, target| {
-                copy.extend_vec::<T, FIXED>(target, count, start)
-            })
-        })
+                outcome => outcome,
+            }
+        } else {
+            target.clear();
+            self.extend_vec::<T, FIXED>(target, count, start)
+        };
+        self.leave(outcome)
     }
 
     /// Charges a count to `max_alloc` and compares it with the input, in the same order for every source.
@@ -154,7 +134,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn explain_run<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,

@@ -1,7 +1,7 @@
 use super::{Serialize, Sink, write_layout};
 use crate::keys::Keys;
 use crate::limits::Limits;
-use crate::stack::{self, Built, Stack, headroom, is_large, outlined};
+use crate::stack::{self, Built, Stack, call, headroom, is_large};
 use crate::{Config, Result};
 
 /// Decoding takes up to this many times the stack that encoding the same value does. Encoding stops
@@ -63,7 +63,11 @@ impl<S: Sink> Encoder<S> {
             false => self.claim_stack(moved_size(value), T::WIRE_LAYOUT.built)?,
         };
         let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            outlined(self, value, |encoder, value| value.serialize_as::<FIXED, S>(encoder))
+            call(
+                self,
+                #[inline(always)]
+                move |encoder| value.serialize_as::<FIXED, S>(encoder),
+            )
         } else {
             value.serialize_as::<FIXED, S>(self)
         };

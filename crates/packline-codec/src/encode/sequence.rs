@@ -3,7 +3,7 @@
 use super::{Encoder, Serialize, Sink, write_layout};
 use crate::Result;
 use crate::layout::Size;
-use crate::stack::outlined;
+use crate::stack::call;
 use packline_wire::stack::with_local;
 
 impl<S: Sink> Encoder<S> {
@@ -52,16 +52,17 @@ impl<S: Sink> Encoder<S> {
             self.sink.put_bytes(raw.bytes(items));
             return Ok(());
         }
-        if const { T::WIRE_LAYOUT.size.may_recurse() } {
+        if const { T::WIRE_LAYOUT.size.may_recurse } {
             self.check_stack()?;
         }
         if const { T::WIRE_LAYOUT.size.is_light() } {
             return self.write_loop::<T, FIXED>(items.iter());
         }
-        // A function that all users of the loop share. Its copy of the encoder can stay in registers.
-        outlined(self, items, |encoder, items| {
-            with_local(encoder, |local| local.write_loop::<T, FIXED>(items.iter()))
-        })
+        call(
+            self,
+            #[inline(always)]
+            move |encoder| encoder.write_loop::<T, FIXED>(items.iter()),
+        )
     }
 
     /// Writes a long run of integers, each as the varint that `convert` gives.

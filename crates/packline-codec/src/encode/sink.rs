@@ -179,7 +179,7 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
         Writer::position(self)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn open_body(&mut self) -> usize {
         Writer::open_body(self)
     }
@@ -215,7 +215,7 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
         Writer::reserve(self, len);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn put_while_room<T: ?Sized>(
         &mut self,
         width: usize,

@@ -24,7 +24,7 @@ impl Fault {
 }
 
 /// Fills up the numbers that a message does not use.
-#[inline(always)]
+#[inline]
 pub fn pad<const N: usize>(numbers: [u64; N]) -> (u64, u64) {
     (numbers.first().copied().unwrap_or(0), numbers.get(1).copied().unwrap_or(0))
 }

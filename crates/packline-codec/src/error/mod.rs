@@ -120,7 +120,7 @@ impl Error {
         self.edit(|context| _ = write!(context.text, "{text}"))
     }
 
-    #[inline(always)]
+    #[inline]
     fn edit(mut self, edit: impl FnOnce(&mut Context)) -> Self {
         self.0.context.first_mut().map(edit);
         self

@@ -116,7 +116,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Gives a string to `convert`, which keeps a copy on the heap if it has more than `inline` bytes.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn convert_str<T>(
         &mut self,
         inline: usize,

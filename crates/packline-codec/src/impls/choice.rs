@@ -7,7 +7,7 @@ use core::mem::MaybeUninit;
 
 /// The layout of a flag and then one of two values.
 const fn either<T>(one: Size, other: Size) -> Layout<T> {
-    Layout::staged(Size::exactly(1).then(one.or(other)))
+    Layout::staged(Size::exactly(1).then(one.as_part().or(other.as_part())))
 }
 
 impl<T: Serialize> Serialize for Option<T> {

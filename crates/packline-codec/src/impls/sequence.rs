@@ -17,8 +17,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
 
     read_methods! {
-        into: |decoder, place| decoder.call_loop::<T, _, _>(place, Decoder::read_vec::<T, FIXED>),
-        over: |this, decoder| decoder.call_loop::<T, _, _>(this, Decoder::read_vec_in_place::<T, FIXED>),
+        into: |decoder, place| decoder.call_loop::<T, _>(#[inline(always)] move |decoder| decoder.read_vec::<T, FIXED>(place)),
+        over: |this, decoder| decoder.call_loop::<T, _>(#[inline(always)] move |decoder| decoder.read_vec_in_place::<T, FIXED>(this)),
         skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
     }
 }
@@ -83,7 +83,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
 
     read_methods! {
         into: |decoder, place| decoder.read_over_default::<Self, FIXED>(place),
-        over: |this, decoder| decoder.call_loop::<T, _, _>(this, |decoder, this| {
+        over: |this, decoder| decoder.call_loop::<T, _>(|decoder| {
             let (start, count) = (decoder.position(), decoder.read_len()?);
             decoder.charge(count, size_of::<(T, [usize; 2])>(), start)?;
             decoder.expect_elements(count, T::WIRE_LAYOUT.size, start)?;

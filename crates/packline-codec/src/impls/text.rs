@@ -94,16 +94,17 @@ mod owned {
 
         fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
             let start = decoder.position();
-            decoder.counted::<u8, false, ()>(usize::MAX, |decoder, mut left| {
-                while left > 0 {
-                    let piece = decoder.read_piece(left, start)?;
-                    if piece.contains(&0) {
-                        return Err(inner_nul(start));
-                    }
-                    left -= piece.len();
+            // The level ends at once, as nothing lies inside it.
+            let mut left =
+                decoder.enter_sequence::<u8, false>(None).map(|len| decoder.leave(len))?;
+            while left > 0 {
+                let piece = decoder.read_piece(left, start)?;
+                if piece.contains(&0) {
+                    return Err(inner_nul(start));
                 }
-                Ok(())
-            })
+                left -= piece.len();
+            }
+            Ok(())
         }
     }
 

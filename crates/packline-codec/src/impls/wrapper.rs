@@ -86,7 +86,7 @@ mod locks {
         lock: &L,
         write: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        if const { !L::WIRE_LAYOUT.size.may_recurse() } {
+        if const { !L::WIRE_LAYOUT.size.may_recurse } {
             return write();
         }
         packline_wire::stack::unless_entered(lock, write).unwrap_or_else(|| {

@@ -216,7 +216,7 @@ pub(crate) struct Run<'a, T> {
 
 impl<T> Run<'_, T> {
     /// Replaces `target`, without dropping what it held. Panics unless it is long enough.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn overwrite(self, target: &mut [T]) {
         // SAFETY: as in `append_to`.
         unsafe { packline_wire::copy::bytes(self.bytes, target[..self.count].as_mut_ptr().cast()) }

@@ -34,7 +34,7 @@ pub fn expression(
     in_body: bool,
 ) -> TokenStream {
     let checked = |call: TokenStream| match in_body {
-        true => quote!(__body.field(__decoder, #label, #[inline(always)] |__decoder| #call)?),
+        true => quote!(__body.field(#label, __decoder.position(), #call, __decoder)?),
         false => quote!(#call?),
     };
     let (default, ty, store) = (default(field), field.ty, store(way, target));

@@ -38,7 +38,7 @@ impl<R: Read> Window<R> {
     }
 
     /// Reads until `len` bytes lie ahead, and says whether the stream has that many.
-    #[inline(always)]
+    #[inline]
     pub(super) fn fill(&mut self, len: usize) -> Result<bool> {
         while self.ahead().len() < len && !self.has_ended {
             // With twice the room, moving the bytes to the buffer's front takes linear time in all.
@@ -83,7 +83,7 @@ impl<R: Read> Window<R> {
     }
 
     /// Moves past a frame of `len` bytes, and gives its `payload`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn take_frame(&mut self, payload: Range<usize>, len: usize) -> &[u8] {
         self.input.release_if_large();
         let consumed = self.input.consume(self.behind + len - CRC_LEN);

@@ -162,13 +162,13 @@ struct Unfinished<'a> {
 }
 
 impl Drop for Unfinished<'_> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.output.truncate(self.kept);
     }
 }
 
-#[inline(always)]
+#[inline]
 fn append_trailer(format: &FrameFormat, output: &mut Vec<u8>, payload_start: usize) -> Result<()> {
     let Some(trailer) = format.framing.trailer(output, payload_start) else { return Ok(()) };
     heap::append(output, &trailer, &[]).ok_or_else(Error::out_of_memory)

@@ -181,7 +181,7 @@ impl<'p, V: Visitor> Walker<'p, V> {
         body: Option<Body>,
     ) -> Result<()> {
         match body {
-            Some(body) => body.field(input, "", |input| self.node(input, field.node)),
+            Some(body) => body.field("", input.position(), self.node(input, field.node), input),
             None => self.node(input, field.node),
         }
     }

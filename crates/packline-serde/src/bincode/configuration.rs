@@ -118,7 +118,7 @@ impl<E: ByteOrder, I: IntEncoding, L: ByteLimit> Settings for Configuration<E, I
     type Integers = I;
     type Limit = L;
 
-    #[inline(always)]
+    #[inline]
     fn limits(&self) -> &packline_codec::Config {
         &self.config
     }

@@ -62,7 +62,7 @@ impl<Order: ByteOrder, Integers: IntEncoding> Settings for DefaultOptions<Order,
     type Order = Order;
     type Integers = Integers;
 
-    #[inline(always)]
+    #[inline]
     fn settings<E, I>(&self) -> DefaultOptions<E, I> {
         let Self { limit, allows_trailing_bytes, config, .. } = *self;
         DefaultOptions { limit, allows_trailing_bytes, config, format: PhantomData }
@@ -73,7 +73,7 @@ impl<O: Settings> Settings for &mut O {
     type Order = O::Order;
     type Integers = O::Integers;
 
-    #[inline(always)]
+    #[inline]
     fn settings<E, I>(&self) -> DefaultOptions<E, I> {
         O::settings(self)
     }

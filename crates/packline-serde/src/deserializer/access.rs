@@ -96,14 +96,14 @@ impl<'de, D: Dialect, S: Source<'de>> de::SeqAccess<'de> for Members<'_, D, S> {
         self.next_element_seed(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     fn size_hint(&self) -> Option<usize> {
         Some(self.len - self.index)
     }
 }
 
 /// The part that began at `start`, or its error with the step that `locate` adds to the path.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn present<T>(
     part: Outcome<T>,
     start: usize,
@@ -158,13 +158,13 @@ impl<'de, D: Dialect, S: Source<'de>> Collection<'_, D, S> {
         Ok(value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish_item(&mut self, start: usize) -> Result<()> {
         self.progress.index += 1;
         self.decoder.count_if_empty(start)
     }
 
-    #[inline(always)]
+    #[inline]
     fn hint(&self) -> Option<usize> {
         let Progress { len, is_trusted, index, .. } = *self.progress;
         is_trusted.then(|| len.saturating_sub(index))
@@ -188,7 +188,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::SeqAccess<'de> for Collection<'_, D, S
         self.next_element_seed(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     fn size_hint(&self) -> Option<usize> {
         self.hint()
     }
@@ -214,7 +214,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::MapAccess<'de> for Collection<'_, D, S
         Self::finish_entry(self.read(seed), self, start)
     }
 
-    #[inline(always)]
+    #[inline]
     fn size_hint(&self) -> Option<usize> {
         self.hint()
     }
@@ -231,7 +231,7 @@ impl<'de> de::SeqAccess<'de> for NoElements {
         Ok(None)
     }
 
-    #[inline(always)]
+    #[inline]
     fn size_hint(&self) -> Option<usize> {
         Some(0)
     }
@@ -278,7 +278,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::EnumAccess<'de> for &mut Variant<'_, D
 impl<'de, D: Dialect, S: Source<'de>> de::VariantAccess<'de> for &mut Variant<'_, D, S> {
     type Error = Failure;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn unit_variant(self) -> Outcome<()> {
         Ok(())
     }

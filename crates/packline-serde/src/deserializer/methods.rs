@@ -95,12 +95,12 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         visitor.visit_some(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Outcome<V::Value> {
         visitor.visit_unit()
     }
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -185,7 +185,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         visitor.visit_enum(&mut Variant { deserializer: self, tag, start, name, names })
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_human_readable(&self) -> bool {
         false
     }

@@ -33,7 +33,7 @@ pub(crate) fn read<'de, D: Dialect, T: DeserializeSeed<'de>, S: Source<'de>>(
 }
 
 impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn reborrow(&mut self) -> Deserializer<'_, D, S> {
         Deserializer { decoder: self.decoder, nesting: self.nesting, dialect: self.dialect }
     }
@@ -47,7 +47,7 @@ impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
 
     /// Refuses to go into a `T` unless the stack has room for its visitor. Nothing else stops a
     /// struct that holds itself in a box.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_stack<T>(&self) -> Result<()> {
         // For the first 32 KiB, the stack beyond the decoder's budget is enough.
         self.decoder.check_stack(size_of::<T>().saturating_sub(32 << 10))

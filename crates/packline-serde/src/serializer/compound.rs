@@ -68,7 +68,7 @@ pub(super) struct Members<'a, D, S> {
 }
 
 impl<'a, D: Dialect, S: Sink> Members<'a, D, S> {
-    #[inline(always)]
+    #[inline]
     fn new(serializer: Serializer<'a, D, S>, variant: &'static str, announced: u32) -> Self {
         Self { serializer, variant, announced, index: 0, size: 0, deepest: StackUse::NONE }
     }
@@ -92,7 +92,7 @@ impl<'a, D: Dialect, S: Sink> Members<'a, D, S> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn close(self, frame: Frame) -> Outcome<StackUse> {
         // Only a hand-written impl leaves out a field without saying so.
         if self.announced != TUPLE && self.announced != self.index {
@@ -113,7 +113,7 @@ macro_rules! unnamed_members {
                 self.write(None, value)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn end(self) -> Outcome<StackUse> {
                 self.close(Frame::$frame)
             }
@@ -147,7 +147,7 @@ macro_rules! named_members {
                 Err(Failure(in_member(skipped_field(), self.variant, Some(name), 0)))
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn end(self) -> Outcome<StackUse> {
                 self.close(Frame::$frame)
             }
@@ -179,14 +179,14 @@ impl<D: Dialect, S: Sink> Collection<'_, D, S> {
     }
 
     /// Moves on from an item that is written.
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Outcome<()> {
         self.index += 1;
         if self.index.is_multiple_of(COUNT_EVERY) { self.count_empty() } else { Ok(()) }
     }
 
     /// Items of one type that take fewer bytes than they number are empty.
-    #[inline(always)]
+    #[inline]
     fn count_empty(&mut self) -> Outcome<()> {
         let now = (self.index, self.serializer.encoder.sink.position());
         let (items, bytes) = (now.0 - self.checked.0, now.1.wrapping_sub(self.checked.1));
@@ -194,7 +194,7 @@ impl<D: Dialect, S: Sink> Collection<'_, D, S> {
         if bytes < items { Ok(self.serializer.encoder.count_empty(items - bytes)?) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn close(mut self) -> Outcome<StackUse> {
         self.count_empty()?;
         self.serializer.encoder.leave();
@@ -216,7 +216,7 @@ impl<D: Dialect, S: Sink> ser::SerializeSeq for Collection<'_, D, S> {
         self.next()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn end(self) -> Outcome<StackUse> {
         self.close()
     }
@@ -237,7 +237,7 @@ impl<D: Dialect, S: Sink> ser::SerializeMap for Collection<'_, D, S> {
         self.next()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn end(self) -> Outcome<StackUse> {
         self.close()
     }

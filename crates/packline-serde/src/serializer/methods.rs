@@ -67,7 +67,7 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
     scalars!(serialize_str: &str; |value, encoder| D::write_bytes(value.as_bytes(), encoder));
     scalars!(serialize_bytes: &[u8]; |value, encoder| D::write_bytes(value, encoder));
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_none(self) -> Outcome<StackUse> {
         self.serialize_bool(false)
     }
@@ -82,12 +82,12 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         Ok(value.serialize(self)?.in_container(Frame::OPTION))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_unit(self) -> Outcome<StackUse> {
         Ok(StackUse::NONE)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_unit_struct(self, _: &'static str) -> Outcome<StackUse> {
         Ok(StackUse::NONE)
     }
@@ -191,7 +191,7 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         self.open_variant(owner, tag, name, len)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn is_human_readable(&self) -> bool {
         false
     }

@@ -58,7 +58,7 @@ impl StackUse {
     pub(super) const NONE: Self = Self([Estimate { bytes: 0, size: 0 }; _]);
 
     /// What `field` adds to the size of its struct. A slice is decoded on the heap.
-    #[inline(always)]
+    #[inline]
     pub(super) fn size_of_field<T: ?Sized>(field: &T) -> usize {
         if size_of::<&T>() == size_of::<usize>() { size_of_val(field) } else { 0 }
     }

@@ -44,7 +44,7 @@ impl<D: Dialect, S: Sink> Serializer<'_, D, S> {
 
     /// Refuses to enter a level of [`Nesting`] once the stack is used up. Only the frames of a debug
     /// build are large enough to fill it within `max_depth`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_level(&self) -> Result<()> {
         if cfg!(debug_assertions) { self.encoder.check_stack() } else { Ok(()) }
     }

@@ -29,12 +29,12 @@ impl Form {
     pub(super) const LATER: Self = Self::other(6);
 
     /// A struct or a variant with `count` fields. The factors are small, to fit in an instruction.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn fields(tag: u32, count: usize) -> Self {
         Self((tag as i32 as usize).wrapping_add(count.wrapping_mul(0x1_0fa7)))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn collection(len: usize) -> Self {
         Self(Self::other(2).0.wrapping_add((len != 0) as usize))
     }
@@ -55,20 +55,20 @@ impl Form {
 pub(super) struct Site(usize);
 
 impl Site {
-    #[inline(always)]
+    #[inline]
     pub(super) fn root<T: ?Sized>() -> Self {
         Self(0).item::<T>()
     }
 
     /// The site of a `T` in this option, tuple or collection. Where a type holds itself through those
     /// alone, an exclusive or comes back to where it was.
-    #[inline(always)]
+    #[inline]
     pub(super) fn item<T: ?Sized>(self) -> Self {
         Self(self.0 ^ type_hash::<T>() as usize)
     }
 
     /// The inside of a struct or a variant of the type with this name.
-    #[inline(always)]
+    #[inline]
     pub(super) fn owner(name: &str, tag: u32) -> Self {
         // A longer loop might be left for run time.
         let ends = name.bytes().take(8).chain(name.bytes().rev().take(8)).map(usize::from);
@@ -77,12 +77,12 @@ impl Site {
     }
 
     /// The site of a `T` that is a field of this owner.
-    #[inline(always)]
+    #[inline]
     pub(super) fn field<T: ?Sized>(self, index: usize) -> Self {
         Self(self.0.wrapping_add(index.wrapping_mul(MIX))).item::<T>()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn key(self, form: Form) -> Key {
         Key(self.0.wrapping_add(form.0))
     }
@@ -125,13 +125,13 @@ static KNOWN: [AtomicUsize; SLOTS] = [const { AtomicUsize::new(0) }; _];
 
 impl Key {
     /// The forms at one site have neighbouring slots, so later probes go far away.
-    #[inline(always)]
+    #[inline]
     fn slot(self, probe: usize) -> &'static AtomicUsize {
         &KNOWN[self.0.wrapping_add(probe.wrapping_mul(MIX)) % SLOTS]
     }
 
     /// The quick half of [`is_known`](Self::is_known).
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_in_first_slot(self) -> bool {
         self.slot(0).load(Relaxed) == self.0
     }

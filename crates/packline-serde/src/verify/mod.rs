@@ -96,22 +96,22 @@ struct Tracked<'a> {
 impl Dialect for Tracked<'_> {
     const IS_TRACKED: bool = true;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn has_uniform_items(self) -> bool {
         self.site.key(Form::UNIFORM).is_in_first_slot()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn in_item<T: ?Sized>(self) -> Self {
         Self { site: self.site.item::<T>(), ..self }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn in_owner(self, name: &str, tag: u32) -> Self {
         Self { site: Site::owner(name, tag), ..self }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn in_field<T: ?Sized>(self, index: usize) -> Self {
         Self { site: self.site.field::<T>(index), ..self }
     }

@@ -270,9 +270,12 @@ where
         Ok(())
     };
     decoder.check_stack(0)?;
-    decoder.counted::<(C::Key, C::Value), false, ()>(C::CAPACITY, |decoder, count| {
-        (0..count).try_for_each(|index| decoder.element(size, index, &mut read_entry))
-    })?;
+    let count = decoder.enter_sequence::<(C::Key, C::Value), false>(Some(C::CAPACITY))?;
+    let outcome = (0..count).try_for_each(|index| {
+        let (start, entry) = (decoder.position(), read_entry(decoder));
+        decoder.finish_element(size, index, start, entry)
+    });
+    decoder.leave(outcome)?;
     if decoder.is_canonical() && !is_canonical {
         return Err(fault!(NonCanonical, "keys are not sorted, or two are equal").at(start));
     }

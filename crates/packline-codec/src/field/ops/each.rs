@@ -74,12 +74,8 @@ where
         for index in 0..count {
             let (offset, rest) = (decoder.position(), decoder.borrow_rest()?);
             let mut marks = Marks::default();
-            decoder.element(
-                item_size::<P>(),
-                index,
-                #[inline(always)]
-                |decoder| skip_item::<P, S>(decoder, &mut marks),
-            )?;
+            let skipped = skip_item::<P, S>(decoder, &mut marks);
+            decoder.finish_element(item_size::<P>(), index, offset, skipped)?;
             // The body checks its end only after the whole field, too late for the closure.
             if decoder.position() > decoder.body_end {
                 return Err(Error::truncated(offset));
@@ -131,7 +127,7 @@ impl Place {
     }
 
     /// Makes the offset of an error in the element one in the payload.
-    #[inline(always)]
+    #[inline]
     pub(super) fn locate(&self, error: Error) -> Error {
         error.shifted(self.offset as u64)
     }

@@ -29,13 +29,13 @@ pub trait Editable: AsMut<[u8]> {
 /// Where resized elements wait. Bytes of a fixed length have `()`.
 pub trait Resizing: Default {
     /// The current element, if it has moved here.
-    #[inline(always)]
+    #[inline]
     fn moved(&mut self) -> Option<&mut [u8]> {
         None
     }
 
     /// Ends the element that was at `old` in `payload`.
-    #[inline(always)]
+    #[inline]
     fn finish_element(&mut self, _payload: &[u8], _old: Range<usize>) -> Result<()> {
         Ok(())
     }
@@ -66,7 +66,7 @@ pub struct Rebuilt {
 
 #[cfg(feature = "alloc")]
 impl Resizing for Rebuilt {
-    #[inline(always)]
+    #[inline]
     fn moved(&mut self) -> Option<&mut [u8]> {
         self.has_element.then_some(&mut self.element)
     }

@@ -19,7 +19,7 @@ pub(super) struct EmptyRoom {
 
 impl EmptyRoom {
     /// For a payload that `P` starts at.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new<'de, P: Locate<'de, Codec: Reads<'de, P::Target>>>(budget: Budget) -> Self {
         let skip_payload = |payload: &[u8], budget| {
             let mut decoder = seeking(non_borrowing(payload), budget);
@@ -32,7 +32,7 @@ impl EmptyRoom {
     }
 
     /// Refuses `more` empty elements unless `payload` has room for them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn take(&mut self, more: usize, payload: &[u8]) -> Result<()> {
         if more == 0 { Ok(()) } else { self.take_some(more, payload) }
     }

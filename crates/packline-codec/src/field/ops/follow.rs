@@ -17,7 +17,7 @@ pub(super) fn follow<'de, P: Locate<'de>, V: Visit<'de, P::Target>>(
 }
 
 /// A decoder in seeking mode.
-#[inline(always)]
+#[inline]
 pub(super) fn seeking<S>(source: S, budget: Budget) -> Decoder<S> {
     let mut decoder = budget.decoder(source);
     decoder.is_seeking = true;
@@ -25,7 +25,7 @@ pub(super) fn seeking<S>(source: S, budget: Budget) -> Decoder<S> {
 }
 
 /// A source that values can borrow from.
-#[inline(always)]
+#[inline]
 pub(super) fn borrowing(bytes: &[u8]) -> SliceSource<'_> {
     SliceSource::new(bytes, &Config::new())
 }
@@ -43,12 +43,12 @@ impl<'de, T, V: Visit<'de, T>> Visit<'de, T> for StopSeeking<V> {
         self.0.present(decoder)
     }
 
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, body: Body) {
         self.0.enter(body);
     }
 
-    #[inline(always)]
+    #[inline]
     fn absent<M: Member<'de, T, N>, const N: usize>(self) -> Result<V::Output> {
         self.0.absent::<M, N>()
     }

@@ -134,7 +134,7 @@ impl Old {
         Ok((encoder.sink, empty.saturating_sub(self.empty)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn expect_length(&self, new: usize) -> Result<()> {
         if new == self.range.len() { Ok(()) } else { Err(length_mismatch(self.range.len(), new)) }
     }
@@ -185,7 +185,7 @@ impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>, F: FnMut(Body)> Visit<'de,
     const WRITES: bool = true;
     const ONLY_SEEKS: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, body: Body) {
         self.0(body);
     }

@@ -45,12 +45,9 @@ impl<'de, O: Member<'de, T, N>, T, const N: usize, const FIXED: bool, C> Locate<
             return visitor.present(decoder).map_err(|error| error.in_field(O::NAME));
         };
         visitor.enter(body);
-        body.field(
-            decoder,
-            O::NAME,
-            #[inline(always)]
-            |decoder| visitor.present(decoder).map_err(|error| error.in_field(O::NAME)),
-        )
+        let start = decoder.position();
+        let outcome = visitor.present(decoder).map_err(|error| error.in_field(O::NAME));
+        body.field(O::NAME, start, outcome, decoder)
     }
 
     fn add_to_error(self, error: Error) -> Error {

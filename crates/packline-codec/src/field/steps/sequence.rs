@@ -6,7 +6,7 @@ use crate::layout::Size;
 use crate::{Decoder, Deserialize, Error, Result, Source};
 
 /// Whether `fixed` applies to the elements of the sequence at `P`. It does not reach into an `Option`.
-#[inline(always)]
+#[inline]
 pub(crate) const fn items_are_fixed<P: FieldPath<Target: Container>>() -> bool {
     P::FIXED && P::Target::OPTIONS == 0
 }
@@ -33,7 +33,7 @@ where
     Ok(count)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn item_size<'de, P>() -> Size
 where
     P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,

@@ -58,7 +58,7 @@ where
     type Output = V::Output;
     const WRITES: bool = V::WRITES;
 
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, body: Body) {
         self.visitor.enter(body);
     }

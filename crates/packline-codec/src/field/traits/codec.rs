@@ -31,7 +31,7 @@ pub trait Writes<'de, T, V: ?Sized>: Reads<'de, T> {
     fn write<S: Sink>(value: &V, encoder: &mut Encoder<S>, fixed: bool) -> Result<()>;
 
     /// Its encoding, if that is its memory.
-    #[inline(always)]
+    #[inline]
     fn raw_bytes(_value: &V, _fixed: bool) -> Option<&[u8]> {
         None
     }
@@ -59,7 +59,7 @@ impl<'de, T: Deserialize<'de>, V: StandsFor<T> + ?Sized> Writes<'de, T, V> for O
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn raw_bytes(value: &V, fixed: bool) -> Option<&[u8]> {
         value.raw_bytes(fixed)
     }

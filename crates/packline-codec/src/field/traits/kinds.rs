@@ -31,7 +31,7 @@ pub trait Container {
 
     /// Moves through the `Option`s and pointers, to the struct or the sequence.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn open<'de, S: Source<'de>>(_decoder: &mut Decoder<S>) -> Result<()> {
         Ok(())
     }
@@ -73,7 +73,7 @@ pub trait StandsFor<T> {
     fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()>;
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn raw_bytes(&self, _fixed: bool) -> Option<&[u8]> {
         None
     }
@@ -87,7 +87,7 @@ impl<T: Serialize> StandsFor<T> for T {
         encoder.write_as::<T, FIXED>(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn raw_bytes(&self, fixed: bool) -> Option<&[u8]> {
         let raw = if fixed { T::WIRE_LAYOUT.at(true).raw } else { T::WIRE_LAYOUT.raw };
         Some(raw?.bytes(core::slice::from_ref(self)))
@@ -121,7 +121,7 @@ impl<T: Container> Container for Option<T> {
     const SEALED: Sealed = Sealed;
     const OPTIONS: usize = T::OPTIONS + 1;
 
-    #[inline(always)]
+    #[inline]
     fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         open_option(decoder)?;
         T::open(decoder)
@@ -129,7 +129,7 @@ impl<T: Container> Container for Option<T> {
 }
 
 /// Moves to the value in an `Option`.
-#[inline(always)]
+#[inline]
 pub(crate) fn open_option<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
     match (decoder.position(), decoder.read_flag(&"Option tag")?) {
         (_, true) => Ok(()),
@@ -192,7 +192,7 @@ macro_rules! pointers {
                 const SEALED: Sealed = Sealed;
                 const OPTIONS: usize = T::OPTIONS;
 
-                #[inline(always)]
+                #[inline]
                 fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
                     // A pointer to a slice is one level with it, which the sequence enters.
                     if $is_level && T::IS_SIZED {

@@ -23,7 +23,7 @@ pub trait Visit<'de, T>: Sized {
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output>;
 
     /// The path goes on inside `body`.
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, _body: Body) {}
 
     /// The value is a field without bytes, so this visits the encoding of its default.
@@ -71,7 +71,7 @@ fn write_default<'a, 'de, M: Member<'de, T, N>, T, const N: usize, const EXACT: 
 }
 
 /// A source for bytes that are about to change, or to be dropped.
-#[inline(always)]
+#[inline]
 pub(crate) fn non_borrowing(bytes: &[u8]) -> NonBorrowingSource<'_> {
     NonBorrowingSource(SliceSource::new(bytes, &Config::new()))
 }
