@@ -26,6 +26,8 @@ pub fn run(arguments: Arguments) -> Result {
 
     let mut pytest = module(&python, "pytest");
     pytest.current_dir(shell::root().join(PACKAGE));
+    // Python then notices an object that is overrun, or used after it is freed.
+    pytest.env("PYTHONMALLOC", "debug");
     pytest.env("PACKLINE", shell::program(&shell::target_dir().join("debug"), "packline"));
     shell::run(pytest.args(["--quiet", "-p", "no:cacheprovider"]).args(arguments.finish()))
 }

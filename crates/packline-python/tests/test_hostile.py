@@ -10,6 +10,7 @@ import random
 import signal
 import sys
 import threading
+import tracemalloc
 import uuid
 import weakref
 
@@ -264,3 +265,18 @@ def test_other_threads_run_while_blocks_are_read_and_written(columns, tmp_path):
         sys.setswitchinterval(interval)
         is_done.set()
         thread.join()
+
+
+@pytest.mark.parametrize("columns", [False, True])
+def test_the_dicts_that_a_schema_puts_around_a_byte_are_charged(columns, tmp_path):
+    types = {f"T{n + 1}": struct_of(a={"ref": f"T{n}"}) for n in range(50)}
+    module = module_of({"seq": {"ref": "T50"}}, types | {"T0": struct_of(a="u8")})
+    with LogWriter(module.root, tmp_path / "log", columns=columns) as log:
+        for _ in range(2):
+            log.append(module.decode(b"\xe8\7" + bytes(1000)))
+    tracemalloc.start()
+    refused("max_alloc", next, LogReader(tmp_path / "log", Limits(max_alloc=2 << 20)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 << 20
+    assert len(next(LogReader(tmp_path / "log"))) == 1000

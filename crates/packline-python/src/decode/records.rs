@@ -13,6 +13,7 @@ use pyo3::types::{PyDict, PyString};
 impl<'py> Decoder<'_, 'py> {
     #[inline(never)]
     pub(super) fn record(&mut self, input: &mut Input<'_>, record: &Record) -> Result<Object<'py>> {
+        self.budget.charge(1, record.overhead)?;
         let base = self.pile.len();
         for field in &record.fields {
             let value = self.value(input, field.ty).map_err(|it| it.within(&field.step))?;
@@ -117,6 +118,7 @@ impl<'py> Decoder<'_, 'py> {
         version: u32,
         end: usize,
     ) -> Result<Object<'py>> {
+        self.budget.charge(1, owner.record.overhead)?;
         let dict = PyDict::new(self.py);
         for ((field, plan), key) in owner.record.fields.iter().zip(&owner.plan.fields).zip(keys) {
             if plan.has_slot(version) {

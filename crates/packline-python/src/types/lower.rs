@@ -13,6 +13,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
+/// About the smallest `dict`. A log's own schema can put a hundred of them around each byte.
+const DICT_SIZE: usize = 192;
+
 pub fn lower(py: Python<'_>, schema: &Schema, classes: Option<&Object<'_>>) -> Result<Table> {
     let model = Model::new(schema).map_err(|error| Failure::new(ErrorKind::Unsupported, error))?;
     let hashing = Hashing::new(&model, classes.is_some());
@@ -124,7 +127,7 @@ impl<'py> Lowering<'_, 'py> {
             let parts = parts.into_iter().map(Node::Int).chain(is_zoned.then_some(text));
             let fields = parts.map(|it| Field { ty: self.add(it), step: String::new() }).collect();
             let form = Form::Class(Class::new(&class, &names, true)?);
-            let record = Node::Record(Record { form, fields });
+            let record = Node::Record(Record { form, fields, overhead: 0 });
             return Ok(if is_zoned { Node::Zoned(self.add(record)) } else { record });
         }
         Ok(match scalar {
@@ -197,7 +200,8 @@ impl<'py> Lowering<'_, 'py> {
                 format!("{path}.{name}")
             },
         };
-        Ok(Record { form, fields: fields.iter().map(field).collect() })
+        let overhead = if matches!(form, Form::Dict(..)) { DICT_SIZE } else { 0 };
+        Ok(Record { form, fields: fields.iter().map(field).collect(), overhead })
     }
 
     fn versioned(&self, id: Id, plan: &plan::Versioned) -> PyResult<Versioned> {
@@ -223,8 +227,9 @@ impl<'py> Lowering<'_, 'py> {
                 (None, true) => key.as_ref().map(|key| key.clone_ref(self.py).into_any()),
                 (_, false) => None,
             };
-            let record =
+            let mut record =
                 self.record(record.style, &record.fields, class, &format!(".{name}"), 0)?;
+            record.overhead += if key.is_some() { DICT_SIZE } else { 0 };
             Ok(Variant { tag: *tag, record, constant, key })
         };
         let variants =

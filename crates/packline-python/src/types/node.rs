@@ -108,6 +108,8 @@ pub struct Keyed {
 pub struct Record {
     pub form: Form,
     pub fields: Vec<Field>,
+    /// What its dicts are charged to `max_alloc`, beyond their values.
+    pub overhead: usize,
 }
 
 pub struct Field {

@@ -107,9 +107,10 @@ impl<'py> Decoder<'_, 'py> {
                 self.load_elements(elements, *element, indices.start * *len..indices.end * *len)?;
                 fill(values, 0..count, |_| object::list(py, (0..*len).map(|_| elements.take())))
             }
-            Source::Records(form, fields) => {
+            Source::Records(record, fields) => {
+                self.budget.charge(count, record.overhead)?;
                 fields.iter_mut().try_for_each(|field| self.load(field, indices.clone()))?;
-                records(py, form, fields, count, values)
+                records(py, &record.form, fields, count, values)
             }
             Source::Choices { choice, tags, stored, readers, ranks } => {
                 ranks

@@ -9,7 +9,7 @@ mod open;
 use super::Decoder;
 use crate::failure::Result;
 use crate::object::{Class, Object};
-use crate::types::{Enum, Form, Node, Type};
+use crate::types::{Enum, Node, Record, Type};
 use packline_wire::columns::{
     BLOCK, ColumnKind, Counts, Dictionary, Group, Number, NumberChunk, Offsets, Ranks, Run, Variant,
 };
@@ -78,7 +78,7 @@ enum Source<'a, 'py> {
         element: Type,
         elements: Inner<'a, 'py>,
     },
-    Records(&'a Form, Vec<Reader<'a, 'py>>),
+    Records(&'a Record, Vec<Reader<'a, 'py>>),
     /// An option, unless it has `choice`. There is a reader for each of the `stored` variants.
     Choices {
         choice: Option<&'a Enum>,

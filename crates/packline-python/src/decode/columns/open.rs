@@ -78,7 +78,7 @@ impl<'t: 'a, 'a, 'py> Decoder<'t, 'py> {
     ) -> Result<Reader<'a, 'py>> {
         let fields = record.fields.iter().map(|field| self.open(rest, field.ty));
         let fields = fields.chain(has_tail.then(|| Ok(reader(Source::None))));
-        Ok(reader(Source::Records(&record.form, fields.collect::<Result<_>>()?)))
+        Ok(reader(Source::Records(record, fields.collect::<Result<_>>()?)))
     }
 
     /// For a type that takes one column.
