@@ -28,5 +28,5 @@ pub use write::{BlockWriter, Writer, check_reads_all};
 pub mod __backend {
     pub use crate::read::Input;
     pub use crate::schema::check_reader;
-    pub use crate::write::{Clock, Disk};
+    pub use crate::write::{Clock, Disk, Timed};
 }

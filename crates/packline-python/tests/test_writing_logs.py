@@ -4,6 +4,7 @@ import dataclasses
 import json
 import os
 import threading
+import time
 
 import pytest
 
@@ -53,6 +54,29 @@ def test_a_reader_sees_what_was_flushed(tmp_path):
             assert list(reader) == [event(number)]
 
 
+def test_a_record_is_flushed_when_no_other_follows(tmp_path):
+    with LogWriter(root, tmp_path / "bulk", flush_interval=None) as bulk:
+        bulk.append(event(0))
+        with LogWriter(root, tmp_path / "log", columns=True) as log:
+            log.append(event(1))
+            deadline = time.monotonic() + 120
+            while not ids(tmp_path / "log") and time.monotonic() < deadline:
+                time.sleep(0.05)
+            assert (ids(tmp_path / "log"), ids(tmp_path / "bulk")) == ([1], [])
+    refused("flush_interval", LogWriter, root, tmp_path / "log", flush_interval=-1)
+
+
+def test_a_record_that_is_too_deep_for_a_batch_is_written_as_a_row(tmp_path):
+    limits, codec = Limits(max_depth=10**6), shop.Chain_codec
+    payload = b"\1" * 1500 + b"\0"
+    with LogWriter(codec, tmp_path / "log", limits, columns=True) as log:
+        log.append(codec.decode(payload, limits))
+    assert [codec.encode(it, limits) for it in LogReader(codec, tmp_path / "log", limits)] == [
+        payload
+    ]
+    assert "stored as rows" in command("info", tmp_path / "log").decode()
+
+
 def test_a_log_has_one_writer_and_one_type(tmp_path):
     path = tmp_path / "log"
     with LogWriter(event_1.root, path) as log:
@@ -100,7 +124,8 @@ def test_threads_share_a_writer(tmp_path):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_writer_that_is_left_open_writes_each_record_once(tmp_path):
     script = """
-import ctypes, os, sys, event_2
+import ctypes, os, sys, warnings, event_2
+warnings.simplefilter('ignore', DeprecationWarning)
 log = event_2.LogWriter(event_2.root, sys.argv[1])
 ctypes.pythonapi.Py_IncRef(ctypes.py_object(log))
 log.append(event_2.Event(1, "a"))

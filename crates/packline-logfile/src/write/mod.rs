@@ -15,3 +15,4 @@ pub use blocks::{BlockWriter, check_reads_all};
 pub use clock::Clock;
 pub use disk::Disk;
 pub use records::Writer;
+pub use timer::Timed;

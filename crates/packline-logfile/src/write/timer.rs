@@ -8,12 +8,14 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// A block writer, which is behind a lock only if a timer may flush it.
-pub(super) enum Timed {
+pub enum Timed {
+    /// Records wait until their block is full.
     Never(Box<BlockWriter>),
+    /// A thread flushes them.
     After(Timer),
 }
 
-pub(super) struct Timer {
+pub struct Timer {
     shared: Arc<Mutex<Shared>>,
     clock: Arc<dyn Clock>,
     delay: Duration,
@@ -28,7 +30,8 @@ struct Shared {
 }
 
 impl Timed {
-    pub(super) fn new(blocks: BlockWriter, interval: Option<Duration>) -> Self {
+    /// Flushes each record within `interval`, if there is one.
+    pub fn new(blocks: BlockWriter, interval: Option<Duration>) -> Self {
         let Some(interval) = interval else { return Self::Never(blocks.into()) };
         let clock = blocks.clock();
         let shared = Arc::new(Mutex::new(Shared { blocks, due: None, is_watched: false }));
@@ -36,7 +39,9 @@ impl Timed {
         Self::After(Timer { shared, clock, delay: interval - interval / 10, thread: None })
     }
 
-    pub(super) fn len(&self) -> u64 {
+    /// As [`BlockWriter::len`].
+    #[allow(clippy::len_without_is_empty, reason = "no caller needs one")]
+    pub fn len(&self) -> u64 {
         match self {
             Self::Never(blocks) => blocks.len(),
             Self::After(timer) => lock(&timer.shared).blocks.len(),
@@ -44,7 +49,7 @@ impl Timed {
     }
 
     /// Runs `call`, which adds no record.
-    pub(super) fn with(&mut self, call: fn(&mut BlockWriter) -> Result<()>) -> Result<()> {
+    pub fn with(&mut self, call: fn(&mut BlockWriter) -> Result<()>) -> Result<()> {
         match self {
             Self::Never(blocks) => call(blocks),
             Self::After(timer) => call(&mut lock(&timer.shared).blocks),
@@ -53,10 +58,7 @@ impl Timed {
 
     /// Has `append` add one record, and starts the time if that is the first to wait.
     #[inline]
-    pub(super) fn append(
-        &mut self,
-        append: impl FnOnce(&mut BlockWriter) -> Result<u64>,
-    ) -> Result<u64> {
+    pub fn append(&mut self, append: impl FnOnce(&mut BlockWriter) -> Result<u64>) -> Result<u64> {
         let mut guard = None;
         let blocks = match self {
             Self::Never(blocks) => &mut **blocks,

@@ -128,6 +128,7 @@ class LogWriter(typing.Generic[_T]):
     """Creates a log file, or appends to one. A log has one writer, which threads may share.
 
     Without `columns` or `compression`, it goes on as the log was written. A new log has plain rows.
+    A record reaches the file within `flush_interval` seconds, unless that is None.
     """
 
     def __init__(
@@ -138,10 +139,13 @@ class LogWriter(typing.Generic[_T]):
         *,
         columns: bool | None = None,
         compression: typing.Literal["none", "lz4", "zstd"] | None = None,
+        flush_interval: float | None = 1.0,
         accept_rename: bool = False,
     ) -> None:
         with _naming(name := os.fsdecode(path)):
-            self._appender = Appender(codec, name, limits, columns, compression, accept_rename)
+            self._appender = Appender(
+                codec, name, limits, columns, compression, flush_interval, accept_rename
+            )
         # It also runs when the interpreter exits, which need not free the writer.
         weakref.finalize(self, _close, self._appender)
         _APPENDERS.add(self._appender)

@@ -72,6 +72,7 @@ class Appender:
         limits: Limits | None,
         columns: bool | None,
         compression: str | None,
+        flush_interval: float | None,
         accept_rename: bool,
     ) -> Appender: ...
     @property

@@ -5,12 +5,14 @@ use crate::codec::Codec;
 use crate::failure::{Failure, Result};
 use crate::object::Object;
 use packline_codec::Config;
+use packline_logfile::__backend::Timed;
 use packline_logfile::{BlockReader, BlockWriter, Compression, Options};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 /// A log that is open for writing. Threads may share it.
 #[pyclass(frozen, module = "packline._native")]
@@ -18,7 +20,7 @@ pub struct Appender {
     codec: Py<Codec>,
     config: Config,
     /// No Python code runs while it is locked, so no thread can wait for itself.
-    writer: Mutex<Option<Box<BlockWriter>>>,
+    writer: Mutex<Option<Timed>>,
     /// The offsets of the bytes that opening cut off, and the file that has them now.
     #[pyo3(get)]
     cut_tail: Option<(u64, u64, Option<PathBuf>)>,
@@ -34,10 +36,14 @@ impl Appender {
         limits: Option<&Object<'_>>,
         columns: Option<bool>,
         compression: Option<&Object<'_>>,
+        flush_interval: Option<f64>,
         accept_rename: bool,
     ) -> Result<Self> {
         let (py, codec, config) = (codec.py(), Codec::cast(codec)?, config_of(limits)?);
         let (schema, compression) = (codec.get().schema(py)?, compression.map(named).transpose()?);
+        let interval = flush_interval.map(Duration::try_from_secs_f64).transpose();
+        let interval =
+            interval.map_err(|error| Failure::invalid(format!("flush_interval: {error}")))?;
         let writer = py.detach(|| {
             // If the log cannot be read, the writer says why.
             let stored = BlockReader::open_with(&path, &config).and_then(|mut log| log.storage());
@@ -49,7 +55,7 @@ impl Appender {
         })?;
         let cut_tail =
             writer.cut_tail().map(|it| (it.range.start, it.range.end, it.saved_to.clone()));
-        Ok(Self { codec, config, writer: Mutex::new(Some(writer.into())), cut_tail })
+        Ok(Self { codec, config, writer: Mutex::new(Some(Timed::new(writer, interval))), cut_tail })
     }
 
     fn append(&self, record: &Object<'_>) -> Result<u64> {
@@ -57,17 +63,17 @@ impl Appender {
         self.codec.get().with_payload(record, &self.config, |row| {
             let mut guard = self.lock(py);
             let Some(writer) = guard.as_mut() else { return closed_after(guard) };
-            let outcome = match writer.has_room_for(row.len()) {
-                true => writer.append(row),
-                false => py.detach(|| with_stack(&self.config, |_| writer.append(row))),
-            };
+            let outcome = writer.append(|blocks| match blocks.has_room_for(row.len()) {
+                true => blocks.append(row),
+                false => py.detach(|| with_stack(&self.config, |_| blocks.append(row))),
+            });
             drop(guard);
             Ok(outcome?)
         })
     }
 
     fn length(&self, py: Python<'_>) -> PyResult<u64> {
-        self.lock(py).as_deref().map(BlockWriter::len).ok_or_else(closed)
+        self.lock(py).as_ref().map(Timed::len).ok_or_else(closed)
     }
 
     fn flush(&self, py: Python<'_>) -> Result<()> {
@@ -81,7 +87,7 @@ impl Appender {
     /// Syncs, and lets the next writer in whether that works or not.
     fn close(&self, py: Python<'_>) -> Result<()> {
         let Some(mut writer) = self.lock(py).take() else { return Ok(()) };
-        Ok(py.detach(|| with_stack(&self.config, move |_| writer.sync()))?)
+        Ok(py.detach(|| with_stack(&self.config, move |_| writer.with(BlockWriter::sync)))?)
     }
 
     /// Closes it in the child of a `fork`. The waiting records are the parent's to write.
@@ -92,7 +98,7 @@ impl Appender {
 }
 
 impl Appender {
-    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Option<Box<BlockWriter>>> {
+    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Option<Timed>> {
         self.writer.lock_py_attached(py).unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
@@ -103,7 +109,7 @@ impl Appender {
     ) -> Result<()> {
         let mut guard = self.lock(py);
         let Some(writer) = guard.as_mut() else { return closed_after(guard) };
-        let outcome = py.detach(|| with_stack(&self.config, |_| run(writer)));
+        let outcome = py.detach(|| with_stack(&self.config, |_| writer.with(run)));
         drop(guard);
         Ok(outcome?)
     }
@@ -114,7 +120,7 @@ fn closed() -> PyErr {
 }
 
 /// Making an exception can run the collector, and so any code.
-fn closed_after<T>(guard: MutexGuard<'_, Option<Box<BlockWriter>>>) -> Result<T> {
+fn closed_after<T>(guard: MutexGuard<'_, Option<Timed>>) -> Result<T> {
     drop(guard);
     Err(closed().into())
 }
