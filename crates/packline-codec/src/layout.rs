@@ -155,11 +155,7 @@ impl Size {
                 half.then(half).then(if count % 2 == 1 { self } else { Self::EMPTY })
             }
         };
-        Self {
-            weight: self.as_part().weight + 2,
-            only_scalars: self.as_part().only_scalars,
-            ..whole
-        }
+        Self { weight: self.weight.saturating_add(2), ..whole }
     }
 
     /// A length and then these fields, of which a reader may find fewer.
@@ -263,6 +259,12 @@ impl<T: ?Sized> Layout<T> {
     /// Whether it has several parts that one copy writes, or reads if the witness allows that.
     pub(crate) const fn is_copied(self) -> bool {
         self.raw.is_some() && self.size.weight > 1 && self.size.min > 0
+    }
+
+    /// Whether a loop over such elements calls the impl itself. The loop is a function of its own, so that
+    /// spares each element a second call.
+    pub(crate) const fn is_fused_with_loop(self) -> bool {
+        self.size.is_heavy() && matches!(self.built, Built::InPlace) && self.raw.is_none()
     }
 
     /// The room that the fast path for an element needs, if it is a few scalars. With that much, no

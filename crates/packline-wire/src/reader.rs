@@ -268,7 +268,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
     /// Gives `each` up to `most` varints, as [`varint`](Self::varint) would, and says how many. It
     /// finds their ends 64 bytes at a time, so that no value waits for the one before it.
     #[inline(always)]
-    pub fn varints<const BITS: u32>(&mut self, most: usize, mut each: impl FnMut(u64)) -> usize {
+    pub fn varints<const BITS: u32>(&mut self, most: usize, mut each: impl FnMut(&[u64])) -> usize {
         let mut left = most;
         while !SMALL
             && self.cursor.block_limit != 0
@@ -277,7 +277,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
         {
             let (mut ends, mut start) = (!mask::above_each::<ASCII, 64>(block), 0);
             if ends == u64::MAX && left >= 64 {
-                block.iter().for_each(|&byte| each(byte.into()));
+                each(&block.map(u64::from));
                 (ends, start, left) = (0, 64, left - 64);
             }
             while ends != 0 && left > 0 {
@@ -288,7 +288,7 @@ impl<'cursor, 'a> Window<'cursor, 'a> {
                 else {
                     break;
                 };
-                each(value);
+                each(&[value]);
                 (ends, start, left) = (ends & (ends - 1), end, left - 1);
             }
             self.take(start);
@@ -442,7 +442,7 @@ mod tests {
             fn check<const BITS: u32>(input: &[u8], most: usize) {
                 let (mut reader, mut plain) = (Reader::new(input, true), input.iter().copied());
                 let mut next = || varint::decode(&mut plain, BITS).map(|got| got.value as u64);
-                let count = reader.window().varints::<BITS>(most, |value| assert_eq!(Ok(value), next()));
+                let count = reader.window().varints::<BITS>(most, |values| values.iter().for_each(|&value| assert_eq!(Ok(value), next())));
                 let left = reader.window().rest();
                 assert_eq!(left.len(), plain.len());
                 let is_stuck = varint::decode(left.iter().copied(), BITS).is_err();

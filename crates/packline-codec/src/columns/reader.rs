@@ -212,11 +212,13 @@ pub fn extend_from<'a, T>(
         let run = raw.take_run(input.window(), indices.len());
         return run.expect("the values were checked when they were loaded").append_to(target);
     }
-    let mut spare = Spare::new(target, indices.len());
+    let spare = Spare::new(target, indices.len());
     assert!(spare.room() == indices.len() && (indices.is_empty() || reader.holds(indices.end)));
-    for index in indices {
-        spare.push(reader.take(index, heap));
-    }
+    let mut index = indices.start;
+    let _ = spare.fill(|_, place| {
+        index += 1;
+        Ok(crate::raw::Filled::new(place, reader.take(index - 1, heap)))
+    });
 }
 
 /// Makes `targets` the values from `start` on.

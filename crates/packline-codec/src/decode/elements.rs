@@ -104,7 +104,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Elements<'_, 'de, T, S> {
         size_of::<T>() <= 64 && !core::mem::needs_drop::<T>() && T::WIRE_LAYOUT.size.max.is_some();
 
     /// Reads `len` elements as a `Vec` does. After an error, those before it are given too.
-    #[inline]
+    #[inline(always)]
     fn read_run(&mut self, len: usize) -> (Vec<T>, Result<()>) {
         /// It does not take the iterator, which can then stay in registers.
         #[inline(never)]
@@ -178,7 +178,7 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> core::iter::FusedIterator
 }
 
 impl<'de, T: Deserialize<'de>, S: Source<'de>> Drop for Elements<'_, 'de, T, S> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if self.read < self.count {
             skip_unread::<T, S>(self.decoder, self.count - self.read);

@@ -71,7 +71,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
             false => place,
         };
         let start = self.position();
-        let outcome = self.read_into::<T, FIXED>(place);
+        let outcome = match const { read_layout::<T, FIXED>().is_fused_with_loop() } {
+            true => T::deserialize_into::<FIXED, S>(self, place),
+            false => self.read_into::<T, FIXED>(place),
+        };
         self.finish_element(T::WIRE_LAYOUT.size, index, start, outcome)
     }
 
@@ -109,7 +112,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         items: impl Iterator<Item = &'a mut T>,
     ) -> Result<()> {
         for (index, item) in items.enumerate() {
-            let (start, outcome) = (self.position(), self.read_in_place_as::<T, FIXED>(item));
+            let start = self.position();
+            let outcome = match const { read_layout::<T, FIXED>().is_fused_with_loop() } {
+                true => item.deserialize_over::<FIXED, S>(self),
+                false => self.read_in_place_as::<T, FIXED>(item),
+            };
             self.finish_element(T::WIRE_LAYOUT.size, index, start, outcome)?;
         }
         Ok(())
@@ -144,7 +151,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
             move |decoder| {
                 for index in 0..count {
                     let start = decoder.position();
-                    let skipped = decoder.skip_as::<T, FIXED>();
+                    let skipped = match const { read_layout::<T, FIXED>().is_fused_with_loop() } {
+                        true => T::skip_marking::<FIXED, S>(decoder, &mut ()),
+                        false => decoder.skip_as::<T, FIXED>(),
+                    };
                     decoder.finish_element(T::WIRE_LAYOUT.size, index, start, skipped)?;
                 }
                 Ok(())

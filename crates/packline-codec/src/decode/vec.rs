@@ -220,7 +220,11 @@ impl<'de, S: Source<'de>> Decoder<S> {
         ) -> (Vec<T>, usize) {
             let mut reader = packline_wire::Reader::new(bytes, true);
             let mut spare = raw::Spare::new(&mut target, count);
-            reader.window().varints::<BITS>(spare.room(), |value| spare.push(convert(value)));
+            reader.window().varints::<BITS>(
+                spare.room(),
+                #[inline(always)]
+                |values| spare.extend(values, &convert),
+            );
             drop(spare);
             (target, reader.position())
         }

@@ -115,7 +115,10 @@ impl<S: Sink> Encoder<S> {
             core::hint::cold_path();
         }
         let start = if const { T::WIRE_LAYOUT.size.min == 0 } { self.sink.position() } else { 0 };
-        self.write_as::<T, FIXED>(item)?;
+        match const { write_layout::<T, FIXED>().is_fused_with_loop() } {
+            true => item.serialize_as::<FIXED, S>(self)?,
+            false => self.write_as::<T, FIXED>(item)?,
+        }
         self.count_if_empty(T::WIRE_LAYOUT.size, start)
     }
 

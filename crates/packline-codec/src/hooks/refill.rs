@@ -59,6 +59,11 @@ impl<'a, M: Map> Refill<'a, M> {
         self.waiting.as_mut().filter(|_| const { is_reusable::<M::Key, M::Value>() })
     }
 
+    /// Apart from `insert`, whose frame in a debug build would otherwise hold these copies too.
+    fn wait(&mut self, key: Filled<'_, M::Key>, value: Filled<'_, M::Value>) {
+        self.waiting.get_or_insert_default().push((key.take(), value.take()));
+    }
+
     fn put_back(&mut self) -> Option<()> {
         let entries = self.waiting.take()?;
         self.map.clear();
@@ -84,10 +89,10 @@ impl<M: Map> Table<M::Key, M::Value> for Refill<'_, M> {
 
     #[inline]
     fn insert(&mut self, key: Filled<'_, M::Key>, value: Filled<'_, M::Value>) {
-        match self.waiting() {
-            // A closure, so that a debug build keeps the copies of only one branch on the stack.
-            Some(waiting) => waiting.extend(core::iter::once_with(|| (key.take(), value.take()))),
-            None => self.map.insert(key.take(), value.take()),
+        if const { is_reusable::<M::Key, M::Value>() } && self.waiting.is_some() {
+            self.wait(key, value)
+        } else {
+            self.map.insert(key.take(), value.take())
         }
     }
 

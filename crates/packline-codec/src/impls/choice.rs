@@ -23,7 +23,7 @@ impl<T: Serialize> Serialize for Option<T> {
             let value = (integer.varint)(self.as_ref());
             match size_of::<T>() {
                 ..=2 => encoder.sink.put_varint_if::<16>(self.is_some(), value),
-                ..=4 => encoder.sink.put_varint_if::<32>(self.is_some(), value),
+                3..=4 => encoder.sink.put_varint_if::<32>(self.is_some(), value),
                 _ => encoder.sink.put_varint_if::<64>(self.is_some(), value),
             }
             return Ok(());

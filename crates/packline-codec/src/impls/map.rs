@@ -131,6 +131,7 @@ mod hashed {
                     self.try_reserve(more).is_ok()
                 }
 
+                #[inline]
                 fn insert(&mut self, $key: K, $item: $value) {
                     self.insert($($entry),*);
                 }

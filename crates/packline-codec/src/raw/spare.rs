@@ -30,13 +30,15 @@ impl<'a, T> Spare<'a, T> {
         self.capacity - self.len
     }
 
-    /// Panics unless there is room.
+    /// Appends what `convert` makes of each of `values`. Panics unless there is room.
     #[inline]
-    pub(crate) fn push(&mut self, value: T) {
-        assert!(self.len < self.capacity);
-        // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
-        unsafe { self.start.add(self.len).write(value) };
-        self.len += 1;
+    pub(crate) fn extend(&mut self, values: &[u64], convert: impl Fn(u64) -> T) {
+        assert!(values.len() <= self.room());
+        for (index, &value) in values.iter().enumerate() {
+            // SAFETY: the slot is within the capacity of the vector, which nobody else can reach.
+            unsafe { self.start.add(self.len + index).write(convert(value)) };
+        }
+        self.len += values.len();
     }
 
     /// Fills all the room. `next` builds each element, given its index in the vector and its place.

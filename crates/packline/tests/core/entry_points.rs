@@ -51,7 +51,8 @@ fn encode_slice_at_every_buffer_size() {
 fn writing_to_a_slice_leaves_the_bytes_after_the_value() {
     #[track_caller]
     fn check<T: Serialize + ?Sized>(value: &T) {
-        let writes: [&dyn Fn(&mut [u8]) -> usize; 3] = [
+        type Write<'a> = &'a dyn Fn(&mut [u8]) -> usize;
+        let writes: [Write<'_>; 3] = [
             &|page| encode_slice(value, page).unwrap(),
             &|page| packline::serial::encode(value, page).unwrap(),
             &|page| {
