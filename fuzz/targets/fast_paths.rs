@@ -81,6 +81,17 @@ impl<A: Plain, B: Plain> Plain for (A, B) {
     }
 }
 
+impl<T: Plain> Plain for Option<T> {
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        if bool::read(input)? { T::read(input).map(Some) } else { Some(None) }
+    }
+
+    fn write(&self, output: &mut Vec<u8>) {
+        self.is_some().write(output);
+        self.iter().for_each(|value| value.write(output));
+    }
+}
+
 impl<T: Plain> Plain for Vec<T> {
     fn read(input: &mut &[u8]) -> Option<Self> {
         (0..u64::read(input)?).map(|_| T::read(input)).collect()
@@ -125,6 +136,7 @@ const CHECKS: &[fn(&[u8])] = &[
     check::<Vec<i16>>,
     check::<Vec<i64>>,
     check::<Vec<u128>>,
+    check::<Vec<((Option<u32>, bool), (Option<i16>, (u8, Option<u64>)))>>,
 ];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -125,6 +125,14 @@ mod tests {
             check_above::<ASCII>(&lanes);
             check_above::<1>(&lanes.map(|byte| byte >> shift));
         }
+
+        #[test]
+        fn only_masked_bits_of_whole_words_count(masks: [u64; 4], bit in 0..320usize, len in 0..=40usize) {
+            let mut block = [0; 40];
+            block[bit / 8] = 1 << (bit % 8);
+            let is_masked = bit / 64 < (len / 8).min(4) && masks[bit / 64] >> (bit % 64) & 1 == 1;
+            assert_eq!(all_clear(&block[..len], masks), !is_masked);
+        }
     }
 
     #[test]

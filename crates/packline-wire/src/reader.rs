@@ -425,6 +425,25 @@ mod tests {
         }
 
         #[test]
+        fn varints_in_a_block_equal_plain_reads(input in vec(prop_oneof![0..2u8, 0x80..=0xffu8], 0..40)) {
+            fn check<const BITS: u32>(input: &[u8]) {
+                let (mut reader, mut rest) = (Reader::new(input, true), input);
+                while rest.len() >= varint::BLOCK {
+                    let plain = varint::decode(rest.iter().copied(), BITS).ok();
+                    let fast = reader.window().varint_in_block::<BITS>();
+                    assert_eq!(fast.map(u128::from), plain.as_ref().map(|plain| plain.value));
+                    let Some(plain) = plain else { return };
+                    rest = &rest[plain.len..];
+                    assert_eq!(reader.window().rest(), rest);
+                }
+                assert_eq!(reader.window().varint_in_block::<BITS>(), None);
+            }
+            check::<16>(&input);
+            check::<32>(&input);
+            check::<64>(&input);
+        }
+
+        #[test]
         fn bools_equal_a_plain_read(
             len in 0..70usize,
             input in vec(prop_oneof![60 => 0..2u8, 1 => 2..=0xffu8], 0..80),

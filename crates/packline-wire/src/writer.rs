@@ -368,7 +368,7 @@ mod tests {
 
     fn steps() -> impl Strategy<Value = Vec<Step>> {
         let number = (any::<u64>(), 0..64).prop_map(|(value, shift)| value >> shift);
-        vec((0..11u8, number, vec(any::<u8>(), 0..140)), 0..8)
+        vec((0..12u8, number, vec(any::<u8>(), 0..140)), 0..8)
     }
 
     fn write<const EXACT: bool>(
@@ -391,6 +391,19 @@ mod tests {
                     assert_eq!(taken + pairs.len(), bytes.len() / 2);
                     pairs.for_each(|pair| writer.bytes(pair));
                 }
+                11 => {
+                    let in_block = writer.in_block(bytes.len(), |mut block| {
+                        block.varint::<16>(true, number);
+                        block.varint::<64>(false, 0);
+                        block.varint::<32>(true, number);
+                        block.bytes(&[7]);
+                        block.varint::<64>(true, number);
+                        Some(block)
+                    });
+                    if !in_block {
+                        writer.bytes(&plain(&[(kind, number, Vec::new())]));
+                    }
+                }
                 9 => writer.prefix(number.to_le_bytes(), bytes.len() % 9),
                 7 => writer.headed(number.to_le_bytes(), bytes),
                 _ => writer.counted(bytes.len(), bytes),
@@ -409,6 +422,10 @@ mod tests {
             3 => number.to_le_bytes().to_vec(),
             4 => bytes.clone(),
             10 => bytes[..bytes.len() / 2 * 2].to_vec(),
+            11 => {
+                [varint(number & 0xffff), varint(number & 0xffff_ffff), [7].into(), varint(number)]
+                    .concat()
+            }
             9 => number.to_le_bytes()[..bytes.len() % 9].to_vec(),
             7 => [&number.to_le_bytes()[..], bytes].concat(),
             5 => varint(number as usize as u64),

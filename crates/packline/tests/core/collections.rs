@@ -139,3 +139,27 @@ fn an_error_among_small_integers_has_its_place() {
         crate::common::failure(packline::decode::<Vec<([u16; 4], std::num::NonZero<u16>)>>(&bytes));
     assert_eq!(error.to_string(), "zero for a NonZero integer at byte 10, in [1].1");
 }
+
+#[test]
+fn unsorted_maps_are_written_as_they_iterate() {
+    let unsorted = packline::Config::new().with_sorted_maps(false);
+    // 255 is `ff 01` and 256 is `80 02`, so the order of the bytes is not that of the numbers.
+    let map = BTreeMap::from([(255u16, BTreeSet::from([255u16, 256])), (256, BTreeSet::new())]);
+    let bytes = unsorted.encode(&map).unwrap();
+    assert_eq!(bytes, hex("02 ff 01 02 ff 01 80 02 80 02 00"));
+    assert_eq!(packline::decode::<BTreeMap<u16, BTreeSet<u16>>>(&bytes).unwrap(), map);
+
+    let sorted = hex("02 80 02 00 ff 01 02 80 02 ff 01");
+    assert_eq!(packline::encode(&map).unwrap(), sorted);
+    assert_eq!(unsorted.with_canonical(true).encode(&map).unwrap(), sorted);
+}
+
+#[test]
+fn unsorted_maps_still_refuse_keys_with_the_same_bytes() {
+    #[derive(packline::Serialize, PartialEq, Eq, PartialOrd, Ord)]
+    struct Key(u8, #[packline(skip)] u8);
+
+    let set = BTreeSet::from([Key(1, 1), Key(1, 2)]);
+    let error = packline::Config::new().with_sorted_maps(false).encode(&set).unwrap_err();
+    assert!(error.to_string().contains("two keys have the same encoding"), "{error}");
+}

@@ -19,5 +19,6 @@ mod limits;
 mod misbehaving;
 mod properties;
 mod scalars;
+mod small_elements;
 mod stack;
 mod std_types;

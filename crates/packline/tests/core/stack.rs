@@ -146,6 +146,24 @@ fn an_enum_too_large_for_the_stack_is_refused_both_ways() {
 }
 
 #[test]
+fn large_values_nest_while_four_copies_fit() {
+    #[derive(Serialize, Deserialize)]
+    enum Chain {
+        End([u8; 96 << 10]),
+        Link(Box<Chain>),
+    }
+
+    // The allowance is 16 of these, less a little. Each link holds one, and the end needs four.
+    on_stack(64, || {
+        let bytes = |links| [vec![1; links], vec![0; 1 + (96 << 10)]].concat();
+        assert_reads::<Box<Chain>>(&Config::new(), &bytes(1));
+        assert_limit(failure(decode::<Box<Chain>>(&bytes(12))), "box their large fields");
+        let deep = Config::new().with_max_depth(4096).decode::<Box<Chain>>(&bytes(12)).unwrap();
+        assert_limit(failure(encode(&deep)), "box their large fields");
+    });
+}
+
+#[test]
 fn decoding_in_place_changes_the_variant_of_a_large_enum() {
     on_stack(2, || {
         let tile = tile(131_072);
