@@ -78,10 +78,7 @@ pub mod __backend {
     #[cfg(feature = "columns")]
     pub mod columns {
         pub use crate::columns::*;
-        pub use crate::hooks::columns::{
-            gather_maps, gather_strings, gather_vectors, map_reader, string_reader, vector_heap,
-            vector_reader,
-        };
+        pub use crate::hooks::columns::*;
         pub use packline_wire::columns::{
             Body, Class, Column, ColumnKind, Form, Group, Layout, Number,
         };

@@ -1,13 +1,12 @@
 //! TypeScript and Python from a schema. Depend on `packline`, whose `codegen` module re-exports this
 //! crate.
 //!
-//! What the languages must agree on is decided in `model` and `columns`. A back end prints that with
+//! What the languages must agree on is decided in the plan and in `model`. A back end prints that with
 //! `code` and `names`, and TypeScript's adds the parts of its `runtime` that the printed code uses.
 
 #![forbid(unsafe_code)]
 
 mod code;
-mod columns;
 mod error;
 mod model;
 mod names;

@@ -170,7 +170,7 @@ fn is_collection(kind: &Kind) -> bool {
 }
 
 /// `id` and the types inside it, as far as the first named ones, without entering what `stops`.
-pub(crate) fn spelled_in(plan: &Plan, id: Id, stops: fn(&Kind) -> bool) -> Vec<Id> {
+fn spelled_in(plan: &Plan, id: Id, stops: fn(&Kind) -> bool) -> Vec<Id> {
     let Node { name, kind, .. } = &plan[id];
     let inside = if name.is_some() || stops(kind) { vec![] } else { parts(kind) };
     let inside = inside.into_iter().flat_map(|part| spelled_in(plan, part, stops));

@@ -1,7 +1,7 @@
 //! A batch that stays in its input.
 
 use crate::open::{Opened, context, take};
-use crate::read::{CHUNK, reader};
+use crate::read::{CHUNK, boxed, reader};
 use crate::rebuild::Rebuilder;
 use crate::scan::{Scan, read_one};
 use alloc::borrow::Cow;
@@ -78,7 +78,7 @@ impl<'a, T: Deserialize<'a>> Batch<'a, T> {
     /// The row at `index`, in time that does not depend on the number of rows.
     pub fn get(&self, index: usize) -> Result<T> {
         let direct = self.opened.columns().filter(|_| index < self.len()).and_then(|columns| {
-            read_one(columns, index, &mut *reader(self.opened.borrowable), self.budget)
+            read_one(columns, index, || reader(self.opened.borrowable), self.budget)
         });
         direct.map_or_else(|| self.row(&mut self.rebuilder(), index), Ok)
     }
@@ -92,8 +92,10 @@ impl<'a, T: Deserialize<'a>> Batch<'a, T> {
         let mut rebuilder =
             Rebuilder::whole(&self.opened.layout, context(self.budget).memory_left());
         let one_by_one = move |index, _| self.row(&mut rebuilder, index);
-        let direct =
-            self.opened.columns().map(|it| (Route::new(it), reader(self.opened.borrowable)));
+        let direct = self
+            .opened
+            .columns()
+            .map(|it| (Route::new(it), boxed(|| reader(self.opened.borrowable))));
         Scan::<_, _, CHUNK>::new(direct, (self.len(), false), self.budget, one_by_one)
     }
 }

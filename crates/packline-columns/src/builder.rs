@@ -1,11 +1,11 @@
 //! Encoding batches.
 
-use crate::write::{Goal, Writer, truncate};
+use crate::write::{Goal, Writer};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 use packline_codec::__backend::Counter;
-use packline_codec::__backend::columns::{Gather, Node, Probe, gather_field};
-use packline_codec::{Columnar, Config, Encoder, Result, Serialize, Sink};
+use packline_codec::__backend::columns::{Gather, Node, Probe, Signature, gather_field};
+use packline_codec::{Columnar, Config, Encoder, Result, Serialize, Sink, fault};
 
 /// Encodes `rows` as one batch, for [size](Goal::Size).
 ///
@@ -44,7 +44,7 @@ fn gather<T: Columnar + Serialize, S: Sink>(
     encoder: &mut Encoder<S>,
 ) -> Result<()> {
     let outcome = Gather::run(nodes, encoder, rows, |chunk, columns| {
-        gather_field(chunk.iter(), columns, false, || Probe::<T>::WRITE)
+        gather_field(chunk, columns, false, || Probe::<T>::WRITE)
     });
     // The row encoder meets the same fault, and knows its path. If each level of batches in batches
     // asked it, the time would double with each.
@@ -74,16 +74,29 @@ pub struct Builder<T> {
     is_torn: bool,
     /// How much of `max_empty_elements` the rows columns have used.
     empty_elements: usize,
+    /// The signature of the type that last stood for `T`.
+    accepted: Option<Sign>,
     config: Config,
     writer: Writer,
     rows: PhantomData<fn(&T)>,
 }
 
+type Sign = fn(&mut Signature);
+
 impl<T> Builder<T> {
     /// An empty builder that works for [size](Goal::Size), with the default limits.
     pub fn new() -> Self {
         let (nodes, writer, config, rows) = Default::default();
-        Self { nodes, len: 0, is_torn: false, empty_elements: 0, config, writer, rows }
+        Self {
+            nodes,
+            len: 0,
+            is_torn: false,
+            empty_elements: 0,
+            accepted: None,
+            config,
+            writer,
+            rows,
+        }
     }
 
     /// Sets the limits, which hold for each batch by itself.
@@ -111,7 +124,7 @@ impl<T> Builder<T> {
 
     /// Drops those rows.
     pub fn clear(&mut self) {
-        truncate(&mut self.nodes, 0);
+        Node::truncate(&mut self.nodes, 0);
         (self.len, self.is_torn, self.empty_elements) = (0, false, 0);
     }
 
@@ -128,7 +141,7 @@ impl<T> Builder<T> {
     /// Drops what a failure has left, and gives an encoder with what is left of the limits.
     fn resume(&mut self) -> Result<Encoder<Counter<false>>> {
         if core::mem::take(&mut self.is_torn) {
-            truncate(&mut self.nodes, self.len);
+            Node::truncate(&mut self.nodes, self.len);
         }
         let mut encoder = Encoder::new(Counter::default(), &self.config);
         encoder.count_empty(self.empty_elements).map(|()| encoder)
@@ -144,6 +157,60 @@ impl<T: Columnar + Serialize> Builder<T> {
     /// Adds all of `rows`, or after an error none. The error's path starts at their index in `rows`.
     pub fn extend(&mut self, rows: &[T]) -> Result<()> {
         self.add(rows)
+    }
+}
+
+impl<T: Columnar> Builder<T> {
+    /// As [`push`](Self::push), for a `T` with shorter lifetimes, or for a view: a type with the same
+    /// fields and attributes that borrows what a `T` owns. Any other type is an error.
+    ///
+    /// ```
+    /// #[derive(packline::Serialize, packline::Columnar)]
+    /// struct Line<'a> { text: &'a str }
+    ///
+    /// let mut builder = packline::columns::Builder::<Line<'static>>::new();
+    /// for number in 0..3 {
+    ///     let text = number.to_string();
+    ///     builder.push_as(&Line { text: &text })?;
+    /// }
+    /// assert!(builder.push_as(&7u8).is_err());
+    /// # Ok::<(), packline::Error>(())
+    /// ```
+    pub fn push_as<U: Columnar + Serialize>(&mut self, row: &U) -> Result<()> {
+        self.accept::<U>()?;
+        self.add(core::slice::from_ref(row))
+    }
+
+    /// Checks that a `U` can stand for a `T`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn accept<U: Columnar>(&mut self) -> Result<()> {
+        fn sign<T: Columnar>(signature: &mut Signature) {
+            signature.part::<T>(false);
+        }
+        // Functions at one address do the same.
+        if !self.accepted.is_some_and(|it| core::ptr::fn_addr_eq(it, sign::<U> as Sign)) {
+            compare([sign::<U>, sign::<T>])?;
+            self.accepted = Some(sign::<U>);
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn compare(signs: [Sign; 2]) -> Result<()> {
+    let [one, other] = signs.map(|sign| {
+        let mut signature = Signature::default();
+        sign(&mut signature);
+        signature
+    });
+    match one == other {
+        true => Ok(()),
+        false => Err(fault!(
+            Unsupported,
+            "the row's type cannot stand for that of the others";
+            "a view needs the same names, order, version and attributes, and the same types but for borrowing",
+        )),
     }
 }
 

@@ -78,7 +78,7 @@ impl<'b, 'a, P: ColumnPath<'a>> Column<'b, 'a, P> {
             let levels = &mut <[Offsets; 8]>::default();
             let place = pass_options(&route, (index..index + 1, Access::One), levels)?.next();
             let Some(place) = place else { return Some(Err(self.absence(index))) };
-            let reader = &mut *Box::new(P::reader(self.batch.opened.borrowable));
+            let reader = || P::reader(self.batch.opened.borrowable);
             read_one(route.columns.filter(|_| !route.is_default)?, place, reader, self.batch.budget)
                 .map(Ok)
         });

@@ -15,12 +15,18 @@ use packline_wire::heap;
 /// How many rows are loaded at a time, so that their values are still in the cache when they are taken.
 pub(crate) const CHUNK: usize = 256;
 
-/// The reader of `T`, on the heap since it has a part for each column.
-#[inline(never)]
+/// The reader of whole rows.
+#[inline]
 pub(crate) fn reader<'a, 'de, T: Deserialize<'de>>(
     input: Input<'de>,
-) -> Box<impl Reader<'a, T> + use<'a, 'de, T>> {
-    Box::new(<T as Part<'de, 0>>::own_or_rows(input, false))
+) -> impl Reader<'a, T> + use<'a, 'de, T> {
+    <T as Part<'de, 0>>::own_or_rows(input, false)
+}
+
+/// Puts a reader on the heap, since it has a part for each column.
+#[inline(never)]
+pub(crate) fn boxed<R>(make: impl FnOnce() -> R) -> Box<R> {
+    Box::new(make())
 }
 
 /// Puts the loaded rows at `indices` of `target`. As an argument, the reader is known not to change
@@ -77,7 +83,7 @@ impl<'a, 'de> Opened<'a, 'de> {
         target: &mut Vec<T>,
     ) -> Option<()> {
         let (columns, count) = (self.columns()?, self.layout.rows());
-        let mut reader = reader(self.borrowable);
+        let mut reader = boxed(|| reader(self.borrowable));
         context.count_empty(self.layout.empty_elements.try_into().ok()?).ok()?;
         if target.capacity() == 0 {
             *target = heap::vec(count)?;
@@ -85,8 +91,11 @@ impl<'a, 'de> Opened<'a, 'de> {
         target.try_reserve_exact(count - target.len()).ok()?;
 
         let heap = &mut Heap::default();
-        for start in (0..count).step_by(CHUNK) {
-            let len = CHUNK.min(count - start);
+        // Short rows that own no memory leave room in the cache for more.
+        let size = if core::mem::needs_drop::<T>() { usize::MAX } else { size_of::<T>().max(1) };
+        let chunk = CHUNK * (128 / size).clamp(1, 4);
+        for start in (0..count).step_by(chunk) {
+            let len = chunk.min(count - start);
             Cursor::new(columns, start..start + len, Access::Scan)
                 .load_all(&mut *reader, context)?;
             take_chunk::<T, IN_PLACE>(&mut *reader, start..start + len, heap, target);

@@ -1,6 +1,7 @@
 //! Going through the rows of a batch, or the values of one column.
 
 use crate::open::context;
+use crate::read::boxed;
 use alloc::{boxed::Box, vec::Vec};
 use core::{ops::Range, slice};
 use packline_codec::__backend::Budget;
@@ -8,17 +9,21 @@ use packline_codec::__backend::columns::{Cursor, Heap, Reader, Route, extend_fro
 use packline_codec::{Error, ErrorKind, Result};
 use packline_wire::columns::{Access, Column, Offsets};
 
-/// Value `index` of `columns`, unless `reader` gives up.
-#[inline]
-pub(crate) fn read_one<'a, T>(
+/// Value `index` of `columns`, unless the reader that `make` gives gives up.
+#[inline(never)]
+pub(crate) fn read_one<'a, T, R: Reader<'a, T>>(
     columns: &[Column<'a>],
     index: usize,
-    reader: &mut impl Reader<'a, T>,
+    make: impl FnOnce() -> R,
     budget: Budget,
 ) -> Option<T> {
-    Cursor::new(columns, index..index + 1, Access::One).load_all(reader, &mut context(budget))?;
-    let heap = &mut Heap::default();
-    Some(reader.take(0, heap)).filter(|_| !heap.has_failed)
+    let read = |reader: &mut R| {
+        Cursor::new(columns, index..index + 1, Access::One)
+            .load_all(reader, &mut context(budget))?;
+        let heap = &mut Heap::default();
+        Some(reader.take(0.into(), heap)).filter(|_| !heap.has_failed)
+    };
+    if const { size_of::<R>() <= 16 << 10 } { read(&mut make()) } else { read(&mut boxed(make)) }
 }
 
 /// The values at the end of `route` that the rows at `indices` have. Each `Option` on the way is
@@ -109,8 +114,33 @@ where
         self.levels.iter().try_fold(row, |index, offsets| offsets.range(index).next())
     }
 
+    /// The next value, if it is loaded and memory is found for it.
+    #[inline]
+    fn next_loaded(&mut self) -> Option<T> {
+        let place = self.loaded.clone().next().and_then(|row| self.place(row))?;
+        let heap = &mut Heap::default();
+        let value = self.direct.as_mut()?.1.take(place.into(), heap);
+        self.loaded.start += usize::from(!heap.has_failed);
+        Some(value).filter(|_| !heap.has_failed)
+    }
+
+    #[inline(never)]
+    fn next_slowly(&mut self, value: &mut Option<T>) -> Result<()> {
+        if self.loaded.is_empty() {
+            *value =
+                if self.load() { self.next_loaded() } else { self.next_rebuilt().transpose()? };
+        }
+        match self.loaded.clone().next().filter(|_| value.is_none()) {
+            None => Ok(()),
+            Some(row) if self.place(row).is_some() => Err(self.out_of_memory()),
+            Some(_) => self.absence().map(|found| *value = Some(found)),
+        }
+    }
+
+    /// Passes the next loaded row, which has no value.
     #[cold]
     fn absence(&mut self) -> Result<T> {
+        self.loaded.start += 1;
         (self.one_by_one)(self.rest.start - self.loaded.len() - 1, Wanted::Absence)
     }
 
@@ -150,14 +180,15 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Result<T>> {
-        if self.loaded.is_empty() && !self.load() {
-            return self.next_rebuilt();
+        if let Some(value) = self.next_loaded() {
+            return Some(Ok(value));
         }
-        let row = self.loaded.next()?;
-        let Some(place) = self.place(row) else { return Some(self.absence()) };
-        let heap = &mut Heap::default();
-        let value = self.direct.as_mut()?.1.take(place, heap);
-        Some(if heap.has_failed { Err(self.out_of_memory()) } else { Ok(value) })
+        // Were the slow way's `Result` returned as it is, the fast way's would go through memory too.
+        let mut value = None;
+        match self.next_slowly(&mut value) {
+            Ok(()) => value.map(Ok),
+            Err(error) => Some(Err(error)),
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -194,7 +225,6 @@ where
             return rebuilt.try_for_each(|value| value.map(|value| values.push(value)));
         }
         let Some(start) = self.place(self.loaded.start) else {
-            self.loaded.start += 1;
             return self.absence().map(|value| values.push(value));
         };
         let count = match self.levels.is_empty() {

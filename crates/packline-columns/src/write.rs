@@ -2,11 +2,11 @@
 
 use crate::rebuild::Rebuilder;
 use alloc::vec::Vec;
-use packline_codec::__backend::columns::{Node, NodeKind, column_too_long};
+use packline_codec::__backend::columns::column_too_long;
 use packline_codec::{Error, Result, fault};
 use packline_wire::columns::{
-    Class, Form, Layout, Number, Packing, WordFinder, count_each_block, kind, put_varint,
-    sum_each_block, write_numbers, write_run,
+    BLOCK, Class, Form, Layout, Node, NodeKind, Number, Packing, WordFinder, count_each_block,
+    kind, put_varint, sum_each_block, write_numbers, write_run,
 };
 use packline_wire::varint;
 
@@ -21,8 +21,7 @@ pub enum Goal {
     Speed,
 }
 
-/// The room that a length gets before it is known. What is long keeps it all, as a padded varint,
-/// and so is never moved.
+/// The bytes of the length of what is longer than `LONGEST_MOVED`: a padded varint, so that it is never moved.
 const LENGTH_ROOM: usize = 5;
 const LONGEST_MOVED: usize = 16 << 10;
 
@@ -35,8 +34,14 @@ pub fn write_batch(nodes: &[Node], rows: usize, output: &mut Vec<u8>) -> Result<
 #[derive(Default)]
 pub(crate) struct Writer {
     pub(crate) goal: Goal,
-    dictionary: WordFinder,
+    words: WordFinder,
     totals: Vec<u8>,
+    scratch: Vec<u8>,
+    /// What a reader will find in the headers so far.
+    weight: u64,
+    empty_elements: u64,
+    /// The groups around the one at hand.
+    depth: usize,
 }
 
 impl Writer {
@@ -49,72 +54,137 @@ impl Writer {
         output: &mut Vec<u8>,
     ) -> Result<u64> {
         u32::try_from(rows).map_err(|_| column_too_long())?;
-        output
-            .try_reserve(2 * LENGTH_ROOM + room_for(nodes))
-            .map_err(|_| Error::out_of_memory())?;
-        with_length(output, |output| {
+        let room = 2 * LENGTH_ROOM + room_for(nodes);
+        output.try_reserve(room).map_err(|_| Error::out_of_memory())?;
+        (self.weight, self.empty_elements, self.depth) = (0, 0, 0);
+        with_length(nodes.iter().map(Node::size).sum(), output, |output| {
             let start = output.len();
             put_varint(output, 2 * rows as u64 + u64::from(rows > 0));
+            self.count_if_empty(nodes, rows);
             self.group(nodes, rows, output)?;
-
-            // The reader's own parser says what the reader will charge.
-            let layout = Layout::parse(&output[start..]).map_err(|_| too_deep())?;
-            let Layout { weight, empty_elements, .. } = layout;
-            if let Some(row) = shorter_row(&layout) {
+            if let Some(row) = (rows == 1).then(|| shorter_row(&output[start..])).flatten() {
                 output.truncate(start);
                 output.push(2);
                 output.extend_from_slice(&row);
-                return Ok(empty_elements);
+                return Ok(());
             }
             let paid = (output.len() - start) as u64;
-            if let missing @ 1.. = weight.div_ceil(Layout::WEIGHT_PER_BYTE).saturating_sub(paid) {
+            if let missing @ 1.. =
+                self.weight.div_ceil(Layout::WEIGHT_PER_BYTE).saturating_sub(paid)
+            {
                 output.try_reserve(missing as usize + 16).map_err(|_| Error::out_of_memory())?;
                 output.push(kind::PADDING);
                 put_varint(output, missing);
                 output.resize(output.len() + missing as usize, 0);
             }
-            Ok(empty_elements)
-        })
+            Ok(())
+        })?;
+        Ok(self.empty_elements)
+    }
+
+    fn count_if_empty(&mut self, nodes: &[Node], count: usize) {
+        fn has_no_bytes(nodes: &[Node]) -> bool {
+            nodes.iter().all(|node| match node.kind {
+                NodeKind::Array(len) => len == 0 || has_no_bytes(&node.children),
+                _ => false,
+            })
+        }
+        self.empty_elements += if has_no_bytes(nodes) { count as u64 } else { 0 };
+    }
+
+    /// Runs `write` for a group one level deeper.
+    fn nested(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.depth == Layout::DEEPEST_GROUP {
+            return Err(
+                fault!(Unsupported, "the type's columns lie more than 128 deep"; "mark a field `#[packline(rows)]`"),
+            );
+        }
+        self.depth += 1;
+        write(self).map(|()| self.depth -= 1)
     }
 
     fn group(&mut self, nodes: &[Node], count: usize, output: &mut Vec<u8>) -> Result<()> {
-        nodes.iter().filter(|_| count > 0).try_for_each(|node| self.column(node, count, output))
+        let mut nodes = nodes.iter().filter(|_| count > 0);
+        self.nested(|this| nodes.try_for_each(|node| this.column(node, count, output)))
     }
 
     fn elements(&mut self, nodes: &[Node], count: usize, output: &mut Vec<u8>) -> Result<()> {
+        self.count_if_empty(nodes, count);
         match nodes {
-            [Node { kind: NodeKind::Numbers(BYTE), values, .. }] => raw_bytes(values, output),
+            [Node { kind: NodeKind::Numbers(BYTE), values, .. }] => self.raw_bytes(values, output),
             _ => self.group(nodes, count, output),
         }
     }
 
+    /// The elements of a string, or of a sequence or array of bytes, which stay raw so that they can be borrowed.
+    fn raw_bytes(&mut self, bytes: &[u8], output: &mut Vec<u8>) -> Result<()> {
+        self.nested(|this| {
+            if bytes.is_empty() { Ok(()) } else { this.numbers(BYTE, bytes, Packing::Raw, output) }
+        })
+    }
+
+    fn numbers(
+        &mut self,
+        number: Number,
+        values: &[u8],
+        packing: Packing,
+        output: &mut Vec<u8>,
+    ) -> Result<()> {
+        // Flags are packed to an eighth.
+        let size = if number.class == Class::Bool { values.len() / 8 } else { values.len() };
+        column((number.kind(), size), output, |output| {
+            self.weight +=
+                write_numbers(values, number.width.into(), packing, &mut self.scratch, output)
+                    as u64;
+            Ok(())
+        })
+    }
+
     fn column(&mut self, node: &Node, count: usize, output: &mut Vec<u8>) -> Result<()> {
         let Node { values, bytes, children, .. } = node;
+        let mut versioned = |this: &mut Self, version: u32, fields| {
+            column((kind::VERSIONED, node.size()), output, |output| {
+                this.weight += count as u64;
+                put_varint(output, version.into());
+                this.group(fields, count, output)
+            })
+        };
         match node.kind {
-            NodeKind::Numbers(number) => numbers(number, values, self.packing(number), output),
-            NodeKind::Rows => {
-                column(kind::ROWS, output, |output| self.pieces(values, bytes, output))
+            NodeKind::Versioned(version) => versioned(self, version, children),
+            NodeKind::Versions if let Some(only) = self.only_variant(node, count) => {
+                versioned(self, only.tag(), &only.children)
             }
+            NodeKind::Numbers(number) => self.numbers(number, values, self.packing(number), output),
+            NodeKind::Rows => column((kind::ROWS, bytes.len()), output, |output| {
+                self.counts(values, output).map(|_| output.extend_from_slice(bytes))
+            }),
             NodeKind::Text => self.text(values, bytes, output),
-            NodeKind::Sequence => column(kind::SEQUENCE, output, |output| {
+            NodeKind::Sequence => column((kind::SEQUENCE, node.size()), output, |output| {
                 let total = self.counts(values, output)?;
                 self.elements(children, total, output)
             }),
-            NodeKind::Array(len) => column(kind::ARRAY, output, |output| {
+            NodeKind::Array(len) => column((kind::ARRAY, node.size()), output, |output| {
+                self.weight += count as u64;
                 put_varint(output, len.into());
                 let total = (count as u32).checked_mul(len).ok_or_else(column_too_long)?;
                 self.elements(children, total as usize, output)
             }),
-            NodeKind::Versioned(version) => column(kind::VERSIONED, output, |output| {
-                put_varint(output, version.into());
-                self.group(children, count, output)
-            }),
-            NodeKind::Enum { open, tag_width } => {
-                let kind = if open { kind::OPEN_ENUM } else { kind::ENUM };
-                column(kind, output, |output| self.variants(node, tag_width.into(), output))
+            NodeKind::Enum { open: false, .. } => {
+                column((kind::ENUM, node.size()), output, |output| self.variants(node, output))
+            }
+            NodeKind::Enum { .. } | NodeKind::Versions => {
+                column((kind::OPEN_ENUM, node.size()), output, |output| self.variants(node, output))
             }
             NodeKind::Variant(_) => self.group(children, count, output),
         }
+    }
+
+    /// The variant that all `count` values have.
+    fn only_variant<'n>(&mut self, node: &'n Node, count: usize) -> Option<&'n Node> {
+        let first = u32::from_le_bytes(*node.values.first_chunk()?);
+        let variant = node.children.iter().find(|variant| variant.tag() == first);
+        variant
+            .filter(|_| count_each_block(&node.values, 4, first, &mut self.totals) == Some(count))
     }
 
     fn packing(&self, number: Number) -> Packing {
@@ -129,48 +199,47 @@ impl Writer {
     /// Gives their total.
     fn counts(&mut self, counts: &[u8], output: &mut Vec<u8>) -> Result<usize> {
         let total = sum_each_block(counts, &mut self.totals);
-        // That is also what a count became that did not fit.
         let total = total.filter(|&total| total < u32::MAX as usize).ok_or_else(column_too_long)?;
+        self.weight += (counts.len() / 4 + self.totals.len() / 4) as u64;
         write_run(counts, 4, output);
         write_run(&self.totals, 4, output);
         Ok(total)
     }
 
-    fn pieces(&mut self, lengths: &[u8], bytes: &[u8], output: &mut Vec<u8>) -> Result<()> {
-        self.counts(lengths, output).map(|_| output.extend_from_slice(bytes))
-    }
-
     fn text(&mut self, lengths: &[u8], text: &[u8], output: &mut Vec<u8>) -> Result<()> {
-        if !(self.goal == Goal::Size && self.dictionary.build(lengths, text)) {
-            return column(kind::SEQUENCE, output, |output| {
+        if !(self.goal == Goal::Size && self.words.build(lengths, text)) {
+            return column((kind::SEQUENCE, text.len()), output, |output| {
                 self.counts(lengths, output)?;
-                raw_bytes(text, output)
+                self.raw_bytes(text, output)
             });
         }
-        column(kind::DICTIONARY, output, |output| {
-            let words = self.dictionary.words(text);
-            put_varint(output, words.len() as u64);
+        column((kind::DICTIONARY, lengths.len() / 8), output, |output| {
+            let mut word_lengths = core::mem::take(&mut self.scratch);
+            word_lengths.clear();
+            word_lengths
+                .extend(self.words.words(text).flat_map(|it| (it.len() as u32).to_le_bytes()));
+            self.weight += (text.len() + lengths.len() / 4) as u64;
+            put_varint(output, word_lengths.len() as u64 / 4);
             put_varint(output, text.len() as u64);
-            write_run(self.dictionary.codes(), 2, output);
-            let lengths: Vec<_> =
-                words.flat_map(|word| (word.len() as u32).to_le_bytes()).collect();
-            self.counts(&lengths, output)?;
-            self.dictionary.words(text).for_each(|word| output.extend_from_slice(word));
+            write_run(self.words.codes(), 2, output);
+            self.counts(&word_lengths, output)?;
+            self.words.words(text).for_each(|word| output.extend_from_slice(word));
+            self.scratch = word_lengths;
             Ok(())
         })
     }
 
-    fn variants(&mut self, node: &Node, tag_width: usize, output: &mut Vec<u8>) -> Result<()> {
-        write_run(&node.values, tag_width, output);
-        let with_columns = node.children.iter().filter(|variant| !variant.children.is_empty());
-        let mut variants: Vec<_> = with_columns.map(|variant| (tag_of(variant), variant)).collect();
-        variants.sort_unstable_by_key(|&(tag, _)| tag);
-        for (tag, variant) in variants {
-            let count = count_each_block(&node.values, tag_width, tag, &mut self.totals);
+    fn variants(&mut self, node: &Node, output: &mut Vec<u8>) -> Result<()> {
+        let (tags, width) = (&node.values, node.kind.width());
+        self.weight += (tags.len() / width) as u64;
+        write_run(tags, width, output);
+        for variant in node.children.iter().filter(|variant| !variant.children.is_empty()) {
+            let count = count_each_block(tags, width, variant.tag(), &mut self.totals);
             if let count @ 1.. = count.ok_or_else(column_too_long)? {
-                put_varint(output, tag.into());
+                self.weight += (tags.len() / width).div_ceil(BLOCK) as u64;
+                put_varint(output, variant.tag().into());
                 write_run(&self.totals, 4, output);
-                with_length(output, |output| self.column(variant, count, output))?;
+                with_length(variant.size(), output, |output| self.column(variant, count, output))?;
             }
         }
         Ok(())
@@ -179,99 +248,60 @@ impl Writer {
 
 const BYTE: Number = Number { form: Form::Fixed, width: 1, class: Class::Byte };
 
-fn tag_of(variant: &Node) -> u32 {
-    if let NodeKind::Variant(tag) = variant.kind { tag } else { 0 }
-}
-
-/// The elements of a string, or of a sequence or array of bytes, which stay raw so that they can be borrowed.
-fn raw_bytes(bytes: &[u8], output: &mut Vec<u8>) -> Result<()> {
-    if bytes.is_empty() { Ok(()) } else { numbers(BYTE, bytes, Packing::Raw, output) }
-}
-
-fn numbers(number: Number, values: &[u8], packing: Packing, output: &mut Vec<u8>) -> Result<()> {
-    column(number.kind(), output, |output| {
-        write_numbers(values, number.width.into(), packing, output);
-        Ok(())
-    })
-}
-
+/// Appends a column of this kind, whose `body` has about `size` bytes.
 fn column(
-    kind: u8,
+    (kind, size): (u8, usize),
     output: &mut Vec<u8>,
     body: impl FnOnce(&mut Vec<u8>) -> Result<()>,
 ) -> Result<()> {
     output.push(kind);
-    with_length(output, body)
+    with_length(size, output, body)
 }
 
-/// Appends the length of what `write` appends, and then that.
-fn with_length<T>(
+/// Appends the length of what `write` appends, and then that. A good guess of its `size` spares moving it.
+fn with_length(
+    size: usize,
     output: &mut Vec<u8>,
-    write: impl FnOnce(&mut Vec<u8>) -> Result<T>,
-) -> Result<T> {
+    write: impl FnOnce(&mut Vec<u8>) -> Result<()>,
+) -> Result<()> {
     let start = output.len();
     output.extend([0; LENGTH_ROOM]);
-    let value = write(output)?;
-    let len = output.len() - start - LENGTH_ROOM;
-    let shortest = varint::Encoded::new(len as u128);
-    if len <= LONGEST_MOVED || shortest.len() > LENGTH_ROOM {
-        output.splice(start..start + LENGTH_ROOM, shortest.iter().copied());
-    } else {
-        let room = &mut output[start..start + LENGTH_ROOM];
-        room[..shortest.len()].copy_from_slice(&shortest);
-        room[..LENGTH_ROOM - 1].iter_mut().for_each(|byte| *byte |= 0x80);
-    }
-    Ok(value)
+    let room = match size {
+        ..0x80 => 1,
+        0x80..LONGEST_MOVED => 2,
+        _ => LENGTH_ROOM,
+    };
+    output.truncate(start + room);
+    write(output).map(|()| put_length(output, start..start + room))
 }
 
-/// The bytes of a batch's only row, if they are fewer than those of its columns.
-fn shorter_row(layout: &Layout<'_>) -> Option<Vec<u8>> {
-    // Headers matter only in a small batch, and rebuilding a large row would take long.
-    if layout.rows() != 1 || layout.bytes.len() > LONGEST_MOVED {
-        return None;
+/// Puts the length of what follows `room` there.
+fn put_length(output: &mut Vec<u8>, room: core::ops::Range<usize>) {
+    let (end, len) = (output.len(), output.len() - room.end);
+    let shortest = varint::Encoded::new(len as u128);
+    let width = if len > LONGEST_MOVED { shortest.len().max(LENGTH_ROOM) } else { shortest.len() };
+    if width != room.len() {
+        output.resize(end.max(room.start + width + len), 0);
+        output.copy_within(room.end..end, room.start + width);
+        output.truncate(room.start + width + len);
     }
-    let mut rebuilder = Rebuilder::whole(layout, layout.bytes.len());
-    rebuilder.row(0).ok().filter(|row| row.len() < layout.bytes.len() - 1).map(<[u8]>::to_vec)
+    for (index, byte) in output[room.start..][..width].iter_mut().enumerate() {
+        *byte = shortest.get(index).unwrap_or(&0) | if index + 1 < width { 0x80 } else { 0 };
+    }
+}
+
+/// The bytes of the only row of a `batch`, if they are fewer than those of its columns.
+fn shorter_row(batch: &[u8]) -> Option<Vec<u8>> {
+    // Headers matter only in a small batch, and rebuilding a large row would take long.
+    let layout = Layout::parse(batch).ok().filter(|_| batch.len() <= LONGEST_MOVED)?;
+    let mut rebuilder = Rebuilder::whole(&layout, batch.len());
+    rebuilder.row(0).ok().filter(|row| row.len() < batch.len() - 1).map(<[u8]>::to_vec)
 }
 
 /// About the most that `nodes` take.
 fn room_for(nodes: &[Node]) -> usize {
-    let each = |node: &Node| {
-        48 + node.values.len()
-            + node.values.len() / 64
-            + node.bytes.len()
-            + room_for(&node.children)
+    let each = |Node { values, bytes, children, .. }: &Node| {
+        48 + values.len() + values.len() / 64 + bytes.len() + room_for(children)
     };
     nodes.iter().map(each).sum()
-}
-
-/// Leaves the first `count` values of a group, of which a failure may have left more in some columns.
-pub(crate) fn truncate(nodes: &mut [Node], count: usize) {
-    for Node { kind, values, bytes, children } in nodes {
-        let width = match *kind {
-            NodeKind::Numbers(Number { width, .. }) | NodeKind::Enum { tag_width: width, .. } => {
-                width
-            }
-            _ => 4,
-        };
-        values.truncate(count * usize::from(width));
-        let total = || sum_each_block(values, &mut Vec::new()).unwrap_or(usize::MAX / 8);
-        match *kind {
-            NodeKind::Numbers(_) => {}
-            NodeKind::Rows | NodeKind::Text => bytes.truncate(total()),
-            NodeKind::Sequence => truncate(children, total()),
-            NodeKind::Array(len) => truncate(children, count.saturating_mul(len as usize)),
-            NodeKind::Versioned(_) | NodeKind::Variant(_) => truncate(children, count),
-            NodeKind::Enum { .. } => children.iter_mut().for_each(|variant| {
-                let count =
-                    count_each_block(values, width.into(), tag_of(variant), &mut Vec::new());
-                truncate(&mut variant.children, count.unwrap_or(usize::MAX / 8));
-            }),
-        }
-    }
-}
-
-#[cold]
-fn too_deep() -> Error {
-    fault!(Unsupported, "the type's columns lie more than 128 deep"; "mark a field `#[packline(rows)]`")
 }

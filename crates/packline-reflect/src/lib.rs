@@ -36,9 +36,11 @@ pub use snapshot::assert_compatible;
 pub mod __plan {
     pub use crate::bounds::*;
     pub use crate::encode::write_batch;
+    pub use crate::plan::{Column, FieldColumns};
     pub use crate::plan::{Enum, Field, Id, Kind, Node, Plan, Record, Style, Variant, Versioned};
     pub use crate::text::needs_escape;
     pub use crate::walk::walk;
+    pub use packline_codec::__backend::columns::Class;
     pub use packline_codec::__backend::{Integer, Keys, Scalar, number_text::is_json_number};
 
     pub fn plan_of(schema: &crate::Schema) -> &Plan {

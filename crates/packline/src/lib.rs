@@ -325,9 +325,9 @@ pub mod __derive {
     #[cfg(feature = "columns")]
     pub mod columns {
         pub use packline_codec::__backend::columns::{
-            BorrowedPart, Choice, Enum, Gather, Input, NoProbe, NoReader, Part, Plan, Probe,
-            ReadColumns, Reader, Rows, RowsReader, SlotReader, VariantReader, VersionedReader,
-            Versions, build, converted, gather_field, gather_rows,
+            BorrowedPart, Choice, Enum, Gather, Input, NoProbe, NoReader, NodeKind, Part, Plan,
+            Probe, ReadColumns, Reader, Rows, RowsReader, Signature, SlotReader, VariantReader,
+            VersionedReader, Versions, build, converted, gather_field,
         };
     }
 

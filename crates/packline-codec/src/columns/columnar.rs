@@ -1,8 +1,9 @@
-use super::gather::{Gather, Rows};
+use super::gather::Gather;
 use super::reader::{Input, Reader};
+use super::signature::Signature;
 use crate::Result;
 use crate::raw::Raw;
-use packline_wire::columns::Number;
+use packline_wire::columns::{Number, Rows};
 
 /// A type that can be a row of a batch, or a part of one. Needs the `columns` feature.
 ///
@@ -28,13 +29,16 @@ pub trait Columnar {
     #[doc(hidden)]
     const PLAN: Plan<Self> = Plan::splitting(false);
 
-    /// Appends `rows`, of which there is at least one, to the next columns.
+    /// Appends `rows` to the next columns.
     #[doc(hidden)]
-    fn gather<'r>(_rows: impl Rows<'r, Self>, _columns: &mut Gather<'_>, _fixed: bool) -> Result<()>
-    where
-        Self: 'r,
-    {
+    fn gather(_rows: Rows<'_, Self>, _columns: &mut Gather<'_>, _fixed: bool) -> Result<()> {
         Err(fault!(Unsupported, "the type has no columns of its own"))
+    }
+
+    /// Adds what another type must share with it to stand for it.
+    #[doc(hidden)]
+    fn sign(signature: &mut Signature, fixed: bool) {
+        signature.opaque::<Self>(fixed);
     }
 }
 

@@ -1,15 +1,13 @@
 //! What `#[derive(Columnar)]` calls for a field.
 
 use super::columnar::{Columnar, ReadColumns};
-use super::gather::{Gather, Rows};
+use super::gather::{Gather, WriteRow};
 use super::read::{NoReader, RowsReader, mapped, or_rows};
 use super::reader::{Input, Reader};
-use crate::{Deserialize, Encoder, Result, Serialize};
+use crate::{Deserialize, Result, Serialize};
 use alloc::{borrow::Cow, borrow::ToOwned, vec::Vec};
 use core::marker::PhantomData;
-use packline_wire::Writer;
-
-type WriteRow<T> = fn(&T, &mut Encoder<Writer<'_>>) -> Result<()>;
+use packline_wire::columns::Rows;
 
 /// Finds the row traits of a `T` that may lack one, as a view lacks `Serialize`. The compiler takes
 /// an inherent constant if its bounds hold, and else that of [`NoProbe`].
@@ -49,9 +47,9 @@ pub trait NoProbe<T> {
 impl<T, const FIXED: bool> NoProbe<T> for Probe<'_, T, FIXED> {}
 
 /// Appends `rows` to their own columns, or to one of row bytes if their type has none.
-#[inline(always)]
-pub fn gather_field<'r, T: Columnar + 'r>(
-    rows: impl Rows<'r, T>,
+#[inline]
+pub fn gather_field<T: Columnar>(
+    rows: Rows<'_, T>,
     columns: &mut Gather<'_>,
     fixed: bool,
     write: impl FnOnce() -> Option<WriteRow<T>>,
@@ -59,17 +57,8 @@ pub fn gather_field<'r, T: Columnar + 'r>(
     if const { T::PLAN.splits } {
         T::gather(rows, columns, fixed)
     } else {
-        gather_rows(rows, columns, write())
+        columns.rows(rows, write())
     }
-}
-
-/// Appends `rows` to a column of row bytes.
-pub fn gather_rows<'r, T: 'r>(
-    rows: impl Rows<'r, T>,
-    columns: &mut Gather<'_>,
-    write: Option<WriteRow<T>>,
-) -> Result<()> {
-    columns.rows(rows, write.ok_or_else(|| fault!(Unsupported, "a field has no `Serialize`"))?)
 }
 
 /// The type of a field that can be read. `N` tells bounds apart that differ only in a lifetime, which

@@ -1,55 +1,13 @@
-//! The columns of a batch that is being built.
+//! Copying each field of some rows to its column.
 
 use crate::encode::Counter;
 use crate::{Encoder, Error, Result, Sink};
 use alloc::vec::Vec;
-use packline_wire::columns::{Number, append_pieces, append_values};
+use packline_wire::columns::{CHUNK, Node, NodeKind, Number, Rows, append_pieces, append_values};
 use packline_wire::{Store, Writer};
 
-/// Some rows, or one field of each. Each column goes through them once.
-pub trait Rows<'r, T: ?Sized + 'r>: ExactSizeIterator<Item = &'r T> + Clone {}
-
-impl<'r, T: ?Sized + 'r, I: ExactSizeIterator<Item = &'r T> + Clone> Rows<'r, T> for I {}
-
-/// What a node holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NodeKind {
-    /// `values` are the numbers.
-    Numbers(Number),
-    /// `values` are 32-bit lengths, and `bytes` the row bytes of each value.
-    Rows,
-    /// `values` are 32-bit lengths, and `bytes` the text.
-    Text,
-    /// `values` are 32-bit counts, and `children` have the elements.
-    Sequence,
-    /// `children` have this many elements for each value.
-    Array(u32),
-    /// `children` have the fields of this version.
-    Versioned(u32),
-    /// `values` are the tags, and `children` are variants.
-    #[allow(missing_docs, reason = "the names say it")]
-    Enum { open: bool, tag_width: u8 },
-    /// `children` have the fields of the values with this tag.
-    Variant(u32),
-}
-
-/// A column that is being built. It comes to be when its first value does.
-pub struct Node {
-    /// Says what the other fields hold.
-    pub kind: NodeKind,
-    /// Little-endian numbers, one for each value.
-    pub values: Vec<u8>,
-    /// Bytes that `values` are the lengths of.
-    pub bytes: Vec<u8>,
-    /// The group inside it.
-    pub children: Vec<Node>,
-}
-
-impl Node {
-    fn new(kind: NodeKind) -> Self {
-        Self { kind, values: Vec::new(), bytes: Vec::new(), children: Vec::new() }
-    }
-}
+/// Writes the row bytes of a value.
+pub type WriteRow<T> = fn(&T, &mut Encoder<Writer<'_>>) -> Result<()>;
 
 /// Hands out the columns of one group, in order.
 pub struct Gather<'a> {
@@ -59,57 +17,89 @@ pub struct Gather<'a> {
     encoder: &'a mut Encoder<Counter<false>>,
 }
 
-/// How many rows go through all their columns at a time, so that they stay in the first cache.
-pub(super) const CHUNK: usize = 64;
-
 impl<'a> Gather<'a> {
-    /// Runs `gather` on the group `nodes`, one level inside what `encoder` is writing.
+    /// Has `gather` append `rows` to the group `nodes`, one level inside what `encoder` is writing.
     pub fn run<T, S: Sink>(
         nodes: &mut Vec<Node>,
         encoder: &mut Encoder<S>,
         rows: &[T],
-        gather: impl Fn(&[T], &mut Gather<'_>) -> Result<()>,
+        gather: impl Fn(Rows<'_, T>, &mut Gather<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut inner = encoder.with_sink(Counter::default());
         inner.check_stack()?;
-        Gather { nodes, next: 0, encoder: &mut inner }
-            .nested(size_of::<T>(), |columns| columns.repeat(rows.chunks(CHUNK), gather))?;
+        let mut columns = Gather { nodes, next: 0, encoder: &mut inner };
+        columns.nested(size_of::<T>(), |columns| columns.each_chunk(rows, &gather))?;
         encoder.limits = inner.limits;
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn open(&mut self, kind: NodeKind) -> (&mut Vec<u8>, &mut Vec<u8>, Gather<'_>) {
-        #[cold]
-        #[inline(never)]
-        fn add(nodes: &mut Vec<Node>, kind: NodeKind) -> &mut Node {
-            nodes.push_mut(Node::new(kind))
-        }
-        let index = self.next;
+        let node = Node::at(self.nodes, self.next, kind);
         self.next += 1;
-        let node =
-            if index < self.nodes.len() { &mut self.nodes[index] } else { add(self.nodes, kind) };
         let children = Gather { nodes: &mut node.children, next: 0, encoder: self.encoder };
         (&mut node.values, &mut node.bytes, children)
     }
 
-    /// Has `gather` append each of `items` to the same columns.
-    #[inline(always)]
-    pub fn repeat<I>(
+    /// Has `gather` append each of `chunks` to the same columns.
+    pub(super) fn repeat<I>(
         &mut self,
-        items: impl Iterator<Item = I>,
-        mut gather: impl FnMut(I, &mut Self) -> Result<()>,
+        mut chunks: impl Iterator<Item = I>,
+        gather: impl Fn(I, &mut Self) -> Result<()>,
     ) -> Result<()> {
         let first = self.next;
-        for item in items {
+        chunks.try_for_each(|chunk| {
             self.next = first;
-            gather(item, self)?;
+            gather(chunk, self)
+        })
+    }
+
+    /// Has `gather` append all elements of `slices` to the same columns.
+    #[inline]
+    pub(super) fn flatten<T>(
+        &mut self,
+        slices: Rows<'_, [T]>,
+        gather: impl Fn(Rows<'_, T>, &mut Gather<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let first = self.next;
+        slices.flatten(&mut |rows| {
+            self.next = first;
+            gather(rows, self)
+        })
+    }
+
+    #[inline]
+    fn each_chunk<T>(
+        &mut self,
+        values: &[T],
+        gather: &dyn Fn(Rows<'_, T>, &mut Gather<'_>) -> Result<()>,
+    ) -> Result<()> {
+        match values {
+            [one] => gather(Rows::one(&one), self),
+            _ => self.flatten(Rows::one(&values), gather),
         }
-        Ok(())
+    }
+
+    /// Has `gather` append the values that `convert` makes of `rows`.
+    pub fn converted<T: ?Sized, Form>(
+        &mut self,
+        rows: Rows<'_, T>,
+        convert: impl Fn(&T) -> Result<Form>,
+        gather: impl Fn(Rows<'_, Form>, &mut Gather<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if rows.iter().len() == 1 {
+            return rows.iter().try_for_each(|row| gather(Rows::one(&&convert(row)?), self));
+        }
+        let mut forms =
+            packline_wire::heap::vec(rows.iter().len()).ok_or_else(Error::out_of_memory)?;
+        for row in rows.iter() {
+            forms.push(convert(row)?);
+        }
+        self.each_chunk(&forms, &gather)
     }
 
     /// Runs `gather` one level deeper, for items that take `size` bytes of memory.
-    #[inline(always)]
+    #[inline]
     pub(super) fn nested(
         &mut self,
         _size: usize,
@@ -121,126 +111,132 @@ impl<'a> Gather<'a> {
         Ok(())
     }
 
-    /// Appends to a column of numbers.
-    #[inline(always)]
-    pub(super) fn numbers<const WIDTH: usize>(
-        &mut self,
-        number: Number,
-        values: impl ExactSizeIterator<Item = [u8; WIDTH]>,
-    ) -> Result<()> {
-        append_values(self.open(NodeKind::Numbers(number)).0, values)
-            .ok_or_else(Error::out_of_memory)
-    }
-
-    /// As `numbers`, for runs of them in their little-endian form.
-    #[inline(always)]
-    pub(super) fn number_runs<'r>(
-        &mut self,
-        number: Number,
-        runs: impl Iterator<Item = &'r [u8]>,
-    ) -> Result<()> {
-        append_pieces(self.open(NodeKind::Numbers(number)).0, runs).ok_or_else(Error::out_of_memory)
+    /// The bytes of the next column, which has numbers.
+    #[inline]
+    pub(super) fn numbers(&mut self, number: Number) -> &mut Vec<u8> {
+        self.open(NodeKind::Numbers(number)).0
     }
 
     /// Appends to a column of strings.
-    #[inline(always)]
-    pub(crate) fn text<'r>(&mut self, rows: impl Rows<'r, str>) -> Result<()> {
+    #[inline]
+    pub(crate) fn text<T: ?Sized>(
+        &mut self,
+        rows: Rows<'_, T>,
+        get: impl Fn(&T) -> &str,
+    ) -> Result<()> {
         let (lengths, bytes, _) = self.open(NodeKind::Text);
-        let start = lengths.len();
-        lengths.try_reserve(4 * rows.len()).map_err(|_| Error::out_of_memory())?;
-        lengths.resize(start + 4 * rows.len(), 0);
-        let pieces = rows.zip(lengths[start..].as_chunks_mut().0).map(|(text, len)| {
-            *len = (text.len() as u32).to_le_bytes();
-            text.as_bytes()
-        });
-        append_pieces(bytes, pieces).ok_or_else(Error::out_of_memory)?;
+        append_pieces((lengths, bytes), rows, |row| get(row).as_bytes(), 1)
+            .ok_or_else(Error::out_of_memory)?;
         // If the total fits, so did each length.
         if bytes.len() < u32::MAX as usize { Ok(()) } else { Err(column_too_long()) }
     }
 
+    /// Appends to a column of sequences of numbers, from their little-endian bytes.
+    #[inline(never)]
+    pub(super) fn number_sequences(&mut self, number: Number, runs: Rows<'_, [u8]>) -> Result<()> {
+        let (counts, _, mut elements) = self.open(NodeKind::Sequence);
+        let width = usize::from(number.width);
+        elements.nested(width, |elements| {
+            let values = elements.numbers(number);
+            append_pieces((counts, values), runs, |run| run, width)
+                .ok_or_else(Error::out_of_memory)?;
+            if values.len() / width < u32::MAX as usize { Ok(()) } else { Err(column_too_long()) }
+        })
+    }
+
     /// Appends `counts` to a sequence, and has `gather` append their elements of `size` bytes.
-    #[inline(always)]
+    #[inline]
     pub(super) fn sequence(
         &mut self,
         counts: impl ExactSizeIterator<Item = usize>,
         size: usize,
         gather: impl FnOnce(&mut Gather<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (values, _, mut elements) = self.open(NodeKind::Sequence);
-        append_counts(values, counts)?;
-        elements.nested(size, gather)
+        let ((values, _, mut elements), mut total) = (self.open(NodeKind::Sequence), 0usize);
+        let counts = counts.map(|count| {
+            total = total.saturating_add(count);
+            (count as u32).to_le_bytes()
+        });
+        append_values(values, counts).ok_or_else(Error::out_of_memory)?;
+        if total < u32::MAX as usize {
+            elements.nested(size, gather)
+        } else {
+            Err(column_too_long())
+        }
     }
 
     /// The columns of the elements of arrays of `len`.
-    #[inline(always)]
     pub(super) fn array(&mut self, len: u32) -> Gather<'_> {
         self.open(NodeKind::Array(len)).2
     }
 
     /// The columns of the fields of a versioned struct.
-    #[inline(always)]
     pub fn versioned(&mut self, version: u32) -> Gather<'_> {
         self.open(NodeKind::Versioned(version)).2
     }
 
-    /// Appends the `tags` of an enum, which take a byte each if they are all `SMALL`. Reach the
-    /// columns of its variants through the result.
-    #[inline(always)]
-    pub fn tags<const SMALL: bool>(
+    /// Appends the tags of an enum that has none above 255. Reach its variants through the result.
+    #[inline]
+    pub fn tags<T>(
         &mut self,
         open: bool,
-        tags: impl ExactSizeIterator<Item = u32>,
+        rows: Rows<'_, T>,
+        tag: impl Fn(&T) -> u8,
     ) -> Result<Gather<'_>> {
-        let (values, _, variants) =
-            self.open(NodeKind::Enum { open, tag_width: if SMALL { 1 } else { 4 } });
-        match SMALL {
-            true => append_values(values, tags.map(|tag| [tag as u8])),
-            false => append_values(values, tags.map(u32::to_le_bytes)),
+        let (values, _, variants) = self.open(NodeKind::Enum { open, tag_width: 1 });
+        append_values(values, rows.iter().map(|row| [tag(row)]))
+            .ok_or_else(Error::out_of_memory)?;
+        Ok(variants)
+    }
+
+    /// The columns of the variant with `tag`.
+    pub(super) fn variant(&mut self, tag: u32) -> Gather<'_> {
+        Gather { nodes: Node::variant(self.nodes, tag), next: 0, encoder: self.encoder }
+    }
+
+    /// Appends to a column of this `kind`, which has tags. `tag` also says whether a value has fields, or
+    /// gives `None` if it cannot be encoded. `fields` appends the values of one tag to their variant.
+    #[inline]
+    pub fn variants<T>(
+        &mut self,
+        kind: NodeKind,
+        rows: Rows<'_, T>,
+        tag: impl Fn(&T) -> Option<(u32, bool)>,
+        fields: impl Fn(u32, Rows<'_, T>, &mut Gather<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut tags, mut have_fields, len) = ([0; CHUNK], [false; CHUNK], rows.iter().len());
+        for (index, row) in rows.iter().enumerate() {
+            (tags[index % CHUNK], have_fields[index % CHUNK]) =
+                tag(row).ok_or_else(not_encodable)?;
+        }
+        let mut variants = self.wide_tags(kind, &tags[..len])?;
+        let keys = (&tags[..len], &have_fields[..len]);
+        rows.group_by(keys, &mut |tag, rows| fields(tag, rows, &mut variants.variant(tag)))
+    }
+
+    fn wide_tags(&mut self, kind: NodeKind, tags: &[u32]) -> Result<Gather<'_>> {
+        let (values, _, variants) = self.open(kind);
+        match kind.width() {
+            1 => append_values(values, tags.iter().map(|&tag| [tag as u8])),
+            _ => append_values(values, tags.iter().map(|tag| tag.to_le_bytes())),
         }
         .ok_or_else(Error::out_of_memory)?;
         Ok(variants)
     }
 
-    /// The columns of the variant with `tag`, which is at `index` of those that have fields.
-    #[inline(always)]
-    pub(super) fn variant(&mut self, index: usize, tag: u32) -> Gather<'_> {
-        #[cold]
-        #[inline(never)]
-        fn add_up_to(nodes: &mut Vec<Node>, index: usize) {
-            nodes.resize_with(index + 1, || Node::new(NodeKind::Variant(0)));
-        }
-        if index >= self.nodes.len() {
-            add_up_to(self.nodes, index);
-        }
-        let node = &mut self.nodes[index];
-        node.kind = NodeKind::Variant(tag);
-        Gather { nodes: &mut node.children, next: 0, encoder: self.encoder }
-    }
-
-    /// Has `gather` append to the columns of that variant. The compiler decides whether it is inlined,
-    /// so that a wide enum does not become one huge function.
-    #[inline]
-    pub fn with_variant(
-        &mut self,
-        index: usize,
-        tag: u32,
-        gather: impl FnOnce(&mut Gather<'_>) -> Result<()>,
-    ) -> Result<()> {
-        gather(&mut self.variant(index, tag))
-    }
-
     /// Appends to a column of row bytes.
-    pub fn rows<'r, T: ?Sized + 'r>(
-        &mut self,
-        rows: impl Iterator<Item = &'r T>,
-        write: impl Fn(&T, &mut Encoder<Writer<'_>>) -> Result<()>,
-    ) -> Result<()> {
+    #[inline(never)]
+    pub fn rows<T: ?Sized>(&mut self, rows: Rows<'_, T>, write: Option<WriteRow<T>>) -> Result<()> {
+        let write = write.ok_or_else(|| fault!(Unsupported, "a field has no `Serialize`"))?;
         let (lengths, bytes, mut inside) = self.open(NodeKind::Rows);
-        inside.encode(bytes, |encoder| {
-            for row in rows {
+        inside.encode(bytes, &mut |encoder| {
+            for row in rows.iter() {
                 let start = encoder.sink.position();
                 write(row, encoder)?;
-                append_counts(lengths, [encoder.sink.position() - start].into_iter())?;
+                let len = u32::try_from(encoder.sink.position() - start)
+                    .map_err(|_| column_too_long())?;
+                append_values(lengths, [len.to_le_bytes()].into_iter())
+                    .ok_or_else(Error::out_of_memory)?;
             }
             Ok(())
         })
@@ -250,7 +246,7 @@ impl<'a> Gather<'a> {
     pub(super) fn encode(
         &mut self,
         bytes: &mut Vec<u8>,
-        write: impl FnOnce(&mut Encoder<Writer<'_>>) -> Result<()>,
+        write: &mut dyn FnMut(&mut Encoder<Writer<'_>>) -> Result<()>,
     ) -> Result<()> {
         let mut store = Store::vec(bytes);
         let mut encoder = self.encoder.with_sink(Writer::new(&mut store));
@@ -260,11 +256,10 @@ impl<'a> Gather<'a> {
     }
 }
 
-/// A count that does not fit becomes `u32::MAX`, which no column may add up to.
-#[inline(always)]
-fn append_counts(values: &mut Vec<u8>, counts: impl ExactSizeIterator<Item = usize>) -> Result<()> {
-    let counts = counts.map(|count| u32::try_from(count).unwrap_or(u32::MAX).to_le_bytes());
-    append_values(values, counts).ok_or_else(Error::out_of_memory)
+/// The row encoder is asked for the reason.
+#[cold]
+fn not_encodable() -> Error {
+    fault!(Unsupported, "the value cannot be encoded")
 }
 
 /// The error for a column that has more than its counts can say.

@@ -2,9 +2,10 @@
 
 use super::source::CopiedSource;
 use crate::Decoder;
-use crate::raw::{Raw, Spare};
+use crate::raw::Raw;
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
+use packline_wire::columns::Index;
 use packline_wire::columns::{Access, Column, ColumnKind, Group};
 use packline_wire::heap;
 
@@ -156,11 +157,11 @@ pub trait Load<'a> {
 /// asked for at most once.
 pub trait Reader<'a, T>: Load<'a> {
     /// The value at `index`.
-    fn take(&mut self, index: usize, heap: &mut Heap) -> T;
+    fn take(&mut self, index: Index, heap: &mut Heap) -> T;
 
     /// Makes `target` that value, reusing its allocations.
     #[inline]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
+    fn overwrite(&mut self, index: Index, heap: &mut Heap, target: &mut T) {
         *target = self.take(index, heap);
     }
 
@@ -188,7 +189,7 @@ impl Heap {
         outcome
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn string(&mut self, text: &str) -> String {
         self.note(heap::string(text)).unwrap_or_default()
     }
@@ -207,18 +208,16 @@ pub fn extend_from<'a, T>(
     heap: &mut Heap,
     target: &mut Vec<T>,
 ) {
+    if indices.is_empty() {
+        return;
+    }
     if let Some((raw, bytes)) = reader.raw() {
         let mut input = packline_wire::Reader::new(&bytes[indices.start * size_of::<T>()..], false);
         let run = raw.take_run(input.window(), indices.len());
         return run.expect("the values were checked when they were loaded").append_to(target);
     }
-    let spare = Spare::new(target, indices.len());
-    assert!(spare.room() == indices.len() && (indices.is_empty() || reader.holds(indices.end)));
-    let mut index = indices.start;
-    let _ = spare.fill(|_, place| {
-        index += 1;
-        Ok(crate::raw::Filled::new(place, reader.take(index - 1, heap)))
-    });
+    assert!(reader.holds(indices.end));
+    Index::extend(target, indices, |index| reader.take(index, heap));
 }
 
 /// Makes `targets` the values from `start` on.
@@ -230,6 +229,6 @@ pub fn overwrite_from<'a, T>(
     targets: &mut [T],
 ) {
     for (offset, target) in targets.iter_mut().enumerate() {
-        reader.overwrite(start + offset, heap, target);
+        reader.overwrite((start + offset).into(), heap, target);
     }
 }

@@ -43,10 +43,11 @@ macro_rules! impl_bitflags {
         $crate::impl_columnar!(
             [] $type where [],
             true,
-            |rows, columns, fixed| columns.repeat(rows, |flags, columns| {
-                let bits = $crate::__backend::Flags::bits(flags);
-                <$bits as $crate::Columnar>::gather(::core::iter::once(&bits), columns, fixed)
-            }),
+            |rows, columns, fixed| columns.converted(
+                rows,
+                |flags| ::core::result::Result::Ok($crate::__backend::Flags::bits(flags)),
+                |bits, columns| <$bits as $crate::Columnar>::gather(bits, columns, fixed),
+            ),
             where [] |input, fixed| $crate::__backend::columns::mapped(
                 <$bits as $crate::Deserialize>::column_reader(input, fixed),
                 $crate::__backend::Flags::from_bits_retain,

@@ -97,9 +97,8 @@ macro_rules! like_a_byte_slice {
         columnar!(
             [] $type,
             true,
-            |rows, columns, _| {
-                crate::columns::gather_slices(rows.map(|bytes| &**bytes), columns, false)
-            },
+            |rows, columns, _| crate::columns::gather_slices(rows, |bytes| bytes, columns, false),
+            |signature, fixed| <[u8]>::sign(signature, fixed),
         );
 
         #[cfg(feature = "columns")]

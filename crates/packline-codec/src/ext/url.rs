@@ -64,8 +64,8 @@ columnar!(
     [] Url,
     true,
     |rows, columns, _| {
-        rows.clone().try_for_each(check_parses_back)?;
-        columns.text(rows.map(Url::as_str))
+        rows.iter().try_for_each(check_parses_back)?;
+        columns.text(rows, Url::as_str)
     },
 );
 

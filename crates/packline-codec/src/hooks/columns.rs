@@ -3,21 +3,22 @@
 use super::vector::{Vector, check_len};
 use super::{Map, map::keys};
 use crate::columns::{
-    Columnar, Gather, Input, Reader, Rows, collection, gather_entries, gather_slices, mapped, text,
+    Columnar, Gather, Input, Reader, Rows, Signature, collection, gather_entries, gather_slices,
+    mapped, text,
 };
 use crate::keys::hash_table_size;
 use crate::{Deserialize, Result, Serialize};
 
 /// Appends vectors of up to `max` elements.
 #[inline]
-pub fn gather_vectors<'r, V: Vector<Item: Columnar> + 'r>(
-    rows: impl Rows<'r, V>,
+pub fn gather_vectors<V: Vector<Item: Columnar>>(
+    rows: Rows<'_, V>,
     columns: &mut Gather<'_>,
     fixed: bool,
     max: Option<usize>,
 ) -> Result<()> {
-    rows.clone().try_for_each(|vector| check_len(vector.len(), max))?;
-    gather_slices(rows.map(|vector| &**vector), columns, fixed)
+    rows.iter().try_for_each(|vector| check_len(vector.len(), max))?;
+    gather_slices(rows, |vector| vector, columns, fixed)
 }
 
 /// Reads them. `heap_size` is [`vector_heap`] with their `max`.
@@ -53,14 +54,13 @@ pub fn vector_heap<V: Vector>(count: usize, max: Option<usize>) -> Option<usize>
 
 /// Appends strings of up to `max` bytes.
 #[inline]
-pub fn gather_strings<'r, T: AsRef<str> + 'r>(
-    rows: impl Rows<'r, T>,
+pub fn gather_strings<T: AsRef<str>>(
+    rows: Rows<'_, T>,
     columns: &mut Gather<'_>,
     max: Option<usize>,
 ) -> Result<()> {
-    let strings = rows.map(T::as_ref);
-    strings.clone().try_for_each(|text| check_len(text.len(), max))?;
-    columns.text(strings)
+    rows.iter().try_for_each(|text| check_len(text.as_ref().len(), max))?;
+    rows.map(T::as_ref, |strings| str::gather(strings, columns, false))
 }
 
 /// Reads them.
@@ -100,4 +100,25 @@ where
 
     let entries = <(M::Key, M::Value)>::column_reader(input, false);
     mapped(collection(entries, |count| hash_table_size(count, M::ENTRY_SIZE)), |Added(map)| map)
+}
+
+/// Adds a type that is a `T` of up to `max` items.
+pub fn sign_bounded<T: Columnar + ?Sized>(
+    signature: &mut Signature,
+    fixed: bool,
+    max: Option<usize>,
+) {
+    T::sign(signature, fixed);
+    if let Some(max) = max {
+        signature.word(max);
+    }
+}
+
+/// Adds a map or a set.
+pub fn sign_map<K: Columnar, V: Columnar>(
+    signature: &mut Signature,
+    sorted: bool,
+    has_values: bool,
+) {
+    signature.entries::<K, V>(keys(sorted, has_values));
 }

@@ -109,11 +109,12 @@ macro_rules! impl_map {
             ],
             <($key, $value) as $crate::Columnar>::PLAN.splits,
             |rows, columns, _| $crate::__backend::columns::gather_maps::<$key, $value>(
-                rows.map(|map| map.iter().map($entry)),
+                rows.iter().map(|map| map.iter().map($entry)),
                 columns,
                 $sorted,
                 $has_values,
             ),
+            |signature, _| $crate::__backend::columns::sign_map::<$key, $value>(signature, $sorted, $has_values),
             where [
                 Self: $crate::Map<Key = $key, Value = $value>,
                 ($key, $value): $crate::Deserialize<'__de>

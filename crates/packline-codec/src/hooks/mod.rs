@@ -44,8 +44,8 @@ macro_rules! default_is_empty_in_ext {
     };
 }
 
-/// Implements `Columnar`, if this crate has it, from whether the type splits, how it gathers, and its
-/// reader.
+/// Implements `Columnar`, if this crate has it, from whether the type splits, how it gathers, its
+/// signature unless it is opaque, and its reader.
 #[cfg(feature = "columns")]
 #[doc(hidden)]
 #[macro_export]
@@ -53,6 +53,7 @@ macro_rules! impl_columnar {
     (
         [$($generics:tt)*] $type:ty where [$($bounds:tt)*], $splits:expr,
         |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr,
+        $(|$signature:pat_param, $sign_fixed:pat_param| $sign:expr,)?
         where [$($read_bounds:tt)*] |$input:pat_param, $read_fixed:pat_param| $reader:expr
     ) => {
         impl<$($generics)*> $crate::Columnar for $type where $($bounds)* {
@@ -60,16 +61,17 @@ macro_rules! impl_columnar {
                 $crate::__backend::columns::Plan::splitting($splits);
 
             #[inline]
-            fn gather<'__r>(
-                $rows: impl $crate::__backend::columns::Rows<'__r, Self>,
+            fn gather(
+                $rows: $crate::__backend::columns::Rows<'_, Self>,
                 $columns: &mut $crate::__backend::columns::Gather<'_>,
                 $fixed: bool,
-            ) -> $crate::Result<()>
-            where
-                Self: '__r,
-            {
+            ) -> $crate::Result<()> {
                 $gather
             }
+
+            $(fn sign($signature: &mut $crate::__backend::columns::Signature, $sign_fixed: bool) {
+                $sign
+            })?
         }
 
         impl<'__de, $($generics)*> $crate::__backend::columns::ReadColumns<'__de> for $type

@@ -72,6 +72,7 @@ macro_rules! impl_string {
             [$($generics)*] $type where [],
             true,
             |rows, columns, _| $crate::__backend::columns::gather_strings(rows, columns, $max),
+            |signature, _| $crate::__backend::columns::sign_bounded::<str>(signature, false, $max),
             where [] |_, _| $crate::__backend::columns::string_reader($max)
         );
 

@@ -146,6 +146,7 @@ macro_rules! impl_vector {
             |rows, columns, fixed| {
                 $crate::__backend::columns::gather_vectors(rows, columns, fixed, $max)
             },
+            |signature, fixed| $crate::__backend::columns::sign_bounded::<[$item]>(signature, fixed, $max),
             where [$item: $crate::Deserialize<'__de>]
             |input, fixed| $crate::__backend::columns::vector_reader(input, fixed, |count| {
                 $crate::__backend::columns::vector_heap::<Self>(count, $max)

@@ -244,16 +244,53 @@ export function enumColumn(isOpen: boolean, variants: [number, Column[]][]): Col
       if (isOpen) readLen(rows);
       gatherGroup(rows, byTag.get(tag) ?? []);
     },
-    write: (w) =>
-      writeColumn(w, isOpen ? 7 : 6, () => {
-        writeRun(w, bytesSoFar(tags));
-        for (const [tag, fields] of variants) {
-          const [totals, count] = totalsOf(tags, (found) => Number(found === tag));
-          if (count === 0) continue;
-          writeVarint(w, tag);
-          writeRun(w, totals);
-          withLength(w, () => writeGroup(w, fields, count));
-        }
-      }),
+    write: (w) => writeColumn(w, isOpen ? 7 : 6, () => writeVariants(w, tags, byTag)),
+  };
+}
+
+function writeVariants(w: Cursor, tags: Cursor, byTag: Map<number, Column[]>): void {
+  writeRun(w, bytesSoFar(tags));
+  for (const [tag, fields] of [...byTag].sort((one, other) => one[0] - other[0])) {
+    const [totals, count] = totalsOf(tags, (found) => Number(found === tag));
+    if (count === 0 || fields.length === 0) continue;
+    writeVarint(w, tag);
+    writeRun(w, totals);
+    withLength(w, () => writeGroup(w, fields, count));
+  }
+}
+
+/** An open enum that keeps other tags than those of `variants`: their `known` fields, and the rest as rows. */
+export function keepingColumn(
+  variants: [number, Column[]][],
+  known = (): Column[] => [],
+): Column & { only(): [number, Column[]] | undefined } {
+  const tags = unlimited();
+  const byTag = new Map(variants);
+  const seen = new Map<number, Column[]>();
+  let end = 0;
+  return {
+    gather(rows) {
+      const tag = readU32(rows);
+      writeWord(tags, tag);
+      end = readLen(rows) + rows.at;
+      const fields = seen.get(tag) ??
+        byTag.get(tag) ?? [...known(), rowsColumn((rest) => take(rest, end - rest.at))];
+      seen.set(tag, fields);
+      gatherGroup(rows, fields);
+    },
+    write: (w) => writeColumn(w, 7, () => writeVariants(w, tags, seen)),
+    only: () => (seen.size === 1 ? [...seen][0] : undefined),
+  };
+}
+
+/** A struct that keeps the fields of later versions. Several versions are the tags of an open enum. */
+export function versionsColumn(version: number, fields: () => Column[]): Column {
+  const all = keepingColumn([[version, fields()]], fields);
+  return {
+    gather: all.gather,
+    write(w) {
+      const only = all.only();
+      (only ? versionedColumn(...only) : all).write(w);
+    },
   };
 }

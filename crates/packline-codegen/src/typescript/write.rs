@@ -5,9 +5,10 @@ use super::fields::{When, is_inherited, step, versions_written};
 use super::syntax::{self, block, bound, guarded, property};
 use super::types::{is_plain, is_primitive, spell, spell_record};
 use crate::code::{Code, literal};
-use crate::columns::{Column, columns_of};
 use crate::model::{Slot, is_required};
-use packline_reflect::__plan::{Enum, Field, Id, Integer, Keys, Kind, Record, Style, Versioned};
+use packline_reflect::__plan::{
+    Class, Column, Enum, Field, FieldColumns, Id, Integer, Keys, Kind, Record, Style, Versioned,
+};
 
 /// Prints the function that writes `id`, and those that only it calls.
 pub fn function(context: &Context<'_>, code: &mut Code, id: Id) {
@@ -74,7 +75,7 @@ fn body(context: &Context<'_>, code: &mut Code, id: Id) {
         }
         Kind::Batch(row) => {
             code.indented(format!("writeBatch(w, v, {}, [", context.writer(row)), |code| {
-                for each in &columns_of(model, row) {
+                for each in &model.plan.columns(row) {
                     code.line(format!("{},", column(context, each)));
                 }
             });
@@ -126,23 +127,36 @@ fn column(context: &Context<'_>, column: &Column) -> String {
         format!("[{}]", each.join(", "))
     };
     match column {
-        Column::Number { kind, packing } => {
-            format!(
-                "numberColumn({kind:#04x}, {})",
-                literal(&format!("{packing:?}").to_lowercase())
-            )
+        Column::Number(number) => {
+            let packing = match number.class {
+                Class::Byte => "byte",
+                Class::Bool | Class::Unsigned => "unsigned",
+                Class::Signed => "signed",
+                Class::Float => "float",
+                Class::Fixed => "raw",
+            };
+            format!("numberColumn({:#04x}, {})", number.kind(), literal(packing))
         }
         Column::Text => "textColumn()".into(),
         Column::Rows(id) => format!("rowsColumn({})", context.reader(*id)),
         Column::WideVarint => "rowsColumn(readU128)".into(),
         Column::Sequence(elements) => format!("sequenceColumn({})", group(elements)),
         Column::Array(len, elements) => format!("arrayColumn({len}, {})", group(elements)),
-        Column::Versioned(version, fields) => {
-            format!("versionedColumn({version}, {})", group(fields))
+        Column::Versioned { version, keeps_unknown, slots } => {
+            let fields = group(&Vec::from_iter(FieldColumns::at(slots, *version).cloned()));
+            match keeps_unknown {
+                true => format!("versionsColumn({version}, () => {fields})"),
+                false => format!("versionedColumn({version}, {fields})"),
+            }
         }
-        Column::Enum { is_open, variants } => {
-            let each = variants.iter().map(|(tag, fields)| format!("[{tag}, {}]", group(fields)));
-            format!("enumColumn({is_open}, [{}])", Vec::from_iter(each).join(", "))
+        Column::Enum { is_open, keeps_unknown, variants } => {
+            let listed = variants.iter().filter(|(_, fields)| *keeps_unknown || !fields.is_empty());
+            let each = Vec::from_iter(listed.map(|(tag, it)| format!("[{tag}, {}]", group(it))))
+                .join(", ");
+            match keeps_unknown {
+                true => format!("keepingColumn([{each}])"),
+                false => format!("enumColumn({is_open}, [{each}])"),
+            }
         }
     }
 }

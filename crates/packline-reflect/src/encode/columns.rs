@@ -1,18 +1,12 @@
-//! Splitting the bytes of rows into the columns of a batch, as `#[derive(Columnar)]` would.
+//! Cutting the bytes of rows into the columns that the plan gives them.
 
-use crate::plan::{Field, Id, Kind, Plan, Versioned};
+use crate::plan::{Column, FieldColumns, Id, Plan};
 use crate::walk::Walker;
 use packline_codec::__backend::columns::{
-    Class, CopiedSource, Form, Node, NodeKind, Number, column_too_long,
+    CopiedSource, Form, Node, NodeKind, Number, column_too_long,
 };
-use packline_codec::__backend::{Integer, Scalar};
-use packline_codec::{Config, Decoder, Result};
-use std::collections::BTreeSet;
-
-/// A batch may have 128 levels of groups. What lies below this many stays row bytes.
-const DEEPEST_GROUP: usize = 120;
-
-type Input<'a> = Decoder<CopiedSource<'a, 'static>>;
+use packline_codec::{Config, Decoder, Error, Result, fault};
+use packline_wire::columns::take_varint;
 
 /// Appends the batch of the `count` values of the type `row` that `rows` has, one after the other.
 pub fn write_batch(
@@ -23,308 +17,163 @@ pub fn write_batch(
     config: &Config,
     output: &mut Vec<u8>,
 ) -> Result<()> {
-    let mut unsplit = BTreeSet::new();
-    loop {
-        let (mut nodes, known) = (Vec::new(), unsplit.len());
-        let walker = Walker::new(plan, config, ());
-        let mut splitter = Splitter { plan, rows, walker, open: Vec::new(), unsplit: &mut unsplit };
-        Decoder::from_slice(&[], config).with_source(CopiedSource::stored(rows), |input| {
-            (0..count).try_for_each(|_| splitter.field(input, row, &mut Group::new(&mut nodes, 1)))
-        })?;
-        if unsplit.len() == known {
-            return packline_columns::__backend::write_batch(&nodes, count, output);
-        }
-    }
+    let (mut nodes, walker) = (Vec::new(), Walker::new(plan, config, ()));
+    Cutter { rest: rows, walker, config }.elements(&plan.columns(row), count, &mut nodes)?;
+    packline_columns::__backend::write_batch(&nodes, count, output)
 }
 
-/// Hands out the columns of one group for one value, in order.
-struct Group<'n> {
-    nodes: &'n mut Vec<Node>,
-    next: usize,
-    depth: usize,
-}
-
-impl<'n> Group<'n> {
-    fn new(nodes: &'n mut Vec<Node>, depth: usize) -> Self {
-        Self { nodes, next: 0, depth }
-    }
-
-    /// The next column, which the first value makes of this `kind`.
-    fn column(&mut self, kind: NodeKind) -> &mut Node {
-        if self.next == self.nodes.len() {
-            self.nodes.push(empty(kind));
-        }
-        self.next += 1;
-        &mut self.nodes[self.next - 1]
-    }
-
-    /// Adds `bytes` to the next column, which is one of text or of rows.
-    fn piece(&mut self, kind: NodeKind, bytes: &[u8]) -> Result<()> {
-        let column = self.column(kind);
-        column.bytes.extend_from_slice(bytes);
-        push_count(column, bytes.len())
-    }
-
-    /// Adds `tag` to the next column, and gives the group of its variant.
-    fn variant(&mut self, open: bool, largest_tag: u32, tag: u32) -> Group<'_> {
-        let (depth, tag_width) = (self.depth + 1, if largest_tag < 256 { 1 } else { 4 });
-        let Node { values, children, .. } = self.column(NodeKind::Enum { open, tag_width });
-        values.extend_from_slice(&tag.to_le_bytes()[..tag_width.into()]);
-        let kind = NodeKind::Variant(tag);
-        let index = children.iter().position(|variant| variant.kind == kind).unwrap_or_else(|| {
-            children.push(empty(kind));
-            children.len() - 1
-        });
-        Group::new(&mut children[index].children, depth)
-    }
-}
-
-struct Splitter<'p> {
-    plan: &'p Plan,
-    rows: &'p [u8],
+struct Cutter<'p> {
+    /// What is left of the rows.
+    rest: &'p [u8],
     /// Finds the end of what stays row bytes.
     walker: Walker<'p, ()>,
-    /// The named types around this place. The columns of one that holds itself would never end.
-    open: Vec<Id>,
-    /// The versioned structs whose values cannot share columns. If it grows, the split starts again.
-    unsplit: &'p mut BTreeSet<Id>,
+    config: &'p Config,
 }
 
-impl Splitter<'_> {
-    /// Adds a value to the columns of its type, or to one of row bytes if that has none.
-    fn field(&mut self, input: &mut Input<'_>, id: Id, group: &mut Group<'_>) -> Result<()> {
-        match self.splits(id, group.depth) {
-            true => self.value(input, id, group),
-            false => self.row_bytes(input, id, group),
+impl<'p> Cutter<'p> {
+    /// Adds `count` values to a group.
+    fn elements(&mut self, columns: &[Column], count: usize, nodes: &mut Vec<Node>) -> Result<()> {
+        if let [Column::Number(number @ Number { form: Form::Fixed, .. })] = *columns {
+            let bytes = self.take(count.saturating_mul(number.width.into()))?;
+            Node::at(nodes, 0, NodeKind::Numbers(number)).values.extend_from_slice(bytes);
+            return Ok(());
         }
-    }
-
-    fn row_bytes(&mut self, input: &mut Input<'_>, id: Id, group: &mut Group<'_>) -> Result<()> {
-        let start = input.position();
-        self.walker.node(input, id)?;
-        group.piece(NodeKind::Rows, &self.rows[start..input.position()])
-    }
-
-    fn splits(&self, id: Id, depth: usize) -> bool {
-        let all = |parts: &[Id]| parts.iter().all(|&part| self.splits(part, depth + 1));
-        let node = &self.plan[id];
-        let is_excluded = || self.open.contains(&id) || self.unsplit.contains(&id);
-        match node.kind {
-            _ if depth > DEEPEST_GROUP || node.name.is_some() && is_excluded() => false,
-            Kind::Integer(_) | Kind::Scalar(_) | Kind::Text { .. } => true,
-            Kind::List { element, .. } | Kind::Option(element) => all(&[element]),
-            Kind::Array { element, len } => len <= u32::MAX.into() && all(&[element]),
-            Kind::Map { key, value, .. } => all(&[key, value]),
-            Kind::Result(both) => all(&both),
-            Kind::Record(ref record) => {
-                node.name.is_some() || record.fields.iter().all(|member| all(&[member.node]))
+        for _ in 0..count {
+            let before = self.rest.len();
+            self.group(columns.iter(), nodes)?;
+            // Arrays of nothing have no bytes to cut, and may be very many.
+            if self.rest.len() == before && nodes.iter().all(|node| node.size() == 0) {
+                break;
             }
-            Kind::Versioned(Versioned { keeps_unknown, ref fields, .. }) => {
-                let is_opaque = |it: &Field| matches!(self.plan[it.node].kind, Kind::Opaque(_));
-                !keeps_unknown && !fields.iter().any(is_opaque)
-            }
-            Kind::Enum(ref choice) => !choice.keeps_unknown,
-            Kind::Batch(_) | Kind::Opaque(_) => false,
-        }
-    }
-
-    fn value(&mut self, input: &mut Input<'_>, id: Id, group: &mut Group<'_>) -> Result<()> {
-        input.check_stack(0)?;
-        let (node, outer) = (&self.plan[id], self.open.len());
-        self.open.extend(node.name.as_ref().map(|_| id));
-        match node.kind {
-            _ if !node.has_bytes => Ok(()),
-            Kind::Integer(Integer { bits: 128, .. })
-            | Kind::Scalar(Scalar::CString | Scalar::Json) => self.row_bytes(input, id, group),
-            Kind::Integer(integer) => number(input, integer, group),
-            Kind::Scalar(scalar) => self.scalar(input, scalar, group),
-            Kind::Text { .. } => self.text(input, group),
-            Kind::List { element, .. } => self.sequence(input, &[element], group),
-            Kind::Map { key, value, .. } => self.sequence(input, &[key, value], group),
-            Kind::Array { element, len } => self.array(input, element, len as u32, group),
-            Kind::Option(inner) => match input.read::<bool>()? {
-                true => self.value(input, inner, &mut group.variant(false, 1, 1)),
-                false => Ok(_ = group.variant(false, 1, 0)),
-            },
-            Kind::Result(both) => {
-                let tag = input.read_tag()?;
-                self.value(input, both[usize::from(tag != 0)], &mut group.variant(false, 1, tag))
-            }
-            Kind::Record(ref record) => self.fields(input, record.fields.iter(), group),
-            Kind::Versioned(ref versioned) => self.versioned(input, id, versioned, group),
-            Kind::Enum(ref choice) => {
-                let tag = input.read_tag()?;
-                choice.is_open.then(|| input.read_len()).transpose()?;
-                let largest = choice.variants.last().map_or(0, |variant| variant.tag);
-                let fields = choice.variant(tag).into_iter().flat_map(|it| &it.record.fields);
-                self.fields(input, fields, &mut group.variant(choice.is_open, largest, tag))
-            }
-            Kind::Batch(_) | Kind::Opaque(_) => unreachable!("these stay row bytes"),
-        }?;
-        self.open.truncate(outer);
-        Ok(())
-    }
-
-    fn fields<'f>(
-        &mut self,
-        input: &mut Input<'_>,
-        mut fields: impl Iterator<Item = &'f Field>,
-        group: &mut Group<'_>,
-    ) -> Result<()> {
-        fields.try_for_each(|field| self.field(input, field.node, group))
-    }
-
-    fn sequence(
-        &mut self,
-        input: &mut Input<'_>,
-        parts: &[Id],
-        group: &mut Group<'_>,
-    ) -> Result<()> {
-        let (count, depth) = (input.read_len()?, group.depth + 1);
-        let column = group.column(NodeKind::Sequence);
-        push_count(column, count)?;
-        self.elements(input, parts, count, &mut Group::new(&mut column.children, depth))
-    }
-
-    fn array(
-        &mut self,
-        input: &mut Input<'_>,
-        element: Id,
-        len: u32,
-        group: &mut Group<'_>,
-    ) -> Result<()> {
-        let depth = group.depth + 1;
-        let elements = &mut Group::new(&mut group.column(NodeKind::Array(len)).children, depth);
-        self.elements(input, &[element], len as usize, elements)
-    }
-
-    fn elements(
-        &mut self,
-        input: &mut Input<'_>,
-        parts: &[Id],
-        count: usize,
-        group: &mut Group<'_>,
-    ) -> Result<()> {
-        let has_bytes = parts.iter().any(|&part| self.plan[part].has_bytes);
-        (0..if has_bytes { count } else { 0 }).try_for_each(|_| {
-            group.next = 0;
-            parts.iter().try_for_each(|&part| self.value(input, part, group))
-        })
-    }
-
-    /// A column has one version, and no place for a tail.
-    fn versioned(
-        &mut self,
-        input: &mut Input<'_>,
-        id: Id,
-        versioned: &Versioned,
-        group: &mut Group<'_>,
-    ) -> Result<()> {
-        let (version, len) = (input.read_tag()?, input.read_len()?);
-        let (end, depth) = (input.position() + len, group.depth + 1);
-        let column = group.column(NodeKind::Versioned(version));
-        let is_alike = column.kind == NodeKind::Versioned(version);
-        if is_alike {
-            self.fields(
-                input,
-                versioned.slots(version),
-                &mut Group::new(&mut column.children, depth),
-            )?;
-        }
-        if !is_alike || input.position() < end {
-            self.unsplit.insert(id);
-            self.take(input, end - input.position())?;
         }
         Ok(())
     }
 
-    fn text(&mut self, input: &mut Input<'_>, group: &mut Group<'_>) -> Result<()> {
-        let len = input.read_len()?;
-        group.piece(NodeKind::Text, self.take(input, len)?)
-    }
-
-    fn scalar(
+    /// Adds one value to a group, and gives the number of its columns.
+    fn group<'c>(
         &mut self,
-        input: &mut Input<'_>,
-        scalar: Scalar,
-        group: &mut Group<'_>,
+        mut columns: impl Iterator<Item = &'c Column>,
+        nodes: &mut Vec<Node>,
+    ) -> Result<usize> {
+        columns.try_fold(0, |index, column| self.value(column, nodes, index).map(|()| index + 1))
+    }
+
+    /// The plan bounds this recursion.
+    fn value(&mut self, column: &Column, nodes: &mut Vec<Node>, index: usize) -> Result<()> {
+        let node = Node::at(nodes, index, kind_of(column));
+        match *column {
+            Column::Number(number) => self.number(number, &mut node.values),
+            Column::Text => {
+                let text = self.len().and_then(|len| self.take(len))?;
+                str::from_utf8(text).map_err(|_| not_rows())?;
+                push_piece(node, text)
+            }
+            Column::Rows(id) => {
+                let mut decoder = Decoder::new(CopiedSource::stored(self.rest), self.config);
+                self.walker.node(&mut decoder, id)?;
+                push_piece(node, self.take(decoder.position())?)
+            }
+            Column::WideVarint => {
+                let last = self.rest.iter().position(|&byte| byte < 0x80).ok_or_else(not_rows)?;
+                push_piece(node, self.take(last + 1)?)
+            }
+            Column::Sequence(ref elements) => {
+                let count = self.len()?;
+                push_count(node, count)?;
+                self.elements(elements, count, &mut node.children)
+            }
+            Column::Array(len, ref elements) => {
+                self.elements(elements, len as usize, &mut node.children)
+            }
+            Column::Versioned { version: own, ref slots, .. } => {
+                let (version, fields) = self.tag(node)?;
+                self.body(FieldColumns::at(slots, version), version > own, fields)
+            }
+            Column::Enum { is_open, ref variants, .. } => {
+                let (tag, fields) = self.tag(node)?;
+                let known = variants.binary_search_by_key(&tag, |variant| variant.0).ok();
+                let columns = known.iter().flat_map(|&at| &variants[at].1);
+                match is_open {
+                    true => self.body(columns, known.is_none(), fields),
+                    false => self.group(columns, fields).map(drop),
+                }
+            }
+        }
+    }
+
+    /// Adds a tag or a version to `node`, and gives it with its group.
+    fn tag<'n>(&mut self, node: &'n mut Node) -> Result<(u32, &'n mut Vec<Node>)> {
+        let tag = self.varint(32)? as u32;
+        node.values.extend(tag.to_le_bytes());
+        Ok((tag, Node::variant(&mut node.children, tag)))
+    }
+
+    /// Adds the fields behind a length. If they are `newer` than the schema, the rest is one more column.
+    fn body<'c>(
+        &mut self,
+        columns: impl Iterator<Item = &'c Column>,
+        newer: bool,
+        nodes: &mut Vec<Node>,
     ) -> Result<()> {
-        const U32: Integer = Integer { bits: 32, ..Integer::BYTE };
-        const U64: Integer = Integer { bits: 64, ..Integer::BYTE };
-        const I32: Integer = Integer { signed: true, ..U32 };
-        let mut raw = |width, class| {
-            let column =
-                group.column(NodeKind::Numbers(Number { form: Form::Fixed, width, class }));
-            self.take(input, width.into()).map(|bytes| column.values.extend_from_slice(bytes))
-        };
-        let parts: &[Integer] = match scalar {
-            Scalar::Bool => return raw(1, Class::Bool),
-            Scalar::F32 => return raw(4, Class::Float),
-            Scalar::F64 => return raw(8, Class::Float),
-            Scalar::Uuid | Scalar::Decimal => &[Integer::BYTE],
-            Scalar::Char => &[U32],
-            Scalar::Duration | Scalar::SystemTime => &[U64, U32],
-            Scalar::SignedDuration => &[Integer { signed: true, ..U64 }, U32],
-            Scalar::OffsetTime | Scalar::ZonedTime => &[U64, U32, I32],
-            Scalar::Date => &[I32],
-            Scalar::TimeOfDay => &[U64],
-            Scalar::DateTime => &[I32, U64],
-            Scalar::String | Scalar::CString | Scalar::Json => {
-                unreachable!("these are text or stay row bytes")
-            }
-        };
-        parts.iter().try_for_each(|&part| number(input, part, group))?;
-        match scalar {
-            Scalar::Uuid => self.array(input, self.plan.byte, 16, group),
-            Scalar::ZonedTime => self.text(input, group),
-            Scalar::Decimal => {
-                let start = input.position();
-                input.skip::<i128>()?;
-                group.piece(NodeKind::Rows, &self.rows[start..input.position()])
-            }
-            _ => Ok(()),
+        let body = self.len().and_then(|len| self.take(len))?;
+        let after = std::mem::replace(&mut self.rest, body);
+        let known = self.group(columns, nodes)?;
+        match std::mem::replace(&mut self.rest, after) {
+            tail if newer => push_piece(Node::at(nodes, known, NodeKind::Rows), tail),
+            [] => Ok(()),
+            _ => Err(not_rows()),
         }
     }
 
-    fn take(&self, input: &mut Input<'_>, len: usize) -> Result<&[u8]> {
-        let start = input.position();
-        while input.position() < start + len {
-            input.read_piece(start + len - input.position(), start)?;
-        }
-        Ok(&self.rows[start..start + len])
+    fn number(&mut self, Number { form, width, .. }: Number, values: &mut Vec<u8>) -> Result<()> {
+        let number = match form {
+            Form::Fixed => return self.take(width.into()).map(|it| values.extend_from_slice(it)),
+            Form::Unsigned => self.varint(8 * u32::from(width))?,
+            Form::Signed => {
+                self.varint(8 * u32::from(width)).map(|it| it >> 1 ^ (it & 1).wrapping_neg())?
+            }
+        };
+        values.extend(number.to_le_bytes());
+        values.truncate(values.len() - 8 + usize::from(width));
+        Ok(())
+    }
+
+    fn varint(&mut self, bits: u32) -> Result<u64> {
+        take_varint(&mut self.rest, bits).ok_or_else(not_rows)
+    }
+
+    fn len(&mut self) -> Result<usize> {
+        self.varint(64)?.try_into().map_err(|_| column_too_long())
+    }
+
+    fn take(&mut self, len: usize) -> Result<&'p [u8]> {
+        self.rest.split_off(..len).ok_or_else(not_rows)
     }
 }
 
-fn number(input: &mut Input<'_>, integer: Integer, group: &mut Group<'_>) -> Result<()> {
-    let width = (integer.bits / 8) as u8;
-    let (form, class) = match integer {
-        Integer { bits: 8, signed: false, .. } => (Form::Fixed, Class::Byte),
-        Integer { bits: 8, signed: true, .. } => (Form::Fixed, Class::Signed),
-        Integer { fixed: true, .. } => (Form::Fixed, Class::Fixed),
-        Integer { signed: false, .. } => (Form::Unsigned, Class::Unsigned),
-        Integer { signed: true, .. } => (Form::Signed, Class::Signed),
-    };
-    let mut bytes = [0; 8];
-    match form {
-        Form::Unsigned => bytes = input.read::<u64>()?.to_le_bytes(),
-        Form::Signed => bytes = input.read::<i64>()?.to_le_bytes(),
-        Form::Fixed => {
-            for byte in &mut bytes[..width.into()] {
-                *byte = input.read()?;
-            }
-        }
+fn kind_of(column: &Column) -> NodeKind {
+    match *column {
+        Column::Number(number) => NodeKind::Numbers(number),
+        Column::Text => NodeKind::Text,
+        Column::Rows(_) | Column::WideVarint => NodeKind::Rows,
+        Column::Sequence(_) => NodeKind::Sequence,
+        Column::Array(len, _) => NodeKind::Array(len),
+        Column::Versioned { .. } => NodeKind::Versions,
+        Column::Enum { is_open, .. } => NodeKind::Enum { open: is_open, tag_width: 4 },
     }
-    let column = group.column(NodeKind::Numbers(Number { form, width, class }));
-    column.values.extend_from_slice(&bytes[..width.into()]);
+}
+
+fn push_count(node: &mut Node, count: usize) -> Result<()> {
+    node.values.extend(u32::try_from(count).map_err(|_| column_too_long())?.to_le_bytes());
     Ok(())
 }
 
-fn push_count(column: &mut Node, count: usize) -> Result<()> {
-    let count = u32::try_from(count).map_err(|_| column_too_long())?;
-    column.values.extend_from_slice(&count.to_le_bytes());
-    Ok(())
+fn push_piece(node: &mut Node, bytes: &[u8]) -> Result<()> {
+    node.bytes.extend_from_slice(bytes);
+    push_count(node, bytes.len())
 }
 
-fn empty(kind: NodeKind) -> Node {
-    Node { kind, values: Vec::new(), bytes: Vec::new(), children: Vec::new() }
+#[cold]
+fn not_rows() -> Error {
+    fault!(Invalid, "the bytes are not rows of the batch's type")
 }

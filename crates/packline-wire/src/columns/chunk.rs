@@ -3,7 +3,7 @@
 //! Each load gives `None` if the column is damaged or of another type, or if memory runs out.
 
 use super::offsets::split_text;
-use super::{Class, ColumnKind, Counts, Dictionary, Form, Number, Offsets, largest};
+use super::{BLOCK, Class, ColumnKind, Counts, Dictionary, Form, Index, Number, Offsets, largest};
 use alloc::{borrow::Cow, vec::Vec};
 use core::ops::Range;
 
@@ -71,8 +71,12 @@ impl<'a> NumberChunk<'a> {
 
     /// The number at `index`, if they have `WIDTH` bytes.
     #[inline]
-    pub fn get<const WIDTH: usize>(&self, index: usize) -> [u8; WIDTH] {
-        *self.loaded.as_chunks().0.get(index).unwrap_or(&self.single.as_chunks().0[0])
+    pub fn get<const WIDTH: usize>(&self, index: impl Into<Index>) -> [u8; WIDTH] {
+        index
+            .into()
+            .of(self.loaded.as_chunks().0)
+            .copied()
+            .unwrap_or_else(|| self.single.as_chunks().0[0])
     }
 }
 
@@ -112,9 +116,8 @@ pub struct TextChunk<'t> {
     loaded: Vec<&'t str>,
     single: &'t str,
     offsets: Offsets,
-    /// Those of the dictionary, and the code of each loaded string.
+    /// Those of the dictionary.
     words: Vec<&'t str>,
-    codes: Vec<[u8; 4]>,
     /// The length of the dictionary's strings so far.
     expanded_len: u64,
 }
@@ -169,16 +172,16 @@ impl<'t> TextChunk<'t> {
             self.split(lengths, text, 0..words)?;
             self.words = core::mem::take(&mut self.loaded);
         }
-        self.codes.try_reserve(indices.len().saturating_sub(self.codes.len())).ok()?;
-        self.codes.resize(indices.len(), [0; 4]);
-        codes.unpack(indices.start, self.codes.as_flattened_mut());
         self.loaded.try_reserve(indices.len().saturating_sub(self.loaded.len())).ok()?;
         self.loaded.resize(indices.len(), "");
-        let mut len = 0;
-        for (string, &code) in self.loaded.iter_mut().zip(&self.codes) {
-            let code = u32::from_le_bytes(code) as usize;
-            *string = self.words.get(code).copied().or_else(|| piece(lengths, text, code))?;
-            len += string.len() as u64;
+        let (mut unpacked, mut len) = ([[0; 4]; BLOCK], 0);
+        for (strings, start) in self.loaded.chunks_mut(BLOCK).zip(indices.step_by(BLOCK)) {
+            let unpacked = &mut unpacked[..strings.len()];
+            codes.unpack(start, unpacked.as_flattened_mut());
+            len += match &self.words[..] {
+                [] => pick(strings, unpacked, |code| piece(lengths, text, code)),
+                words => pick(strings, unpacked, |code| words.get(code).copied()),
+            }?;
         }
         Some(len)
     }
@@ -191,9 +194,24 @@ impl<'t> TextChunk<'t> {
 
     /// The string at `index`.
     #[inline]
-    pub fn get(&self, index: usize) -> &'t str {
-        self.loaded.get(index).unwrap_or(&self.single)
+    pub fn get(&self, index: impl Into<Index>) -> &'t str {
+        index.into().of(&self.loaded).copied().unwrap_or(self.single)
     }
+}
+
+/// Makes `strings` the words with these `codes`, and gives their length.
+#[inline(never)]
+fn pick<'t>(
+    strings: &mut [&'t str],
+    codes: &[[u8; 4]],
+    word: impl Fn(usize) -> Option<&'t str>,
+) -> Option<u64> {
+    let mut len = 0;
+    for (string, &code) in strings.iter_mut().zip(codes) {
+        *string = word(u32::from_le_bytes(code) as usize)?;
+        len += string.len() as u64;
+    }
+    Some(len)
 }
 
 /// The string at `index` of those that `lengths` cut `text` into.

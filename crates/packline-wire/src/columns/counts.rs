@@ -51,7 +51,7 @@ impl Counts<'_> {
         self.start(index).map(|start| start..start + self.counts.get(index) as usize)
     }
 
-    /// Sums the counts at `indices` into `offsets`, and gives all their items and the largest count.
+    /// Sums the counts at `indices` into `offsets`, and gives all their items and a number that no count is above.
     /// `None` if a block that they touch disagrees with the totals.
     pub fn load(
         &self,
@@ -70,9 +70,11 @@ impl Counts<'_> {
         // `start_of` has checked all of the block that it starts in, unless it starts with it.
         let ends_in_checked =
             !indices.start.is_multiple_of(BLOCK) && indices.start / BLOCK == indices.end / BLOCK;
-        (end <= total_before(totals, totals.count())
-            && block_ends(&indices, counts.count()).all(agrees)
-            && (ends_in_checked || agrees(indices.end)))
+        let mut inside = block_ends(&indices, counts.count()).filter(|&index| index < indices.end);
+        (ends_in_checked
+            || agrees(indices.end)
+                && end <= total_before(totals, totals.count())
+                && inside.all(agrees))
         .then_some((start..end, largest))
     }
 }

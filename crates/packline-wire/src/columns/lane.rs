@@ -25,43 +25,43 @@ macro_rules! lanes {
         impl Lane for $lane {
             type Bytes = [u8; size_of::<$lane>()];
 
-            #[inline(always)]
+            #[inline]
             fn split(bytes: &[u8]) -> &[Self::Bytes] {
                 bytes.as_chunks().0
             }
-            #[inline(always)]
+            #[inline]
             fn split_mut(bytes: &mut [u8]) -> &mut [Self::Bytes] {
                 bytes.as_chunks_mut().0
             }
-            #[inline(always)]
+            #[inline]
             fn load(bytes: Self::Bytes) -> Self {
                 Self::from_le_bytes(bytes)
             }
-            #[inline(always)]
+            #[inline]
             fn store(self) -> Self::Bytes {
                 self.to_le_bytes()
             }
-            #[inline(always)]
+            #[inline]
             fn narrow(value: u64) -> Self {
                 value as Self
             }
-            #[inline(always)]
+            #[inline]
             fn to_u64(self) -> u64 {
                 self.into()
             }
-            #[inline(always)]
+            #[inline]
             fn plus(self, other: Self) -> Self {
                 self.wrapping_add(other)
             }
-            #[inline(always)]
+            #[inline]
             fn minus(self, other: Self) -> Self {
                 self.wrapping_sub(other)
             }
-            #[inline(always)]
+            #[inline]
             fn byte(self, index: usize) -> u8 {
                 self.wrapping_shr(8 * index as u32) as u8
             }
-            #[inline(always)]
+            #[inline]
             fn from_byte(byte: u8, index: usize) -> Self {
                 Self::from(byte).wrapping_shl(8 * index as u32)
             }

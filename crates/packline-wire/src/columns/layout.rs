@@ -38,8 +38,6 @@ pub mod kind {
     pub const OPEN_ENUM: u8 = 7;
 }
 
-const DEEPEST_GROUP: usize = 128;
-
 /// Columns that have equally many values.
 #[derive(Clone, Debug, Default)]
 pub struct Group<'a> {
@@ -141,6 +139,9 @@ impl<'a> Layout<'a> {
     /// The weight that each byte of a batch pays for.
     pub const WEIGHT_PER_BYTE: u64 = 256;
 
+    /// How deep groups may lie.
+    pub const DEEPEST_GROUP: usize = 128;
+
     /// Parses what follows a batch's length, in time that does not depend on the rows.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let body = Body::Columns(Group::default());
@@ -187,7 +188,7 @@ impl<'a> Layout<'a> {
     }
 
     fn group(&mut self, mut bytes: &'a [u8], count: u32, depth: usize) -> Result<Group<'a>> {
-        if depth > DEEPEST_GROUP {
+        if depth > Self::DEEPEST_GROUP {
             return Err(Malformed(Flaw::Depth, self.offset_of(bytes)));
         }
         let mut columns = Vec::new();

@@ -5,25 +5,33 @@ mod bits;
 mod chunk;
 mod counts;
 mod dictionary;
+mod heads;
+mod index;
 mod lane;
 mod layout;
+mod node;
 mod number;
 mod offsets;
 mod pack;
 mod ranks;
+mod rows;
 mod run;
 mod simd;
+mod sums;
 
-pub use append::{append_pieces, append_values};
+pub use append::{append_arrays, append_pieces, append_values};
 pub use chunk::{Access, NumberChunk, TextChunk};
 pub use counts::Counts;
 pub use dictionary::WordFinder;
+pub use index::Index;
 pub use layout::{Body, Column, ColumnKind, Dictionary, Flaw, Group, Layout, Malformed};
 pub use layout::{Variant, kind};
+pub use node::{Node, NodeKind};
 pub use number::{Class, Form, Number};
 pub use offsets::Offsets;
 pub use pack::{Packing, count_each_block, largest, sum_each_block, write_numbers, write_run};
 pub use ranks::Ranks;
+pub use rows::{CHUNK, Rows};
 pub use run::{Numbers, Run, put_varint, take_varint};
 
 /// The values between two totals, or two restarts.

@@ -1,9 +1,10 @@
 //! From counts to ranges, and from ranges to strings.
 
-use super::Run;
-use super::simd::vectorized;
+use super::simd::vectorize;
+use super::sums::{prefix_sums, sum_entries};
+use super::{BLOCK, Index, Run, bits};
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::{mem::MaybeUninit, ops::Range};
 
 /// The running sums of some counts, from zero.
 #[derive(Default)]
@@ -15,7 +16,7 @@ pub struct Offsets {
 }
 
 impl Offsets {
-    /// Sums the `counts` at `indices`, which have width 4, and gives the largest. `None` if the
+    /// Sums the `counts` at `indices`, which have width 4, and gives a number that none is above. `None` if the
     /// sum needs more than 32 bits, or memory runs out.
     pub fn load(&mut self, counts: &Run<'_>, indices: Range<usize>) -> Option<u32> {
         // While it holds counts, nobody may take them for sums, even after a panic.
@@ -23,16 +24,32 @@ impl Offsets {
         let len = indices.len().checked_add(1)?;
         sums.try_reserve(len.saturating_sub(sums.len())).ok()?;
         sums.resize(len, [0; 4]);
-        counts.unpack(indices.start, sums[1..].as_flattened_mut());
-        let each = || sums.iter().map(|&count| u32::from_le_bytes(count));
-        let largest = vectorized(
-            #[inline(always)]
-            || each().fold(0, u32::max),
-        );
-        if u32::try_from(len).ok()?.checked_mul(largest).is_none() {
-            each().try_fold(0, u32::checked_add)?;
-        }
-        prefix_sums(&mut sums[1..]);
+        let narrow = counts
+            .narrow()
+            .map(|(base, bits, plane)| (base, base + (1 << bits) - 1, (bits, plane)));
+        let largest = match narrow {
+            // No sum can wrap, so one pass goes from the plane to the sums.
+            Some((base, most, plane)) if most.saturating_mul(len as u64) <= u32::MAX.into() => {
+                let mut sum = 0;
+                for (sums, start) in sums[1..].chunks_mut(BLOCK).zip(indices.step_by(BLOCK)) {
+                    let room = &mut MaybeUninit::uninit();
+                    let entries = bits::entries(plane, start..start + sums.len(), room);
+                    sum = sum_entries(sum, (base as u32, entries), sums);
+                }
+                most as u32
+            }
+            _ => {
+                counts.unpack(indices.start, sums[1..].as_flattened_mut());
+                let largest = super::largest(sums[1..].as_flattened(), 4) as u32;
+                if u32::try_from(len).ok()?.checked_mul(largest).is_none() {
+                    sums.iter()
+                        .map(|&count| u32::from_le_bytes(count))
+                        .try_fold(0, u32::checked_add)?;
+                }
+                prefix_sums(0, &mut sums[1..]);
+                largest
+            }
+        };
         self.sums = sums;
         Some(largest)
     }
@@ -52,17 +69,18 @@ impl Offsets {
 
     /// The range of the count at `index`.
     #[inline]
-    pub fn range(&self, index: usize) -> Range<usize> {
-        match index < self.sums.len().saturating_sub(1) {
-            true => self.at(index)..self.at(index + 1),
-            false => 0..self.single as usize,
-        }
+    pub fn range(&self, index: impl Into<Index>) -> Range<usize> {
+        let (index, ends) = (index.into(), self.sums.get(1..).unwrap_or_default());
+        let Some(&end) = index.of(ends) else { return 0..self.single as usize };
+        // SAFETY: there is one more sum than ends.
+        let start = unsafe { *self.sums.get_unchecked(index.at()) };
+        u32::from_le_bytes(start) as usize..u32::from_le_bytes(end) as usize
     }
 
     /// Whether it has at least `count` ranges.
     #[inline]
     pub fn holds(&self, count: usize) -> bool {
-        count <= self.sums.len().saturating_sub(1)
+        count <= self.sums.get(1..).unwrap_or_default().len()
     }
 
     /// The sum of all counts.
@@ -70,43 +88,6 @@ impl Offsets {
     pub fn total(&self) -> usize {
         self.sums.last().map_or(0, |&sum| u32::from_le_bytes(sum) as usize)
     }
-}
-
-fn prefix_sums(counts: &mut [[u8; 4]]) {
-    #[cfg(target_arch = "x86_64")]
-    if super::simd::has_avx2() {
-        let (blocks, rest) = counts.as_chunks_mut();
-        // SAFETY: the CPU has AVX2.
-        return prefix_sums_plainly(unsafe { prefix_sums_avx2(blocks) }, rest);
-    }
-    prefix_sums_plainly(0, counts);
-}
-
-fn prefix_sums_plainly(mut sum: u32, counts: &mut [[u8; 4]]) {
-    for count in counts {
-        sum = sum.wrapping_add(u32::from_le_bytes(*count));
-        *count = sum.to_le_bytes();
-    }
-}
-
-/// Gives the last sum.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn prefix_sums_avx2(blocks: &mut [[[u8; 4]; 8]]) -> u32 {
-    use core::arch::x86_64::*;
-    let mut before = _mm256_setzero_si256();
-    for block in blocks {
-        // SAFETY: an unaligned load of exactly the block.
-        let counts = unsafe { _mm256_loadu_si256(block.as_ptr().cast()) };
-        let pairs = _mm256_add_epi32(counts, _mm256_slli_si256::<4>(counts));
-        let fours = _mm256_add_epi32(pairs, _mm256_slli_si256::<8>(pairs));
-        let ends = _mm256_shuffle_epi32::<0xff>(fours);
-        let sums = _mm256_add_epi32(fours, _mm256_permute2x128_si256::<0x08>(ends, ends));
-        // SAFETY: an unaligned store to exactly the block.
-        unsafe { _mm256_storeu_si256(block.as_mut_ptr().cast(), _mm256_add_epi32(sums, before)) };
-        before = _mm256_add_epi32(before, _mm256_permutevar8x32_epi32(sums, _mm256_set1_epi32(7)));
-    }
-    _mm256_cvtsi256_si32(before) as u32
 }
 
 /// Makes `strings` the pieces of `bytes` between the `offsets`, which are checked all at once.
@@ -120,15 +101,11 @@ pub fn split_text<'a>(
     let ends = sums.get(1..).unwrap_or_default();
     strings.try_reserve(ends.len().saturating_sub(strings.len())).ok()?;
     strings.resize(ends.len(), "");
-    vectorized(
-        #[inline(always)]
-        || {
-            for ((string, start), end) in strings.iter_mut().zip(sums).zip(ends) {
-                // SAFETY: offsets never fall, and `check` found each to be a boundary in `text`.
-                *string = unsafe { text.get_unchecked(at(start)..at(end)) };
-            }
-        },
-    );
+    let strings = &mut strings[..];
+    vectorize!(for ((string, start), end) in strings.iter_mut().zip(sums).zip(ends) {
+        // SAFETY: offsets never fall, and `check` found each to be a boundary in `text`.
+        *string = unsafe { text.get_unchecked(at(start)..at(end)) };
+    });
     Some(())
 }
 
@@ -136,10 +113,13 @@ fn check<'a>(bytes: &'a [u8], offsets: &Offsets) -> Option<&'a str> {
     if offsets.total() != bytes.len() {
         return None;
     }
-    let seen = vectorized(
-        #[inline(always)]
-        || bytes.iter().fold(0, |seen, byte| seen | byte),
-    );
+    let seen = vectorize!({
+        let mut seen = 0u8;
+        for byte in bytes {
+            seen |= byte;
+        }
+        seen
+    });
     if seen.is_ascii() {
         // SAFETY: ASCII is UTF-8. In it, every offset up to the length is a boundary.
         return Some(unsafe { core::str::from_utf8_unchecked(bytes) });
@@ -151,8 +131,8 @@ fn check<'a>(bytes: &'a [u8], offsets: &Offsets) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::simd::tests::at_each_level;
     use super::*;
-    use alloc::string::String;
     use proptest::collection::vec;
     use proptest::prelude::*;
 
@@ -169,25 +149,34 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn offsets_are_the_plain_sums_or_refused(counts in vec(any::<u32>(), 0..40), shift in 0..32) {
-            let counts: Vec<u32> = counts.iter().map(|count| count >> shift).collect();
+        fn offsets_are_the_plain_sums_or_refused(counts in vec(any::<u32>(), 1..600), shift in 0..32, base in 0..30) {
+            let counts: Vec<u32> = counts.iter().map(|count| u32::saturating_add(count >> shift, 1u32 << base)).collect();
             let mut offsets = Offsets::default();
             let fits = counts.iter().try_fold(0, |sum, &count| u32::checked_add(sum, count));
-            prop_assert_eq!(load(&mut offsets, &counts).is_some(), fits.is_some());
-            let mut plain: Vec<_> = counts.iter().map(|count| count.to_le_bytes()).collect();
-            prefix_sums_plainly(0, &mut plain);
-            prop_assert!(fits.is_none() || offsets.sums[1..] == plain);
+            let (raw, mut planes) = (raw_run(&counts), Vec::new());
+            super::super::write_run(&raw[1..], 4, &mut planes);
+            at_each_level(|| {
+                for bytes in [&raw, &planes] {
+                    let run = Run::take(&mut &bytes[..], counts.len() as u32, 4).unwrap();
+                    let most = offsets.load(&run, 0..counts.len());
+                    assert_eq!(most.is_some(), fits.is_some());
+                    let is_right = |(at, &count)| offsets.range(at).len() == count as usize && Some(count) <= most;
+                    assert!(fits.is_none() || counts.iter().enumerate().all(is_right));
+                }
+            });
         }
 
         #[test]
-        fn strings_are_checked_as_each_would_be(text in any::<String>(), cut in any::<usize>()) {
+        fn strings_are_checked_as_each_would_be(text in "[ -~]{0,300}.{0,2}[ -~]{0,70}", cut in any::<usize>()) {
             let (first, second) = text.as_bytes().split_at(cut % (text.len() + 1));
             let (mut offsets, mut strings) = (Offsets::default(), Vec::new());
             load(&mut offsets, &[first.len() as u32, second.len() as u32]).unwrap();
-            let loaded = split_text(text.as_bytes(), &offsets, &mut strings);
-            let both = loaded.map(|()| [strings[0], strings[1]]);
             let plain = |bytes| core::str::from_utf8(bytes).ok();
-            prop_assert_eq!(both, plain(first).zip(plain(second)).map(<[_; 2]>::from));
+            at_each_level(|| {
+                let loaded = split_text(text.as_bytes(), &offsets, &mut strings);
+                let both = loaded.map(|()| [strings[0], strings[1]]);
+                assert_eq!(both, plain(first).zip(plain(second)).map(<[_; 2]>::from));
+            });
         }
     }
 }

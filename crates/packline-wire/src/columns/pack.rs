@@ -2,7 +2,7 @@
 
 use super::lane::{Lane, with_lane};
 use super::run::{DELTAS, RAW, put_varint};
-use super::simd::vectorized;
+use super::simd::vectorize;
 use super::{BLOCK, bits};
 use alloc::vec::Vec;
 
@@ -25,20 +25,44 @@ pub enum Packing {
     },
 }
 
-/// Appends the body of a number column, whose `values` are raw and `width` bytes each.
-pub fn write_numbers(values: &[u8], width: usize, packing: Packing, output: &mut Vec<u8>) {
+/// Appends the body of a number column, whose `values` are raw and `width` bytes each. Gives its weight.
+pub fn write_numbers(
+    values: &[u8],
+    width: usize,
+    packing: Packing,
+    scratch: &mut Vec<u8>,
+    output: &mut Vec<u8>,
+) -> usize {
+    let (start, count) = (output.len(), values.len() / width);
+    write_body(values, width, packing, scratch, output);
+    count + if output[start] == DELTAS { count.div_ceil(BLOCK) } else { 0 }
+}
+
+fn write_body(
+    values: &[u8],
+    width: usize,
+    packing: Packing,
+    scratch: &mut Vec<u8>,
+    output: &mut Vec<u8>,
+) {
     with_lane!(width, |L| {
         let numbers = L::split(values);
         match packing {
             Packing::Raw => {}
-            Packing::Bits => return write_planes::<L>(numbers, 0, width, output),
+            Packing::Bits => return write_planes::<L>(numbers, 0, &mut [None; 8][..width], output),
             Packing::Integers { signed, deltas } => {
                 let is_noise = |span: Span<L>| span.bits() > 8 * width as u32 - 3;
-                let span = Some(Span::<L>::of(sample(numbers), signed))
-                    .filter(|&span| !is_noise(span))
-                    .map(|_| Span::<L>::of(numbers, signed));
+                let first = Span::<L>::of(sample(numbers), signed);
+                let span = (!is_noise(first)).then(|| Span::<L>::of(numbers, signed));
                 let bits = span.map_or(8 * width as u32, Span::bits);
-                if deltas && width > 1 && write_deltas::<L>(values, bits, signed, output) {
+                let is_rising = || sample(numbers).is_sorted_by_key(|&number| L::load(number));
+                let is_promising =
+                    || numbers.len() >= SAMPLE / 4 && (first.bits() + 2 <= bits || is_rising());
+                if deltas
+                    && width > 1
+                    && is_promising()
+                    && write_deltas::<L>(numbers, (bits, signed), scratch, output)
+                {
                     return;
                 }
                 if let Some(span) = span.filter(|&span| !is_noise(span)) {
@@ -58,10 +82,13 @@ pub fn write_run(values: &[u8], width: usize, output: &mut Vec<u8>) {
 
 /// The largest of the unsigned `values`.
 pub fn largest(values: &[u8], width: usize) -> u64 {
-    with_lane!(width, |L| vectorized(
-        #[inline(always)]
-        || L::split(values).iter().fold(0, |largest, &value| L::load(value).max(largest)).to_u64()
-    ))
+    with_lane!(width, |L| vectorize!({
+        let mut largest = 0;
+        for &value in L::split(values) {
+            largest = L::load(value).max(largest);
+        }
+        largest.to_u64()
+    }))
 }
 
 fn sample<T>(values: &[T]) -> &[T] {
@@ -79,17 +106,14 @@ impl<L: Lane> Span<L> {
     fn of(numbers: &[L::Bytes], signed: bool) -> Self {
         // Adding the sign bit gives signed numbers the order of unsigned ones.
         let bias = L::narrow(u64::from(signed) << (8 * L::WIDTH - 1));
-        let (min, max) = vectorized(
-            #[inline(always)]
-            || {
-                let (mut min, mut max) = (L::narrow(u64::MAX), L::narrow(0));
-                for &number in numbers {
-                    let number = L::load(number).plus(bias);
-                    (min, max) = (min.min(number), max.max(number));
-                }
-                (min, max)
-            },
-        );
+        let (min, max) = vectorize!({
+            let (mut min, mut max) = (L::narrow(u64::MAX), L::narrow(0));
+            for &number in numbers {
+                let number = L::load(number).plus(bias);
+                (min, max) = (min.min(number), max.max(number));
+            }
+            (min, max)
+        });
         Self { min: min.minus(bias), reach: max.minus(min) }
     }
 
@@ -98,26 +122,42 @@ impl<L: Lane> Span<L> {
     }
 
     fn write(self, numbers: &[L::Bytes], output: &mut Vec<u8>) {
-        write_planes(numbers, self.min, self.bits().div_ceil(8) as usize, output);
+        let shapes = &mut [None; 8][..self.bits().div_ceil(8) as usize];
+        // The least number has a 0 in each plane, and the greatest has the most in the last.
+        if let Some(last) = shapes.len().checked_sub(1) {
+            shapes[last] = Some(shape_of(0, self.reach.byte(last)));
+        }
+        write_planes(numbers, self.min, shapes, output);
     }
 }
 
-fn write_planes<L: Lane>(numbers: &[L::Bytes], min: L, planes: usize, output: &mut Vec<u8>) {
+/// The least entry of a plane and the bits that the others need above it; 0 and 8 if it stays whole.
+type Shape = (u8, u8);
+
+/// Writes a plane for each of `shapes`, some of which may be known.
+fn write_planes<L: Lane>(
+    numbers: &[L::Bytes],
+    min: L,
+    shapes: &mut [Option<Shape>],
+    output: &mut Vec<u8>,
+) {
     // The planes' own minima are added to the base, so the header is made first from samples, and
     // from whole planes only where a sample leaves hope.
-    let (mut base, mut shapes) = (min, [(0, 8); 8]);
-    for (place, shape) in shapes[..planes].iter_mut().enumerate() {
-        if plane_shape(sample(numbers), min, place).1 < 8 {
-            *shape = plane_shape(numbers, min, place);
-            base = base.plus(L::from_byte(shape.0, place));
-        }
+    let mut base = min;
+    for (place, shape) in shapes.iter_mut().enumerate() {
+        let (least, _) =
+            *shape.get_or_insert_with(|| match plane_shape(sample(numbers), min, place) {
+                (_, ..8) if numbers.len() > SAMPLE => plane_shape(numbers, min, place),
+                shape => shape,
+            });
+        base = base.plus(L::from_byte(least, place));
     }
-    output.push(planes as u8);
+    output.push(shapes.len() as u8);
     put_varint(output, base.to_u64());
-    output.extend(shapes[..planes].iter().map(|shape| shape.1));
-    for (place, &(least, bits)) in shapes[..planes].iter().enumerate().filter(|it| it.1.1 > 0) {
+    output.extend(shapes.iter().flatten().map(|shape| shape.1));
+    for (place, &(least, bits)) in shapes.iter().flatten().enumerate().filter(|it| it.1.1 > 0) {
         let start = output.len();
-        super::append::append_plane::<L>(output, numbers, min, place);
+        append_plane::<L>(output, numbers, min, place);
         if bits < 8 {
             bits::pack(&mut output[start..], least, bits);
             output.truncate(start + bits::packed_len(numbers.len(), bits));
@@ -125,20 +165,31 @@ fn write_planes<L: Lane>(numbers: &[L::Bytes], min: L, planes: usize, output: &m
     }
 }
 
-/// The least entry of a plane and the bits that the others need above it; 0 and 8 if it stays whole.
-fn plane_shape<L: Lane>(numbers: &[L::Bytes], min: L, place: usize) -> (u8, u8) {
+/// Appends the byte at `place` of each number less `min`.
+fn append_plane<L: Lane>(output: &mut Vec<u8>, numbers: &[L::Bytes], min: L, place: usize) {
+    output.reserve(numbers.len());
+    let slots = &mut output.spare_capacity_mut()[..numbers.len()];
+    vectorize!(for (slot, &number) in slots.iter_mut().zip(numbers) {
+        slot.write(L::load(number).minus(min).byte(place));
+    });
+    // SAFETY: the loop initialised a byte of the spare capacity for each number.
+    unsafe { output.set_len(output.len() + numbers.len()) };
+}
+
+fn plane_shape<L: Lane>(numbers: &[L::Bytes], min: L, place: usize) -> Shape {
     let mask = L::from_byte(0xff, place);
-    let (least, most) = vectorized(
-        #[inline(always)]
-        || {
-            let (mut least, mut most) = (mask, L::narrow(0));
-            for &number in numbers {
-                let entry = L::narrow(L::load(number).minus(min).to_u64() & mask.to_u64());
-                (least, most) = (least.min(entry), most.max(entry));
-            }
-            (least.byte(place), most.byte(place))
-        },
-    );
+    vectorize!({
+        let (mut least, mut most) = (mask, L::narrow(0));
+        for &number in numbers {
+            let entry = L::narrow(L::load(number).minus(min).to_u64() & mask.to_u64());
+            (least, most) = (least.min(entry), most.max(entry));
+        }
+        shape_of(least.byte(place), most.byte(place))
+    })
+}
+
+#[inline]
+fn shape_of(least: u8, most: u8) -> Shape {
     match u8::BITS - most.saturating_sub(least).leading_zeros() {
         bits @ ..=MOST_PACKED_BITS => (least, bits as u8),
         _ => (0, 8),
@@ -149,40 +200,53 @@ fn plane_shape<L: Lane>(numbers: &[L::Bytes], min: L, place: usize) -> (u8, u8) 
 const MOST_PACKED_BITS: u32 = 5;
 
 /// Writes restarts and steps, if the steps need clearly fewer than `bits` bits.
-fn write_deltas<L: Lane>(values: &[u8], bits: u32, signed: bool, output: &mut Vec<u8>) -> bool {
-    let steps_of = |numbers: &[L::Bytes]| {
-        let pairs = numbers.iter().skip(1).zip(numbers);
-        let steps = pairs.map(|(&next, &last)| L::load(next).minus(L::load(last)).store());
-        // A restart has no step, and a copy of its neighbour's does not widen the span.
-        let mut steps: Vec<_> = steps.clone().take(1).chain(steps).collect();
-        (BLOCK..steps.len()).step_by(BLOCK).for_each(|index| steps[index] = steps[index - 1]);
-        steps
-    };
+fn write_deltas<L: Lane>(
+    numbers: &[L::Bytes],
+    (bits, signed): (u32, bool),
+    scratch: &mut Vec<u8>,
+    output: &mut Vec<u8>,
+) -> bool {
     let pays = |span: Span<L>| span.bits() + 3 <= bits;
-    let numbers = L::split(values);
-    let hints = || {
-        let sample = sample(numbers);
-        let is_rising = sample.is_sorted_by_key(|&number| L::load(number));
-        is_rising || Span::<L>::of(sample, signed).bits() + 2 <= bits
-    };
-    if numbers.len() < SAMPLE / 4 || !hints() || !pays(Span::of(&steps_of(sample(numbers)), true)) {
+    if !pays(Span::of(steps_of::<L>(sample(numbers), scratch), true)) {
         return false;
     }
-    let steps = steps_of(numbers);
-    let span = Span::of(&steps, true);
+    let steps = steps_of::<L>(numbers, scratch);
+    let span = Span::of(steps, true);
     if pays(span) {
         let restarts: Vec<_> = numbers.iter().step_by(BLOCK).copied().collect();
         output.push(DELTAS);
         Span::<L>::of(&restarts, signed).write(&restarts, output);
-        span.write(&steps, output);
+        span.write(steps, output);
     }
     pays(span)
+}
+
+/// The step to each of two or more `numbers`.
+fn steps_of<'s, L: Lane>(numbers: &[L::Bytes], scratch: &'s mut Vec<u8>) -> &'s [L::Bytes] {
+    scratch.resize(scratch.len().max(size_of_val(numbers)), 0);
+    let steps = &mut L::split_mut(scratch)[..numbers.len()];
+    let later = &mut steps[1..];
+    vectorize!(for ((step, &next), &last) in later.iter_mut().zip(&numbers[1..]).zip(numbers) {
+        *step = L::load(next).minus(L::load(last)).store();
+    });
+    // A restart has no step, and a copy of its neighbour's does not widen the span.
+    steps[0] = steps[1];
+    (BLOCK..steps.len()).step_by(BLOCK).for_each(|index| steps[index] = steps[index - 1]);
+    steps
 }
 
 /// Makes `totals` the running sums of 32-bit `counts` after each block, and gives the last. `None`
 /// if that does not fit in 32 bits.
 pub fn sum_each_block(counts: &[u8], totals: &mut Vec<u8>) -> Option<usize> {
-    each_block::<u32>(counts, totals, u64::from)
+    each_block(u32::split(counts), totals, |block| {
+        vectorize!({
+            let mut sum = 0;
+            for &count in block {
+                sum += u64::from(u32::load(count));
+            }
+            sum
+        })
+    })
 }
 
 /// The same, for how often `tag` occurs among `tags`.
@@ -194,24 +258,23 @@ pub fn count_each_block(
 ) -> Option<usize> {
     with_lane!(width, |L| {
         let tag = L::narrow(tag.into());
-        each_block::<L>(tags, totals, |value| u64::from(value == tag))
+        each_block(L::split(tags), totals, |block| {
+            vectorize!({
+                let mut count = 0u16;
+                for &value in block {
+                    count += u16::from(L::load(value) == tag);
+                }
+                count.into()
+            })
+        })
     })
 }
 
-#[inline(always)]
-fn each_block<L: Lane>(
-    values: &[u8],
-    totals: &mut Vec<u8>,
-    term: impl Fn(L) -> u64,
-) -> Option<usize> {
+fn each_block<T>(values: &[T], totals: &mut Vec<u8>, sum: impl Fn(&[T]) -> u64) -> Option<usize> {
     totals.clear();
     let mut total = 0;
-    for block in L::split(values).chunks(BLOCK) {
-        let sum: u64 = vectorized(
-            #[inline(always)]
-            || block.iter().map(|&value| term(L::load(value))).sum(),
-        );
-        total = u32::try_from(u64::from(total) + sum).ok()?;
+    for block in values.chunks(BLOCK) {
+        total = u32::try_from(u64::from(total) + sum(block)).ok()?;
         totals.extend(total.to_le_bytes());
     }
     Some(total as usize)
@@ -220,6 +283,7 @@ fn each_block<L: Lane>(
 #[cfg(test)]
 mod tests {
     use super::super::Numbers;
+    use super::super::simd::tests::at_each_level;
     use super::*;
     use alloc::vec;
     use proptest::prelude::*;
@@ -247,8 +311,16 @@ mod tests {
                 1 => Packing::Integers { signed, deltas: false },
                 _ => Packing::Integers { signed, deltas: true },
             };
-            let mut body = Vec::new();
-            write_numbers(&raw, width, packing, &mut body);
+            let mut written = Vec::new();
+            at_each_level(|| {
+                let (mut body, mut sums, mut counts) = Default::default();
+                write_numbers(&raw, width, packing, &mut Vec::new(), &mut body);
+                let totals = (sum_each_block(&raw, &mut sums), count_each_block(&raw, width, last as u32, &mut counts));
+                written.push((body, sums, counts, totals, largest(&raw, width)));
+            });
+            prop_assert!(written.iter().all(|each| *each == written[0]));
+            prop_assert_eq!(Some(&written[0].4), numbers.iter().max());
+            let body = &written[0].0;
 
             let mut input = &body[..];
             let read = Numbers::take(&mut input, numbers.len() as u32, width as u8).unwrap();

@@ -1,7 +1,7 @@
 //! Where the values of an enum lie in the groups of their variants, checked against the totals.
 
 use super::counts::{block_ends, sum_before, total_before};
-use super::{Access, BLOCK, Run, Variant};
+use super::{Access, BLOCK, Index, Run, Variant};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -142,14 +142,14 @@ impl Ranks {
 
     /// The loaded tag at `index`.
     #[inline]
-    pub fn tag(&self, index: usize) -> u32 {
-        self.tags.get(index).map_or(self.single.tag, |&tag| u32::from_le_bytes(tag))
+    pub fn tag(&self, index: impl Into<Index>) -> u32 {
+        index.into().of(&self.tags).map_or(self.single.tag, |&tag| u32::from_le_bytes(tag))
     }
 
     /// How often that tag, which must be counted, occurs among the loaded ones before `index`.
     #[inline]
-    pub fn rank(&self, index: usize) -> usize {
-        self.ranks.get(index).map_or(0, |&rank| rank as usize)
+    pub fn rank(&self, index: impl Into<Index>) -> usize {
+        self.ranks.get(index.into().at()).map_or(0, |&rank| rank as usize)
     }
 
     /// The values of the group of `tag` that belong to the loaded tags.

@@ -1,18 +1,15 @@
 //! Reading numbers, one at a time or many.
 
 use super::lane::{Lane, with_lane};
-use super::simd::vectorized;
+use super::simd::vectorize;
 use super::{BLOCK, bits};
 use crate::varint;
-use core::ops::Range;
+use core::{mem::MaybeUninit, ops::Range};
 
 /// The first byte of a run of numbers at their full width.
 pub(super) const RAW: u8 = 0x10;
 /// The first byte of numbers that are restarts and steps.
 pub(super) const DELTAS: u8 = 0x20;
-
-/// How many numbers are joined at a time, so that their planes stay in the first cache.
-const STRIDE: usize = 256;
 
 /// Takes a varint of a type of `bits` bits from the front of `input`.
 #[inline]
@@ -41,6 +38,8 @@ pub struct Run<'a> {
     width: u8,
     /// How many planes there are, or `RAW`.
     planes: u8,
+    /// Whether each number is the base plus its entries, without wrapping.
+    is_exact: bool,
 }
 
 impl<'a> Run<'a> {
@@ -48,18 +47,22 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn take(input: &mut &'a [u8], count: u32, width: u8) -> Option<Self> {
         let planes = *input.split_off_first()?;
-        let (base, len) = if planes == RAW {
-            (0, (count as usize).checked_mul(width.into())?)
-        } else {
-            let base = take_varint(input, 64)
-                .filter(|base| base.unbounded_shr(8 * u32::from(width)) == 0)?;
-            let widths = input.get(..planes.into()).filter(|_| planes <= width)?;
-            let add = |len: usize, &bits: &u8| {
-                (bits <= 8).then(|| len.checked_add(bits::packed_len(count as usize, bits)))?
-            };
-            (base, widths.iter().try_fold(widths.len(), add)?)
+        let (base, mut len, mut most) = match planes {
+            RAW => (0, u64::from(count) * u64::from(width), u64::MAX),
+            _ => (take_varint(input, 64)?, planes.into(), 0),
         };
-        Some(Self { bytes: input.split_off(..len)?, base, count, width, planes })
+        if planes != RAW {
+            let widths = input.get(..planes.into()).filter(|_| planes <= width)?;
+            for (place, &bits) in widths.iter().enumerate() {
+                (bits <= 8).then_some(())?;
+                len += bits::packed_len(count as usize, bits) as u64;
+                most += ((1 << bits) - 1) << (8 * place);
+            }
+        }
+        let above_base = (u64::MAX >> (64 - 8 * width)).checked_sub(base)?;
+        let (bytes, is_exact) =
+            (input.split_off(..len.try_into().ok()?)?, planes != RAW && most <= above_base);
+        Some(Self { bytes, base, count, width, planes, is_exact })
     }
 
     /// How many numbers it has.
@@ -92,41 +95,76 @@ impl<'a> Run<'a> {
     /// The number at `index`, which must be below the count.
     #[inline]
     pub fn get(&self, index: usize) -> u64 {
+        match (self.is_exact, self.planes, self.bytes) {
+            (true, 0, _) => self.base,
+            (true, 1, [bits, plane @ ..]) => self.base + u64::from(bits::get(plane, *bits, index)),
+            (_, RAW, raw) if let Some(&word) = raw[index * self.width()..].first_chunk() => {
+                u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * self.width)
+            }
+            _ => self.get_plainly(index),
+        }
+    }
+
+    fn get_plainly(&self, index: usize) -> u64 {
         if let Some(raw) = self.raw() {
             return with_lane!(self.width, |L| L::load(L::split(raw)[index]).to_u64());
         }
-        let add = |sum: u64, (place, (bits, plane))| {
-            sum.wrapping_add(u64::from_byte(bits::get(plane, bits, index), place))
-        };
-        self.planes().enumerate().fold(self.base, add) & self.mask()
-    }
-
-    #[inline]
-    fn mask(&self) -> u64 {
-        u64::MAX >> (64 - 8 * self.width)
+        let (mut number, mut at) = (self.base, usize::from(self.planes));
+        for (place, &bits) in self.bytes[..at].iter().enumerate() {
+            let entry = bits::get(&self.bytes[at..], bits, index);
+            number = number.wrapping_add(u64::from_byte(entry, place));
+            at += bits::packed_len(self.count(), bits);
+        }
+        number & u64::MAX >> (64 - 8 * self.width)
     }
 
     /// A number that none of them is below.
+    #[inline]
     pub(super) fn least(&self) -> u64 {
-        let most = |sum: u64, (place, (bits, _)): (usize, (u8, _))| {
-            sum + (((1u64 << bits) - 1) << (8 * place))
-        };
-        match self.raw() {
-            None if self.planes().enumerate().fold(0, most) <= self.mask() - self.base => self.base,
-            _ => 0,
+        if self.is_exact { self.base } else { 0 }
+    }
+
+    /// Its base and its only plane, if each number is their sum. Without a plane it has one of no bits.
+    #[inline]
+    pub(super) fn narrow(&self) -> Option<(u64, u8, &'a [u8])> {
+        match (self.is_exact, self.planes, self.bytes) {
+            (true, 0, _) => Some((self.base, 0, &[])),
+            (true, 1, [bits, plane @ ..]) => Some((self.base, *bits, plane)),
+            _ => None,
         }
     }
 
     /// The sum of the numbers of `block` before `index`, and that of all. They have width 4.
+    #[inline]
     pub(super) fn sums(&self, block: Range<usize>, index: usize) -> (u64, u64) {
-        self.sum_terms(block, index, u64::from)
+        if !self.is_exact {
+            return self.sum_terms(block, index, u64::from);
+        }
+        let before = index - block.start;
+        let mut sums = (self.base * before as u64, self.base * block.len() as u64);
+        for (place, plane) in self.planes().enumerate().filter(|(_, (bits, _))| *bits > 0) {
+            let (some, all) = sum_entries(plane, block.clone(), before, |entry| entry);
+            sums = (sums.0 + (some << (8 * place)), sums.1 + (all << (8 * place)));
+        }
+        sums
     }
 
     /// The same, for how often they are `tag`.
     pub(super) fn matches(&self, block: Range<usize>, index: usize, tag: u32) -> (u64, u64) {
+        if self.is_exact
+            && self.planes == 1
+            && let Some(plane @ (1.., _)) = self.planes().next()
+            && let Some(Ok(wanted)) = u64::from(tag).checked_sub(self.base).map(u8::try_from)
+        {
+            return sum_entries(plane, block.clone(), index - block.start, move |it| {
+                (it == wanted).into()
+            });
+        }
         self.sum_terms(block, index, |number| u64::from(number == tag))
     }
 
+    /// The plain twin of both.
+    #[inline(never)]
     fn sum_terms(
         &self,
         block: Range<usize>,
@@ -145,60 +183,81 @@ impl<'a> Run<'a> {
         if let Some(raw) = self.raw() {
             return output.copy_from_slice(&raw[start * self.width()..][..output.len()]);
         }
-        with_lane!(self.width, |L| self.join_planes::<L>(start, L::split_mut(output)));
+        macro_rules! by_planes {
+            ($($planes:literal)*) => {
+                with_lane!(self.width, |L| match self.planes {
+                    $($planes if const { L::WIDTH.checked_sub($planes).is_some() } => self.join::<L, $planes>(start, L::split_mut(output)),)*
+                    _ => unreachable!("a run has no more planes than bytes"),
+                })
+            };
+        }
+        by_planes!(0 1 2 3 4 5 6 7 8);
     }
 
-    fn join_planes<L: Lane>(&self, start: usize, output: &mut [L::Bytes]) {
-        let mut unpacked = [[0; STRIDE]; 4];
-        for (output, start) in output.chunks_mut(STRIDE).zip((start..).step_by(STRIDE)) {
-            let mut planes = self.planes().enumerate().filter(|(_, (bits, _))| *bits > 0);
-            let mut base = Some(L::narrow(self.base));
-            loop {
-                // Up to four planes are added in one pass.
-                let (mut group, mut len) = ([(&[][..], 0); 4], 0);
-                for (room, (place, (bits, plane))) in unpacked.iter_mut().zip(&mut planes) {
-                    if bits < 8 {
-                        bits::unpack(plane, bits, start, &mut room[..output.len()]);
-                    }
-                    group[len] = (if bits < 8 { &room[..] } else { &plane[start..] }, place);
-                    len += 1;
-                }
-                match group[..len] {
-                    [a] => add_planes(output, base.take(), [a]),
-                    [a, b] if L::WIDTH > 1 => add_planes(output, base.take(), [a, b]),
-                    [a, b, c] if L::WIDTH > 2 => add_planes(output, base.take(), [a, b, c]),
-                    [_, _, _, _] if L::WIDTH > 2 => add_planes(output, base.take(), group),
-                    _ => break,
-                }
+    /// Adds all planes in one pass. A plane of whole bytes is read where it lies.
+    #[inline(never)]
+    fn join<L: Lane, const PLANES: usize>(&self, start: usize, output: &mut [L::Bytes]) {
+        let (mut planes, base) = ([(0, &[][..]); PLANES], L::narrow(self.base));
+        planes.iter_mut().zip(self.planes()).for_each(|(place, plane)| *place = plane);
+        for (output, start) in output.chunks_mut(BLOCK).zip((start..).step_by(BLOCK)) {
+            let (mut entries, mut rooms) = ([&[][..]; PLANES], [MaybeUninit::uninit(); PLANES]);
+            for ((entries, &plane), room) in entries.iter_mut().zip(&planes).zip(&mut rooms) {
+                *entries = bits::entries(plane, start..start + output.len(), room);
             }
-            if let Some(base) = base {
-                output.fill(base.store());
-            }
+            vectorize!(add_planes::<L, PLANES>(base, entries, output));
         }
     }
 }
 
-/// Adds the entries of `planes`, each at its byte, to `base`, or without one to what `numbers` holds.
 #[inline(always)]
-fn add_planes<L: Lane, const N: usize>(
-    numbers: &mut [L::Bytes],
-    base: Option<L>,
-    planes: [(&[u8], usize); N],
+fn add_planes<L: Lane, const PLANES: usize>(
+    base: L,
+    planes: [&[u8]; PLANES],
+    output: &mut [L::Bytes],
 ) {
-    vectorized(
-        #[inline(always)]
-        move || {
-            let len = planes.iter().fold(numbers.len(), |len, plane| len.min(plane.0.len()));
-            let (keep, base) = (base.map_or(u64::MAX, |_| 0), base.unwrap_or(L::narrow(0)));
-            for index in 0..len {
-                let mut sum = L::narrow(L::load(numbers[index]).to_u64() & keep).plus(base);
-                for (entries, place) in &planes {
-                    sum = sum.plus(L::from_byte(entries[index], *place));
-                }
-                numbers[index] = sum.store();
-            }
-        },
-    );
+    let mut len = output.len();
+    for plane in planes {
+        len = len.min(plane.len());
+    }
+    for index in 0..len {
+        let mut entries = L::narrow(0);
+        for (place, plane) in planes.iter().enumerate() {
+            entries = entries.plus(L::from_byte(plane[index], place));
+        }
+        output[index] = entries.plus(base).store();
+    }
+}
+
+/// The sum of the `term`s of the first `before` entries of `block` in a plane, and that of all.
+#[inline]
+fn sum_entries(
+    (bits, plane): (u8, &[u8]),
+    block: Range<usize>,
+    before: usize,
+    term: impl Fn(u8) -> u8,
+) -> (u64, u64) {
+    if block.len() <= 8 {
+        let term = |index| u64::from(term(bits::get(plane, bits, index)));
+        return block.enumerate().fold((0, 0), |(some, all), (at, index)| {
+            (if at < before { all + term(index) } else { some }, all + term(index))
+        });
+    }
+    let mut room = [0; BLOCK];
+    match bits {
+        8 => room[..block.len()].copy_from_slice(&plane[block.clone()]),
+        _ => bits::unpack(plane, bits, block.start, &mut room[..block.len()]),
+    }
+    let (entries, before, len) = (&room, before as u16, block.len() as u16);
+    vectorize!({
+        // A block's sum fits 16 bits.
+        let (mut some, mut all) = (0u16, 0u16);
+        for index in 0..BLOCK as u16 {
+            let term = u16::from(term(entries[usize::from(index)]));
+            some += if index < before { term } else { 0 };
+            all += if index < len { term } else { 0 };
+        }
+        (some.into(), all.into())
+    })
 }
 
 /// The body of a number column: one run, or restarts and steps.
@@ -279,6 +338,55 @@ pub fn put_varint(output: &mut alloc::vec::Vec<u8>, value: u64) {
             let (block, len) = varint::wide_u64(value);
             output.extend_from_slice(&block);
             output.truncate(output.len() - block.len() + len);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::simd::tests::at_each_level;
+    use super::*;
+    use alloc::{vec, vec::Vec};
+
+    #[test]
+    fn every_width_offset_and_length_agrees_with_reading_one_number() {
+        let noise = (0..5000u32).map(|it| (it.wrapping_mul(0x9e37_79b9) >> 11) as u8);
+        let shapes =
+            [1u8, 2, 4, 8].into_iter().flat_map(|width| (0..=width).map(move |it| (width, it)));
+        for (width, planes) in shapes {
+            for (first, count) in (0..=8).zip([1, 8, 9, 63, 65, 256, 257, 300, 520]) {
+                // Every other run has a base that makes it wrap.
+                let base = if first % 2 == 0 { 1 } else { u64::MAX >> (64 - 8 * width) };
+                let mut bytes = vec![planes];
+                put_varint(&mut bytes, base);
+                bytes.extend((0..planes).map(|place| (first + 4 * place) % 9).chain(noise.clone()));
+                let run = Run::take(&mut &bytes[..], count, width).unwrap();
+                at_each_level(|| assert_agrees(&run));
+            }
+        }
+    }
+
+    fn assert_agrees(run: &Run<'_>) {
+        let (count, width) = (run.count(), run.width());
+        let numbers = Vec::from_iter((0..count).map(|index| run.get_plainly(index)));
+        assert!((0..count).all(|index| run.get(index) == numbers[index]));
+        let raw =
+            Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes().into_iter().take(width)));
+        assert!(numbers.iter().all(|&number| number >= run.least()));
+        for start in (0..count).filter(|start| start % 250 < 10) {
+            for end in [count, count.min(start + 1), count.min(start + 70)] {
+                let mut unpacked = vec![0xff; (end - start) * width];
+                run.unpack(start, &mut unpacked);
+                assert_eq!(unpacked, &raw[start * width..end * width]);
+            }
+            if width == 4 {
+                let first = start - start % BLOCK;
+                let (block, tag) = (first..count.min(first + BLOCK), numbers[start]);
+                let parts = [&numbers[first..start], &numbers[block.clone()]];
+                let matches = parts.map(|part| part.iter().filter(|&&it| it == tag).count() as u64);
+                assert_eq!(run.sums(block.clone(), start), parts.map(|it| it.iter().sum()).into());
+                assert_eq!(run.matches(block, start, tag as u32), matches.into());
+            }
         }
     }
 }

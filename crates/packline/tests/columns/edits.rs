@@ -134,7 +134,6 @@ enum Open2 {
 
 samples! { |r|
     [T: Sample] Newtype<T> => Self(r.next());
-    [] Fixed<u32> => Self(r.next());
     [] PartlyRows => Self(r.next(), r.next());
     [] Maybe => match r.number() % 3 {
         0 => Self::Perhaps(r.next(), r.next()),

@@ -9,7 +9,12 @@ mod access;
 mod building;
 mod damage;
 mod edits;
+mod kept;
 mod limits;
 mod paths;
+#[rustfmt::skip]
+mod random_types;
 mod sample;
+mod schemas;
 mod types;
+mod views;

@@ -90,6 +90,9 @@ samples! { |random|
     };
     [T: Sample] Option<T> => random.next::<bool>().then(|| random.next());
     [T: Sample, E: Sample] Result<T, E> => random.next::<Option<T>>().ok_or_else(|| random.next());
+    [] std::time::Duration => Self::from_micros(random.number());
+    [] packline::Fixed<u32> => Self(random.next());
+    [T: Sample] columns::Columns<T> => Self(random.next());
     [T: Sample] Box<T> => Box::new(random.next());
     [T: Sample] Vec<T> => (0..random.below(4)).map(|_| random.next()).collect();
     [T: Sample, const N: usize] [T; N] => std::array::from_fn(|_| random.next());

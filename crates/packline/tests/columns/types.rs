@@ -204,8 +204,12 @@ fn generic_recursive_and_empty_types_round_trip() {
 #[test]
 fn types_without_columns_round_trip_as_rows() {
     assert_round_trips::<ByHand>(false);
+}
+
+#[test]
+fn kept_data_round_trips_by_rebuilt_rows() {
     assert_round_trips::<Keeps>(false);
-    assert_round_trips::<Catches>(false);
+    assert_round_trips::<(Catches, Keeps)>(false);
 }
 
 #[test]

@@ -1,25 +1,27 @@
 //! The shapes that most impls of `Columnar` have.
 
-/// Implements `Columnar` from whether it splits and how it gathers.
+/// Implements `Columnar` from whether it splits, how it gathers, and its signature unless it is opaque.
 macro_rules! columnar {
     (
         [$($generics:tt)*] $type:ty, $splits:expr,
-        |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr $(,)?
+        $(#[$inline:meta])? |$rows:pat_param, $columns:pat_param, $fixed:pat_param| $gather:expr
+        $(, |$signature:pat_param, $sign_fixed:pat_param| $sign:expr)? $(,)?
     ) => {
         impl<$($generics)*> $crate::columns::Columnar for $type {
             const PLAN: $crate::columns::Plan<Self> = $crate::columns::Plan::splitting($splits);
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn gather<'r>(
-                $rows: impl $crate::columns::Rows<'r, Self>,
+            $(#[$inline])?
+            fn gather(
+                $rows: $crate::columns::Rows<'_, Self>,
                 $columns: &mut $crate::columns::Gather<'_>,
                 $fixed: bool,
-            ) -> $crate::Result<()>
-            where
-                Self: 'r,
-            {
+            ) -> $crate::Result<()> {
                 $gather
             }
+
+            $(fn sign($signature: &mut $crate::columns::Signature, $sign_fixed: bool) {
+                $sign;
+            })?
         }
     };
 }
@@ -58,10 +60,8 @@ macro_rules! columnar_as {
         columnar!(
             [$($generics)*] $type,
             <$form as $crate::columns::Columnar>::PLAN.splits,
-            |rows, columns, _fixed| columns.repeat(rows, |$this, columns| {
-                let form: $crate::Result<$form> = $to_form;
-                let fixed = columnar_as!(@fixed _fixed $($takes)?);
-                $crate::columns::Columnar::gather(core::iter::once(&form?), columns, fixed)
+            |rows, columns, _fixed| columns.converted::<_, $form>(rows, |$this| $to_form, |forms, columns| {
+                $crate::columns::Columnar::gather(forms, columns, columnar_as!(@fixed _fixed $($takes)?))
             }),
         );
     };
@@ -76,10 +76,10 @@ macro_rules! columnar_rows {
         columnar!(
             [] $type,
             true,
-            |rows, columns, fixed| columns.rows(rows, |row, encoder| match fixed {
-                true => encoder.write_as::<Self, true>(row),
-                false => encoder.write_as::<Self, false>(row),
-            }),
+            |rows, columns, fixed| columns.rows(rows, Some(match fixed {
+                true => |row, encoder| encoder.write_as::<Self, true>(row),
+                false => |row, encoder| encoder.write_as::<Self, false>(row),
+            })),
         );
         readable!([] $type, |_, fixed| $crate::columns::RowsReader::of_type(fixed));
     )*};

@@ -19,16 +19,16 @@ pub(crate) fn gather_entries<'r, K: Columnar + Serialize + 'r, V: Columnar + 'r>
         |columns| {
             let (mut bytes, mut sorted, mut all) =
                 (Vec::new(), Vec::new(), (Vec::new(), Vec::new()));
-            for entries in collections {
+            for mut entries in collections {
                 if entries.len() < 2 {
                     all.extend(entries);
                     continue;
                 }
                 bytes.clear();
-                columns.encode(&mut bytes, |encoder| {
+                columns.encode(&mut bytes, &mut |encoder| {
                     // The keys are counted against the limits when they are gathered.
                     let limits = encoder.limits;
-                    for (key, value) in entries {
+                    for (key, value) in &mut entries {
                         let start = Sink::position(&encoder.sink);
                         encoder.write(key)?;
                         sorted.push((start..Sink::position(&encoder.sink), (key, value)));
@@ -67,7 +67,8 @@ macro_rules! columnar_keyed {
         columnar!(
             [$($generics)*] $map,
             $key::PLAN.splits && $value::PLAN.splits,
-            |rows, columns, _| $crate::columns::gather_entries(rows.map(Self::iter), $keys, columns),
+            |rows, columns, _| $crate::columns::gather_entries(rows.iter().map(Self::iter), $keys, columns),
+            |signature, _| signature.entries::<$key, $value>($keys),
 );
     };
     ([$($generics:tt)*] $set:ty: $key:ident, $keys:expr) => {
@@ -75,9 +76,10 @@ macro_rules! columnar_keyed {
             [$($generics)*] $set,
             $key::PLAN.splits,
             |rows, columns, _| {
-                let sets = rows.map(|set| set.iter().map(|key| (key, &())));
+                let sets = rows.iter().map(|set| set.iter().map(|key| (key, &())));
                 $crate::columns::gather_entries(sets, $keys, columns)
             },
+            |signature, _| signature.entries::<$key, ()>($keys),
 );
     };
 }

@@ -21,5 +21,5 @@ pub(crate) use sequence::gather_slices;
 mod prelude {
     pub(super) use crate::Result;
     pub(super) use crate::columns::columnar::{Columnar, Plan};
-    pub(super) use crate::columns::gather::{Gather, Rows};
+    pub(super) use crate::columns::{Gather, Rows};
 }

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::columns::read::{NumberReader, Numeric};
 use crate::raw::Raw;
 use core::num::NonZero;
-use packline_wire::columns::{Class, Form, Number};
+use packline_wire::columns::{Class, Form, Number, append_values};
 
 macro_rules! number {
     ($type:ty: $form:ident $class:ident, $raw:expr, $to_bytes:expr, $from_bytes:expr) => {
@@ -18,9 +18,10 @@ macro_rules! number {
                     number: if let Some(raw) = $raw { Some((NUMBER, raw)) } else { None },
                 };
 
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn gather<'r>(rows: impl Rows<'r, Self>, columns: &mut Gather<'_>, fixed: bool) -> Result<()> {
-                    columns.numbers::<WIDTH>(NUMBER.at(fixed), rows.map(|&value| $to_bytes(value)))
+                #[inline(never)]
+                fn gather(rows: Rows<'_, Self>, columns: &mut Gather<'_>, fixed: bool) -> Result<()> {
+                    let values = rows.iter().map(|&value| $to_bytes(value));
+                    append_values(columns.numbers(NUMBER.at(fixed)), values).ok_or_else(crate::Error::out_of_memory)
                 }
             }
 

@@ -14,7 +14,8 @@ macro_rules! newtypes {
         columnar!(
             [T: Columnar] $newtype<T>,
             T::PLAN.splits,
-            |rows, columns, fixed| T::gather(rows.map(|row| &row.0), columns, fixed || $is_fixed),
+            |rows, columns, fixed| T::gather(rows.field(|row| &row.0), columns, fixed || $is_fixed),
+            |signature, fixed| T::sign(signature, fixed || $is_fixed),
 );
     )*};
 }
@@ -49,8 +50,8 @@ columnar!(
     [T: Columnar] Range<T>,
     T::PLAN.splits,
     |rows, columns, _| {
-        T::gather(rows.clone().map(|range| &range.start), columns, false)?;
-        T::gather(rows.map(|range| &range.end), columns, false)
+        T::gather(rows.field(|range| &range.start), columns, false)?;
+        T::gather(rows.field(|range| &range.end), columns, false)
     },
 );
 

@@ -4,38 +4,34 @@ use super::prelude::*;
 use alloc::borrow::{Cow, ToOwned};
 use alloc::{boxed::Box, rc::Rc};
 
-/// Appends what pointers lead to, one level deeper.
-#[inline(always)]
-fn gather_pointees<'r, T: Columnar + 'r>(
-    rows: impl Rows<'r, T>,
-    columns: &mut Gather<'_>,
-    fixed: bool,
-) -> Result<()> {
-    columns.nested(size_of::<T>(), |columns| T::gather(rows, columns, fixed))
+/// Implements `Columnar` for a pointer to a `$target`. One that has a `$size` lies a level deeper.
+macro_rules! pointer {
+    ([$($generics:tt)*] $pointer:ty: $target:ty, $size:expr) => {
+        columnar!(
+            [$($generics)*] $pointer,
+            <$target>::PLAN.splits,
+            |rows, columns, fixed| rows.map(|row| &**row, |rows| match $size {
+                Some(size) => columns.nested(size, |columns| <$target>::gather(rows, columns, fixed)),
+                None => <$target>::gather(rows, columns, fixed),
+            }),
+            |signature, fixed| <$target>::sign(signature, fixed),
+        );
+    };
 }
 
-columnar!([T: Columnar] &T, T::PLAN.splits, |rows, columns, fixed| {
-    gather_pointees(rows.copied(), columns, fixed)
-});
-columnar!([T: Columnar] &mut T, T::PLAN.splits, |rows, columns, fixed| {
-    gather_pointees(rows.map(|row| &**row), columns, fixed)
-});
+pointer!([T: Columnar] &T: T, Some(size_of::<T>()));
+pointer!([T: Columnar] &mut T: T, Some(size_of::<T>()));
 
 macro_rules! smart_pointer {
     ($pointer:ident) => {
-        columnar!([T: Columnar] $pointer<T>, T::PLAN.splits, |rows, columns, fixed| {
-            gather_pointees(rows.map(|row| &**row), columns, fixed)
-        });
-        smart_pointer!([] $pointer<str>: str);
-        smart_pointer!([T: Columnar] $pointer<[T]>: [T]);
+        pointer!([T: Columnar] $pointer<T>: T, Some(size_of::<T>()));
+        pointer!([] $pointer<str>: str, None);
+        pointer!([T: Columnar] $pointer<[T]>: [T], None);
         #[cfg(feature = "std")]
         impl Columnar for $pointer<std::path::Path> {}
+        #[cfg(feature = "std")]
+        impl Columnar for $pointer<std::ffi::OsStr> {}
         impl Columnar for $pointer<core::ffi::CStr> {}
-    };
-    ([$($generics:tt)*] $pointer:ty: $target:ty) => {
-        columnar!([$($generics)*] $pointer, <$target>::PLAN.splits, |rows, columns, fixed| {
-            <$target>::gather(rows.map(|row| &**row), columns, fixed)
-        });
     };
 }
 
@@ -50,5 +46,6 @@ const _: () = {
 columnar!(
     [T: Columnar + ToOwned<Owned: Columnar> + ?Sized] Cow<'_, T>,
     T::PLAN.splits && T::Owned::PLAN.splits,
-    |rows, columns, fixed| T::gather(rows.map(|row| &**row), columns, fixed),
+    |rows, columns, fixed| rows.map(|row| &**row, |rows| T::gather(rows, columns, fixed)),
+    |signature, fixed| T::sign(signature, fixed),
 );

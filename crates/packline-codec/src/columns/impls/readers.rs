@@ -42,11 +42,11 @@ readable!([T: Deserialize<'de>, E: Deserialize<'de>] Result<T, E>, |input, _| {
     build(
         Choice::new(&Enum { open: false, tags: &[0, 1], with_fields: &[0, 1] }, (ok, error)),
         |Choice { ranks, variants: (ok, error), .. }, index, heap| match ranks.tag(index) {
-            0 => Ok(ok.fields().take(ranks.rank(index), heap)),
-            _ => Err(error.fields().take(ranks.rank(index), heap)),
+            0 => Ok(ok.fields().take(ranks.rank(index).into(), heap)),
+            _ => Err(error.fields().take(ranks.rank(index).into(), heap)),
         },
         |Choice { ranks, variants: (ok, error), .. }, index, heap, target| {
-            match (ranks.tag(index), ranks.rank(index), target) {
+            match (ranks.tag(index), ranks.rank(index).into(), target) {
                 (0, rank, Ok(value)) => ok.fields().overwrite(rank, heap, value),
                 (1, rank, Err(value)) => error.fields().overwrite(rank, heap, value),
                 (0, rank, target) => *target = Ok(ok.fields().take(rank, heap)),
@@ -69,14 +69,14 @@ readable!([T: Deserialize<'de>, const N: usize] [T; N], |input, fixed| build(
     |ArrayReader(elements), index, heap| {
         if let Some((raw, bytes)) = elements.raw()
             && let Some(raw) = Raw::array::<N>(Some(raw))
-            && let mut input = packline_wire::Reader::new(&bytes[index * size_of::<Self>()..], false)
+            && let mut input = packline_wire::Reader::new(&bytes[index.at() * size_of::<Self>()..], false)
             && let Some(array) = raw.take(input.window())
         {
             return array;
         }
-        core::array::from_fn(|offset| elements.take(index * N + offset, heap))
+        core::array::from_fn(|offset| elements.take((index.at() * N + offset).into(), heap))
     },
-    |ArrayReader(elements), index, heap, target| overwrite_from(elements, index * N, heap, target),
+    |ArrayReader(elements), index, heap, target| overwrite_from(elements, index.at() * N, heap, target),
 ));
 
 /// Implements `ReadColumns` for a map or a set of `$entry`.

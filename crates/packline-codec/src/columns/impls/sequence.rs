@@ -1,66 +1,37 @@
 //! Sequences and arrays.
 
 use super::prelude::*;
-use crate::columns::gather::CHUNK;
+use crate::Error;
 use alloc::collections::{LinkedList, VecDeque};
 use alloc::vec::Vec;
+use packline_wire::columns::append_arrays;
 
-/// Appends sequences whose elements are in a slice.
-#[inline(always)]
-pub(crate) fn gather_slices<'r, T: Columnar + 'r>(
-    slices: impl Rows<'r, [T]>,
+/// Appends the sequences whose elements `get` gives.
+#[inline]
+pub(crate) fn gather_slices<S: ?Sized, T: Columnar>(
+    rows: Rows<'_, S>,
+    get: impl Fn(&S) -> &[T],
     columns: &mut Gather<'_>,
     fixed: bool,
 ) -> Result<()> {
-    columns.sequence(
-        slices.clone().map(<[T]>::len),
-        size_of::<T>(),
-        #[inline(always)]
-        |elements| gather_elements(slices, elements, fixed),
-    )
-}
-
-#[inline(always)]
-fn gather_elements<'r, T: Columnar + 'r>(
-    slices: impl Rows<'r, [T]>,
-    columns: &mut Gather<'_>,
-    fixed: bool,
-) -> Result<()> {
-    if let Some((number, raw)) = const { T::PLAN.number } {
-        return columns.number_runs(number.at(fixed), slices.map(|slice| raw.bytes(slice)));
+    if const { T::PLAN.number.is_some() }
+        && let Some((number, raw)) = T::PLAN.number
+    {
+        let gather = |runs: Rows<'_, [u8]>| columns.number_sequences(number.at(fixed), runs);
+        return rows.map(|row| raw.bytes(get(row)), gather);
     }
-    // Such a count is refused when the batch is written. Only empty types get that far, slowly.
-    let count =
-        slices.clone().try_fold(0, |sum: u32, it| sum.checked_add(it.len().try_into().ok()?));
-    let Some(first) = slices.clone().find_map(<[T]>::first) else { return Ok(()) };
-    // The elements of several short slices go through their columns together, so that the loop of
-    // each column does not end at a place that cannot be predicted.
-    let (mut slices, mut rest, mut chunk) = (slices, &[][..], [first; CHUNK]);
-    columns.repeat(0..count.unwrap_or(0).div_ceil(CHUNK as u32), |_, columns| {
-        let mut len = 0;
-        loop {
-            let (now, later) = rest.split_at(rest.len().min(CHUNK - len));
-            chunk[len..].iter_mut().zip(now).for_each(|(slot, item)| *slot = item);
-            (len, rest) = (len + now.len(), later);
-            let Some(next) = (len < CHUNK).then(|| slices.next()).flatten() else { break };
-            rest = next;
-        }
-        gather_references(&chunk[..len], columns, fixed)
+    columns.sequence(rows.iter().map(|row| get(row).len()), size_of::<T>(), |elements| {
+        rows.map(&get, |slices| elements.flatten(slices, |rows, it| T::gather(rows, it, fixed)))
     })
 }
 
-/// Appends the values behind `items`, for which one copy of their code serves.
-#[inline]
+/// Appends the values behind `items`.
 pub(super) fn gather_references<T: Columnar>(
     items: &[&T],
     columns: &mut Gather<'_>,
     fixed: bool,
 ) -> Result<()> {
-    columns.repeat(
-        items.chunks(CHUNK),
-        #[inline(always)]
-        |chunk, columns| T::gather(chunk.iter().copied(), columns, fixed),
-    )
+    columns.repeat(Rows::chunks(items), |rows, columns| T::gather(rows, columns, fixed))
 }
 
 /// Appends sequences whose elements are not in a slice.
@@ -74,37 +45,40 @@ fn gather_iterators<'r, T: Columnar + 'r>(
     })
 }
 
-columnar!([T: Columnar] [T], T::PLAN.splits, |rows, columns, fixed| gather_slices(rows, columns, fixed));
+macro_rules! sequences {
+    ($($type:ty: |$rows:ident, $columns:ident, $fixed:ident| $gather:expr;)*) => {$(
+        columnar!(
+            [T: Columnar] $type,
+            T::PLAN.splits,
+            #[inline(never)]
+            |$rows, $columns, $fixed| $gather,
+            |signature, fixed| signature.word("sequence").part::<T>(fixed),
+        );
+    )*};
+}
 
-columnar!(
-    [T: Columnar] Vec<T>,
-    T::PLAN.splits,
-    |rows, columns, fixed| gather_slices(rows.map(Vec::as_slice), columns, fixed),
-);
-
-columnar!(
-    [T: Columnar] &[T],
-    T::PLAN.splits,
-    |rows, columns, fixed| gather_slices(rows.copied(), columns, fixed),
-);
-
-columnar!(
-    [T: Columnar] VecDeque<T>,
-    T::PLAN.splits,
-    |rows, columns, fixed| gather_iterators(rows.map(VecDeque::iter), columns, fixed),
-);
-
-columnar!(
-    [T: Columnar] LinkedList<T>,
-    T::PLAN.splits,
-    |rows, columns, fixed| gather_iterators(rows.map(LinkedList::iter), columns, fixed),
-);
+sequences! {
+    [T]: |rows, columns, fixed| gather_slices(rows, |row| row, columns, fixed);
+    &[T]: |rows, columns, fixed| gather_slices(rows, |row| row, columns, fixed);
+    Vec<T>: |rows, columns, fixed| gather_slices(rows, Vec::as_slice, columns, fixed);
+    VecDeque<T>: |rows, columns, fixed| gather_iterators(rows.iter().map(VecDeque::iter), columns, fixed);
+    LinkedList<T>: |rows, columns, fixed| gather_iterators(rows.iter().map(LinkedList::iter), columns, fixed);
+}
 
 columnar!(
     [T: Columnar, const N: usize] [T; N],
     T::PLAN.splits && N <= u32::MAX as usize,
+    #[inline(never)]
     |rows, columns, fixed| {
-        let elements = &mut columns.array(N as u32);
-        gather_elements(rows.map(<[T; N]>::as_slice), elements, fixed)
+        let mut elements = columns.array(N as u32);
+        if const { T::PLAN.number.is_some() } && let Some((number, raw)) = T::PLAN.number {
+            let (values, arrays) = (elements.numbers(number.at(fixed)), rows.iter().map(|row| raw.bytes(row)));
+            return append_arrays(values, arrays, size_of::<Self>()).ok_or_else(Error::out_of_memory);
+        }
+        if rows.iter().len().saturating_mul(N) > u32::MAX as usize {
+            return Err(crate::columns::column_too_long());
+        }
+        rows.map(|row| &row[..], |slices| elements.flatten(slices, |rows, it| T::gather(rows, it, fixed)))
     },
+    |signature, fixed| signature.word("array").word(N).part::<T>(fixed),
 );

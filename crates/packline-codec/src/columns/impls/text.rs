@@ -1,30 +1,36 @@
 //! Strings, owned and borrowed.
 
-use alloc::string::String;
+macro_rules! strings {
+    ($($type:ty),*) => {$(
+        columnar!(
+            [] $type,
+            true,
+            |rows, columns, _| columns.text(rows, |text| text),
+            |signature, _| signature.word("string"),
+        );
+    )*};
+}
 
-columnar!([] str, true, |rows, columns, _| columns.text(rows));
-
-columnar!(
-    [] String,
-    true,
-    |rows, columns, _| columns.text(rows.map(String::as_str)),
-);
-
-columnar!([] & str, true, |rows, columns, _| columns.text(rows.copied()),);
+strings!(str, &str, alloc::string::String);
 
 #[cfg(feature = "std")]
 const _: () = {
     use std::path::{Path, PathBuf};
 
-    columnar!([] Path, true, |rows, columns, _| columns.repeat(rows, |path, columns| match path.to_str() {
-        Some(text) => columns.text(core::iter::once(text)),
-        // The row encoder has the message.
-        None => crate::encoded_len(path).map(drop),
-    }));
-    columnar!([] & Path, true, |rows, columns, _| Path::gather(rows.copied(), columns, false));
-    columnar!(
-            [] PathBuf,
-            true,
-            |rows, columns, _| Path::gather(rows.map(PathBuf::as_path), columns, false),
-    );
+    macro_rules! paths {
+        ($($type:ty),*) => {$(
+            columnar!(
+                [] $type,
+                true,
+                |rows, columns, _| match rows.iter().find(|path| path.to_str().is_none()) {
+                    None => columns.text(rows, |path| path.to_str().unwrap_or_default()),
+                    // The row encoder has the message.
+                    Some(path) => crate::encoded_len(path).map(drop),
+                },
+                |signature, _| signature.word("string"),
+            );
+        )*};
+    }
+
+    paths!(Path, &Path, PathBuf);
 };

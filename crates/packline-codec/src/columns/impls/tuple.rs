@@ -11,9 +11,10 @@ macro_rules! tuple {
                 [$($member: Columnar),*] ($($member,)*),
                 true $(&& $member::PLAN.splits)*,
                 |rows, columns, _| {
-                    $($member::gather(rows.clone().map(|row| &row.$index), columns, false)?;)*
+                    $($member::gather(rows.field(|row| &row.$index), columns, false)?;)*
                     Ok(())
                 },
+                |signature, _| signature.word("tuple")$(.part::<$member>(false))*,
 );
         };
     };
@@ -24,5 +25,5 @@ crate::tuples::for_each_tuple!(tuple);
 columnar!(
     [T: ?Sized] PhantomData<T>,
     true,
-    |_, _, _| Ok(()),
+    |_, _, _| Ok(()), |signature, _| signature.word("tuple")
 );

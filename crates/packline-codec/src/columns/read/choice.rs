@@ -3,6 +3,7 @@
 use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use alloc::boxed::Box;
 use core::ops::Range;
+use packline_wire::columns::Index;
 use packline_wire::columns::{Access, ColumnKind, Counts, Offsets, Ranks, Variant};
 
 /// An enum column whose tags are loaded.
@@ -194,17 +195,17 @@ impl<'a, R: Load<'a>> Load<'a> for OptionReader<R> {
 
 impl<'a, T, R: Reader<'a, T>> Reader<'a, Option<T>> for OptionReader<R> {
     #[inline]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> Option<T> {
+    fn take(&mut self, index: Index, heap: &mut Heap) -> Option<T> {
         let Range { start, end } = self.offsets.range(index);
-        if start == end { None } else { Some(self.some.take(start, heap)) }
+        if start == end { None } else { Some(self.some.take(start.into(), heap)) }
     }
 
     #[inline]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut Option<T>) {
+    fn overwrite(&mut self, index: Index, heap: &mut Heap, target: &mut Option<T>) {
         let Range { start, end } = self.offsets.range(index);
         match target {
             Some(value) if core::mem::needs_drop::<T>() && start != end => {
-                self.some.overwrite(start, heap, value)
+                self.some.overwrite(start.into(), heap, value)
             }
             _ => *target = self.take(index, heap),
         }

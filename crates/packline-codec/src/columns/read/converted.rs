@@ -3,6 +3,7 @@
 use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
+use packline_wire::columns::Index;
 
 /// Values that are built already, and wait to be taken.
 pub(super) struct Ready<T>(Vec<Option<T>>);
@@ -24,8 +25,8 @@ impl<T> Ready<T> {
     }
 
     #[inline]
-    pub(super) fn take(&mut self, index: usize) -> T {
-        self.0[index].take().expect("each value is taken once")
+    pub(super) fn take(&mut self, index: Index) -> T {
+        self.0[index.at()].take().expect("each value is taken once")
     }
 }
 
@@ -59,7 +60,7 @@ impl<'a, R: Reader<'a, Form>, F: Fn(Form) -> Option<T>, Form, T> Load<'a>
         self.reader.load(cursor, context).filter(|()| size_of::<T>() <= LARGEST_VALUE)?;
         let heap = &mut Heap::default();
         self.ready.fill(cursor.indices.len(), |index| {
-            let form = self.reader.take(index, heap);
+            let form = self.reader.take(index.into(), heap);
             if heap.has_failed { None } else { (self.convert)(form) }
         })
     }
@@ -69,7 +70,7 @@ impl<'a, R: Reader<'a, Form>, F: Fn(Form) -> Option<T>, Form, T> Reader<'a, T>
     for Converted<R, F, Form, T>
 {
     #[inline]
-    fn take(&mut self, index: usize, _: &mut Heap) -> T {
+    fn take(&mut self, index: Index, _: &mut Heap) -> T {
         self.ready.take(index)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::columns::reader::{Context, Cursor, Heap, Load, Reader, Search};
 use packline_wire::columns::ColumnKind;
+use packline_wire::columns::Index;
 
 /// What a reader knows of a versioned struct.
 pub struct Versions {
@@ -119,12 +120,12 @@ impl<'a, R: Load<'a>, F> Load<'a> for SlotReader<R, F> {
 
 impl<'a, T, R: Reader<'a, T>, F: Fn() -> T> Reader<'a, T> for SlotReader<R, F> {
     #[inline]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> T {
+    fn take(&mut self, index: Index, heap: &mut Heap) -> T {
         if self.has_value { self.reader.take(index, heap) } else { (self.default)() }
     }
 
     #[inline]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
+    fn overwrite(&mut self, index: Index, heap: &mut Heap, target: &mut T) {
         if self.has_value {
             self.reader.overwrite(index, heap, target)
         } else {

@@ -2,6 +2,7 @@
 
 use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use crate::raw::Raw;
+use packline_wire::columns::Index;
 use packline_wire::columns::{Number, NumberChunk};
 
 /// A type whose values are the numbers of a column, of `WIDTH` bytes each.
@@ -46,7 +47,7 @@ impl<'a, const WIDTH: usize> Load<'a> for NumberReader<'a, WIDTH> {
 
 impl<'a, T: Numeric<WIDTH>, const WIDTH: usize> Reader<'a, T> for NumberReader<'a, WIDTH> {
     #[inline]
-    fn take(&mut self, index: usize, _: &mut Heap) -> T {
+    fn take(&mut self, index: Index, _: &mut Heap) -> T {
         T::from_bytes(self.chunk.get(index))
     }
 

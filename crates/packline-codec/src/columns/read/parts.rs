@@ -1,13 +1,14 @@
 //! Readers that are made of others.
 
 use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader, Search};
+use packline_wire::columns::Index;
 
 /// The reader that builds a `T` from the readers of its `parts`.
 #[inline]
 pub fn build<'a, T, P: Load<'a>>(
     parts: P,
-    take: impl Fn(&mut P, usize, &mut Heap) -> T,
-    overwrite: impl Fn(&mut P, usize, &mut Heap, &mut T),
+    take: impl Fn(&mut P, Index, &mut Heap) -> T,
+    overwrite: impl Fn(&mut P, Index, &mut Heap, &mut T),
 ) -> impl Reader<'a, T> {
     Built { parts, take, overwrite, value: core::marker::PhantomData }
 }
@@ -56,16 +57,16 @@ impl<'a, P: Load<'a>, F, G, T> Load<'a> for Built<P, F, G, T> {
 
 impl<'a, T, P: Load<'a>, F, G> Reader<'a, T> for Built<P, F, G, T>
 where
-    F: Fn(&mut P, usize, &mut Heap) -> T,
-    G: Fn(&mut P, usize, &mut Heap, &mut T),
+    F: Fn(&mut P, Index, &mut Heap) -> T,
+    G: Fn(&mut P, Index, &mut Heap, &mut T),
 {
-    #[inline]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> T {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take(&mut self, index: Index, heap: &mut Heap) -> T {
         (self.take)(&mut self.parts, index, heap)
     }
 
     #[inline]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
+    fn overwrite(&mut self, index: Index, heap: &mut Heap, target: &mut T) {
         (self.overwrite)(&mut self.parts, index, heap, target);
     }
 }
@@ -116,7 +117,7 @@ impl<'a> Load<'a> for NoReader {
 }
 
 impl<T> Reader<'_, T> for NoReader {
-    fn take(&mut self, _: usize, _: &mut Heap) -> T {
+    fn take(&mut self, _: Index, _: &mut Heap) -> T {
         unreachable!("nothing is ever loaded")
     }
 }

@@ -4,6 +4,7 @@ use super::converted::Ready;
 use crate::columns::reader::{Context, Cursor, Heap, LARGEST_VALUE, Load, Reader};
 use crate::columns::source::CopiedSource;
 use crate::{Deserialize, Result};
+use packline_wire::columns::Index;
 use packline_wire::columns::{Access, ColumnKind, Offsets};
 
 /// Decodes each value of a rows column. None can borrow.
@@ -51,7 +52,7 @@ impl<'a, T> Load<'a> for RowsReader<T> {
 
 impl<T> Reader<'_, T> for RowsReader<T> {
     #[inline]
-    fn take(&mut self, index: usize, _: &mut Heap) -> T {
+    fn take(&mut self, index: Index, _: &mut Heap) -> T {
         self.ready.take(index)
     }
 }
@@ -94,13 +95,13 @@ impl<'a, T, R: Load<'a>> Load<'a> for OrRows<T, R> {
 }
 
 impl<'a, T, R: Reader<'a, T>> Reader<'a, T> for OrRows<T, R> {
-    #[inline]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> T {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take(&mut self, index: Index, heap: &mut Heap) -> T {
         if const { R::SPLITS } { self.own.take(index, heap) } else { self.rows().take(index, heap) }
     }
 
     #[inline]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut T) {
+    fn overwrite(&mut self, index: Index, heap: &mut Heap, target: &mut T) {
         if const { R::SPLITS } {
             self.own.overwrite(index, heap, target);
         } else {

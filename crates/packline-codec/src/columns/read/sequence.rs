@@ -5,6 +5,7 @@ use crate::columns::reader::{Context, Cursor, Heap, Input, Load, Reader};
 use crate::columns::reader::{extend_from, overwrite_from};
 use alloc::vec::Vec;
 use core::ops::Range;
+use packline_wire::columns::Index;
 use packline_wire::columns::{Access, ColumnKind, Counts, Offsets};
 use packline_wire::heap;
 
@@ -121,8 +122,13 @@ pub(crate) fn collection<'a, C: FromIterator<T>, T, R: Reader<'a, T>>(
     elements: R,
     heap_size: HeapSize,
 ) -> impl Reader<'a, C> {
-    let take = |reader: &mut SequenceReader<R>, index, heap: &mut Heap| {
-        reader.lengths.offsets.range(index).map(|index| reader.elements.take(index, heap)).collect()
+    let take = |reader: &mut SequenceReader<R>, index: Index, heap: &mut Heap| {
+        reader
+            .lengths
+            .offsets
+            .range(index)
+            .map(|index| reader.elements.take(index.into(), heap))
+            .collect()
     };
     build(
         SequenceReader::new::<T>(elements, Some(heap_size)),
@@ -164,7 +170,7 @@ impl<'a> Load<'a> for BytesReader<'_> {
 
 impl<'de: 'b, 'b> Reader<'_, &'b [u8]> for BytesReader<'de> {
     #[inline]
-    fn take(&mut self, index: usize, _: &mut Heap) -> &'b [u8] {
+    fn take(&mut self, index: Index, _: &mut Heap) -> &'b [u8] {
         &self.loaded[self.offsets.range(index)]
     }
 }

@@ -4,6 +4,7 @@ use super::converted::Converted;
 use super::sequence::borrow;
 use crate::columns::reader::{Context, Cursor, Heap, Input, Load, Reader};
 use alloc::string::String;
+use packline_wire::columns::Index;
 use packline_wire::columns::TextChunk;
 
 /// Reads strings that get copies, which count against `max_alloc`.
@@ -25,19 +26,19 @@ impl<'a> Load<'a> for StringReader<'a> {
 
 impl<'a> Reader<'a, &'a str> for StringReader<'a> {
     #[inline]
-    fn take(&mut self, index: usize, _: &mut Heap) -> &'a str {
+    fn take(&mut self, index: Index, _: &mut Heap) -> &'a str {
         self.0.get(index)
     }
 }
 
 impl<'a> Reader<'a, String> for StringReader<'a> {
-    #[inline]
-    fn take(&mut self, index: usize, heap: &mut Heap) -> String {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take(&mut self, index: Index, heap: &mut Heap) -> String {
         heap.string(self.0.get(index))
     }
 
     #[inline]
-    fn overwrite(&mut self, index: usize, heap: &mut Heap, target: &mut String) {
+    fn overwrite(&mut self, index: Index, heap: &mut Heap, target: &mut String) {
         heap.assign_string(target, self.0.get(index));
     }
 }
@@ -67,7 +68,7 @@ impl<'a> Load<'a> for StrReader<'_> {
 
 impl<'de: 'b, 'b> Reader<'_, &'b str> for StrReader<'de> {
     #[inline]
-    fn take(&mut self, index: usize, _: &mut Heap) -> &'b str {
+    fn take(&mut self, index: Index, _: &mut Heap) -> &'b str {
         self.0.get(index)
     }
 }

@@ -29,9 +29,10 @@ pub fn splits(model: &Type<'_>) -> Option<TokenStream> {
 pub fn gather(model: &Type<'_>) -> TokenStream {
     let wire = model.fields()[0].ty;
     quote! {
-        __columns.repeat(__rows, |__row, __columns| {
-            let __wire = ::core::convert::Into::into(<Self as ::core::clone::Clone>::clone(__row));
-            <#wire as __packline::Columnar>::gather(::core::iter::once(&__wire), __columns, false)
-        })
+        __columns.converted(
+            __rows,
+            |__row| ::core::result::Result::Ok(::core::convert::Into::into(<Self as ::core::clone::Clone>::clone(__row))),
+            |__wire, __columns| <#wire as __packline::Columnar>::gather(__wire, __columns, false),
+        )
     }
 }

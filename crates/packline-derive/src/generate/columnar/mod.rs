@@ -3,6 +3,7 @@
 mod converted;
 mod gather;
 mod reader;
+mod signature;
 
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type};
@@ -17,20 +18,20 @@ pub fn columnar(model: &Type<'_>) -> syn::Result<TokenStream> {
     let splits = if model.is_stand_in { converted::splits(model) } else { splits(model) };
     let items = splits.as_ref().map(|splits| {
         let gather = if model.is_stand_in { converted::gather(model) } else { gather::body(model) };
+        let sign = (!model.is_stand_in).then(|| signature::method(model));
         quote! {
             const PLAN: __columns::Plan<Self> = __columns::Plan::splitting(#splits);
 
             #[inline]
-            fn gather<'__r>(
-                __rows: impl __columns::Rows<'__r, Self>,
+            fn gather(
+                __rows: __columns::Rows<'_, Self>,
                 __columns: &mut __columns::Gather<'_>,
                 _: ::core::primitive::bool,
-            ) -> __packline::Result<()>
-            where
-                Self: '__r,
-            {
+            ) -> __packline::Result<()> {
                 #gather
             }
+
+            #sign
         }
     });
     let reader = splits.and_then(|_| reader::implement(model));
@@ -73,14 +74,13 @@ fn probe(Field { ty, codec, .. }: &Field<'_>) -> TokenStream {
 
 /// The condition that the type has columns of its own. `None` if it never has.
 fn splits(model: &Type<'_>) -> Option<TokenStream> {
-    // Kept unknown data differs from row to row. A module may ask anything of a parameter.
-    let needs_rows = |field: &&Field<'_>| match field.codec {
-        Codec::Unknown(_) => true,
-        Codec::With(_) => bounds::mentions_parameter(model.generics, field.ty),
-        _ => false,
+    // A module may ask anything of a parameter.
+    let needs_rows = |field: &&Field<'_>| {
+        matches!(field.codec, Codec::With(_))
+            && bounds::mentions_parameter(model.generics, field.ty)
     };
     let has_no_values = matches!(&model.body, Body::Enum(variants) if variants.is_empty());
-    if has_no_values || model.other.is_some() || model.fields().iter().any(needs_rows) {
+    if has_no_values || model.fields().iter().any(needs_rows) {
         return None;
     }
     let each = model.fields().into_iter().filter_map(|field @ Field { ty, .. }| {

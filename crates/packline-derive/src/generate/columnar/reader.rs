@@ -134,7 +134,11 @@ fn uses(fields: &[Field<'_>]) -> Uses {
         fields.iter().map(|it| if it.has_bytes() { name(it).to_token_stream() } else { quote!(_) });
     let names = Vec::from_iter(names);
     let each = fields.iter().map(|field @ Field { member, binding, .. }| {
-        let (reader, default) = (name(field), default(field));
+        // The reader gives up on a version that has anything to keep.
+        let (reader, default) = match field.codec {
+            Codec::Unknown(_) => (name(field), quote!(__packline::schema::Unknown::new())),
+            _ => (name(field), default(field)),
+        };
         match field.has_bytes() {
             true => (
                 quote!(#member: #reader.take(__index, __heap)),
@@ -206,7 +210,7 @@ fn of_enum(model: &Type<'_>, variants: &[Variant<'_>]) -> (TokenStream, TokenStr
             with_fields.push(tag);
             names.push(quote!(#name));
             enter = Some(
-                quote!(let (#field_names, __index) = (#name.fields(), __ranks.rank(__index));),
+                quote!(let (#field_names, __index) = (#name.fields(), ::core::convert::Into::into(__ranks.rank(__index)));),
             );
         }
         // The tags were checked when they were loaded.
