@@ -32,8 +32,7 @@ mod hooks;
 mod impls;
 // After the modules whose macros it uses.
 mod ext;
-#[cfg(any(feature = "alloc", feature = "heapless", feature = "heapless08"))]
-#[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "heapless needs only the rules"))]
+#[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "without the heap, only heapless has maps"))]
 mod keys;
 mod layout;
 mod limits;
