@@ -23,9 +23,13 @@ mod random;
 #[expect(dead_code, reason = "bench-suite uses the rest")]
 mod scale;
 
+mod cells;
 mod contestants;
 mod growth;
 mod parquet;
+mod queries;
+mod rows;
+mod tables;
 mod timing;
 mod whole;
 
@@ -37,10 +41,12 @@ fn main() -> Result {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [directory, "whole", rounds] => whole::print(Path::new(directory), rounds.parse()?),
+        [directory, "tables", rounds] => tables::print(Path::new(directory), rounds.parse()?),
+        [directory, "queries", rounds] => queries::print(Path::new(directory), rounds.parse()?),
         [directory, "growth"] => growth::print(Path::new(directory)),
         [path, "peak", task, records] => {
             growth::print_peak(Path::new(path), task, records.parse()?)
         }
-        _ => Err("usage: log-files DIRECTORY whole ROUNDS, or log-files DIRECTORY growth".into()),
+        _ => Err("usage: log-files DIRECTORY whole|tables|queries ROUNDS, or log-files DIRECTORY growth".into()),
     }
 }

@@ -201,6 +201,16 @@ pub struct Layout {
     /// Store the records as rows, also in a log that has columns
     #[arg(long, conflicts_with = "columns")]
     pub rows: bool,
+    /// What columns are written for; release 0.2 reads all but storage, the default
+    #[arg(long, value_name = "GOAL")]
+    pub goal: Option<Goal>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Goal {
+    Storage,
+    Size,
+    Speed,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -40,7 +40,7 @@ pub fn run(encode: &Encode, stdout: &mut Output) -> Result<Status, Failure> {
 }
 
 fn check_usage(encode: &Encode, is_log: bool, is_text: bool) -> Result<(), Failure> {
-    let (is_stdout, Layout { columns, rows, compression }) =
+    let (is_stdout, Layout { columns, rows, compression, goal }) =
         (is_dash(&encode.output), encode.layout);
     let message = if encode.frames == Some(Framing::Lines) && !is_text {
         return Err(Alphabet::missing());
@@ -48,8 +48,8 @@ fn check_usage(encode: &Encode, is_log: bool, is_text: bool) -> Result<(), Failu
         "--append is only for a log"
     } else if is_log && (is_stdout || is_text) {
         "a log is a binary file; name it after --output, without --hex or --base64"
-    } else if !is_log && (columns || rows || compression.is_some()) {
-        "--compression, --columns and --rows need --frames log"
+    } else if !is_log && (columns || rows || compression.is_some() || goal.is_some()) {
+        "--compression, --columns, --rows and --goal need --frames log"
     } else if is_log && !encode.append && encode.output.exists() {
         return Err(Failure::of_file(&encode.output, "it exists already; --append adds to a log"));
     } else if is_stdout && !is_text && io::stdout().is_terminal() {

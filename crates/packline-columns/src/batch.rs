@@ -1,5 +1,6 @@
 //! A batch that stays in its input.
 
+use crate::lazy::Lazy;
 use crate::open::{Opened, context, take};
 use crate::read::{CHUNK, boxed, reader};
 use crate::rebuild::Rebuilder;
@@ -28,6 +29,8 @@ use packline_codec::{
 /// ```
 pub struct Batch<'a, T> {
     pub(crate) opened: Opened<'a, 'a>,
+    /// Has the values, if `opened` has only the headers.
+    pub(crate) lazy: Option<&'a dyn Lazy>,
     /// What is left of the limits inside it.
     pub(crate) budget: Budget,
     rows: PhantomData<fn() -> T>,
@@ -52,18 +55,29 @@ impl<'a, T> Batch<'a, T> {
         self.len() == 0
     }
 
-    pub(crate) fn rebuilder(&self) -> Rebuilder<'_, 'a> {
-        Rebuilder::new(&self.opened.layout, context(self.budget).memory_left())
+    /// Makes this the batch that `lazy` has the values of.
+    #[doc(hidden)]
+    pub fn with_values_in(self, lazy: &'a dyn Lazy) -> Self {
+        Self { lazy: Some(lazy), ..self }
+    }
+
+    /// The batch with all its values.
+    #[inline]
+    pub(crate) fn whole(&self) -> Result<&Opened<'a, 'a>> {
+        self.lazy.map_or(Ok(&self.opened), |lazy| lazy.unpack(None))
+    }
+
+    pub(crate) fn rebuilder<'o>(&self, opened: &'o Opened<'a, 'a>) -> Rebuilder<'o, 'a> {
+        Rebuilder::new(&opened.layout, context(self.budget).memory_left())
     }
 
     /// Has `rebuild` make bytes of the row at `index`, and `read` read them.
     pub(crate) fn read_at<R>(
         &self,
-        (rebuilder, index): (&mut Rebuilder<'_, 'a>, usize),
+        (opened, rebuilder, index): (&Opened<'a, 'a>, &mut Rebuilder<'_, 'a>, usize),
         rebuild: impl FnOnce(&mut Rebuilder<'_, 'a>) -> Result<()>,
         read: impl FnOnce(&mut Decoder<CopiedSource<'_, 'a>>) -> Result<R>,
     ) -> Result<R> {
-        let opened = &self.opened;
         if index >= self.len() {
             return Err(Error::out_of_range(index, self.len(), opened.base));
         }
@@ -77,25 +91,32 @@ impl<'a, T> Batch<'a, T> {
 impl<'a, T: Deserialize<'a>> Batch<'a, T> {
     /// The row at `index`, in time that does not depend on the number of rows.
     pub fn get(&self, index: usize) -> Result<T> {
-        let direct = self.opened.columns().filter(|_| index < self.len()).and_then(|columns| {
-            read_one(columns, index, || reader(self.opened.borrowable), self.budget)
+        let opened = self.whole()?;
+        let direct = opened.columns().filter(|_| index < self.len()).and_then(|columns| {
+            read_one(columns, index, || reader(opened.borrowable), self.budget)
         });
-        direct.map_or_else(|| self.row(&mut self.rebuilder(), index), Ok)
+        direct.map_or_else(|| self.row(&mut self.rebuilder(opened), index), Ok)
     }
 
     fn row(&self, rebuilder: &mut Rebuilder<'_, 'a>, index: usize) -> Result<T> {
-        self.read_at((rebuilder, index), |it| it.row(index).map(drop), |decoder| decoder.read())
+        self.read_at(
+            (self.whole()?, rebuilder, index),
+            |it| it.row(index).map(drop),
+            |decoder| decoder.read(),
+        )
     }
 
     /// The rows in order, much faster than by [`get`](Self::get). It ends after an error.
     pub fn iter(&self) -> impl FusedIterator<Item = Result<T>> {
-        let mut rebuilder =
-            Rebuilder::whole(&self.opened.layout, context(self.budget).memory_left());
+        // If unpacking fails, the first row gives that error.
+        let whole = self.whole().ok();
+        let mut rebuilder = Rebuilder::whole(
+            &whole.unwrap_or(&self.opened).layout,
+            context(self.budget).memory_left(),
+        );
         let one_by_one = move |index, _| self.row(&mut rebuilder, index);
-        let direct = self
-            .opened
-            .columns()
-            .map(|it| (Route::new(it), boxed(|| reader(self.opened.borrowable))));
+        let direct =
+            whole.and_then(|it| Some((Route::new(it.columns()?), boxed(|| reader(it.borrowable)))));
         Scan::<_, _, CHUNK>::new(direct, (self.len(), false), self.budget, one_by_one)
     }
 }
@@ -107,7 +128,7 @@ impl<T> Serialize for Batch<'_, T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        let layout = &self.opened.layout;
+        let layout = &self.whole()?.layout;
         let charged = layout.excess_weight(true).saturating_add(layout.empty_elements);
         encoder.count_empty(usize::try_from(charged).unwrap_or(usize::MAX))?;
         encoder.nested(|encoder| {
@@ -132,7 +153,7 @@ impl<'de: 'a, 'a, T> Deserialize<'de> for Batch<'a, T> {
         let opened = Opened::new(bytes, Some(bytes), (base, origin), decoder)?;
         let budget = decoder.nested(base, |decoder| Ok(decoder.budget()))?;
         decoder.count_empty(usize::try_from(opened.layout.empty_elements).unwrap_or(usize::MAX))?;
-        Ok(Self { opened, budget, rows: PhantomData })
+        Ok(Self { opened, lazy: None, budget, rows: PhantomData })
     }
 
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {

@@ -130,12 +130,20 @@ impl<T> Builder<T> {
 
     /// Appends the batch to `output`, and starts the next one. After an error, both are as they were.
     pub fn finish(&mut self, output: &mut Vec<u8>) -> Result<()> {
+        self.write(self.writer.goal, output).map(|()| self.clear())
+    }
+
+    /// As `finish`, for any goal, and it keeps the rows.
+    #[doc(hidden)]
+    pub fn write(&mut self, goal: Goal, output: &mut Vec<u8>) -> Result<()> {
         let (start, mut encoder) = (output.len(), self.resume()?);
+        let own_goal = core::mem::replace(&mut self.writer.goal, goal);
         let outcome = encoder.nested(|encoder| {
             let empty_elements = self.writer.batch(&self.nodes, self.len, output)?;
             encoder.count_empty(usize::try_from(empty_elements).unwrap_or(usize::MAX))
         });
-        outcome.map(|()| self.clear()).inspect_err(|_| output.truncate(start))
+        self.writer.goal = own_goal;
+        outcome.inspect_err(|_| output.truncate(start))
     }
 
     /// Drops what a failure has left, and gives an encoder with what is left of the limits.

@@ -1,7 +1,8 @@
 //! One field of every row.
 
 use crate::batch::Batch;
-use crate::open::context;
+use crate::lazy::route;
+use crate::open::{Opened, context};
 use crate::rebuild::Rebuilder;
 use crate::scan::{Fill, Scan, Wanted, pass_options, read_one};
 use alloc::{boxed::Box, vec::Vec};
@@ -35,10 +36,15 @@ impl<'a, T: Deserialize<'a>> Batch<'a, T> {
     /// # Ok::<(), packline::Error>(())
     /// ```
     pub fn column<P: ColumnPath<'a, Root = T>>(&self, path: P) -> Result<Column<'_, 'a, P>> {
-        let follow = |columns| {
-            P::follow(Route::new(columns), self.opened.borrowable, &mut context(self.budget))
+        let opened = match self.lazy {
+            Some(lazy) => {
+                lazy.unpack(route::<P>(&self.opened.layout, self.budget).map(Into::into).as_ref())?
+            }
+            None => &self.opened,
         };
-        let column = Column { batch: self, route: self.opened.columns().and_then(follow), path };
+        let follow =
+            |columns| P::follow(Route::new(columns), opened.borrowable, &mut context(self.budget));
+        let column = Column { batch: self, opened, route: opened.columns().and_then(follow), path };
         if column.route.is_none() && !self.is_empty() {
             // The first row shows whether `upgrade` stands in the way.
             column
@@ -54,6 +60,8 @@ impl<'a, T: Deserialize<'a>> Batch<'a, T> {
 /// One field of every row of a [`Batch`], from [`Batch::column`].
 pub struct Column<'b, 'a, P: FieldPath<Root: Sized>> {
     batch: &'b Batch<'a, P::Root>,
+    /// The batch, with at least the values on the route.
+    opened: &'b Opened<'a, 'a>,
     /// Without it, the field has no columns of its own here, and is read from whole rows.
     route: Option<Route<'b, 'a>>,
     path: P,
@@ -78,22 +86,28 @@ impl<'b, 'a, P: ColumnPath<'a>> Column<'b, 'a, P> {
             let levels = &mut <[Offsets; 8]>::default();
             let place = pass_options(&route, (index..index + 1, Access::One), levels)?.next();
             let Some(place) = place else { return Some(Err(self.absence(index))) };
-            let reader = || P::reader(self.batch.opened.borrowable);
+            let reader = || P::reader(self.opened.borrowable);
             read_one(route.columns.filter(|_| !route.is_default)?, place, reader, self.batch.budget)
                 .map(Ok)
         });
-        direct.unwrap_or_else(|| self.rebuild(&mut self.batch.rebuilder(), index))
+        direct.unwrap_or_else(|| self.rebuild(&mut None, index))
     }
 
     /// The same, from rebuilt bytes: the field's own if it has columns with a value for each row.
-    fn rebuild(&self, rebuilder: &mut Rebuilder<'_, 'a>, index: usize) -> Result<P::Target> {
-        let Self { batch, path, route } = *self;
+    fn rebuild(
+        &self,
+        rebuilder: &mut Option<Rebuilder<'b, 'a>>,
+        index: usize,
+    ) -> Result<P::Target> {
+        let Self { batch, opened, path, route } = *self;
         let Some(Route { options: [None, ..], columns: Some(columns), is_default }) = route else {
             let rebuild = |it: &mut Rebuilder<'_, 'a>| it.row(index).map(drop);
-            return batch.read_at((rebuilder, index), rebuild, |row| path.read_in_row(row));
+            let whole = batch.whole()?;
+            let rebuilder = rebuilder.get_or_insert_with(|| batch.rebuilder(whole));
+            return batch.read_at((whole, rebuilder, index), rebuild, |row| path.read_in_row(row));
         };
         batch.read_at(
-            (rebuilder, index),
+            (opened, rebuilder.get_or_insert_with(|| batch.rebuilder(opened)), index),
             |it| it.values(columns, index).map(drop).map_err(|error| path.add_to_error(error)),
             |decoder| match P::DEFAULT.filter(|_| is_default) {
                 Some(default) => Ok(default()),
@@ -112,10 +126,10 @@ impl<'b, 'a, P: ColumnPath<'a>> Column<'b, 'a, P> {
     fn scan(
         self,
     ) -> impl FusedIterator<Item = Result<P::Target>> + Fill<P::Target> + use<'b, 'a, P> {
-        let Batch { opened, budget, .. } = self.batch;
+        let (opened, budget) = (self.opened, &self.batch.budget);
         let route = self.route.filter(|route| !route.is_default);
         let direct = route.map(|route| (route, Box::new(P::reader(opened.borrowable))));
-        let mut rebuilder = self.batch.rebuilder();
+        let mut rebuilder = None;
         let one_by_one = move |index, wanted| match wanted {
             Wanted::Value => self.rebuild(&mut rebuilder, index),
             Wanted::Absence => Err(self.absence(index)),

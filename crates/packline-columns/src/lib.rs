@@ -11,6 +11,7 @@ mod builder;
 mod column;
 #[cfg(feature = "describe")]
 mod describe;
+mod lazy;
 mod list;
 mod open;
 mod read;
@@ -27,6 +28,7 @@ pub use write::Goal;
 /// For generated code and packline's other crates. Any release may change it.
 #[doc(hidden)]
 pub mod __backend {
+    pub use crate::lazy::{Lazy, Selection, route};
     pub use crate::list::as_columns;
     pub use crate::open::{Opened, take};
     pub use crate::rebuild::Rebuilder;

@@ -130,19 +130,18 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
     fn elements(&mut self, group: &Group<'a>, mut indices: Range<usize>) -> Result<()> {
         match &group.columns[..] {
             [] => Ok(()),
-            [Column { kind: ColumnKind::Numbers(form, numbers), .. }] => match numbers.raw() {
-                Some(raw) if *form == Form::Fixed => {
-                    let width = numbers.run.width();
-                    self.copy(&raw[indices.start * width..indices.end * width])
+            [Column { kind: ColumnKind::Numbers(form, numbers), .. }] => {
+                match numbers.stored(indices.clone()) {
+                    Some(raw) if *form == Form::Fixed => self.copy(raw),
+                    _ => self.numbers(*form, numbers, indices),
                 }
-                _ => self.numbers(*form, numbers, indices),
-            },
+            }
             columns => indices.try_for_each(|index| self.group(columns, index)),
         }
     }
 
     fn numbers(&mut self, form: Form, numbers: &Numbers<'a>, indices: Range<usize>) -> Result<()> {
-        let (start, width) = (self.row.len(), numbers.run.width());
+        let (start, width) = (self.row.len(), numbers.width());
         if form == Form::Fixed && indices.len() > 1 {
             self.reserve(indices.len().saturating_mul(width))?;
             self.row.resize(start + indices.len() * width, 0);

@@ -6,11 +6,11 @@ use packline_codec::__backend::columns::column_too_long;
 use packline_codec::{Error, Result, fault};
 use packline_wire::columns::{
     BLOCK, Class, Form, Layout, Node, NodeKind, Number, Packing, WordFinder, count_each_block,
-    kind, put_varint, sum_each_block, write_numbers, write_run,
+    kind, put_varint, sum_each_block, transformed, weight_of, write_numbers, write_run,
 };
 use packline_wire::varint;
 
-/// What a [`Builder`](crate::Builder) works for. Every reader takes both.
+/// What a [`Builder`](crate::Builder) works for. Readers need not know it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -19,6 +19,9 @@ pub enum Goal {
     Size,
     /// The fastest encoding: no dictionaries, no deltas, and floats as they are.
     Speed,
+    /// The smallest batch after compression. It adds dictionaries of numbers, decimals and common
+    /// divisors, which release 0.2 cannot read. Logs of columns use it.
+    Storage,
 }
 
 /// The bytes of the length of what is longer than `LONGEST_MOVED`: a padded varint, so that it is never moved.
@@ -26,8 +29,8 @@ const LENGTH_ROOM: usize = 5;
 const LONGEST_MOVED: usize = 16 << 10;
 
 /// Appends the batch of `rows` rows in `nodes`, for a tool that has no type to gather them from.
-pub fn write_batch(nodes: &[Node], rows: usize, output: &mut Vec<u8>) -> Result<()> {
-    Writer::default().batch(nodes, rows, output).map(drop)
+pub fn write_batch(nodes: &[Node], rows: usize, goal: Goal, output: &mut Vec<u8>) -> Result<()> {
+    Writer { goal, ..Writer::default() }.batch(nodes, rows, output).map(drop)
 }
 
 /// Writes batches, and keeps its memory for the next.
@@ -154,6 +157,9 @@ impl Writer {
             NodeKind::Versions if let Some(only) = self.only_variant(node, count) => {
                 versioned(self, only.tag(), &only.children)
             }
+            NodeKind::Numbers(number) if let Some(body) = self.transformed(node, 1) => {
+                self.put_numbers(number, (&body, count), output)
+            }
             NodeKind::Numbers(number) => self.numbers(number, values, self.packing(number), output),
             NodeKind::Rows => column((kind::ROWS, bytes.len()), output, |output| {
                 self.counts(values, output).map(|_| output.extend_from_slice(bytes))
@@ -167,7 +173,16 @@ impl Writer {
                 self.weight += count as u64;
                 put_varint(output, len.into());
                 let total = (count as u32).checked_mul(len).ok_or_else(column_too_long)?;
-                self.elements(children, total as usize, output)
+                match &children[..] {
+                    [only @ Node { kind: NodeKind::Numbers(number), .. }]
+                        if let Some(body) = self.transformed(only, len as usize) =>
+                    {
+                        self.nested(|this| {
+                            this.put_numbers(*number, (&body, total as usize), output)
+                        })
+                    }
+                    _ => self.elements(children, total as usize, output),
+                }
             }),
             NodeKind::Enum { open: false, .. } => {
                 column((kind::ENUM, node.size()), output, |output| self.variants(node, output))
@@ -187,8 +202,24 @@ impl Writer {
             .filter(|_| count_each_block(&node.values, 4, first, &mut self.totals) == Some(count))
     }
 
+    /// The body that `Goal::Storage` gives a column of numbers, which come in arrays of `len`.
+    fn transformed(&self, node: &Node, len: usize) -> Option<Vec<u8>> {
+        let NodeKind::Numbers(number) = node.kind else { return None };
+        (self.goal == Goal::Storage).then(|| transformed(&node.values, number, len))?
+    }
+
+    fn put_numbers(
+        &mut self,
+        number: Number,
+        (body, count): (&[u8], usize),
+        output: &mut Vec<u8>,
+    ) -> Result<()> {
+        self.weight += weight_of(body, count) as u64;
+        column((number.kind(), body.len()), output, |output| Ok(output.extend_from_slice(body)))
+    }
+
     fn packing(&self, number: Number) -> Packing {
-        let is_for_size = self.goal == Goal::Size;
+        let is_for_size = self.goal != Goal::Speed;
         match number.class {
             Class::Float if is_for_size => Packing::Bits,
             Class::Float | Class::Fixed => Packing::Raw,
@@ -207,7 +238,7 @@ impl Writer {
     }
 
     fn text(&mut self, lengths: &[u8], text: &[u8], output: &mut Vec<u8>) -> Result<()> {
-        if !(self.goal == Goal::Size && self.words.build(lengths, text)) {
+        if !(self.goal != Goal::Speed && self.words.build(lengths, text)) {
             return column((kind::SEQUENCE, text.len()), output, |output| {
                 self.counts(lengths, output)?;
                 self.raw_bytes(text, output)

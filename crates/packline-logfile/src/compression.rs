@@ -1,7 +1,8 @@
 //! Compressing the contents of blocks, as far as the build's features allow.
 
 use crate::buffer::{release_spare, resize};
-use packline_codec::{Result, fault};
+use packline_codec::{Error, Result, fault};
+use packline_wire::heap;
 use std::fmt;
 
 /// How a writer compresses its blocks. Readers find that in each block.
@@ -49,15 +50,11 @@ impl fmt::Display for Compression {
 
 /// A shorter block may be uncompressed only because compression did not shrink it.
 pub(crate) const SHORT_BLOCK: usize = 4 << 10;
-/// One in this many short blocks is compressed even if it grows, so that a log of nothing else still
-/// shows tools how it is written.
-const TELLING: u64 = 256;
 
 /// Compresses blocks, and keeps its memory for the next.
 pub(crate) struct Compressor {
     compression: Compression,
     output: Vec<u8>,
-    blocks: u64,
     #[cfg(feature = "zstd")]
     zstd: zstd::stream::raw::Encoder<'static>,
 }
@@ -69,39 +66,49 @@ impl Compressor {
         Ok(Self {
             compression,
             output: Vec::new(),
-            blocks: 0,
             #[cfg(feature = "zstd")]
             zstd: zstd_encoder(zstd_level)?,
         })
     }
 
-    /// The body for `contents`: themselves, unless compressing makes them shorter. `breaks` gives the
-    /// offsets, in order, at which they change their kind of data.
+    pub(crate) fn compression(&self) -> Compression {
+        self.compression
+    }
+
+    /// Appends `contents`, compressed if that makes them shorter or if it `must`, and says how. `breaks`
+    /// are the offsets, in order, at which they change their kind of data.
     #[cfg_attr(not(feature = "zstd"), expect(unused_variables))]
-    pub(crate) fn compress<'a>(
-        &'a mut self,
-        contents: &'a [u8],
-        breaks: impl FnOnce() -> Vec<usize>,
-    ) -> (Compression, &'a [u8]) {
-        release_spare(&mut self.output, contents.len());
+    pub(crate) fn append(
+        &mut self,
+        (contents, breaks): (&[u8], &[usize]),
+        must: bool,
+        body: &mut Vec<u8>,
+    ) -> Result<Compression> {
         let len: Option<usize> = match self.compression {
             #[cfg(feature = "lz4")]
             Compression::Lz4 => self.lz4(contents),
             #[cfg(feature = "zstd")]
-            Compression::Zstd => self.zstd(contents, &breaks()),
+            Compression::Zstd => self.zstd(contents, breaks),
             _ => None,
         };
-        let tells = self.blocks.is_multiple_of(TELLING) && contents.len() < SHORT_BLOCK;
-        self.blocks += 1;
-        match len {
-            Some(len) if len < contents.len() || tells => (self.compression, &self.output[..len]),
+        let (compression, bytes) = match len {
+            Some(len) if len < contents.len() || must => (self.compression, &self.output[..len]),
             _ => (Compression::None, contents),
-        }
+        };
+        heap::append(body, bytes, &[]).ok_or_else(Error::out_of_memory)?;
+        release_spare(&mut self.output, 0);
+        Ok(compression)
+    }
+
+    /// Makes `output` at least this long.
+    #[cfg(any(feature = "lz4", feature = "zstd"))]
+    fn make_room(&mut self, len: usize) -> Option<()> {
+        if self.output.len() < len { resize(&mut self.output, len).ok() } else { Some(()) }
     }
 
     #[cfg(feature = "lz4")]
     fn lz4(&mut self, contents: &[u8]) -> Option<usize> {
-        resize(&mut self.output, lz4_flex::block::get_maximum_output_size(contents.len())).ok()?;
+        self.make_room(lz4_flex::block::get_maximum_output_size(contents.len()))?;
         lz4_flex::block::compress_into(contents, &mut self.output).ok()
     }
 
@@ -114,8 +121,8 @@ impl Compressor {
 
         // With any longer output, the contents are stored as they are.
         let room = contents.len() + 64;
-        resize(&mut self.output, room).ok()?;
-        let (zstd, mut output) = (&mut self.zstd, OutBuffer::around(&mut self.output[..]));
+        self.make_room(room)?;
+        let (zstd, mut output) = (&mut self.zstd, OutBuffer::around(&mut self.output[..room]));
         zstd.reinit().and_then(|()| zstd.set_pledged_src_size(Some(contents.len() as u64))).ok()?;
         let mut start = 0;
         for &end in breaks.iter().chain([&contents.len()]) {
@@ -164,13 +171,23 @@ impl Decompressor {
         contents: &mut Vec<u8>,
     ) -> Result<()> {
         resize(contents, len)?;
+        self.decompress_into((compression, body), contents)
+    }
+
+    /// The same, for `contents` that have their length.
+    pub(crate) fn decompress_into(
+        &mut self,
+        (compression, body): (Compression, &[u8]),
+        contents: &mut [u8],
+    ) -> Result<()> {
+        let len = contents.len();
         let found = match compression {
             #[cfg(feature = "lz4")]
             Compression::Lz4 => lz4_flex::block::decompress_into(body, contents).ok(),
             #[cfg(feature = "zstd")]
             Compression::Zstd => {
                 let zstd = self.zstd.get_or_insert_default();
-                zstd.decompress_to_buffer(body, &mut contents[..]).ok()
+                zstd.decompress_to_buffer(body, contents).ok()
             }
             _ => (body.len() == len).then(|| contents.copy_from_slice(body)).map(|()| len),
         };

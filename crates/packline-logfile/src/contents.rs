@@ -34,7 +34,7 @@ pub(crate) fn check_rows(contents: &[u8], count: u64) -> Result<()> {
     }
 }
 
-pub(crate) fn miscounted(count: u64) -> Error {
+fn miscounted(count: u64) -> Error {
     fault!(Invalid, "a block does not hold exactly its {count} record(s)", count = count)
 }
 
@@ -49,19 +49,51 @@ pub(crate) fn parse_batch<'a>(contents: &'a [u8], config: &Config) -> Result<Lay
     Ok(layout)
 }
 
+/// The same, for a batch that must have `count` rows.
+pub(crate) fn parse_counted<'a>(
+    contents: &'a [u8],
+    count: u64,
+    config: &Config,
+) -> Result<Layout<'a>> {
+    let layout = parse_batch(contents, config)?;
+    check_count(&layout, count).map(|()| layout)
+}
+
+pub(crate) fn check_count(layout: &Layout<'_>, count: u64) -> Result<()> {
+    if layout.rows() as u64 == count { Ok(()) } else { Err(miscounted(count)) }
+}
+
 /// Where each column of the batch in `contents` starts, at any depth, in order.
 pub(crate) fn column_starts(contents: &[u8]) -> Vec<usize> {
-    fn add(group: &Group<'_>, base: usize, starts: &mut Vec<usize>) {
-        for column in &group.columns {
-            starts.push(base + column.offset);
-            groups_in(column).for_each(|group| add(group, base, starts));
-        }
-    }
     let (batch, mut starts) = (Rows(contents).next().unwrap_or_default(), Vec::new());
-    if let Ok(Layout { body: Body::Columns(group), .. }) = Layout::parse(batch) {
-        add(&group, contents.len() - batch.len(), &mut starts);
+    if let Ok(layout) = Layout::parse(batch) {
+        let base = contents.len() - batch.len();
+        each_column(&layout, |_| true, &mut |column| starts.push(base + column.offset));
     }
     starts
+}
+
+/// Visits columns in the order of their bytes, and those inside the ones that it `enters`.
+pub(crate) fn each_column<'a>(
+    layout: &Layout<'a>,
+    enters: fn(&Column<'a>) -> bool,
+    visit: &mut dyn FnMut(&Column<'a>),
+) {
+    fn each<'a>(
+        group: &Group<'a>,
+        enters: fn(&Column<'a>) -> bool,
+        visit: &mut dyn FnMut(&Column<'a>),
+    ) {
+        for column in &group.columns {
+            visit(column);
+            groups_in(column)
+                .filter(|_| enters(column))
+                .for_each(|inner| each(inner, enters, visit));
+        }
+    }
+    if let Body::Columns(group) = &layout.body {
+        each(group, enters, visit);
+    }
 }
 
 /// The groups right below a column.

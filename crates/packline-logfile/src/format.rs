@@ -28,6 +28,7 @@ pub(crate) mod kind {
     pub const SCHEMA: u8 = 1;
     pub const ROWS: u8 = 2;
     pub const BATCH: u8 = 3;
+    pub const COLUMNS: u8 = 4;
 }
 
 /// The longest body and the longest contents. A record of `max_frame_len` fits with its length.
@@ -113,6 +114,11 @@ impl Head {
         self.place.number..self.place.number + self.count
     }
 
+    /// Whether its contents are a batch.
+    pub(crate) fn is_batch(&self) -> bool {
+        matches!(self.kind, kind::BATCH | kind::COLUMNS)
+    }
+
     /// Parses a marker, a valid head and their CRC, and gives their length too.
     pub(crate) fn parse(bytes: &[u8], marker: &Marker) -> Option<(Self, usize)> {
         let (&[kind, compression], mut rest) = bytes.strip_prefix(marker)?.split_first_chunk()?;
@@ -180,6 +186,6 @@ pub(crate) fn apply_mask(body: &mut [u8], mask: u32) {
     }
 }
 
-fn checksum(first: &[u8], second: &[u8]) -> [u8; CRC_LEN] {
+pub(crate) fn checksum(first: &[u8], second: &[u8]) -> [u8; CRC_LEN] {
     crc::update(crc::update(0, first), second).to_le_bytes()
 }

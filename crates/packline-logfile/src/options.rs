@@ -2,6 +2,7 @@
 
 use crate::compression::Compression;
 use packline_codec::Config;
+use packline_columns::Goal;
 use std::time::Duration;
 
 /// The settings of a writer, which may differ from one writer of a log to the next. A reader uses
@@ -16,6 +17,8 @@ use std::time::Duration;
 pub struct Options {
     pub(crate) compression: Compression,
     pub(crate) zstd_level: i32,
+    pub(crate) goal: Goal,
+    pub(crate) always_cuts: bool,
     pub(crate) block_len: usize,
     pub(crate) flush_interval: Option<Duration>,
     pub(crate) sync_interval: u64,
@@ -29,6 +32,8 @@ impl Options {
         Self {
             compression: Compression::None,
             zstd_level: 3,
+            goal: Goal::Storage,
+            always_cuts: false,
             block_len: 256 << 10,
             flush_interval: Some(Duration::from_secs(1)),
             sync_interval: 16 << 20,
@@ -49,6 +54,22 @@ impl Options {
         Self { zstd_level, ..self }
     }
 
+    /// Sets what a log of columns is written for. The default is [`Goal::Storage`].
+    ///
+    /// With any other, it has only blocks that release 0.2 reads. They are larger, have no bounds, and
+    /// are decompressed whole.
+    #[must_use]
+    pub const fn with_goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// Gives even the shortest block of columns its bounds and parts, for tests.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn always_cutting(self) -> Self {
+        Self { always_cuts: true, ..self }
+    }
+
     /// Sets how many bytes of records, counted as rows, make a full block. The default is 256 KiB.
     ///
     /// Longer blocks compress better. Shorter ones seek faster, and lose fewer records to damage. A
@@ -61,7 +82,7 @@ impl Options {
     /// Sets how long a record may wait for its block, also if no other follows. The default is one second.
     ///
     /// A thread flushes for the writer, and runs only while records wait. If its flush fails, the
-    /// writer's next call gives that error. With `None` there is no thread and no lock, and where
+    /// writer's next call gives that error. With `None` there is no thread, and where
     /// blocks end does not depend on time, which suits a bulk load.
     #[must_use]
     pub const fn with_flush_interval(self, flush_interval: Option<Duration>) -> Self {

@@ -19,6 +19,18 @@ impl StoredSchema {
         Self { text: text.into(), parsed: (!text.is_empty()).then(parse) }
     }
 
+    /// Its schema file without white space, which would be a tenth of a small log.
+    pub(crate) fn of(schema: &Schema) -> Self {
+        let (mut text, mut is_quoted, mut is_escaped) =
+            (schema.to_json().into_bytes(), false, false);
+        text.retain(|&byte| {
+            is_quoted ^= byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+            is_quoted || !byte.is_ascii_whitespace()
+        });
+        Self::parse(&text)
+    }
+
     /// For a block whose contents cannot be had.
     pub(crate) fn refused(cause: &Error) -> Self {
         Self { text: Arc::default(), parsed: Some(Err(cause.to_string())) }

@@ -207,15 +207,15 @@ pub mod columns {
 /// ```
 #[cfg(feature = "logfile")]
 pub mod logfile {
-    pub use packline_logfile::{Batches, Compression, Options, Reader, Writer};
+    pub use packline_logfile::{Batches, Compression, Options, Reader, Within, Writer};
 
     /// Logs without their type, for the `packline` command. Any release may change it.
     #[doc(hidden)]
     pub mod __backend {
         pub use packline_frame::__backend::{create_like, sync_directory_of, sync_file};
         pub use packline_logfile::{
-            Block, BlockReader, BlockWriter, Damage, Entry, MAGIC, Part, check_reads_all, is_log,
-            logs_in,
+            Block, BlockReader, BlockWriter, Damage, Entry, FieldSize, MAGIC, Outline, Part,
+            Selection, check_reads_all, is_log, logs_in,
         };
     }
 }

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from . import transforms
 from .wire import Cursor, require, varint, with_length
 
 PADDING, ROWS, SEQUENCE, DICTIONARY, ARRAY, VERSIONED, ENUM, OPEN_ENUM = range(8)
@@ -133,7 +134,14 @@ class Reader:
         return [number % 256**width for number in numbers]
 
     def numbers(self, body: Cursor, count: int, width: int) -> list[int]:
-        if body.data[:1] != bytes([DELTAS]):
+        if not transforms.is_transform(body):
+            return self.plain(body, count, width)
+        self.weigh(count)
+        # The runs inside a transform weigh nothing.
+        return transforms.body(body, count, width, Reader(self.budget, 2**64).plain)
+
+    def plain(self, body: Cursor, count: int, width: int) -> list[int]:
+        if body.data[body.at : body.at + 1] != bytes([DELTAS]):
             return self.run(body, count, width)
         body.take(1)
         restarts = self.run(body, blocks(count), width)

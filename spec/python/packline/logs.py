@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import cycle, takewhile
 
 from . import columns
 from .decoder import MAX_EMPTY_ELEMENTS, decode
 from .frames import crc, read_frames, read_header
 from .model import Json
+from .parts import join_parts
 from .schema import Schema, parse_schema
 from .wire import Cursor, Error, require, with_length
 
 MAGIC = b"\x89PKLOG\r\n"
 HEADER_LEN = 29
-GAP, SCHEMA, ROWS, BATCH = range(4)
+GAP, SCHEMA, ROWS, BATCH, COLUMNS = range(5)
 LIMIT = (16 << 20) + 10
 # The trailer, and the frame's CRC.
 FOOT_LEN = 24
@@ -190,17 +192,23 @@ def lz4_block(body: bytes, most: int) -> bytes:
             out.append(out[-distance])
 
 
+def decompress(compression: int, body: bytes, length: int) -> bytes:
+    contents = lz4_block(body, length) if compression else body
+    require(len(contents) == length, "invalid", "a body of another length")
+    return contents
+
+
 def unpack(head: Head, body: bytes) -> bytes:
     require(max(len(body), head.plain_len) <= LIMIT, "limit", "a block over the limit")
     require(head.compression < 2, "invalid", "a compression that this reader lacks")
     body = bytes(a ^ b for a, b in zip(body, cycle(head.mask.to_bytes(4, "little"))))
-    contents = lz4_block(body, head.plain_len) if head.compression else body
-    require(len(contents) == head.plain_len, "invalid", "not `plain_len` bytes")
-    return contents
+    if head.kind == COLUMNS:
+        return join_parts(body, head.plain_len, partial(decompress, head.compression))
+    return decompress(head.compression, body, head.plain_len)
 
 
 def records_of(head: Head, body: bytes) -> list[bytes]:
-    require(head.kind in (ROWS, BATCH), "invalid", "numbers in a block of another kind")
+    require(head.kind in (ROWS, BATCH, COLUMNS), "invalid", "numbers in a block of another kind")
     contents = unpack(head, body)
     if head.kind == ROWS:
         records = list(read_frames(contents, checked=False))

@@ -1,10 +1,10 @@
 //! Gathering payloads into the blocks of a log, as rows or as columns.
 
-use crate::args::{Compression, Layout};
+use crate::args::{Compression, Goal, Layout};
 use packline::logfile::__backend::BlockWriter;
 use packline::logfile::{self, Options};
 use packline::schema::Schema;
-use packline::{Config, ErrorKind, Result};
+use packline::{Config, ErrorKind, Result, columns};
 
 /// The bytes of rows that make a batch, as in a `Writer` with the default options.
 const BATCH_LEN: usize = 256 << 10;
@@ -25,7 +25,12 @@ impl Layout {
     }
 
     pub fn options(&self, usual: Storage, config: Config) -> Options {
-        Options::new().with_config(config).with_compression(self.storage(usual).1)
+        let goal = match self.goal.unwrap_or(Goal::Storage) {
+            Goal::Storage => columns::Goal::Storage,
+            Goal::Size => columns::Goal::Size,
+            Goal::Speed => columns::Goal::Speed,
+        };
+        Options::new().with_config(config).with_compression(self.storage(usual).1).with_goal(goal)
     }
 }
 
@@ -33,7 +38,8 @@ impl Layout {
 pub struct Waiting {
     bytes: Vec<u8>,
     ends: Vec<usize>,
-    /// A batch has room for this many bytes of rows.
+    /// Their bytes as plain frames, and the most that a batch has room for.
+    framed_len: usize,
     room: usize,
     /// Whether a type that has no columns is an error.
     needs_columns: bool,
@@ -43,7 +49,7 @@ pub struct Waiting {
 impl Waiting {
     pub fn new(as_columns: bool, needs_columns: bool, config: Config) -> Self {
         let room = if as_columns { BATCH_LEN.min(config.max_frame_len()) } else { 0 };
-        Self { bytes: Vec::new(), ends: Vec::new(), room, needs_columns, config }
+        Self { bytes: Vec::new(), ends: Vec::new(), framed_len: 0, room, needs_columns, config }
     }
 
     pub fn len(&self) -> u64 {
@@ -56,13 +62,14 @@ impl Waiting {
 
     /// Adds a value of `schema`, which is also that of the waiting rows.
     pub fn add(&mut self, payload: &[u8], schema: &Schema, log: &mut BlockWriter) -> Result<()> {
-        // Each row counts for a byte more, so that rows without bytes also fill a batch.
-        if self.bytes.len() + self.ends.len() + payload.len() >= self.room {
+        let len = payload.len() + packline::encoded_len(&payload.len())?;
+        if self.framed_len + len > self.room {
             self.write(schema, log)?;
         }
-        if payload.len() >= self.room {
+        if len > self.room {
             return log.append(payload).map(drop);
         }
+        self.framed_len += len;
         self.bytes.extend_from_slice(payload);
         self.ends.push(self.bytes.len());
         Ok(())
@@ -72,11 +79,14 @@ impl Waiting {
     /// unless columns are needed.
     pub fn write(&mut self, schema: &Schema, log: &mut BlockWriter) -> Result<()> {
         let (bytes, ends) = (std::mem::take(&mut self.bytes), std::mem::take(&mut self.ends));
+        self.framed_len = 0;
         if ends.is_empty() {
             return Ok(());
         }
-        let batch = schema.rows_to_batch(&bytes, ends.len(), &self.config);
-        match batch.and_then(|batch| log.append_batch(&batch)) {
+        let make = &mut |goal, batch: &mut _| {
+            schema.rows_to_batch(&bytes, ends.len(), (&self.config, goal), batch)
+        };
+        match log.append_columns(ends.len() as u64, make) {
             Err(error)
                 if error.kind() == ErrorKind::LimitExceeded
                     || error.kind() == ErrorKind::Unsupported && !self.needs_columns =>

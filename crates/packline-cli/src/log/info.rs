@@ -7,7 +7,7 @@ use crate::args::Info;
 use crate::failure::{Failure, Status};
 use crate::output::Output;
 use crate::several::report_each;
-use packline::logfile::__backend::{Block, Entry};
+use packline::logfile::__backend::{Block, Entry, FieldSize};
 use packline::schema::Schema;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -76,7 +76,7 @@ struct OfSchema {
     records: u64,
     in_batches: u64,
     /// In the order of the fields.
-    columns: Vec<(String, u64)>,
+    columns: Vec<FieldSize>,
 }
 
 impl Totals {
@@ -99,10 +99,19 @@ impl Totals {
         let OfSchema { records, in_batches, columns, .. } = &mut self.schemas[index];
         *records += numbers.end - numbers.start;
         *in_batches += if block.is_batch() { numbers.end - numbers.start } else { 0 };
-        for (path, len) in block.columns()? {
-            match columns.iter_mut().find(|column| column.0 == path) {
-                Some(column) => column.1 += len,
-                None => columns.push((path, len)),
+        for FieldSize { path, encodings, plain_len, stored_len } in block.columns()? {
+            let place =
+                columns.iter().position(|column| column.path == path).unwrap_or_else(|| {
+                    columns.push(FieldSize { path, ..FieldSize::default() });
+                    columns.len() - 1
+                });
+            let total = &mut columns[place];
+            (total.plain_len, total.stored_len) =
+                (total.plain_len + plain_len, total.stored_len + stored_len);
+            for encoding in encodings {
+                if !total.encodings.contains(&encoding) {
+                    total.encodings.push(encoding);
+                }
             }
         }
         Ok(())
@@ -145,11 +154,18 @@ impl OfSchema {
             ));
         }
         if *in_batches > 0 {
-            lines.push(format!("columns of {in_batches} record(s), in bytes before compression:"));
+            lines.push(format!(
+                "columns of {in_batches} record(s), in bytes in the file and before compression:"
+            ));
         }
-        let total = columns.iter().map(|column| column.1).sum::<u64>().max(1) as f64;
-        for (path, len) in columns {
-            lines.push(format!("{len:>12} {:>5.1}%  {path}", 100.0 * *len as f64 / total));
+        let total = columns.iter().map(|column| column.stored_len).sum::<u64>().max(1) as f64;
+        let width =
+            columns.iter().map(|column| column.path.chars().count()).max().unwrap_or(0).min(60);
+        for FieldSize { path, encodings, plain_len, stored_len } in columns {
+            let (share, encodings) = (100.0 * *stored_len as f64 / total, encodings.join(", "));
+            lines.push(format!(
+                "{stored_len:>12} {share:>5.1}% {plain_len:>12}  {path:<width$}  {encodings}"
+            ));
         }
     }
 }

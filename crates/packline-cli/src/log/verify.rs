@@ -77,6 +77,7 @@ fn check(
     undecodable: &mut Undecodable,
 ) -> packline::Result<()> {
     let (schema, numbers) = (schemas.of(block)?, block.records());
+    block.check_bounds()?;
     let reader = Reader::new(&schema, config);
     for (row, number) in block.rows()?.zip(numbers) {
         if let Err(error) = reader.validate(row).and_then(require_whole) {

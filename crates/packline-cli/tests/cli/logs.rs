@@ -133,10 +133,10 @@ fn info_gives_counts_and_the_bytes_of_each_column() {
     ran.says(0, "records: 500\n");
     ran.says(0, " of columns (compression ");
     let len_of = |path| {
-        let line = ran.out.lines().find(|line| line.ends_with(path)).expect(&ran.out);
+        let line = ran.out.lines().find(|line| line.contains(path)).expect(&ran.out);
         line.split_whitespace().next().unwrap().parse::<u64>().unwrap()
     };
-    assert!(len_of("%  id") > 0 && len_of("%  user") > 0);
+    assert!(len_of("  id    deltas") > 0 && len_of("  user  dictionary") > 0);
     Folder::new::<Item>(&checked(&[TEA])).run("info data").fails(1, "packline convert");
 }
 

@@ -10,6 +10,7 @@ mod derived;
 mod gather;
 #[macro_use]
 mod impls;
+mod order;
 mod path;
 mod read;
 mod reader;
@@ -20,6 +21,7 @@ pub use columnar::{Columnar, Plan, ReadColumns};
 pub use derived::{BorrowedPart, NoProbe, Part, Probe, gather_field};
 pub use gather::{Gather, column_too_long};
 pub(crate) use impls::{gather_entries, gather_slices};
+pub use order::is_ordered;
 pub use packline_wire::columns::{Node, NodeKind, Rows};
 pub use path::{ColumnPath, ReadsColumn, Route};
 pub use read::{Choice, Enum, NoReader, RowsReader, SlotReader, VariantReader, VersionedReader};

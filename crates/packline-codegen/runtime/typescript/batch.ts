@@ -17,7 +17,8 @@ import {
 } from "./cursor.ts";
 import { Fault, invalid, misfit, overLimit, within } from "./error.ts";
 import { readLen, writeByte, writeVarint } from "./integers.ts";
-import { appendValues, type Group, type Layout, parseElements } from "./layout.ts";
+import { appendValues, type Group, parseElements } from "./layout.ts";
+import type { Layout } from "./numbers.ts";
 
 /** The number of rows and their columns, from what follows a batch's length. */
 function parseBatch(r: Cursor, layout: Layout): [number, Group] {

@@ -2,14 +2,13 @@
 // All rows are read, in order, so each column only ever gives its next value.
 
 import { type Cursor, take, unlimited, writeRaw } from "./cursor.ts";
-import { invalid, overLimit } from "./error.ts";
+import { invalid } from "./error.ts";
 import {
   narrowed,
   readFixedBig,
   readLen,
   readU8,
   readU32,
-  readU64,
   wordAt,
   writeI32,
   writeI64,
@@ -17,6 +16,7 @@ import {
   writeVarint,
   writeWord,
 } from "./integers.ts";
+import { hold, type Layout, malformed, parseBody, parseRun } from "./numbers.ts";
 import { beginCounted, endCounted } from "./scalars.ts";
 
 /** Appends the next value of a column to a row. */
@@ -25,63 +25,8 @@ export type NextValue = (row: Cursor) => void;
 /** The columns whose values have bytes. */
 export type Group = NextValue[];
 
-/** What the headers of a batch add up to. */
-export interface Layout {
-  weight: number;
-  emptyElements: number;
-  /** What is left of `maxAlloc` for the columns themselves, which go when the rows are read. */
-  memory: number;
-}
-
-function hold(layout: Layout, memory: number, offset: number): void {
-  layout.memory -= memory;
-  if (layout.memory < 0) throw overLimit("maxAlloc", offset);
-}
-
-/** Puts number `index` of a run in `digits`, little-endian. */
-type Run = (index: number, digits: Uint8Array) => void;
-
-function malformed(r: Cursor): unknown {
-  return invalid("the parts of a column do not fit its length", r.at);
-}
-
 function wrongTotal(): unknown {
   return invalid("a column's counts do not add up to its totals");
-}
-
-function parseRun(r: Cursor, count: number, width: number, layout: Layout): Run {
-  const { bytes } = r;
-  const planes = readU8(r);
-  layout.weight += count;
-  hold(layout, 768, r.at);
-  if (planes === 0x10) {
-    const start = take(r, count * width);
-    return (index, digits) => {
-      for (let place = 0; place < width; place++)
-        digits[place] = bytes[start + index * width + place]!;
-    };
-  }
-  const base = readU64(r);
-  if (planes > width || base >> BigInt(8 * width)) throw malformed(r);
-  const bases = Array.from({ length: width }, (_, place) =>
-    Number((base >> BigInt(8 * place)) & 255n),
-  );
-  const widths = bases.map((_, place) => (place < planes ? readU8(r) : 0));
-  if (widths.some((bits) => bits > 8)) throw malformed(r);
-  const starts = widths.map((bits) => take(r, Math.ceil((count * bits) / 8)));
-  return (index, digits) => {
-    for (let place = 0, sum = 0; place < width; place++, sum >>= 8) {
-      const bits = widths[place]!;
-      sum += bases[place]!;
-      if (bits > 0) {
-        const bit = (index & 7) * bits;
-        const at = starts[place]! + (index >>> 3) * bits + (bit >> 3);
-        const pair = (bit & 7) + bits > 8 ? bytes[at]! | (bytes[at + 1]! << 8) : bytes[at]!;
-        sum += (pair >> (bit & 7)) & ((1 << bits) - 1);
-      }
-      digits[place] = sum;
-    }
-  };
 }
 
 /** A run of width 4. */
@@ -138,25 +83,11 @@ function parseCounts(r: Cursor, count: number, layout: Layout): [() => number, n
 
 function parseNumbers(r: Cursor, kind: number, count: number, layout: Layout): NextValue {
   const width = 1 << (kind & 3);
-  const hasDeltas = r.at < r.end && r.bytes[r.at] === 0x20;
-  if (hasDeltas) r.at++;
-  const restarts = hasDeltas ? parseRun(r, Math.ceil(count / 256), width, layout) : undefined;
-  const run = parseRun(r, count, width, layout);
+  const next = parseBody(r, count, width, layout, 0);
   const digits = new Uint8Array(8);
-  const step = new Uint8Array(8);
   const wide = unlimited(digits);
-  let index = 0;
   return (row) => {
-    if (!restarts) run(index, digits);
-    else if ((index & 255) === 0) restarts(index >>> 8, digits);
-    else {
-      run(index, step);
-      for (let place = 0, sum = 0; place < width; place++, sum >>= 8) {
-        sum += digits[place]! + step[place]!;
-        digits[place] = sum;
-      }
-    }
-    index++;
+    next(digits);
     const low = wordAt(digits, 0);
     if (kind < 0x20) {
       writeWord(row, low, Math.min(width, 4));

@@ -15,6 +15,7 @@ const FILES: &[&str] = &[
     include_str!("../../runtime/typescript/meanings.ts"),
     include_str!("../../runtime/typescript/zones.ts"),
     include_str!("../../runtime/typescript/json.ts"),
+    include_str!("../../runtime/typescript/numbers.ts"),
     include_str!("../../runtime/typescript/layout.ts"),
     include_str!("../../runtime/typescript/packing.ts"),
     include_str!("../../runtime/typescript/columns.ts"),

@@ -1,14 +1,18 @@
 //! One intact block, and unpacking its records.
 
-use super::columns::column_lens;
+use super::columns::{FieldSize, field_sizes};
 use super::search::Located;
+use super::sizes::stored_sizes;
 use crate::buffer::{release_spare, resize};
-use crate::compression::{Compression, Decompressor};
-use crate::contents::{Rows, batch_to_rows, check_rows, miscounted, parse_batch};
+use crate::compression::Compression;
+use crate::contents::{Rows, batch_to_rows, check_rows, each_column, parse_batch, parse_counted};
+use crate::directory::{Directory, Packed, Unpacker};
 use crate::format::{Head, apply_mask, kind, longest_body};
 use crate::schema::StoredSchema;
 use packline_codec::{Config, Error, Result, fault};
+use packline_columns::__backend::Selection;
 use packline_reflect::Schema;
+use packline_wire::columns::{ColumnKind, Layout, ranges_of};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,9 +20,9 @@ use std::sync::Arc;
 /// The memory that blocks are unpacked in.
 #[derive(Default)]
 pub(super) struct Scratch {
-    decompressor: Decompressor,
-    unmasked: Vec<u8>,
-    contents: Vec<u8>,
+    pub unpacker: Unpacker,
+    pub unmasked: Vec<u8>,
+    pub contents: Vec<u8>,
     /// Those of a batch.
     rows: Vec<u8>,
 }
@@ -68,7 +72,7 @@ impl<'a> Block<'a> {
 
     /// Whether they are stored as a batch, and not as rows.
     pub fn is_batch(&self) -> bool {
-        self.head().kind == kind::BATCH
+        self.head().is_batch()
     }
 
     /// Their compression, unless it is one that this release does not know.
@@ -100,13 +104,82 @@ impl<'a> Block<'a> {
         Ok(Some(&self.scratch.contents))
     }
 
-    /// The path of each field of a batch, such as `items[].name`, and the bytes of its columns before
-    /// compression. Without a schema, columns go by their position. A block of rows has none.
-    pub fn columns(&mut self) -> Result<Vec<(String, u64)>> {
-        let (schema, config) = (self.schema().ok(), self.config);
+    /// As [`batch`](Self::batch), but only the columns that `choose` selects are sure to have their
+    /// values. It is shown the batch's outline, unless the block can only be decompressed whole.
+    pub fn select(
+        &mut self,
+        choose: impl FnOnce(&Layout<'_>, &mut Selection),
+    ) -> Result<Option<&[u8]>> {
+        if self.head().kind != kind::COLUMNS || self.is_unpacked {
+            return self.batch();
+        }
+        let (count, config) = (self.head().count, self.config);
+        let outcome = self.with_parts(|packed, unpacker, contents| {
+            unpacker.outline(packed, contents)?;
+            let (layout, mut selection) =
+                (parse_counted(contents, count, &config)?, Selection::default());
+            choose(&layout, &mut selection);
+            let base = contents.len() - layout.bytes.len();
+            unpacker.fill(packed, |hole| is_selected(hole, base, &selection), contents)
+        });
+        outcome.map_err(|error| self.locate(error))?;
+        Ok(Some(&self.scratch.contents))
+    }
+
+    /// Fails if a column has a number outside its bounds, which a search would then miss.
+    pub fn check_bounds(&mut self) -> Result<()> {
+        let Some(directory) = self.directory()? else { return Ok(()) };
+        self.unpack()?;
+        let mut holds = true;
+        each_column(&parse_batch(&self.scratch.contents, &self.config)?, |_| true, &mut |column| {
+            if let (Some(bounds), ColumnKind::Numbers(form, numbers)) =
+                (directory.bounds(column.id), &column.kind)
+            {
+                let is_inside =
+                    |number| bounds.iter().any(|&[least, most]| (least..=most).contains(&number));
+                holds &= ranges_of(*form, numbers) == bounds
+                    || (0..numbers.count()).all(|index| is_inside(numbers.get(index)));
+            }
+        });
+        holds
+            .then_some(())
+            .ok_or_else(|| self.locate(fault!(Invalid, "a column has numbers outside its bounds")))
+    }
+
+    /// The size of each field of a batch, in the order of the columns. A block of rows has none.
+    pub fn columns(&mut self) -> Result<Vec<FieldSize>> {
+        let (schema, config, directory) = (self.schema().ok(), self.config, self.directory()?);
+        let body = (self.compression().unwrap_or_default(), self.stored_len());
         let Some(batch) = self.batch()? else { return Ok(Vec::new()) };
-        let lens = column_lens(&parse_batch(batch, &config)?, schema.map(Arc::as_ref), &config);
-        lens.map_err(|error| self.locate(error))
+        let layout = parse_batch(batch, &config)?;
+        let sizes = field_sizes(&layout, schema.map(Arc::as_ref), &config).and_then(
+            |(mut sizes, owners)| {
+                let base = batch.len() - layout.bytes.len();
+                stored_sizes((batch, base), directory.as_ref(), body, &owners, &mut sizes)
+                    .map(|()| sizes)
+            },
+        );
+        sizes.map_err(|error| self.locate(error))
+    }
+
+    fn directory(&mut self) -> Result<Option<Directory>> {
+        if self.head().kind != kind::COLUMNS {
+            return Ok(None);
+        }
+        let directory = self.with_parts(|packed, _, _| Ok(packed.directory.clone()));
+        directory.map(Some).map_err(|error| self.locate(error))
+    }
+
+    /// Runs `unpack` on the body of a block of columns, and the buffer for its contents.
+    pub(super) fn with_parts<R>(
+        &mut self,
+        unpack: impl FnOnce(Packed<'_>, &mut Unpacker, &mut Vec<u8>) -> Result<R>,
+    ) -> Result<R> {
+        let (compression, body, plain_len) = self.admit()?;
+        let Scratch { unpacker, unmasked, contents, .. } = &mut *self.scratch;
+        let body = unmask(body, self.located.head.mask, unmasked)?;
+        let directory = &Directory::parse(body, body.len(), plain_len)?;
+        unpack(Packed { directory, body, compression, plain_len }, unpacker, contents)
     }
 
     pub(crate) fn head(&self) -> &Head {
@@ -133,9 +206,9 @@ impl<'a> Block<'a> {
         Ok(&mut self.scratch.rows)
     }
 
-    /// The contents, whatever their kind.
-    pub(super) fn decompress(&mut self) -> Result<&[u8]> {
-        let Head { compression: byte, plain_len, mask, .. } = *self.head();
+    /// The compression, the body and the length of the contents, if the build and the limits allow them.
+    pub(super) fn admit(&self) -> Result<(Compression, &'a [u8], usize)> {
+        let Head { compression: byte, plain_len, .. } = *self.head();
         let compression = self.compression().ok_or_else(|| {
             fault!(
                 Unsupported,
@@ -155,8 +228,25 @@ impl<'a> Block<'a> {
                 len = len,
             ));
         }
-        let Scratch { decompressor, unmasked, contents, .. } = &mut *self.scratch;
-        decompressor.decompress((compression, unmask(body, mask, unmasked)?), len, contents)?;
+        Ok((compression, body, len))
+    }
+
+    /// The contents, whatever their kind.
+    pub(super) fn decompress(&mut self) -> Result<&[u8]> {
+        if self.head().kind == kind::COLUMNS {
+            self.with_parts(|packed, unpacker, contents| {
+                unpacker.outline(packed, contents)?;
+                unpacker.fill(packed, |_| true, contents)
+            })?;
+            return Ok(&self.scratch.contents);
+        }
+        let ((compression, body, len), mask) = (self.admit()?, self.head().mask);
+        let Scratch { unpacker, unmasked, contents, .. } = &mut *self.scratch;
+        unpacker.decompressor.decompress(
+            (compression, unmask(body, mask, unmasked)?),
+            len,
+            contents,
+        )?;
         Ok(contents)
     }
 
@@ -168,10 +258,9 @@ impl<'a> Block<'a> {
         let (Head { kind, count, .. }, config) = (*self.head(), self.config);
         let outcome = match kind {
             kind::ROWS => self.decompress().and_then(|rows| check_rows(rows, count)),
-            kind::BATCH => self.decompress().and_then(|batch| {
-                let rows = parse_batch(batch, &config)?.rows();
-                if rows as u64 == count { Ok(()) } else { Err(miscounted(count)) }
-            }),
+            kind::BATCH | kind::COLUMNS => {
+                self.decompress().and_then(|batch| parse_counted(batch, count, &config).map(drop))
+            }
             _ => Err(fault!(
                 Unsupported,
                 "records are in a block of kind {kind}";
@@ -204,12 +293,21 @@ impl<'a> Block<'a> {
     }
 
     /// Names the records that `error` costs. Offsets in the contents are none of the file.
-    fn locate(&self, error: Error) -> Error {
-        error.with_path_text(format!("records {:?}", self.records()))
+    pub(super) fn locate(&self, error: Error) -> Error {
+        in_records(error, self.records())
     }
 }
 
-fn unmask<'a>(body: &'a [u8], mask: u32, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+pub(super) fn in_records(error: Error, records: Range<u64>) -> Error {
+    error.with_path_text(format!("records {records:?}"))
+}
+
+/// Whether a `hole` of contents whose layout starts at `base` has any of a `selection`.
+pub(super) fn is_selected(hole: Range<usize>, base: usize, selection: &Selection) -> bool {
+    selection.overlaps(hole.start.saturating_sub(base)..hole.end.saturating_sub(base))
+}
+
+pub(super) fn unmask<'a>(body: &'a [u8], mask: u32, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
     resize(buffer, if mask == 0 { 0 } else { body.len() })?;
     if mask == 0 {
         return Ok(body);

@@ -52,7 +52,7 @@ pub struct BlockReader {
     /// The CRC of the block before `place`, by which a refresh knows that it is still there.
     last_crc: Option<[u8; CRC_LEN]>,
     /// The number that the last seek asked for, until it is reached.
-    target: Option<u64>,
+    pub(super) target: Option<u64>,
     is_at_end: bool,
     /// The damage at the end that was given already. `place` stays before it, since a writer may
     /// replace it.
@@ -252,8 +252,27 @@ impl BlockReader {
         )
     }
 
+    /// The block that has the next number and starts at the next byte, with only its head checked.
+    pub(super) fn peek(&mut self) -> Result<Option<Located>> {
+        if self.is_at_end
+            || self.target.is_some_and(|it| it != self.place.number)
+            || self.given.is_some()
+        {
+            return Ok(None);
+        }
+        Ok(self
+            .search
+            .locate(self.place.offset)?
+            .filter(|it| it.head.place.number == self.place.number))
+    }
+
+    /// The number of the next entry.
+    pub fn next_number(&self) -> u64 {
+        self.place.number.max(self.target.unwrap_or(0))
+    }
+
     /// Moves past a block that was just checked.
-    fn pass(&mut self, block: &Located) -> Result<()> {
+    pub(super) fn pass(&mut self, block: &Located) -> Result<()> {
         let head = &block.head;
         if head.kind == kind::SCHEMA {
             self.schema = (head.schema, self.read_schema(block.clone())?);

@@ -17,12 +17,28 @@ type Unseen<'c, 'a> = BTreeMap<usize, &'c Column<'a>>;
 /// The path of one value of each column, by its offset.
 type Paths = BTreeMap<usize, String>;
 
-pub(super) fn column_lens(
+/// What one field takes in a batch.
+#[derive(Clone, Debug, Default)]
+pub struct FieldSize {
+    /// Such as `items[].name`. Without a schema, columns go by their position.
+    pub path: String,
+    /// The spec's name for the encoding of each of its columns.
+    pub encodings: Vec<&'static str>,
+    /// Its bytes before compression.
+    pub plain_len: u64,
+    /// Its bytes in the file. It is an estimate where fields were compressed together.
+    pub stored_len: u64,
+}
+
+/// For offsets in a layout, the place of the field that has the bytes from there on.
+pub(super) type Owners = BTreeMap<usize, usize>;
+
+pub(super) fn field_sizes(
     batch: &Layout<'_>,
     schema: Option<&Schema>,
     config: &Config,
-) -> Result<Vec<(String, u64)>> {
-    let Body::Columns(group) = &batch.body else { return Ok(Vec::new()) };
+) -> Result<(Vec<FieldSize>, Owners)> {
+    let Body::Columns(group) = &batch.body else { return Ok(Default::default()) };
     let mut totals = Totals::default();
     if let Some(schema) = schema {
         let (mut unseen, mut rebuilder) =
@@ -41,7 +57,7 @@ pub(super) fn column_lens(
     for (position, column) in group.columns.iter().enumerate() {
         totals.add(column, &format!("column {position}"), &[]);
     }
-    Ok(totals.lens)
+    Ok((totals.sizes, totals.owners))
 }
 
 /// The columns inside `column` that are counted apart from it.
@@ -54,6 +70,23 @@ fn parts<'c, 'a>(column: &'c Column<'a>) -> impl Iterator<Item = &'c Column<'a>>
         kind => matches!(kind, ColumnKind::Array(..)),
     };
     groups_in(column).filter(move |_| !is_whole).flat_map(|group| &group.columns)
+}
+
+fn encoding(column: &Column<'_>) -> &'static str {
+    match &column.kind {
+        ColumnKind::Numbers(_, numbers) => numbers.encoding(),
+        ColumnKind::Sequence(_, group) | ColumnKind::Array(_, group)
+            if let [Column { kind: ColumnKind::Numbers(_, numbers), .. }] = &group.columns[..] =>
+        {
+            numbers.encoding()
+        }
+        ColumnKind::Rows(..) => "rows",
+        ColumnKind::Sequence(..) => "sequence",
+        ColumnKind::Dictionary(_) => "dictionary",
+        ColumnKind::Array(..) => "array",
+        ColumnKind::Versioned(..) => "versioned",
+        ColumnKind::Enum { .. } => "tags",
+    }
 }
 
 fn list<'c, 'a>(column: &'c Column<'a>, unseen: &mut Unseen<'c, 'a>) {
@@ -121,7 +154,8 @@ fn without_indices(path: &str, brackets: &[usize]) -> String {
 #[derive(Default)]
 struct Totals {
     paths: Paths,
-    lens: Vec<(String, u64)>,
+    sizes: Vec<FieldSize>,
+    owners: Owners,
     places: BTreeMap<String, usize>,
 }
 
@@ -132,9 +166,11 @@ impl Totals {
         let path = self.paths.get(&column.offset);
         let path = path.map_or_else(|| outer.into(), |path| without_indices(path, brackets));
         let place = *self.places.entry(path.clone()).or_insert_with(|| {
-            self.lens.push((path.clone(), 0));
-            self.lens.len() - 1
+            self.sizes.push(FieldSize { path: path.clone(), ..FieldSize::default() });
+            self.sizes.len() - 1
         });
+        self.owners.insert(column.offset, place);
+        self.sizes[place].encodings.push(encoding(column));
         let mut brackets = brackets.to_vec();
         if let ColumnKind::Sequence(..) = column.kind {
             brackets.push(path.split('[').count());
@@ -143,7 +179,8 @@ impl Totals {
         for part in parts(column) {
             len -= part.end - part.offset;
             self.add(part, &path, &brackets);
+            self.owners.insert(part.end, place);
         }
-        self.lens[place].1 += len as u64;
+        self.sizes[place].plain_len += len as u64;
     }
 }

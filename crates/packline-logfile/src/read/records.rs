@@ -1,12 +1,14 @@
 //! Reading a log's records as values of a type.
 
+use super::block::Block;
 use super::blocks::BlockReader;
+use super::lazy::LazyBlock;
 use super::source::Source;
 use crate::buffer::release_spare;
-use crate::contents::{Rows, rows_to_batch};
+use crate::contents::Rows;
 use crate::options::Options;
-use packline_codec::{Columnar, Config, Describe, DeserializeOwned, Error, Result};
-use packline_columns::{Batch, Columns};
+use packline_codec::{Columnar, Config, Describe, DeserializeOwned, Result};
+use packline_columns::Columns;
 use packline_reflect::Schema;
 use std::collections::VecDeque;
 use std::io::{Read, Seek};
@@ -37,11 +39,13 @@ const MOST_DECODED: usize = 32 << 20;
 /// # Ok::<(), packline::Error>(())
 /// ```
 pub struct Reader<T> {
-    source: Source,
-    decode_batch: Option<DecodeBatch<T>>,
+    pub(super) source: Source,
+    pub(super) decode_batch: Option<DecodeBatch<T>>,
+    /// The block of the last of its batches.
+    pub(super) lazy: Option<Box<LazyBlock>>,
     /// What is left of the current block: values, or else plain frames from `frames_read` on.
     values: VecDeque<T>,
-    frames: Vec<u8>,
+    pub(super) frames: Vec<u8>,
     frames_read: usize,
 }
 
@@ -94,7 +98,7 @@ impl<T: Describe + DeserializeOwned> Reader<T> {
     fn of(blocks: BlockReader, accepts_rename: bool) -> Result<Self> {
         let source = Source::new(blocks, Schema::of::<T>(), accepts_rename)?;
         let (values, frames) = Default::default();
-        Ok(Self { source, decode_batch: None, values, frames, frames_read: 0 })
+        Ok(Self { source, decode_batch: None, lazy: None, values, frames, frames_read: 0 })
     }
 }
 
@@ -115,14 +119,11 @@ impl<T: Describe + DeserializeOwned + Columnar> Reader<T> {
         Self::new(blocks).map(Self::with_columns)
     }
 
-    fn with_columns(self) -> Self {
-        let decode: DecodeBatch<T> = |config, values, batch| config.decode_in_place(values, batch);
-        Self { decode_batch: Some(decode), ..self }
-    }
+    pub(super) const DECODE_BATCH: DecodeBatch<T> =
+        |config, values, batch| config.decode_in_place(values, batch);
 
-    /// The records from here on as batches, to read some of their columns and not the rest.
-    pub fn batches(&mut self) -> Batches<'_, T> {
-        Batches(self)
+    fn with_columns(self) -> Self {
+        Self { decode_batch: Some(Self::DECODE_BATCH), ..self }
     }
 }
 
@@ -178,11 +179,21 @@ impl<T> Reader<T> {
         Ok(())
     }
 
-    fn has_rest_of_block(&self) -> bool {
+    /// Makes the rest of the current block the next block.
+    pub(super) fn put_back(&mut self) -> Result<()> {
+        if !self.has_rest_of_block() {
+            return Ok(());
+        }
+        let outcome = self.seek(self.source.next);
+        self.drop_block();
+        outcome.map_err(|error| self.source.fail(error))
+    }
+
+    pub(super) fn has_rest_of_block(&self) -> bool {
         !self.values.is_empty() || self.frames_read < self.frames.len()
     }
 
-    fn drop_block(&mut self) {
+    pub(super) fn drop_block(&mut self) {
         self.values.clear();
         self.frames_read = self.frames.len();
     }
@@ -190,8 +201,16 @@ impl<T> Reader<T> {
     /// Loads the next block, from its record with the next number on.
     #[inline(never)]
     fn load(&mut self) -> Option<Result<()>> {
+        self.load_and(&mut |_, _| {})
+    }
+
+    /// The same, and gives `look` a block that is a batch, and how many of its records were passed.
+    pub(super) fn load_and(
+        &mut self,
+        look: &mut dyn FnMut(&mut Block<'_>, usize),
+    ) -> Option<Result<()>> {
         let config = self.source.blocks.config;
-        let Self { source, decode_batch, values, frames, frames_read } = self;
+        let Self { source, decode_batch, values, frames, frames_read, .. } = self;
         release_spare(frames, 0);
         *frames_read = frames.len();
         source.next_block(&mut |block, passed| {
@@ -204,10 +223,14 @@ impl<T> Reader<T> {
                 if decode(&config, &mut decoded, batch).is_ok() {
                     *values = decoded.0.into();
                     values.drain(..passed);
+                    look(block, passed);
                     return Ok(());
                 }
             }
             mem::swap(frames, block.frames()?);
+            if block.is_batch() {
+                look(block, passed);
+            }
             let mut rest = Rows(frames);
             rest.by_ref().take(passed).for_each(drop);
             *frames_read = frames.len() - rest.0.len();
@@ -242,73 +265,5 @@ impl<T> fmt::Debug for Reader<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut debug = formatter.debug_struct("Reader");
         debug.field("len", &self.len()).field("next", &self.source.next).finish_non_exhaustive()
-    }
-}
-
-/// The batches of a [`Reader`]. Each borrows the reader's buffer, so this is no `Iterator`.
-///
-/// ```
-/// use packline::logfile::{Reader, Writer};
-/// use packline::{Columnar, Describe, Deserialize, Fields, Serialize};
-///
-/// #[derive(Serialize, Deserialize, Describe, Columnar, Fields)]
-/// struct Line { request: String, size: u64 }
-///
-/// # let directory = tempfile::tempdir()?;
-/// # let path = directory.path().join("access.log");
-/// Writer::open_columns(&path)?.append(&Line { request: "GET /".into(), size: 300 })?;
-///
-/// let (mut reader, mut total) = (Reader::<Line>::open_columns(&path)?, 0);
-/// let mut batches = reader.batches();
-/// while let Some(batch) = batches.next() {
-///     total += batch?.column(Line::FIELDS.size)?.iter().sum::<packline::Result<u64>>()?;
-/// }
-/// assert_eq!(total, 300);
-/// # Ok::<(), packline::Error>(())
-/// ```
-#[derive(Debug)]
-pub struct Batches<'r, T>(&'r mut Reader<T>);
-
-impl<T> Batches<'_, T> {
-    /// The next block's records, or an error as the reader's. A block of rows, and the rest of one
-    /// that the reader is in the middle of, are made into a batch.
-    #[expect(clippy::should_implement_trait, reason = "an iterator's items cannot borrow from it")]
-    pub fn next(&mut self) -> Option<Result<Batch<'_, T>>> {
-        let reader = &mut *self.0;
-        if reader.has_rest_of_block()
-            && let Err(error) = reader.seek(reader.source.next)
-        {
-            reader.drop_block();
-            return Some(Err(reader.source.fail(error)));
-        }
-        let config = reader.source.blocks.config.with_canonical(false);
-        let (Reader { source, frames, .. }, mut end) = (&mut *reader, 0);
-        let outcome = source.next_block(&mut |block, passed| {
-            end = block.records().end;
-            frames.clear();
-            if let Some(batch) = block.batch()?.filter(|_| passed == 0) {
-                return packline_wire::heap::append(frames, batch, &[])
-                    .ok_or_else(Error::out_of_memory);
-            }
-            let mut rest = Rows(block.frames()?);
-            rest.by_ref().take(passed).for_each(drop);
-            rows_to_batch(rest, frames)
-        });
-        reader.drop_block();
-        let Reader { source, frames, .. } = reader;
-        Some(outcome?.and_then(|()| {
-            let first = mem::replace(&mut source.next, end);
-            config.decode(frames).inspect_err(|_| source.lost = first..end)
-        }))
-    }
-
-    /// As [`Reader::next_number`]: the end of the last batch.
-    pub fn next_number(&self) -> u64 {
-        self.0.next_number()
-    }
-
-    /// As [`Reader::lost`].
-    pub fn lost(&self) -> Range<u64> {
-        self.0.lost()
     }
 }

@@ -3,6 +3,8 @@
 
 use super::block::Block;
 use super::blocks::{BlockReader, Entry};
+use super::outline::Outline;
+use crate::schema::StoredSchema;
 use packline_codec::{Error, Result, fault};
 use packline_reflect::Schema;
 use std::ops::Range;
@@ -50,6 +52,25 @@ impl Source {
         refusal.map_or(Ok(source), Err)
     }
 
+    /// Passes the next blocks while the type can read them and their outline `is_unwanted`.
+    pub(super) fn skip_while(
+        &mut self,
+        mut is_unwanted: impl FnMut(&Outline<'_>) -> bool,
+    ) -> Result<()> {
+        if self.has_failed {
+            return Ok(());
+        }
+        let Self { blocks, readable, schema, accepts_rename, .. } = self;
+        let skipped = blocks.skip_while(|outline| {
+            admit(outline.schema, (schema, *accepts_rename), readable).is_ok()
+                && is_unwanted(outline)
+        });
+        if skipped.map_err(|error| self.fail(error))? {
+            (self.next, self.is_sought) = (self.blocks.next_number(), false);
+        }
+        Ok(())
+    }
+
     /// Gives `load` the next block that has records, and how many of them are before the next number.
     pub(super) fn next_block(
         &mut self,
@@ -70,15 +91,8 @@ impl Source {
                 Entry::Block(mut block) => {
                     let (records, stored) = (block.records(), block.schema);
                     self.next = from(records.start).min(records.end - 1);
-                    let is_checked = !stored.text.is_empty() && stored.text == self.readable;
-                    let check = if is_checked {
-                        Ok(())
-                    } else {
-                        stored.check_reader(&self.schema, self.accepts_rename)
-                    };
-                    if check.is_ok() {
-                        self.readable = stored.text.clone();
-                    }
+                    let check =
+                        admit(stored, (&self.schema, self.accepts_rename), &mut self.readable);
                     let passed = usize::try_from(self.next - records.start).unwrap_or(usize::MAX);
                     match check.and_then(|()| load(&mut block, passed)) {
                         Ok(()) => return Some(Ok(())),
@@ -115,4 +129,17 @@ impl Source {
         (self.lost, self.has_failed) = (self.next..self.next, true);
         error
     }
+}
+
+/// Fails if a type with the schema `own` would misread `stored`, unless that is the last `readable` one.
+fn admit(
+    stored: &StoredSchema,
+    (own, accepts_rename): (&Schema, bool),
+    readable: &mut Arc<[u8]>,
+) -> Result<()> {
+    if stored.text.is_empty() || stored.text != *readable {
+        stored.check_reader(own, accepts_rename)?;
+    }
+    *readable = stored.text.clone();
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::blocks::BlockReader;
 use crate::compression::{Compression, SHORT_BLOCK};
-use crate::format::{Head, kind};
+use crate::format::Head;
 use packline_codec::Result;
 
 /// How many blocks are looked at, at each end of the log.
@@ -14,13 +14,13 @@ impl BlockReader {
     pub fn storage(&mut self) -> Result<(bool, Compression)> {
         let (mut is_batch, mut compression) = (false, None);
         let mut is_settled_by = |head: &Head| {
-            is_batch |= head.kind == kind::BATCH;
+            is_batch |= head.is_batch();
             let is_compressed = head.compression != Compression::None as u8;
             if is_compressed {
                 compression = compression.or(Compression::from_byte(head.compression));
             }
             // A record that is longer than a block is a row in any log.
-            let is_typical = head.kind == kind::BATCH || head.count > 1;
+            let is_typical = head.is_batch() || head.count > 1;
             is_typical && (is_compressed || head.plain_len >= SHORT_BLOCK as u64)
         };
         let mut block = self.last.clone();

@@ -2,12 +2,11 @@
 
 use super::appender::{Appender, Body, out_of_numbers};
 use super::clock::Clock;
-use super::columns::batch_of;
 use super::disk::{self, Disk};
+use super::packer::{MakeBatch, Packer};
 use super::recover::recover;
 use crate::buffer::release_spare;
-use crate::compression::Compressor;
-use crate::contents::{batch_to_rows, column_starts, parse_batch};
+use crate::contents::{Rows, batch_to_rows, parse_batch};
 use crate::format::{Head, kind, longest_body};
 use crate::options::Options;
 use crate::read::Block;
@@ -50,7 +49,7 @@ use std::sync::Arc;
 /// ```
 pub struct BlockWriter {
     appender: Appender,
-    compressor: Compressor,
+    packer: Packer,
     config: Config,
     pub(super) block_len: usize,
     /// That of appended records.
@@ -64,7 +63,6 @@ pub struct BlockWriter {
     count: u64,
     /// Has them a second time if they are to be a batch, unless one of them would not go into it.
     pub(super) builder: Builder<()>,
-    batch: Vec<u8>,
 }
 
 impl BlockWriter {
@@ -97,22 +95,14 @@ impl BlockWriter {
         options: &Options,
         schema: Option<&Schema>,
     ) -> Result<Self> {
-        let Options {
-            compression,
-            zstd_level,
-            block_len,
-            sync_interval,
-            config,
-            accepts_rename,
-            ..
-        } = *options;
-        let compressor = Compressor::new(compression, zstd_level)?;
+        let Options { block_len, sync_interval, config, accepts_rename, .. } = *options;
+        let packer = Packer::new(options)?;
         let found = recover(&*disk, &config)?;
         let schemas = found.as_ref().map(|found| found.schemas.clone()).unwrap_or_default();
         let schema = schema.map(|schema| admit(schema, &schemas, accepts_rename)).transpose()?;
         let mut writer = Self {
             appender: Appender::new(disk, found, sync_interval)?,
-            compressor,
+            packer,
             config,
             block_len: block_len.min(longest_body(&config)),
             schema: StoredSchema::default(),
@@ -122,7 +112,6 @@ impl BlockWriter {
             rows: FrameWriter::new(Vec::new()).with_config(config),
             count: 0,
             builder: Builder::new().with_config(config),
-            batch: Vec::new(),
         };
         if let Some(schema) = schema {
             writer.adopt(schema)?;
@@ -175,27 +164,23 @@ impl BlockWriter {
     /// Adds a batch as one block, and gives the numbers of its rows. Like the batch, they must fit
     /// `max_frame_len`. They are not checked against the schema.
     pub fn append_batch(&mut self, batch: &[u8]) -> Result<Range<u64>> {
-        self.require_schema()?;
-        if batch.len() > longest_body(&self.config) {
-            return Err(fault!(
-                LimitExceeded,
-                "a batch of {len} bytes exceeds max_frame_len";
-                "see Config::with_max_frame_len",
-                len = batch.len(),
-            ));
-        }
         let layout = parse_batch(batch, &self.config)?;
         batch_to_rows(&layout, &self.config, &mut Vec::new())?;
+        let copy = &mut |_, output: &mut Vec<u8>| Ok(output.extend_from_slice(batch));
+        self.append_columns(layout.rows() as u64, copy)
+    }
+
+    /// The same for `count` rows, whose batch `make` appends for the goal that it is given. It may be asked
+    /// for more than one. The caller sees to it that the rows fit `max_frame_len`.
+    pub fn append_columns(&mut self, count: u64, make: MakeBatch<'_>) -> Result<Range<u64>> {
+        self.require_schema()?;
         self.flush()?;
-        let (first, count) = (self.len(), layout.rows() as u64);
+        let first = self.len();
         if count > 0 {
-            self.use_schema(&self.schema.clone())?;
-            let Self { appender, compressor, config, .. } = self;
-            appender.append(compress(
-                compressor,
-                config,
-                Body::plain(kind::BATCH, count, batch),
-            ))?;
+            let body = self.packer.columns(count, make)?;
+            note_schema(&mut self.schemas, &self.schema);
+            self.appender.use_schema(&self.schema)?;
+            self.appender.append(body)?;
         }
         Ok(first..self.len())
     }
@@ -323,31 +308,40 @@ impl BlockWriter {
             return Ok(());
         }
         self.use_schema(&self.schema.clone())?;
-        let Self {
-            appender, compressor, config, builder, batch, count, schema, has_columns, ..
-        } = self;
-        let rows = self.rows.get_mut();
-        batch.clear();
-        let is_batch = match has_columns {
-            true => batch_of(&rows[..len], schema, config).map(|made| *batch = made).is_some(),
-            false => builder.len() as u64 == *count && builder.finish(batch).is_ok(),
+        let Self { appender, packer, config, builder, count, schema, has_columns, .. } = self;
+        let (rows, count) = (self.rows.get_mut(), std::mem::take(count));
+        let body = match has_columns {
+            true => {
+                let (schema, values) = (schema.get()?, Vec::from_iter(Rows(&rows[..len])).concat());
+                // The thread that flushes has the usual stack. Deeper records stay rows.
+                let config =
+                    &config.with_max_depth(config.max_depth().min(Config::new().max_depth()));
+                let make = &mut |goal, batch: &mut _| {
+                    schema.rows_to_batch(&values, count as usize, (config, goal), batch)
+                };
+                packer.columns(count, make).ok()
+            }
+            false if builder.len() as u64 == count => {
+                packer.columns(count, &mut |goal, batch| builder.write(goal, batch)).ok()
+            }
+            false => None,
         };
         builder.clear();
-        let body = match is_batch && batch.len() <= longest_body(config) {
-            true => Body::plain(kind::BATCH, *count, batch),
-            false => Body::plain(kind::ROWS, *count, &rows[..len]),
-        };
-        *count = 0;
-        appender.append(compress(compressor, config, body))?;
+        match body {
+            Some(body) => appender.append(body)?,
+            None => match packer.rows(count, &rows[..len]) {
+                Ok(body) => appender.append(body)?,
+                // There is no memory to compress them in.
+                Err(_) => appender.append(Body::plain(kind::ROWS, count, &rows[..len]))?,
+            },
+        }
         rows.drain(..len);
         release_spare(rows, rows.len().max(self.block_len));
         Ok(())
     }
 
     fn use_schema(&mut self, schema: &StoredSchema) -> Result<()> {
-        if !self.schemas.iter().rev().any(|known| known.text == schema.text) {
-            self.schemas.push(schema.clone());
-        }
+        note_schema(&mut self.schemas, schema);
         self.appender.use_schema(schema)
     }
 
@@ -365,30 +359,24 @@ pub fn check_reads_all(
     others: &[Arc<Schema>],
     accepts_rename: bool,
 ) -> Result<()> {
-    let stored = |other: &Arc<Schema>| StoredSchema::parse(other.to_json().as_bytes());
-    others.iter().try_for_each(|other| stored(other).check_writer(schema, accepts_rename))
+    others.iter().try_for_each(|other| StoredSchema::of(other).check_writer(schema, accepts_rename))
 }
 
 /// Checks that `schema` can read all of `stored`, and that readers will be able to read its text.
 fn admit(schema: &Schema, stored: &[StoredSchema], accepts_rename: bool) -> Result<StoredSchema> {
     stored.iter().try_for_each(|stored| stored.check_writer(schema, accepts_rename))?;
-    let text = schema.to_json();
-    if let Some(same) = stored.iter().find(|stored| *stored.text == *text.as_bytes()) {
+    if let Some(same) = stored.iter().find(|stored| stored.get().is_ok_and(|it| **it == *schema)) {
         return Ok(same.clone());
     }
-    let own = StoredSchema::parse(text.as_bytes());
+    let own = StoredSchema::of(schema);
     own.get()?;
     Ok(own)
 }
 
-fn compress<'a>(compressor: &'a mut Compressor, config: &Config, plain: Body<'a>) -> Body<'a> {
-    // A reader with the same limits would refuse to decompress it.
-    if plain.bytes.len() > config.max_alloc() {
-        return plain;
+fn note_schema(schemas: &mut Vec<StoredSchema>, schema: &StoredSchema) {
+    if !schemas.iter().rev().any(|known| known.text == schema.text) {
+        schemas.push(schema.clone());
     }
-    let breaks = || if plain.kind == kind::BATCH { column_starts(plain.bytes) } else { Vec::new() };
-    let (compression, bytes) = compressor.compress(plain.bytes, breaks);
-    Body { compression: compression as u8, bytes, ..plain }
 }
 
 impl Drop for BlockWriter {

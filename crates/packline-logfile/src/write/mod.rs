@@ -1,12 +1,13 @@
 //! Writing, in layers: `disk` has the file, `recover` finds where to go on in it, `appender` writes
-//! and syncs blocks, `blocks` gathers encoded records into them, `timer` flushes those that have
+//! and syncs blocks, `packer` and `cut` make their bodies, `blocks` gathers encoded records into them, `timer` flushes those that have
 //! waited, and `records` encodes values.
 
 mod appender;
 mod blocks;
 mod clock;
-mod columns;
+mod cut;
 mod disk;
+mod packer;
 mod records;
 mod recover;
 mod timer;

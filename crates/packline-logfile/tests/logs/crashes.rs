@@ -21,7 +21,9 @@ fn write_until_failure(
     random: &mut fastrand::Rng,
     acknowledged: &mut Acknowledged,
 ) -> packline::Result<()> {
-    let log = disk.writer(&SMALL.with_sync_interval(random.u64(500..5000)))?;
+    let log = disk.writer(
+        &[SMALL, SMALL, WHOLE][random.usize(..3)].with_sync_interval(random.u64(500..5000)),
+    )?;
     let mut log = if random.bool() { log.with_columns() } else { log };
     assert!(log.len() >= acknowledged.records);
     loop {

@@ -5,11 +5,13 @@ mod counting;
 
 mod appending;
 mod clock;
+mod columns;
 mod crashes;
 mod damage;
 mod disk;
 mod files;
 mod flushing;
+mod forged;
 mod limits;
 mod moved;
 mod reading;
@@ -18,3 +20,4 @@ mod tools;
 mod types;
 mod vectors;
 mod versions;
+mod within;

@@ -24,8 +24,10 @@ pub fn events(numbers: Range<u64>) -> Vec<Event> {
     numbers.map(event).collect()
 }
 
-/// About 15 records a block.
-pub const SMALL: Options = Options::new().with_block_len(200);
+/// About 15 records a block. Their columns have bounds and parts, as those of a full block do.
+pub const SMALL: Options = WHOLE.always_cutting();
+/// The same, but they go as batches or rows.
+pub const WHOLE: Options = Options::new().with_block_len(200);
 
 /// Those that this build has.
 pub fn compressions() -> impl Iterator<Item = Compression> {
@@ -65,6 +67,13 @@ pub fn reader(bytes: &[u8]) -> Reader<Event> {
 
 pub fn read_all(bytes: &[u8]) -> Vec<Event> {
     reader(bytes).map(Result::unwrap).collect()
+}
+
+/// The kind of each block of records.
+pub fn kinds(bytes: &[u8]) -> Vec<u8> {
+    let kind =
+        |block: &[u8]| block[block.windows(16).position(|it| it == &bytes[9..25]).unwrap() + 16];
+    map(bytes).into_iter().map(|(range, _)| kind(&bytes[range])).collect()
 }
 
 /// The bytes and the numbers of each block of records.

@@ -130,7 +130,8 @@ fn the_bytes_of_a_batch_are_counted_by_field() {
     drop(log);
     let mut log = blocks(&disk.bytes());
     let Some(Entry::Block(mut block)) = log.read().unwrap() else { panic!() };
-    let (paths, lens): (Vec<_>, Vec<_>) = block.columns().unwrap().into_iter().unzip();
+    let (paths, lens): (Vec<_>, Vec<_>) =
+        block.columns().unwrap().into_iter().map(|it| (it.path, it.plain_len)).unzip();
     assert_eq!(
         paths,
         [".", "place", "items", "items[][0]", "items[][1]", "status", "status.Shipped.code"]

@@ -101,7 +101,7 @@ impl Encoder<'_> {
         self.budget.leave();
         let (plan, config) = (&self.table.model.plan, self.config);
         let mut split =
-            || with_stack(config, |config| write_batch(plan, id, &rows, count, config, &mut batch));
+            || with_stack(config, |config| write_batch(plan, id, &rows, count, (config, Default::default()), &mut batch));
         let outcome = if rows.len() < WORTH_DETACHING { split() } else { value.py().detach(split) };
         outcome.map_err(|error| Failure::from(error).without_offset())?;
         out.bytes(&batch);

@@ -162,7 +162,15 @@ impl Writer<'_> {
         let count = elements.clone().count();
         self.elements(row, elements)?;
         let rows = self.output.split_off(start);
-        write_batch(self.plan, row, &rows, count, &self.config, self.output).map_err(
+        write_batch(
+            self.plan,
+            row,
+            &rows,
+            count,
+            (&self.config, packline_columns::Goal::Size),
+            self.output,
+        )
+        .map_err(
             |error| refuse!(LimitExceeded at value.place(), "the rows do not fit a batch: {error}"),
         )
     }

@@ -6,6 +6,7 @@ use packline_codec::__backend::columns::{
     CopiedSource, Form, Node, NodeKind, Number, column_too_long,
 };
 use packline_codec::{Config, Decoder, Error, Result, fault};
+use packline_columns::Goal;
 use packline_wire::columns::take_varint;
 
 /// Appends the batch of the `count` values of the type `row` that `rows` has, one after the other.
@@ -14,12 +15,12 @@ pub fn write_batch(
     row: Id,
     rows: &[u8],
     count: usize,
-    config: &Config,
+    (config, goal): (&Config, Goal),
     output: &mut Vec<u8>,
 ) -> Result<()> {
     let (mut nodes, walker) = (Vec::new(), Walker::new(plan, config, ()));
     Cutter { rest: rows, walker, config }.elements(&plan.columns(row), count, &mut nodes)?;
-    packline_columns::__backend::write_batch(&nodes, count, output)
+    packline_columns::__backend::write_batch(&nodes, count, goal, output)
 }
 
 struct Cutter<'p> {

@@ -140,12 +140,16 @@ impl State<'_> {
 }
 
 impl Schema {
-    /// The batch of the `count` values in `rows`, for the command. Any release may change it.
+    /// Appends the batch of the `count` values in `rows`, for the command. Any release may change it.
     #[doc(hidden)]
-    pub fn rows_to_batch(&self, rows: &[u8], count: usize, config: &Config) -> Result<Vec<u8>> {
-        let mut batch = Vec::new();
-        columns::write_batch(&self.plan, self.plan.root, rows, count, config, &mut batch)?;
-        Ok(batch)
+    pub fn rows_to_batch(
+        &self,
+        rows: &[u8],
+        count: usize,
+        settings: (&Config, packline_columns::Goal),
+        batch: &mut Vec<u8>,
+    ) -> Result<()> {
+        columns::write_batch(&self.plan, self.plan.root, rows, count, settings, batch)
     }
 }
 

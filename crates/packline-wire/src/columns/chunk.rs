@@ -37,10 +37,10 @@ impl<'a> NumberChunk<'a> {
         access: Access,
     ) -> Option<()> {
         let ColumnKind::Numbers(form, numbers) = column else { return None };
-        let (found, width) = (numbers.run.width(), usize::from(expected.width));
+        let (found, width) = (numbers.width(), usize::from(expected.width));
         // A varint may have been written from a narrower integer.
         let fits = found == width || found < width && *form != Form::Fixed;
-        if *form != expected.form || !fits || indices.end > numbers.run.count() {
+        if *form != expected.form || !fits || indices.end > numbers.count() {
             return None;
         }
         if access == Access::One {

@@ -61,7 +61,7 @@ impl<'a> Group<'a> {
         match &self.columns[..] {
             [] if self.count == 0 => Some(&[]),
             [Column { kind: ColumnKind::Numbers(Form::Fixed, numbers), .. }] => {
-                numbers.raw().filter(|_| numbers.run.width() == 1)
+                numbers.raw().filter(|_| numbers.width() == 1)
             }
             _ => None,
         }
@@ -267,7 +267,7 @@ impl<'a> Layout<'a> {
         count: u32,
     ) -> Option<ColumnKind<'a>> {
         let numbers = Numbers::take(input, count, 1 << (kind & 3)).filter(|_| input.is_empty())?;
-        self.weigh(u64::from(count) + numbers.restarts.map_or(0, |run| run.count() as u64));
+        self.weigh(numbers.weight());
         Some(ColumnKind::Numbers(form, numbers))
     }
 

@@ -13,11 +13,14 @@ mod node;
 mod number;
 mod offsets;
 mod pack;
+mod ranges;
 mod ranks;
 mod rows;
 mod run;
 mod simd;
+mod storage;
 mod sums;
+mod transform;
 
 pub use append::{append_arrays, append_pieces, append_values};
 pub use chunk::{Access, NumberChunk, TextChunk};
@@ -29,10 +32,15 @@ pub use layout::{Variant, kind};
 pub use node::{Node, NodeKind};
 pub use number::{Class, Form, Number};
 pub use offsets::Offsets;
-pub use pack::{Packing, count_each_block, largest, sum_each_block, write_numbers, write_run};
+pub use pack::{
+    Packing, count_each_block, largest, sum_each_block, weight_of, write_numbers, write_run,
+};
+pub use ranges::ranges_of;
 pub use ranks::Ranks;
 pub use rows::{CHUNK, Rows};
-pub use run::{Numbers, Run, put_varint, take_varint};
+pub use run::{Run, put_varint, take_varint};
+pub use storage::transformed;
+pub use transform::Numbers;
 
 /// The values between two totals, or two restarts.
 pub const BLOCK: usize = 256;

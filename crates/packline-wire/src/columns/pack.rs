@@ -35,7 +35,12 @@ pub fn write_numbers(
 ) -> usize {
     let (start, count) = (output.len(), values.len() / width);
     write_body(values, width, packing, scratch, output);
-    count + if output[start] == DELTAS { count.div_ceil(BLOCK) } else { 0 }
+    weight_of(&output[start..], count)
+}
+
+/// The weight of the `body` of a column of `count` numbers.
+pub fn weight_of(body: &[u8], count: usize) -> usize {
+    count + if body[0] == DELTAS { count.div_ceil(BLOCK) } else { 0 }
 }
 
 fn write_body(
@@ -97,13 +102,13 @@ fn sample<T>(values: &[T]) -> &[T] {
 
 /// The least of some numbers, and how far above it the others reach.
 #[derive(Clone, Copy)]
-struct Span<L> {
-    min: L,
-    reach: L,
+pub(super) struct Span<L> {
+    pub min: L,
+    pub reach: L,
 }
 
 impl<L: Lane> Span<L> {
-    fn of(numbers: &[L::Bytes], signed: bool) -> Self {
+    pub(super) fn of(numbers: &[L::Bytes], signed: bool) -> Self {
         // Adding the sign bit gives signed numbers the order of unsigned ones.
         let bias = L::narrow(u64::from(signed) << (8 * L::WIDTH - 1));
         let (min, max) = vectorize!({
@@ -117,11 +122,11 @@ impl<L: Lane> Span<L> {
         Self { min: min.minus(bias), reach: max.minus(min) }
     }
 
-    fn bits(self) -> u32 {
+    pub(super) fn bits(self) -> u32 {
         u64::BITS - self.reach.to_u64().leading_zeros()
     }
 
-    fn write(self, numbers: &[L::Bytes], output: &mut Vec<u8>) {
+    pub(super) fn write(self, numbers: &[L::Bytes], output: &mut Vec<u8>) {
         let shapes = &mut [None; 8][..self.bits().div_ceil(8) as usize];
         // The least number has a 0 in each plane, and the greatest has the most in the last.
         if let Some(last) = shapes.len().checked_sub(1) {
@@ -135,7 +140,7 @@ impl<L: Lane> Span<L> {
 type Shape = (u8, u8);
 
 /// Writes a plane for each of `shapes`, some of which may be known.
-fn write_planes<L: Lane>(
+pub(super) fn write_planes<L: Lane>(
     numbers: &[L::Bytes],
     min: L,
     shapes: &mut [Option<Shape>],
@@ -222,7 +227,10 @@ fn write_deltas<L: Lane>(
 }
 
 /// The step to each of two or more `numbers`.
-fn steps_of<'s, L: Lane>(numbers: &[L::Bytes], scratch: &'s mut Vec<u8>) -> &'s [L::Bytes] {
+pub(super) fn steps_of<'s, L: Lane>(
+    numbers: &[L::Bytes],
+    scratch: &'s mut Vec<u8>,
+) -> &'s [L::Bytes] {
     scratch.resize(scratch.len().max(size_of_val(numbers)), 0);
     let steps = &mut L::split_mut(scratch)[..numbers.len()];
     let later = &mut steps[1..];

@@ -83,6 +83,12 @@ impl<'a> Run<'a> {
         (self.planes == RAW).then_some(self.bytes)
     }
 
+    /// The bytes that follow its header: each plane, or the raw numbers.
+    pub fn data(&self) -> impl Iterator<Item = &'a [u8]> {
+        let planes = self.raw().is_none().then(|| self.planes().map(|(_, plane)| plane));
+        self.raw().into_iter().chain(planes.into_iter().flatten())
+    }
+
     /// Each plane's bit width and bytes.
     #[inline]
     fn planes(&self) -> impl Iterator<Item = (u8, &'a [u8])> {
@@ -260,16 +266,16 @@ fn sum_entries(
     })
 }
 
-/// The body of a number column: one run, or restarts and steps.
+/// Numbers with no transform: one run, or restarts and steps.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Numbers<'a> {
+pub(super) struct Plain<'a> {
     /// The numbers, or their steps.
     pub run: Run<'a>,
     /// The first number of each block, if `run` has steps.
     pub restarts: Option<Run<'a>>,
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> Plain<'a> {
     /// Takes `count` numbers of `width` bytes from the front of `input`.
     #[inline]
     pub fn take(input: &mut &'a [u8], count: u32, width: u8) -> Option<Self> {

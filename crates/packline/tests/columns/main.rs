@@ -16,5 +16,6 @@ mod paths;
 mod random_types;
 mod sample;
 mod schemas;
+mod storage;
 mod types;
 mod views;

@@ -165,7 +165,7 @@ pub fn assert_round_trips<T: Sample + Columnar + Serialize + DeserializeOwned>(s
     let mut reused = Vec::<T>::new();
     for (seed, count) in COUNTS.into_iter().chain([300; 3]).enumerate() {
         let rows = Random::new(seed as u64).rows::<T>(count);
-        for goal in [Goal::Size, Goal::Speed] {
+        for goal in [Goal::Size, Goal::Speed, Goal::Storage] {
             let (bytes, name) = (encode_for(goal, &rows), std::any::type_name::<T>());
             assert!(
                 read_every_way(&bytes, &mut reused) == Some(spelt(&rows)),
