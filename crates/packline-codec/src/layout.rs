@@ -77,7 +77,7 @@ impl Size {
         Self { only_scalars: false, ..self.lossy() }
     }
 
-    /// As a part of another type, where a heavy one is only a call.
+    /// As a part of another type, where a heavy one is only a call: just too much to be light.
     pub const fn as_part(self) -> Self {
         if self.is_heavy() { Self { weight: 9, only_scalars: false, ..self } } else { self }
     }
@@ -184,7 +184,7 @@ impl Size {
 
 /// How a type is encoded, as far as that is the same for all its values.
 pub struct Layout<T: ?Sized> {
-    /// Bounds on the length.
+    /// Bounds on the length, and the weight.
     pub size: Size,
     /// Present if its memory is its encoding, so that one copy encodes or decodes it.
     pub raw: Option<Raw<T>>,
@@ -271,6 +271,7 @@ impl<T: ?Sized> Layout<T> {
     /// field has to test for the end of the input or the output.
     pub(crate) const fn block_len(self) -> Option<usize> {
         let size = self.size;
+        // With one or two fields there is hardly a test to spare.
         let pays = size.weight > 2 && self.raw.is_none() && !packline_wire::SMALL;
         match size.max {
             Some(max @ 1..=256) if pays && size.only_scalars && !size.is_heavy() => {

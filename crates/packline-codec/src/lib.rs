@@ -32,7 +32,10 @@ mod hooks;
 mod impls;
 // After the modules whose macros it uses.
 mod ext;
-#[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "without the heap, only heapless has maps"))]
+#[cfg_attr(
+    not(feature = "alloc"),
+    allow(dead_code, reason = "without the heap, only heapless has maps")
+)]
 mod keys;
 mod layout;
 mod limits;

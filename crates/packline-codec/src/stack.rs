@@ -6,7 +6,11 @@
 
 use crate::{Config, Error, Result};
 use packline_wire::SMALL;
-use packline_wire::stack::{position, with_local};
+use packline_wire::stack::{bottom, position, with_local};
+
+/// A caller that holds a very large outermost value must have a larger stack than we assume. That value
+/// adds room for this many copies of itself.
+const OUTERMOST_COPIES: usize = 16;
 
 /// How a decoded value gets to its place, which tells what it takes from the stack.
 #[derive(Clone, Copy)]
@@ -32,54 +36,53 @@ pub(crate) const fn is_large(size: usize) -> bool {
     size > 256
 }
 
-/// The stack that other people's code may take to move a value of `size` bytes.
+/// The stack that other people's code may take to move a value of `size` bytes: 2.5 copies, or 9 in a debug
+/// build, where each move is a copy.
 #[inline]
 pub(crate) fn headroom(size: usize) -> usize {
     size.saturating_mul(if cfg!(debug_assertions) { 18 } else { 5 }) / 2
 }
 
-/// What is left of the stack. It counts each byte of frames `WEIGHT` times.
+/// What is left of the stack. It counts each byte of frames `FACTOR` times.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stack<const WEIGHT: usize> {
+pub(crate) struct Stack<const FACTOR: usize> {
     /// What the rule has left.
     unclaimed: usize,
     /// The stack, which grows downwards, must stay above this address.
     floor: usize,
-    /// The value of `Limits::levels` outside all pointers; `usize::MAX` inside a large value there.
+    /// The levels that are left at the outermost value. `usize::MAX` inside it, so that it adds room only once.
     outermost_levels: usize,
 }
 
-impl<const WEIGHT: usize> Stack<WEIGHT> {
+impl<const FACTOR: usize> Stack<FACTOR> {
     /// Allows `bytes` from here on, for a value that has `levels` of `max_depth` left.
     #[inline]
     pub(crate) fn new(bytes: usize, levels: usize) -> Self {
-        let floor = position().saturating_sub(bytes / WEIGHT);
+        let floor = position().saturating_sub(bytes / FACTOR);
         Self { unclaimed: bytes, floor, outermost_levels: levels }
     }
 
     /// The bytes that are still allowed.
     #[inline]
     pub(crate) fn left(&self) -> usize {
-        position().saturating_sub(self.floor).saturating_mul(WEIGHT)
+        position().saturating_sub(self.floor).saturating_mul(FACTOR)
     }
 
     /// Fails unless `bytes` more are allowed.
     #[inline]
     pub(crate) fn check(&self, bytes: usize) -> Result<()> {
-        let fits = position() >= self.floor.saturating_add(bytes / WEIGHT);
+        let fits = position() >= self.floor.saturating_add(bytes / FACTOR);
         if fits { Ok(()) } else { Err(too_large()) }
     }
 
     /// The stack inside a large value of `size` bytes, met with `levels` left. One that is built in place
     /// is here only because its caller takes it by value.
-    pub(crate) fn inside(mut self, size: usize, built: Built, levels: usize) -> Result<Self> {
-        // The caller holds the outermost value on its own stack. If that takes more than the default
-        // allowance, it must have a larger stack than we assume.
+    pub(crate) fn enter_large(mut self, size: usize, built: Built, levels: usize) -> Result<Self> {
         if levels == self.outermost_levels {
-            let callers = Some(size.saturating_mul(16)).filter(|&bytes| bytes > allowance(0));
-            self.unclaimed = self.unclaimed.saturating_add(callers.unwrap_or(0));
-            self.floor = self.floor.saturating_sub(callers.unwrap_or(0) / WEIGHT);
             self.outermost_levels = usize::MAX;
+            if size > allowance(0) / OUTERMOST_COPIES {
+                self = self.extended(size.saturating_mul(OUTERMOST_COPIES));
+            }
         }
         if let Built::InPlace = built {
             return self.check(size).map(|()| self);
@@ -92,15 +95,25 @@ impl<const WEIGHT: usize> Stack<WEIGHT> {
         self.check(headroom(size)).map(|()| self)
     }
 
+    /// Allows `bytes` more, as far as the thread has them.
+    #[cold]
+    fn extended(self, bytes: usize) -> Self {
+        // A coroutine's stack lies elsewhere. The margin is for the frames between two checks.
+        let bottom =
+            bottom().filter(|&bottom| bottom < position()).map_or(0, |bottom| bottom + (64 << 10));
+        let floor = self.floor.saturating_sub(bytes / FACTOR).max(bottom).min(self.floor);
+        Self { unclaimed: self.unclaimed.saturating_add(bytes), floor, ..self }
+    }
+
     /// Counts `bytes` as used, although they are not on this stack.
     pub(crate) fn charge(self, bytes: usize) -> Self {
-        Self { floor: self.floor.saturating_add(bytes / WEIGHT), ..self }
+        Self { floor: self.floor.saturating_add(bytes / FACTOR), ..self }
     }
 
     /// Counts each byte once, for a stack that was made with `bytes`.
     #[inline]
-    pub(crate) fn unweighted(self, bytes: usize) -> Self {
-        Self { floor: self.floor.saturating_sub(bytes - bytes / WEIGHT), ..self }
+    pub(crate) fn with_full_allowance(self, bytes: usize) -> Self {
+        Self { floor: self.floor.saturating_sub(bytes - bytes / FACTOR), ..self }
     }
 }
 

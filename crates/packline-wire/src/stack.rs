@@ -32,6 +32,29 @@ pub fn position() -> usize {
     }
 }
 
+/// The lowest address of this thread's stack, where the system tells it.
+pub fn bottom() -> Option<usize> {
+    core::cfg_select! {
+        all(feature = "std", target_os = "linux", not(miri)) => {
+            fn ask() -> Option<usize> {
+                let mut attributes = core::mem::MaybeUninit::uninit();
+                let (mut bottom, mut len) = (core::ptr::null_mut(), 0);
+                // SAFETY: the attributes are used only if the first call has filled them, and then freed.
+                unsafe {
+                    (libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0).then_some(())?;
+                    let status = libc::pthread_attr_getstack(attributes.as_ptr(), &mut bottom, &mut len);
+                    libc::pthread_attr_destroy(attributes.as_mut_ptr());
+                    (status == 0).then(|| bottom.addr())
+                }
+            }
+            // For the main thread, asking reads a file.
+            std::thread_local!(static BOTTOM: Option<usize> = ask());
+            BOTTOM.with(|bottom| *bottom)
+        }
+        _ => None,
+    }
+}
+
 /// Does what `work(place)` does, but on a local copy that is moved back afterwards. The compiler
 /// must store a cursor behind a reference after each step; a local one stays in registers.
 #[inline(always)]

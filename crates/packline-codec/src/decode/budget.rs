@@ -73,7 +73,7 @@ impl<S> Decoder<S> {
 
 #[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
-    #[inline]
+    #[inline(always)]
     pub fn new(source: S, config: &Config) -> Self {
         Self { canonical: config.is_canonical(), ..Budget::of(config).decoder(source) }
     }

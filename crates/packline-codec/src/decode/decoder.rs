@@ -242,7 +242,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 #[doc(hidden)]
 impl<'de> Decoder<SliceSource<'de>> {
     /// A decoder at the start of `input`.
-    #[inline]
+    #[inline(always)]
     pub fn from_slice(input: &'de [u8], config: &Config) -> Self {
         Self::new(SliceSource::new(input, config), config)
     }

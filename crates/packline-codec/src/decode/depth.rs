@@ -82,7 +82,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
 
         let (outer, start) = (self.stack, self.position());
-        match outer.inside(size, built, self.limits.levels) {
+        match outer.enter_large(size, built, self.limits.levels) {
             Ok(inner) => self.stack = inner,
             Err(error) => return Err(error.at(start)),
         }

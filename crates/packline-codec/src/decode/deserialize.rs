@@ -74,7 +74,7 @@ pub trait Deserialize<'de>: Sized {
     #[doc(hidden)]
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::UNKNOWN);
 
-    // The derives and packline's own impls have the next three bodies, and the methods above lead to them.
+    // The derives and most of packline's own impls have the next three bodies, and the methods above lead to them.
     // `FIXED` is `#[packline(fixed)]`: integers have their full width.
 
     /// Builds a value in `place`.

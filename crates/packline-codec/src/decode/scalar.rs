@@ -72,11 +72,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
             return self.read_array(|[byte]| byte.into());
         }
         if const { matches!(S::MODE, Mode::Block) } {
-            return self
-                .source
-                .window()
-                .varint_in_block::<BITS>()
-                .ok_or_else(|| Error::truncated(0));
+            // Any error will do, since it is discarded.
+            let value = self.source.window().varint_in_block::<BITS>();
+            return value.ok_or_else(|| Error::truncated(0));
         }
         match self.source.window().varint::<BITS>() {
             Some(value) => Ok(value),
@@ -167,9 +165,12 @@ pub(super) fn slice_varint<const BITS: u32>(
     canonical: bool,
     start: usize,
 ) -> Result<(u64, usize)> {
+    if packline_wire::SMALL {
+        return unusual_varint(bytes, BITS, canonical, start);
+    }
     // The last integers of each message come here, so the usual case is kept short.
-    let (mut value, most) = (0, if cfg!(packline_small) { 0 } else { 9 });
-    for (index, &byte) in bytes.iter().take(varint::max_len(BITS).min(most)).enumerate() {
+    let mut value = 0;
+    for (index, &byte) in bytes.iter().take(varint::max_len(BITS).min(9)).enumerate() {
         value |= u64::from(byte & 0x7f) << (7 * index);
         match byte {
             0x80.. => {}

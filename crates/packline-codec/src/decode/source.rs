@@ -72,14 +72,14 @@ pub trait Source<'de> {
     }
 }
 
-/// What a source knows of its window. The errors of a block only say to read its value again.
+/// What a source knows of its window. In a block any error is discarded, and the plain path reads again.
 #[derive(Clone, Copy)]
 pub enum Mode {
     /// Nothing.
     Plain,
     /// It has room for the longest value.
     Block,
-    /// It has, and each varint of the value takes one byte.
+    /// As `Block`, and each varint of the value takes one byte.
     ShortBlock,
 }
 

@@ -167,19 +167,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
 }
 
 /// Takes a string from a window that holds all the input. A long one is refused, before it is looked
-/// at, if a copy would exceed `budget`.
+/// at, if a copy would exceed `alloc_left`.
 #[inline(always)]
 fn take_str<'a>(
     mut window: Window<'_, 'a>,
     canonical: bool,
-    budget: usize,
+    alloc_left: usize,
     start: usize,
 ) -> Result<&'a str> {
     if let Some(text) = window.short_ascii() {
         return Ok(text);
     }
     core::hint::cold_path();
-    take_str_slowly(window, canonical, budget, start)
+    take_str_slowly(window, canonical, alloc_left, start)
 }
 
 /// As `take_str`, without the shortcut.
@@ -187,24 +187,29 @@ fn take_str<'a>(
 fn take_str_slowly<'a>(
     mut window: Window<'_, 'a>,
     canonical: bool,
-    budget: usize,
+    alloc_left: usize,
     start: usize,
 ) -> Result<&'a str> {
-    let (text, used) = slice_str(window.rest(), canonical, budget, start)?;
+    let (text, used) = slice_str(window.rest(), canonical, alloc_left, start)?;
     window.take(used);
     Ok(text)
 }
 
 /// The string at the start of `bytes`, which lie at `start`, and the bytes that it takes.
 #[inline(never)]
-fn slice_str(bytes: &[u8], canonical: bool, budget: usize, start: usize) -> Result<(&str, usize)> {
+fn slice_str(
+    bytes: &[u8],
+    canonical: bool,
+    alloc_left: usize,
+    start: usize,
+) -> Result<(&str, usize)> {
     let mut reader = packline_wire::Reader::new(bytes, false);
     let (len, header) = match reader.window().small_varint() {
         Some(len) => (len as u64, reader.position()),
         None => slice_varint::<64>(bytes, canonical, start)?,
     };
     let len = to_len(len);
-    if len > budget {
+    if len > alloc_left {
         return Err(crate::limits::too_much_memory(start));
     }
     Ok((check_text(&bytes[header..], len, start)?, header + len))

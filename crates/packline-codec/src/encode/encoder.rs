@@ -35,7 +35,7 @@ impl<S> core::fmt::Debug for Encoder<S> {
 
 #[doc(hidden)]
 impl<S: Sink> Encoder<S> {
-    #[inline]
+    #[inline(always)]
     pub fn new(sink: S, config: &Config) -> Self {
         Self { sorts_maps: config.sorts_maps(), ..Self::with_limits(sink, Limits::new(config)) }
     }
@@ -58,6 +58,7 @@ impl<S: Sink> Encoder<S> {
             self.sink.put_block(raw.bytes_of(value));
             return Ok(());
         }
+        // As `moving`, without a closure for the compiler to inline at every field.
         let outer = match const { matches!(T::WIRE_LAYOUT.built, Built::InPlace) } {
             true => None,
             false => self.claim_stack(moved_size(value), T::WIRE_LAYOUT.built)?,
@@ -85,7 +86,7 @@ impl<S: Sink> Encoder<S> {
             return Ok(None);
         }
         let held = if let Built::Returned = built { headroom(size) } else { size };
-        let inner = self.stack.inside(size, built, self.limits.levels)?.charge(held);
+        let inner = self.stack.enter_large(size, built, self.limits.levels)?.charge(held);
         Ok(Some(core::mem::replace(&mut self.stack, inner)))
     }
 
@@ -108,7 +109,7 @@ impl<S: Sink> Encoder<S> {
     #[inline(always)]
     pub fn with_whole_stack<R>(&mut self, write: impl FnOnce(&mut Self, usize) -> R) -> R {
         let (outer, allowance) = (self.stack, stack::allowance(self.limits.levels));
-        self.stack = outer.unweighted(allowance);
+        self.stack = outer.with_full_allowance(allowance);
         let outcome = write(self, allowance);
         self.stack = outer;
         outcome

@@ -48,7 +48,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Option<T> {
     read_methods! {
         into: |decoder, place| {
             let is_some = decoder.read_flag(&"Option tag")?;
-            // As when writing. The byte after a `None` reads as an integer too, and is then given back.
+            // To avoid a branch, always read one byte as the integer, and step back for `None`.
             if const { matches!(__S::MODE, Mode::ShortBlock) && T::WIRE_LAYOUT.integer.is_some() } {
                 let value = decoder.read_as::<T, false>()?;
                 decoder.source.window().give_back(usize::from(!is_some));

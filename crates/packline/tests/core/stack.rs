@@ -163,6 +163,26 @@ fn large_values_nest_while_four_copies_fit() {
     });
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_large_outermost_value_gives_its_parts_no_stack_that_the_thread_lacks() {
+    struct Nest;
+
+    impl<'de> Deserialize<'de> for Nest {
+        fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
+            let frame = std::hint::black_box([0u8; 1000]);
+            let inner = decoder.read::<Nest>();
+            std::hint::black_box(&frame);
+            inner
+        }
+    }
+
+    #[derive(Deserialize)]
+    struct Root([u8; 100 << 10], Nest);
+
+    on_stack(2, || assert_limit(failure(decode::<Root>(&vec![0; 100 << 10])), "max_depth"));
+}
+
 #[test]
 fn decoding_in_place_changes_the_variant_of_a_large_enum() {
     on_stack(2, || {
