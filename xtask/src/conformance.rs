@@ -42,7 +42,7 @@ pub fn run(mut arguments: Arguments) -> Result {
     shell::run(rust().arg("vectors").env("CONFORMANCE_READ", &from_python))?;
 
     println!("-- generated code, seed {seed}");
-    shell::install_node_packages("")?;
+    shell::install_node_packages("crates/packline-codegen")?;
     let python = crate::python::install_debug_build()?;
     let settings = [("CONFORMANCE_SEED", &seed), ("CONFORMANCE_COUNT", &count)];
     shell::run(test("generated").arg("--ignored").envs(settings).env("PACKLINE_PYTHON", python))

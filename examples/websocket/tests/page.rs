@@ -17,7 +17,7 @@ use tokio_websockets::{ClientBuilder, MaybeTlsStream, Message, WebSocketStream};
 use xtask::programs::find_or_skip;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
-const RECORD: &str = "npm ci && PACKLINE_MODULE=record cargo test -p websocket-example module";
+const RECORD: &str = "npm ci --prefix crates/packline-codegen && PACKLINE_MODULE=record cargo test -p websocket-example module";
 
 fn schema_of_page() -> Schema {
     Schema::from_json(include_str!("../web/task.schema.json")).unwrap()
@@ -53,7 +53,8 @@ fn compile(typescript: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("task.ts"), typescript).unwrap();
     let flags = "--ignoreConfig --strict --target es2020 --module es2020 --removeComments task.ts";
-    let mut tsc = Command::new(Path::new(HERE).join("../../node_modules/.bin/tsc"));
+    let mut tsc =
+        Command::new(Path::new(HERE).join("../../crates/packline-codegen/node_modules/.bin/tsc"));
     assert!(tsc.args(flags.split(' ')).current_dir(&folder).status().expect(RECORD).success());
     fs::read_to_string(folder.path().join("task.js")).unwrap()
 }

@@ -69,7 +69,7 @@ fn typescript(dir: &Path, _: &Suite) -> String {
         fs::copy(tests.join(name), dir.join(name)).unwrap();
     }
     let config = json!({
-        "extends": repository().join("tsconfig.json"),
+        "extends": repository().join("crates/packline-codegen/tsconfig.json"),
         "compilerOptions": { "noEmit": false, "allowImportingTsExtensions": false },
         "include": ["*.ts"],
     });
@@ -80,7 +80,8 @@ fn typescript(dir: &Path, _: &Suite) -> String {
         node.arg("--disallow-code-generation-from-strings");
         node
     };
-    output(Command::new("node").args(["node_modules/typescript/bin/tsc", "--project"]).arg(dir));
+    let tsc = "crates/packline-codegen/node_modules/typescript/bin/tsc";
+    output(Command::new("node").args([tsc, "--project"]).arg(dir));
     output(node().arg("--test-reporter=spec").arg(dir.join("shop.test.mjs")));
     output(node().arg("crates/packline-codegen/drivers/driver.mjs").arg(dir))
 }
