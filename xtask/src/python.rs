@@ -22,7 +22,7 @@ pub fn run(arguments: Arguments) -> Result {
     // An example brings in the dev-dependencies, so this reuses the build of `.ci/run tests`.
     let mut build = shell::cargo();
     build.args(["build", "--locked", "--workspace", "--all-features"]);
-    shell::run(build.args(["--bin", "packline", "--example", "quickstart"]))?;
+    shell::run(build.args(["--bin", "packline", "--example", "trades"]))?;
 
     let mut pytest = module(&python, "pytest");
     pytest.current_dir(shell::root().join(PACKAGE));

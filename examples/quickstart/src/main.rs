@@ -1,7 +1,7 @@
 //! Stores Cargo's description of a workspace with packline and reads it back, owned and as a view.
 //!
 //! ```text
-//! cargo run --release --example quickstart [METADATA.json]
+//! cargo run --release -p quickstart [METADATA.json]
 //! ```
 
 use std::collections::BTreeMap;
