@@ -12,8 +12,6 @@ const COLUMNS: [Metric; 3] = [Metric::Instructions, Metric::Allocations, Metric:
 pub struct Baseline {
     /// Where the figures hold.
     pub platform: String,
-    /// Why each regression so far was accepted.
-    pub reasons: Vec<String>,
     /// Of one iteration of each row.
     pub figures: Figures,
 }
@@ -31,8 +29,6 @@ impl Baseline {
         for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some(platform) = line.strip_prefix("platform: ") {
                 this.platform = platform.into();
-            } else if let Some(reason) = line.strip_prefix("reason: ") {
-                this.reasons.push(reason.into());
             } else {
                 this.add_row(line).ok_or(format!("bad or repeated row `{line}`"))?;
             }
@@ -56,7 +52,6 @@ impl Baseline {
     pub fn to_text(&self) -> String {
         let mut text = String::from("# Written by `cargo xtask bench-check --update`.\n");
         text += &format!("platform: {}\n", self.platform);
-        text.extend(self.reasons.iter().map(|reason| format!("reason: {reason}\n")));
         text += &format!("\n{:<32}{}\n", "# row", COLUMNS.map(|it| format!(" {it:>13}")).concat());
         for (row, figures) in &self.figures {
             let figures = COLUMNS.map(|it| format!(" {:>13}", rounded(figures[&it])));

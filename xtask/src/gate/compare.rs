@@ -96,15 +96,14 @@ impl Comparison {
         }
     }
 
-    /// What a new baseline must keep: each regression with the reason for it.
-    pub fn justify(&self, reason: Option<&str>) -> Result<Vec<String>> {
-        let reason = reason.unwrap_or("").split_whitespace().collect::<Vec<_>>().join(" ");
-        match (self.regressions.is_empty(), reason.is_empty()) {
-            (true, true) => Ok(Vec::new()),
-            (true, false) => Ok(vec![reason]),
-            (false, true) => Err("refusing to freeze a regression without --reason TEXT".into()),
-            (false, false) => Ok(vec![format!("{reason} [{}]", self.regressions.join("; "))]),
+    /// Passes if the new figures may become the baseline: none is worse or gone, or that is accepted.
+    pub fn may_freeze(&self, accept_worse: bool) -> Result {
+        if self.regressions.is_empty() || accept_worse {
+            return Ok(());
         }
+        Err("refusing to freeze a worse or removed row; if it is intended, add --accept-worse, \
+             and say why in the commit message"
+            .into())
     }
 }
 

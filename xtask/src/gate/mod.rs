@@ -17,31 +17,31 @@ use crate::{Result, machine, programs, shell, size};
 
 /// The subcommand's help.
 pub const USAGE: &str = "\
-cargo xtask bench-check [--time [FILTER...]] [--update [--reason TEXT]]
+cargo xtask bench-check [--time [FILTER...]] [--update [--accept-worse]]
     Fails if a row's instructions, allocations or size are over 5% worse than in bench-suite/baseline.txt,
     or if `cargo xtask size` fails.
-    --time         compare wall time with the commit that froze the baseline, for all rows or those named
-    --update       refreeze the baseline
-    --reason TEXT  accept a regression, and keep TEXT in the baseline";
+    --time          compare wall time with the commit that froze the baseline, for all rows or those named
+    --update        refreeze the baseline
+    --accept-worse  refreeze even if a row is worse or removed; say why in the commit message";
 
 /// Relative to the top of the repository.
 const BASELINE: &str = "bench-suite/baseline.txt";
 
 /// Checks or refreezes.
 pub fn run(mut arguments: Arguments) -> Result {
-    let reason: Option<String> = arguments.opt_value_from_str("--reason")?;
+    let accept_worse = arguments.contains("--accept-worse");
     let (by_time, updating) = (arguments.contains("--time"), arguments.contains("--update"));
     let mut filters = Vec::new();
     while by_time && let Some(filter) = arguments.subcommand()? {
         filters.push(filter);
     }
     shell::refuse_rest(arguments, USAGE)?;
-    match (updating, by_time, reason) {
+    match (updating, by_time, accept_worse) {
         (true, true, _) => Err("the baseline holds no times, so --update takes no --time".into()),
-        (true, false, reason) => update(reason.as_deref()),
-        (false, _, Some(_)) => Err("--reason goes with --update".into()),
-        (false, true, None) => check_times(&filters),
-        (false, false, None) => check().and(size::check()),
+        (true, false, _) => update(accept_worse),
+        (false, _, true) => Err("--accept-worse goes with --update".into()),
+        (false, true, false) => check_times(&filters),
+        (false, false, false) => check().and(size::check()),
     }
 }
 
@@ -56,19 +56,17 @@ fn check() -> Result {
     comparison.verdict()
 }
 
-fn update(reason: Option<&str>) -> Result {
+fn update(accept_worse: bool) -> Result {
     let path = shell::root().join(BASELINE);
     programs::find("valgrind").ok_or("freezing a baseline needs valgrind")?;
     let figures = count_instructions(&build::working_tree()?)?;
-    let mut reasons = Vec::new();
     if path.exists() {
         let old = Baseline::read(&path)?;
         let comparison = Comparison::new(&comparable_figures(&old)?, &figures);
         print!("{comparison}");
-        reasons = old.reasons;
-        reasons.extend(comparison.justify(reason)?);
+        comparison.may_freeze(accept_worse)?;
     }
-    shell::write(&path, &Baseline { platform: machine::platform()?, reasons, figures }.to_text())?;
+    shell::write(&path, &Baseline { platform: machine::platform()?, figures }.to_text())?;
     println!("Froze {BASELINE}. Commit it together with the code that it measures.");
     Ok(())
 }

@@ -35,15 +35,19 @@ fn a_win_is_reported_and_nothing_is_no_pass() {
 }
 
 #[test]
-fn only_a_regression_needs_a_reason_and_the_baseline_keeps_it() {
-    assert!(compare("a/b 100 0 4", "a/b 90 0 4\na/c 1 1 1").justify(None).unwrap().is_empty());
-    assert!(compare("a/b 100 0 4", "").justify(None).is_err());
-    let worse = compare("a/b 100 0 4", "a/b 110 0 4");
-    assert!(worse.justify(None).is_err() && worse.justify(Some(" ")).is_err());
+fn a_worse_or_removed_row_is_frozen_only_if_accepted() {
+    assert!(compare("a/b 100 0 4", "a/b 90 0 4\na/c 1 1 1").may_freeze(false).is_ok());
+    for after in ["a/b 110 0 4", "a/b 90 1 4", "a/b 90 0 5", ""] {
+        let worse = compare("a/b 100 0 4", after);
+        let refusal = worse.may_freeze(false).unwrap_err().to_string();
+        assert!(refusal.contains("--accept-worse"), "{refusal}");
+        assert!(worse.may_freeze(true).is_ok(), "{after}");
+    }
+}
 
-    let mut baseline = Baseline::parse("platform: p\na/b 110.25 0 4").unwrap();
-    baseline.reasons = worse.justify(Some("a new\ncheck")).unwrap();
-    assert_eq!(baseline.reasons, ["a new check [a/b: instructions 100 -> 110 (+10.0%)]"]);
+#[test]
+fn a_baseline_reads_back_as_written() {
+    let baseline = Baseline::parse("platform: p\na/b 110.25 0 4").unwrap();
     assert_eq!(Baseline::parse(&baseline.to_text()).unwrap(), baseline);
 }
 
