@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::operations::{self, clone, memcpy};
+pub(crate) use crate::row::RKYV;
 use crate::row::{Against, Data, Row, Section};
 use crate::scale::Scale;
 use crate::workloads::user::{self, AlignedUser, FixedUser, User};
@@ -211,9 +212,6 @@ pub fn select(mut rows: Vec<Row>, filters: &[impl AsRef<str>]) -> Result<Vec<Row
     rows.retain(|row| filters().len() == 0 || filters().any(|filter| row.matches(filter)));
     Ok(rows)
 }
-
-/// Views are against rkyv's validated access.
-pub(crate) const RKYV: Against = Against::Peer("rkyv");
 
 /// Marks the rows that allocate their result.
 fn growing(rows: Vec<Row>) -> Vec<Row> {

@@ -33,6 +33,9 @@ pub enum Against {
     Peer(&'static str),
 }
 
+/// Views are against rkyv's validated access.
+pub(crate) const RKYV: Against = Against::Peer("rkyv");
+
 impl Against {
     /// Whether that contestant is one of them.
     pub fn includes(self, name: &str, role: Role) -> bool {

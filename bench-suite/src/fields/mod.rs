@@ -15,10 +15,9 @@ use packline::field::whole;
 pub use self::tasks::Tasks;
 pub use self::user::rows as user_rows;
 pub use self::views::{game_view, record_view};
-use crate::catalog::RKYV;
 use crate::formats::{Encode, Format, Packline};
 use crate::operations::{contestant, memcpy};
-use crate::row::{Contestant, Data, Prepared, Row};
+use crate::row::{Contestant, Data, Prepared, RKYV, Row};
 use crate::workloads::mesh::Mesh;
 
 /// What the peers need of a data set.

@@ -4,10 +4,9 @@ use std::hint::black_box;
 
 use packline::{Deserialize, Seq, Serialize, decode_view};
 
-use crate::catalog::RKYV;
 use crate::formats::{Encode, Packline};
 use crate::operations::{contestant, memcpy};
-use crate::row::{Contestant, Data, Prepared, Row};
+use crate::row::{Contestant, Data, Prepared, RKYV, Row};
 use crate::workloads::game::{Game, Guidance, Kind, Transform};
 use crate::workloads::record::Record;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::tables;
+use super::markdown::{count, table};
 use crate::compile_time::clean::Builds;
 use crate::{Result, shell};
 
@@ -14,18 +14,30 @@ const LIBRARIES: [(&str, &str); 3] =
     [("none", ""), ("packline", "packline"), ("serde and postcard", "postcard")];
 
 /// One build.
-pub struct Footprint {
+struct Footprint {
     /// What the program serializes with.
-    pub library: &'static str,
+    library: &'static str,
     /// The size of the stripped binary.
-    pub bytes: u64,
+    bytes: u64,
     /// From an empty target directory, with the sources already downloaded.
-    pub build_time: Duration,
+    build_time: Duration,
 }
 
 /// The small program's table, and then that of a crate of many types. Builds under `scratch`.
 pub fn page(scratch: &Path) -> Result<String> {
-    Ok(format!("{}{}", tables::footprints(&measure(scratch)?), Builds::measure()?))
+    Ok(format!("{}{}", to_table(&measure(scratch)?), Builds::measure()?))
+}
+
+/// What each library adds to a small program.
+fn to_table(footprints: &[Footprint]) -> String {
+    let line = |it: &Footprint| {
+        vec![it.library.into(), count(it.bytes), format!("{:.1} s", it.build_time.as_secs_f64())]
+    };
+    format!(
+        "# Binary size and build time\n\n[A small program](../../bench-suite/footprint/src/main.rs) \
+         that decodes and encodes one derived type: one clean\nrelease build, stripped, without LTO.\n\n{}",
+        table(&["Library", "Binary, in bytes", "Clean build"], footprints.iter().map(line))
+    )
 }
 
 fn measure(scratch: &Path) -> Result<Vec<Footprint>> {

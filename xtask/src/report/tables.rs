@@ -1,6 +1,5 @@
 //! The report's tables. Their sections and rows are whatever the records hold.
 
-use super::footprint::Footprint;
 use super::markdown::{count, duration, file_stem, folded, is_loss, ratio, table};
 use crate::results::{Entry, Growth, Latency, Results, Role, Row, Section, Sizes};
 
@@ -127,18 +126,6 @@ pub fn with_lto(results: &Results) -> String {
     format!(
         "# With LTO\n\nThe charted rows again, with every contestant built with fat LTO and one codegen unit.\n\n{}",
         table(&HEADLINE, results.rows().map(headline))
-    )
-}
-
-/// What each library adds to a small program.
-pub fn footprints(footprints: &[Footprint]) -> String {
-    let line = |it: &Footprint| {
-        vec![it.library.into(), count(it.bytes), format!("{:.1} s", it.build_time.as_secs_f64())]
-    };
-    format!(
-        "# Binary size and build time\n\n[A small program](../../bench-suite/footprint/src/main.rs) \
-         that decodes and encodes one derived type: one clean\nrelease build, stripped, without LTO.\n\n{}",
-        table(&["Library", "Binary, in bytes", "Clean build"], footprints.iter().map(line))
     )
 }
 

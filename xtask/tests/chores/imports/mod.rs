@@ -46,13 +46,13 @@ fn imports_in_cycles(source: &Crate) -> Vec<String> {
 
 #[test]
 fn no_crate_has_an_import_cycle() {
+    let root = xtask::shell::root();
+    let crates = fs::read_dir(root.join("crates")).unwrap().map(|entry| entry.unwrap().path());
     let mut found = Vec::new();
-    for entry in fs::read_dir(xtask::shell::root().join("crates")).unwrap() {
-        let entry = entry.unwrap();
-        let cyclic = imports_in_cycles(&Crate::read(&entry.path().join("src")));
-        found.extend(
-            cyclic.iter().map(|import| format!("{}: {import}", entry.file_name().display())),
-        );
+    for dir in crates.chain(["bench-suite", "xtask"].map(|it| root.join(it))) {
+        let name = dir.file_name().unwrap().display();
+        let cyclic = imports_in_cycles(&Crate::read(&dir.join("src")));
+        found.extend(cyclic.iter().map(|import| format!("{name}: {import}")));
     }
     assert!(found.is_empty(), "these imports are part of cycles:\n{}", found.join("\n"));
 }
@@ -65,6 +65,7 @@ fn cycles_are_found_through_reexports_paths_and_folders() {
     };
     assert!(check("mod inner { pub struct B; } // use crate::A;\n").is_empty());
     assert!(check("#[cfg(test)] mod tests { use crate::A; }").is_empty());
+    assert!(check("pub struct C; macro_rules! m { () => { use crate::b::C; } }").is_empty());
     for b in [
         "use crate::A;",
         "use super::a::*;",

@@ -53,7 +53,10 @@ impl Crate {
                 ("super", _) => drop(at.pop()),
                 ("self", _) => {}
                 (_, Some(used)) if rest.is_empty() || !self.0.contains_key(&child) => {
-                    return self.resolve(&at, &[used, rest].concat());
+                    let next = [used, rest].concat();
+                    // A macro's body may import from the module that it is written in.
+                    let is_own = at == from && next == path;
+                    return if is_own { Some(at) } else { self.resolve(&at, &next) };
                 }
                 _ if path.len() > 1 && self.0.contains_key(&child) => at = child,
                 _ => return (index > 0).then_some(at),
