@@ -16,7 +16,9 @@ pub const PUBLIC: &str = "public";
 /// packline and the listed peers, by default all of them, doing one function of `operations`.
 macro_rules! contestants {
     ($operation:ident, $data:expr) => {
-        contestants!($operation, $data, [Bincode1, Bincode2, Bitcode, PackIo, Postcard, Rkyv, Speedy, Wincode])
+        contestants!($operation, $data, [
+            Bincode1, Bincode2, Bitcode, PackIo, Postcard, Rkyv, Savefile, SerdeZap, Speedy, Wincode
+        ])
     };
     ($operation:ident, $data:expr, [$($peer:ident),*]) => {
         vec![
@@ -33,8 +35,8 @@ macro_rules! user_row {
         #[cfg_attr(not(feature = "peers"), expect(unused_variables))]
         let (packed, aligned) = ($packed, $aligned);
         let row = Row::new($workload, &name, contestants!($operation, $ours, []));
-        let row = user_row!(@add row, $operation, packed, [Bincode1, Postcard, RmpSerde, SerdeJson]);
-        let row = user_row!(@add row, $operation, aligned, [Bincode2, Bitcode, PackIo, Rkyv, Speedy, Wincode]);
+        let row = user_row!(@add row, $operation, packed, [Bincode1, Postcard, RmpSerde, SerdeJson, SerdeZap]);
+        let row = user_row!(@add row, $operation, aligned, [Bincode2, Bitcode, PackIo, Rkyv, Savefile, Speedy, Wincode]);
         row.with($floor($ours))
     }};
     (@add $row:ident, $operation:ident, $data:ident, [$($peer:ident),*]) => {{
@@ -61,17 +63,18 @@ macro_rules! row {
         let row = row.with(formats::rkyv::decode_unvalidated($data));
         row.with(clone($data)).with(memcpy($data))
     }};
-    // Only serde's peers can; the others do their ordinary decode.
+    // Only these two peers can; the others do their ordinary decode.
     ($workload:expr, decode_in_place, $data:expr) => {{
         let mut contestants = contestants!(decode_in_place, $data, [Bincode1, Postcard]);
-        let ordinary = contestants!(decode, $data, [Bincode2, Bitcode, PackIo, Rkyv, Speedy, Wincode]);
+        let ordinary =
+            contestants!(decode, $data, [Bincode2, Bitcode, PackIo, Rkyv, Savefile, SerdeZap, Speedy, Wincode]);
         contestants.extend(ordinary.into_iter().skip(1));
         Row::new($workload, "decode-in-place", contestants).with(memcpy($data)).with(clone($data))
     }};
     // Any further peers are those that can borrow this type but not every type.
     ($workload:expr, view, $data:expr $(, $peer:ident)*) => {{
         let contestants =
-            contestants!(view, $data, [Bincode1, Bincode2, PackIo, Postcard, Speedy, Wincode $(, $peer)*]);
+            contestants!(view, $data, [Bincode1, Bincode2, PackIo, Postcard, SerdeZap, Speedy, Wincode $(, $peer)*]);
         let row = Row::new($workload, "view", contestants);
         #[cfg(feature = "peers")]
         let row = row.with(formats::rkyv::view($data)).with(formats::rkyv::view_unvalidated($data));

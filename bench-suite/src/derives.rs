@@ -10,6 +10,7 @@ macro_rules! owned_types {
             bitcode::Encode, bitcode::Decode,
             pack_io::Serialize, pack_io::Deserialize,
             rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
+            savefile::prelude::SavefileNoIntrospect,
             speedy::Writable, speedy::Readable,
             wincode::SchemaWrite, wincode::SchemaRead,
         ))]

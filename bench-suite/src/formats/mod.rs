@@ -11,10 +11,12 @@ mod protobuf;
 #[cfg(feature = "peers")]
 pub mod rkyv;
 #[cfg(feature = "peers")]
+mod savefile;
+#[cfg(feature = "peers")]
 mod self_describing;
 
 #[cfg(feature = "peers")]
-pub use self::{peers::*, protobuf::Prost, rkyv::Rkyv, self_describing::*};
+pub use self::{peers::*, protobuf::Prost, rkyv::Rkyv, savefile::Savefile, self_describing::*};
 
 /// A serialization library. The value holds whatever it can reuse between calls.
 pub trait Format: 'static {

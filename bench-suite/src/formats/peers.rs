@@ -205,6 +205,40 @@ impl<T: serde::de::DeserializeOwned> DecodeInPlace<T> for Postcard {
     }
 }
 
+/// serde-zap, which writes bincode 2's bytes. Its deserializer is private, so it cannot decode in place.
+/// `full_vec` and `pod_vec` are left out: its manual keeps them for trusted input.
+pub struct SerdeZap(Vec<u8>);
+
+impl Format for SerdeZap {
+    const NAME: &'static str = "serde-zap";
+    const ROLE: Role = Role::Peer { varint: true };
+
+    fn with_room(len: usize) -> Self {
+        Self(vec![0; len])
+    }
+}
+
+impl<T: serde::Serialize> Encode<T> for SerdeZap {
+    type Bytes = Vec<u8>;
+
+    #[inline]
+    fn encode(value: &T) -> Vec<u8> {
+        serde_zap::to_vec(value).unwrap()
+    }
+
+    #[inline]
+    fn encode_reused(&mut self, value: &T) -> &[u8] {
+        serde_zap::to_slice(value, &mut self.0).unwrap()
+    }
+}
+
+impl<'a, T: serde::Deserialize<'a>> Decode<'a, T> for SerdeZap {
+    #[inline]
+    fn decode(&mut self, bytes: &'a [u8]) -> T {
+        serde_zap::from_bytes(bytes).unwrap()
+    }
+}
+
 /// speedy. It does not say how much it wrote, so its buffer is an exact fit.
 pub struct Speedy(Vec<u8>);
 
@@ -282,5 +316,6 @@ impl OneDecodeCall for Bincode1 {}
 impl OneDecodeCall for Bincode2 {}
 impl OneDecodeCall for Bitcode {}
 impl OneDecodeCall for Postcard {}
+impl OneDecodeCall for SerdeZap {}
 impl OneDecodeCall for Speedy {}
 impl OneDecodeCall for Wincode {}

@@ -3,7 +3,7 @@
 use crate::random::Random;
 use crate::scale::Scale;
 
-// `repr(C)` lets wincode and speedy copy the whole mesh at once.
+// `repr(C)` lets wincode, speedy and savefile copy the whole mesh at once.
 owned_types! {
     #[derive(Default)]
     pub struct Mesh {

@@ -53,8 +53,17 @@ fn the_gate_keeps_every_row_of_its_baseline() {
 #[test]
 fn the_public_rows_lack_only_those_that_cannot_compete() {
     const BATCHES: [&str; 2] = ["batch-for-size", "batch-for-speed"];
-    const DECODING: [&str; 7] =
-        ["bincode1", "bincode2", "bitcode", "pack-io", "postcard", "speedy", "wincode"];
+    const DECODING: [&str; 9] = [
+        "bincode1",
+        "bincode2",
+        "bitcode",
+        "pack-io",
+        "postcard",
+        "savefile",
+        "serde-zap",
+        "speedy",
+        "wincode",
+    ];
     let rows = catalog::select(catalog::rows(Scale::SAMPLE), &[xtask::report::public::TITLE]);
     let rows = rows.unwrap();
     assert_eq!(rows.len(), 4 * 8 - 1);
@@ -63,12 +72,13 @@ fn the_public_rows_lack_only_those_that_cannot_compete() {
         let absent: Vec<_> =
             all.filter(|name| row.contestants.iter().all(|it| it.name != *name)).collect();
         // wincode, the last, borrows `mesh` as a slice.
-        let decoding = &DECODING[..if row.workload() == "mesh" { 6 } else { 7 }];
+        let decoding = &DECODING[..if row.workload() == "mesh" { 8 } else { 9 }];
         let expected = match (row.workload(), row.operation()) {
             (_, "access" | "read") => decoding.to_vec(),
             (_, "update") => [decoding, &BATCHES].concat(),
-            // It cannot borrow bytes.
-            ("game", "view") => vec!["bitcode"],
+            // bitcode cannot borrow bytes, and savefile nothing at all.
+            ("game", "view") => vec!["bitcode", "savefile"],
+            (_, "view") => vec!["savefile"],
             _ => Vec::new(),
         };
         assert_eq!(absent, expected, "{}", row.name);

@@ -34,7 +34,7 @@ const LOSS: &str = "A loss is packline's figure over that of the best validating
 const MARKS: [(&str, &str); 4] = [
     ("–", "the library has no way to do this with these types"),
     ("n/a", "there are no strings or bytes to borrow"),
-    ("( )", "the peer's own derive cannot decode in place, so this is its ordinary decode"),
+    ("( )", "the peer cannot decode in place, so this is its ordinary decode"),
     (
         "†",
         "a batch checks its columns' headers when it is opened, and only the values that are read",
