@@ -51,6 +51,11 @@ macro_rules! row {
     ($workload:expr, encode_reused, $data:expr) => {
         Row::new($workload, "encode-reused", contestants!(encode_reused, $data)).with(memcpy($data))
     };
+    ($workload:expr, encode_unsorted, $data:expr) => {{
+        let mut contestants = contestants!(encode_reused, $data);
+        contestants[0] = operations::encode_reused::<formats::Unsorted, _>($data);
+        Row::new($workload, "encode-unsorted", contestants).with(memcpy($data))
+    }};
     ($workload:expr, encode_new, $data:expr) => {
         Row::new($workload, "encode-new", contestants!(encode_new, $data)).with(memcpy($data))
     };
@@ -141,14 +146,14 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         (
             plain(
                 "integers",
-                "100,000 `u64` of every bit length, and 50,000 structs of six small integers, against the peers that write varints.",
+                "100,000 `u64` of every bit length, against the peers that write varints. 50,000 structs of six small integers, against savefile, speedy and wincode, which write them at full width; and the same with two flags and an option, which are set 49 times in 50 (`flags-steady`) or at even odds (`flags-random`).",
             ),
             integer_rows(scale),
         ),
         (
             plain(
                 "maps",
-                "10,000 entries, against pack-io: the only peer that also sorts them by their encoded keys.",
+                "10,000 entries, against pack-io: the only peer that also sorts them by their encoded keys. `encode-unsorted` is `encode-reused` under `with_sorted_maps(false)`, against every peer.",
             ),
             map_rows(scale),
         ),
@@ -316,21 +321,36 @@ where
 fn integer_rows(scale: Scale) -> Vec<Row> {
     let mixed = Data::new(move || others::mixed_u64s(scale));
     let small = Data::new(move || others::small_integers(scale));
-    rows_of_integers(("mixed-u64", mixed), ("small-ints", small))
+    let mut rows = rows_of_integers(("mixed-u64", mixed), ("small-ints", small));
+    for (workload, probability) in [("flags-steady", 0.98), ("flags-random", 0.5)] {
+        let data = Data::new(move || others::flagged(scale, probability));
+        let pair = [row!(workload, encode_reused, &data), row!(workload, decode, &data)];
+        rows.extend(pair.map(|row| row.against(Against::FixedWidthPeers)));
+    }
+    rows
 }
 
 fn rows_of_integers(
     numbers: (&str, Data<Vec<u64>>),
     structs: (&str, Data<Vec<others::Counters>>),
 ) -> Vec<Row> {
-    let rows = [standard_rows!(numbers.0, &numbers.1), standard_rows!(structs.0, &structs.1)];
-    rows.into_iter().flatten().map(|row| row.against(Against::VarintPeers)).collect()
+    let numbers = standard_rows!(numbers.0, &numbers.1).map(|it| it.against(Against::VarintPeers));
+    let structs = standard_rows!(structs.0, &structs.1);
+    numbers.into_iter().chain(structs.map(|it| it.against(Against::FixedWidthPeers))).collect()
 }
 
 fn map_rows(scale: Scale) -> Vec<Row> {
     let hashed = Data::new(move || others::hash_map(scale));
     let ordered = Data::new(move || others::btree_map(scale));
-    rows_of_maps(("hash-map", hashed), ("btree-map", ordered))
+    let hash_set = Data::new(move || others::hash_set(scale));
+    let btree_set = Data::new(move || others::btree_set(scale));
+    let unsorted = [
+        row!("hash-map", encode_unsorted, &hashed),
+        row!("btree-map", encode_unsorted, &ordered),
+        row!("hash-set", encode_unsorted, &hash_set),
+        row!("btree-set", encode_unsorted, &btree_set),
+    ];
+    rows_of_maps(("hash-map", hashed), ("btree-map", ordered)).into_iter().chain(unsorted).collect()
 }
 
 fn rows_of_maps(

@@ -29,6 +29,8 @@ pub enum Against {
     AllPeers,
     /// The peers that write varints.
     VarintPeers,
+    /// The fastest peers that write rows of full-width integers: savefile, speedy and wincode.
+    FixedWidthPeers,
     /// The peer of this name.
     Peer(&'static str),
 }
@@ -43,6 +45,7 @@ impl Against {
         match self {
             Self::AllPeers => true,
             Self::VarintPeers => varint,
+            Self::FixedWidthPeers => matches!(name, "savefile" | "speedy" | "wincode"),
             Self::Peer(wanted) => name == wanted,
         }
     }

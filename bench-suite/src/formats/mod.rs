@@ -117,3 +117,42 @@ impl<T: packline::DeserializeOwned> DecodeInPlace<T> for Packline {
 }
 
 impl OneDecodeCall for Packline {}
+
+/// packline, writing maps and sets in the order that they iterate in, as most peers do.
+pub struct Unsorted(Vec<u8>);
+
+impl Unsorted {
+    const CONFIG: packline::Config = packline::Config::new().with_sorted_maps(false);
+}
+
+impl Format for Unsorted {
+    const NAME: &'static str = Packline::NAME;
+    const ROLE: Role = Role::Ours;
+
+    fn with_room(len: usize) -> Self {
+        Self(Vec::with_capacity(len))
+    }
+}
+
+impl<T: packline::Serialize> Encode<T> for Unsorted {
+    type Bytes = Vec<u8>;
+
+    #[inline]
+    fn encode(value: &T) -> Vec<u8> {
+        Self::CONFIG.encode(value).unwrap()
+    }
+
+    #[inline]
+    fn encode_reused(&mut self, value: &T) -> &[u8] {
+        self.0.clear();
+        Self::CONFIG.encode_append(value, &mut self.0).unwrap();
+        &self.0
+    }
+}
+
+impl<'a, T: packline::Deserialize<'a>> Decode<'a, T> for Unsorted {
+    #[inline]
+    fn decode(&mut self, bytes: &'a [u8]) -> T {
+        packline::decode(bytes).unwrap()
+    }
+}

@@ -1,6 +1,6 @@
-//! Integers and maps by themselves.
+//! Integers, maps and sets by themselves.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use crate::random::Random;
@@ -8,6 +8,8 @@ use crate::scale::Scale;
 
 /// The standard hash function with fixed keys, so that every run does the same work.
 pub type SeededMap<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;
+/// The same for a set.
+pub type SeededSet<T> = HashSet<T, BuildHasherDefault<DefaultHasher>>;
 
 owned_types! {
     pub struct Counters {
@@ -17,6 +19,18 @@ owned_types! {
         pub retries: u16,
         pub change: i32,
         pub drift: i64,
+    }
+
+    pub struct Flagged {
+        pub id: u64,
+        pub hits: u32,
+        pub cached: bool,
+        pub misses: u32,
+        pub retries: u16,
+        pub healthy: bool,
+        pub change: i32,
+        pub drift: Option<i64>,
+        pub shard: u8,
     }
 }
 
@@ -35,6 +49,22 @@ pub fn small_integers(scale: Scale) -> Vec<Counters> {
         retries: small(random) as u16,
         change: small(random) as i32 - 64,
         drift: small(random) as i64 - 64,
+    })
+}
+
+/// 50,000 structs of the same integers, times `scale`. Each flag is set, and the option present,
+/// with this `probability`.
+pub fn flagged(scale: Scale, probability: f64) -> Vec<Flagged> {
+    Random::new(15).many(scale.of(50_000), |random| Flagged {
+        id: small(random),
+        hits: small(random) as u32,
+        cached: random.chance(probability),
+        misses: small(random) as u32,
+        retries: small(random) as u16,
+        healthy: random.chance(probability),
+        change: small(random) as i32 - 64,
+        drift: random.chance(probability).then(|| small(random) as i64 - 64),
+        shard: random.bits() as u8,
     })
 }
 
@@ -61,6 +91,16 @@ pub fn btree_map(scale: Scale) -> BTreeMap<u32, String> {
         map.insert(random.bits() as u32, name(&mut random));
     }
     map
+}
+
+/// The keys of [`hash_map`].
+pub fn hash_set(scale: Scale) -> SeededSet<String> {
+    hash_map(scale).into_keys().collect()
+}
+
+/// The keys of [`btree_map`].
+pub fn btree_set(scale: Scale) -> BTreeSet<u32> {
+    btree_map(scale).into_keys().collect()
 }
 
 fn name(random: &mut Random) -> String {

@@ -115,7 +115,7 @@ pub fn text() -> impl Strategy<Value = String> {
     prop_oneof!["[ -~]{0,20}", "[ -~]{0,200}", "(?s).{0,70}"]
 }
 
-/// One test for each workload but the maps, whose modules and `Scale` must be in scope.
+/// One test for each workload but the maps and sets, whose modules and `Scale` must be in scope.
 macro_rules! workload_tests {
     ($peers:tt) => {
         workload_tests! {
@@ -127,6 +127,7 @@ macro_rules! workload_tests {
             save: save::generate(Scale::STANDARD);
             game: game::generate(Scale::STANDARD);
             integers: (others::mixed_u64s(Scale::STANDARD), others::small_integers(Scale::STANDARD));
+            flags: others::flagged(Scale::STANDARD, 0.5);
         }
     };
     ($peers:tt $($name:ident: $value:expr;)+) => {$(

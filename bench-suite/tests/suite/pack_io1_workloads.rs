@@ -55,3 +55,9 @@ fn maps() {
         &(others::hash_map(Scale::STANDARD), others::btree_map(Scale::STANDARD))
     );
 }
+
+#[test]
+fn sets() {
+    let sets = (others::hash_set(Scale::STANDARD), others::btree_set(Scale::STANDARD));
+    assert_all_agree!([PackIo1], &sets);
+}

@@ -1,5 +1,6 @@
 //! The data sets: their sizes, and their bytes against pack-io 2's and postcard's.
 
+use bench_suite::formats::{Encode, Format, Unsorted};
 use bench_suite::scale::Scale;
 use bench_suite::workloads::{game, log, mesh, others, record, save, text};
 
@@ -13,6 +14,15 @@ fn maps() {
     assert_all_agree!([PackIo2], &maps);
     let (ours, postcards) = assert_interchange::<Postcard, _>(&maps);
     assert_eq!(ours.len(), postcards.len());
+}
+
+/// postcard writes entries as they come.
+#[test]
+fn the_unsorted_rows_do_not_sort() {
+    let value = (others::hash_map(Scale::STANDARD), others::btree_set(Scale::STANDARD));
+    let in_order = postcard::to_allocvec(&value).unwrap();
+    assert!(Unsorted::with_room(0).encode_reused(&value) == in_order);
+    assert!(packline::encode(&value).unwrap() != in_order);
 }
 
 fn postcard_size(value: &impl serde::Serialize) -> usize {
@@ -51,6 +61,7 @@ fn generators_repeat_and_scale() {
     check(game::generate);
     check(others::mixed_u64s);
     check(others::small_integers);
+    check(|scale| others::flagged(scale, 0.5));
     check(others::hash_map);
     check(others::btree_map);
 }
