@@ -146,14 +146,13 @@ fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     let parts = logs_in(Cursor::new(bytes.to_vec()), &LIMITS).unwrap();
     assert!(parts.iter().all(|part| part.range.start < part.range.end));
     assert!(parts.windows(2).all(|pair| pair[0].range.end == pair[1].range.start));
-    let (mut log, mut next, mut are_rows_whole) = (blocks()?, 0, true);
+    let (mut log, mut next) = (blocks()?, 0);
     while let Some(entry) = log.read().unwrap() {
         let numbers = match entry {
             Entry::Block(mut block) => {
                 let _ = block.columns();
                 let count = block.rows().map(|rows| rows.count() as u64).ok();
                 assert!(count.is_none_or(|count| count == block.records().end - next));
-                are_rows_whole &= count.is_some();
                 block.records()
             }
             Entry::Gap(numbers) => numbers,
@@ -163,15 +162,12 @@ fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     }
     log.schemas().unwrap();
 
-    let by_rows = numbered(Reader::new(blocks()?).ok()?);
-    let mut log = Reader::<Record>::new_columns(blocks()?).unwrap();
+    let records = numbered(Reader::new(blocks()?).ok()?);
+    let mut log = Reader::<Record>::new(blocks()?).unwrap();
     log.seek(log.len() / 2).unwrap();
     let mut batches = log.batches();
     while batches.next().is_some() {}
-    // Only rebuilt rows are held to `max_frame_len`.
-    let by_columns = numbered(Reader::new_columns(blocks()?).unwrap());
-    assert!(by_columns == by_rows || !are_rows_whole);
-    Some(by_rows)
+    Some(records)
 }
 
 /// A writer refuses the file and leaves it alone, or adds a record that can be sought, at the

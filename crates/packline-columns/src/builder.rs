@@ -1,11 +1,13 @@
 //! Encoding batches.
 
+use crate::stand_in::StandIns;
 use crate::write::{Goal, Writer};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 use packline_codec::__backend::Counter;
-use packline_codec::__backend::columns::{Gather, Node, Probe, Signature, gather_field};
-use packline_codec::{Columnar, Config, Encoder, Result, Serialize, Sink, fault};
+use packline_codec::__backend::columns::{Gather, Node, Probe, gather_field};
+use packline_codec::{Columnar, Config, Encoder, Result, Serialize, Sink};
+use packline_wire::columns::Measure;
 
 /// Encodes `rows` as one batch, for [size](Goal::Size).
 ///
@@ -72,31 +74,29 @@ pub struct Builder<T> {
     len: usize,
     /// Whether the columns may hold a part of a row after the first `len`.
     is_torn: bool,
-    /// How much of `max_empty_elements` the rows columns have used.
-    empty_elements: usize,
-    /// The signature of the type that last stood for `T`.
-    accepted: Option<Sign>,
+    used: EmptyElements,
+    /// The same before the last push.
+    used_before: EmptyElements,
+    stand_ins: StandIns,
     config: Config,
     writer: Writer,
     rows: PhantomData<fn(&T)>,
 }
 
-type Sign = fn(&mut Signature);
+/// How much of `max_empty_elements` the rows have used.
+#[derive(Clone, Copy, Default)]
+struct EmptyElements {
+    /// In rows columns.
+    in_rows: usize,
+    /// In the others, as far as `last_row_len` has counted them.
+    measured: usize,
+}
 
 impl<T> Builder<T> {
     /// An empty builder that works for [size](Goal::Size), with the default limits.
     pub fn new() -> Self {
-        let (nodes, writer, config, rows) = Default::default();
-        Self {
-            nodes,
-            len: 0,
-            is_torn: false,
-            empty_elements: 0,
-            accepted: None,
-            config,
-            writer,
-            rows,
-        }
+        let (nodes, used, used_before, stand_ins, writer, config, rows) = Default::default();
+        Self { nodes, len: 0, is_torn: false, used, used_before, stand_ins, config, writer, rows }
     }
 
     /// Sets the limits, which hold for each batch by itself.
@@ -125,7 +125,7 @@ impl<T> Builder<T> {
     /// Drops those rows.
     pub fn clear(&mut self) {
         Node::truncate(&mut self.nodes, 0);
-        (self.len, self.is_torn, self.empty_elements) = (0, false, 0);
+        (self.len, self.is_torn, self.used) = (0, false, EmptyElements::default());
     }
 
     /// Appends the batch to `output`, and starts the next one. After an error, both are as they were.
@@ -152,7 +152,7 @@ impl<T> Builder<T> {
             Node::truncate(&mut self.nodes, self.len);
         }
         let mut encoder = Encoder::new(Counter::default(), &self.config);
-        encoder.count_empty(self.empty_elements).map(|()| encoder)
+        encoder.count_empty(self.used.in_rows).map(|()| encoder)
     }
 }
 
@@ -185,40 +185,8 @@ impl<T: Columnar> Builder<T> {
     /// # Ok::<(), packline::Error>(())
     /// ```
     pub fn push_as<U: Columnar + Serialize>(&mut self, row: &U) -> Result<()> {
-        self.accept::<U>()?;
+        self.stand_ins.check::<U, T>()?;
         self.add(core::slice::from_ref(row))
-    }
-
-    /// Checks that a `U` can stand for a `T`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn accept<U: Columnar>(&mut self) -> Result<()> {
-        fn sign<T: Columnar>(signature: &mut Signature) {
-            signature.part::<T>(false);
-        }
-        // Functions at one address do the same.
-        if !self.accepted.is_some_and(|it| core::ptr::fn_addr_eq(it, sign::<U> as Sign)) {
-            compare([sign::<U>, sign::<T>])?;
-            self.accepted = Some(sign::<U>);
-        }
-        Ok(())
-    }
-}
-
-#[cold]
-fn compare(signs: [Sign; 2]) -> Result<()> {
-    let [one, other] = signs.map(|sign| {
-        let mut signature = Signature::default();
-        sign(&mut signature);
-        signature
-    });
-    match one == other {
-        true => Ok(()),
-        false => Err(fault!(
-            Unsupported,
-            "the row's type cannot stand for that of the others";
-            "a view needs the same names, order, version and attributes, and the same types but for borrowing",
-        )),
     }
 }
 
@@ -229,6 +197,25 @@ impl<T> Builder<T> {
         self.add(core::slice::from_ref(row))
     }
 
+    /// The row bytes of the row that was just pushed, or a few more. `None` if `finish` could refuse the batch
+    /// because of it. Call it after each push or after none.
+    #[doc(hidden)]
+    pub fn last_row_len(&mut self) -> Option<usize> {
+        let mut measure = Measure::default();
+        let len = measure.rows(&self.nodes, 1);
+        self.used.measured = self.used.measured.saturating_add(measure.empty_elements);
+        let empty_elements = self.used.measured.saturating_add(self.used.in_rows);
+        (!measure.is_too_deep && empty_elements <= self.config.max_empty_elements()).then_some(len)
+    }
+
+    /// Takes back the row that was just pushed, and if it was `large` its memory too.
+    #[doc(hidden)]
+    pub fn pop(&mut self, large: bool) {
+        (self.len, self.used) = (self.len - 1, self.used_before);
+        Node::truncate(&mut self.nodes, self.len);
+        self.nodes.iter_mut().filter(|_| large).for_each(Node::shrink);
+    }
+
     fn add<U: Columnar + Serialize>(&mut self, rows: &[U]) -> Result<()> {
         let mut encoder = self.resume()?;
         let before = encoder.empty_elements_left();
@@ -236,7 +223,8 @@ impl<T> Builder<T> {
         gather(&mut self.nodes, rows, &mut encoder)?;
         self.is_torn = false;
         self.len = self.len.saturating_add(rows.len());
-        self.empty_elements += before - encoder.empty_elements_left();
+        self.used_before = self.used;
+        self.used.in_rows += before - encoder.empty_elements_left();
         Ok(())
     }
 }

@@ -17,6 +17,7 @@ mod open;
 mod read;
 mod rebuild;
 mod scan;
+mod stand_in;
 mod write;
 
 pub use batch::Batch;
@@ -32,5 +33,6 @@ pub mod __backend {
     pub use crate::list::as_columns;
     pub use crate::open::{Opened, take};
     pub use crate::rebuild::Rebuilder;
+    pub use crate::stand_in::StandIns;
     pub use crate::write::write_batch;
 }

@@ -87,7 +87,7 @@ impl<T: Columnar + Serialize> Serialize for Columns<T> {
     }
 }
 
-impl<'de, T: Columnar + Deserialize<'de>> Deserialize<'de> for Columns<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Columns<T> {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
 
     fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
@@ -115,7 +115,7 @@ fn read<'de, T, S, const IN_PLACE: bool>(
     target: &mut Vec<T>,
 ) -> Result<()>
 where
-    T: Columnar + Deserialize<'de>,
+    T: Deserialize<'de>,
     S: Source<'de>,
 {
     decoder.check_stack(0)?;
@@ -149,7 +149,7 @@ pub mod as_columns {
     }
 
     /// Reads the field.
-    pub fn deserialize<'de, T: Columnar + Deserialize<'de>, S: Source<'de>>(
+    pub fn deserialize<'de, T: Deserialize<'de>, S: Source<'de>>(
         decoder: &mut Decoder<S>,
     ) -> Result<Vec<T>> {
         let mut rows = Vec::new();

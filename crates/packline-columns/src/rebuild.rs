@@ -75,7 +75,7 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
     }
 
     /// The bytes of value `index` of some `columns` of one group.
-    pub(crate) fn values(&mut self, columns: &[Column<'a>], index: usize) -> Result<&[u8]> {
+    pub fn values(&mut self, columns: &[Column<'a>], index: usize) -> Result<&[u8]> {
         self.row.clear();
         self.spans.clear();
         self.group(columns, index).map(|()| &self.row[..])

@@ -3,8 +3,9 @@
 use crate::inspect::{Inspection, Span, Spans};
 use crate::json::Json;
 use crate::schema::Schema;
-use crate::walk::{Visitor, walk};
+use crate::walk::{Visitor, has_valid_rows, walk};
 use packline_codec::{Config, Describe, Error, Result};
+use packline_wire::columns::{Layout, take_varint};
 use std::io::{BufRead, Write};
 
 /// Reads payloads by a schema. Beyond the methods of [`Schema`], it checks a payload without printing
@@ -55,6 +56,18 @@ impl<'s> Reader<'s> {
     /// Checks that `input` is one value.
     pub fn validate(&self, mut input: impl BufRead) -> Result<Coverage> {
         self.check(&mut input)
+    }
+
+    /// True if the columns of `batch` show that [`validate`](Self::validate) takes each of its rows whole,
+    /// and that they fit a frame together. After false, only the rows can tell.
+    #[doc(hidden)]
+    pub fn accepts_columns(&self, mut batch: &[u8]) -> bool {
+        let body =
+            take_varint(&mut batch, 64).filter(|&len| len == batch.len() as u64).map(|_| batch);
+        body.and_then(|body| Layout::parse(body).ok()).is_some_and(|layout| {
+            layout.fits_frames(self.config.max_frame_len())
+                && has_valid_rows(&self.schema.plan, &layout, &self.config)
+        })
     }
 
     /// As [`Schema::write_json`].

@@ -79,6 +79,9 @@ fn check(
     let (schema, numbers) = (schemas.of(block)?, block.records());
     block.check_bounds()?;
     let reader = Reader::new(&schema, config);
+    if block.batch()?.is_some_and(|batch| reader.accepts_columns(batch)) {
+        return Ok(());
+    }
     for (row, number) in block.rows()?.zip(numbers) {
         if let Err(error) = reader.validate(row).and_then(require_whole) {
             undecodable.add(1, Failure::at(format_args!("record {number}"), &error));

@@ -157,6 +157,11 @@ impl<S> Decoder<S> {
         self.limits.count_empty(count)
     }
 
+    /// What is left of `max_empty_elements`.
+    pub fn empty_elements_left(&self) -> usize {
+        self.limits.empty_left()
+    }
+
     /// Whether skipping only has to find the end of a value.
     pub fn is_seeking(&self) -> bool {
         self.is_seeking

@@ -40,7 +40,6 @@ const MOST_DECODED: usize = 32 << 20;
 /// ```
 pub struct Reader<T> {
     pub(super) source: Source,
-    pub(super) decode_batch: Option<DecodeBatch<T>>,
     /// The block of the last of its batches.
     pub(super) lazy: Option<Box<LazyBlock>>,
     /// What is left of the current block: values, or else plain frames from `frames_read` on.
@@ -48,8 +47,6 @@ pub struct Reader<T> {
     pub(super) frames: Vec<u8>,
     frames_read: usize,
 }
-
-type DecodeBatch<T> = fn(&Config, &mut Columns<T>, &[u8]) -> Result<()>;
 
 impl<T: Describe + DeserializeOwned> Reader<T> {
     /// Opens a log, with the default limits. It fails if `T` would misread each of the log's schemas.
@@ -98,32 +95,19 @@ impl<T: Describe + DeserializeOwned> Reader<T> {
     fn of(blocks: BlockReader, accepts_rename: bool) -> Result<Self> {
         let source = Source::new(blocks, Schema::of::<T>(), accepts_rename)?;
         let (values, frames) = Default::default();
-        Ok(Self { source, decode_batch: None, lazy: None, values, frames, frames_read: 0 })
+        Ok(Self { source, lazy: None, values, frames, frames_read: 0 })
     }
 }
 
 impl<T: Describe + DeserializeOwned + Columnar> Reader<T> {
-    /// As [`open`](Self::open), but it decodes batches column by column, which is faster.
+    /// The same as [`open`](Self::open), which decodes batches column by column too.
     pub fn open_columns(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_columns_with(path, &Config::new())
     }
 
     /// [`open_columns`](Self::open_columns) with a `&Config` or an `&Options`.
     pub fn open_columns_with(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<Self> {
-        Self::open_with(path, options).map(Self::with_columns)
-    }
-
-    /// As [`new`](Self::new), for columns.
-    #[doc(hidden)]
-    pub fn new_columns(blocks: BlockReader) -> Result<Self> {
-        Self::new(blocks).map(Self::with_columns)
-    }
-
-    pub(super) const DECODE_BATCH: DecodeBatch<T> =
-        |config, values, batch| config.decode_in_place(values, batch);
-
-    fn with_columns(self) -> Self {
-        Self { decode_batch: Some(Self::DECODE_BATCH), ..self }
+        Self::open_with(path, options)
     }
 }
 
@@ -197,7 +181,9 @@ impl<T> Reader<T> {
         self.values.clear();
         self.frames_read = self.frames.len();
     }
+}
 
+impl<T: DeserializeOwned> Reader<T> {
     /// Loads the next block, from its record with the next number on.
     #[inline(never)]
     fn load(&mut self) -> Option<Result<()>> {
@@ -210,17 +196,15 @@ impl<T> Reader<T> {
         look: &mut dyn FnMut(&mut Block<'_>, usize),
     ) -> Option<Result<()>> {
         let config = self.source.blocks.config;
-        let Self { source, decode_batch, values, frames, frames_read, .. } = self;
+        let Self { source, values, frames, frames_read, .. } = self;
         release_spare(frames, 0);
         *frames_read = frames.len();
         source.next_block(&mut |block, passed| {
-            if let Some(decode) = decode_batch
-                && let Some(batch) = block.batch()?
-            {
+            if let Some(batch) = block.batch()? {
                 let mut decoded = Columns(mem::take(values).into());
                 let config = config.with_max_alloc(config.max_alloc().min(MOST_DECODED));
                 // Otherwise each row is tried by itself, and gets its own limits and its own error.
-                if decode(&config, &mut decoded, batch).is_ok() {
+                if config.decode_in_place(&mut decoded, batch).is_ok() {
                     *values = decoded.0.into();
                     values.drain(..passed);
                     look(block, passed);

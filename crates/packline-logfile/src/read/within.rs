@@ -49,7 +49,6 @@ impl<T: Describe + Serialize + DeserializeOwned + Columnar> Reader<T> {
         V: PartialOrd + 'static,
         R: RangeBounds<V>,
     {
-        self.decode_batch = Some(Self::DECODE_BATCH);
         let config = self.source.blocks.config.with_canonical(false);
         Within { reader: self, path, range, config, verdicts: VecDeque::new(), row: Vec::new() }
     }

@@ -3,6 +3,7 @@
 use super::appender::{Appender, Body, out_of_numbers};
 use super::clock::Clock;
 use super::disk::{self, Disk};
+use super::gather::ungather;
 use super::packer::{MakeBatch, Packer};
 use super::recover::recover;
 use crate::buffer::release_spare;
@@ -50,7 +51,7 @@ use std::sync::Arc;
 pub struct BlockWriter {
     appender: Appender,
     packer: Packer,
-    config: Config,
+    pub(super) config: Config,
     pub(super) block_len: usize,
     /// That of appended records.
     schema: StoredSchema,
@@ -58,11 +59,12 @@ pub struct BlockWriter {
     schemas: Vec<StoredSchema>,
     accepts_rename: bool,
     has_columns: bool,
-    /// The records that wait for their block, as plain frames, and their number.
-    rows: FrameWriter<Vec<u8>>,
-    count: u64,
-    /// Has them a second time if they are to be a batch, unless one of them would not go into it.
+    /// The records that wait for their block, as plain frames or else in columns, and their number.
+    pub(super) rows: FrameWriter<Vec<u8>>,
     pub(super) builder: Builder<()>,
+    pub(super) count: u64,
+    /// What those in columns would take as plain frames.
+    pub(super) gathered_len: usize,
 }
 
 impl BlockWriter {
@@ -111,6 +113,7 @@ impl BlockWriter {
             has_columns: false,
             rows: FrameWriter::new(Vec::new()).with_config(config),
             count: 0,
+            gathered_len: 0,
             builder: Builder::new().with_config(config),
         };
         if let Some(schema) = schema {
@@ -158,14 +161,16 @@ impl BlockWriter {
     /// Adds the encoding of a record, and gives its number. It is not checked against the schema.
     pub fn append(&mut self, row: &[u8]) -> Result<u64> {
         self.require_schema()?;
-        Ok(self.append_row(|rows| rows.write_payload(row))?.0)
+        self.append_row(|rows| rows.write_payload(row))
     }
 
     /// Adds a batch as one block, and gives the numbers of its rows. Like the batch, they must fit
     /// `max_frame_len`. They are not checked against the schema.
     pub fn append_batch(&mut self, batch: &[u8]) -> Result<Range<u64>> {
         let layout = parse_batch(batch, &self.config)?;
-        batch_to_rows(&layout, &self.config, &mut Vec::new())?;
+        if !layout.fits_frames(longest_body(&self.config)) {
+            batch_to_rows(&layout, &self.config, &mut Vec::new())?;
+        }
         let copy = &mut |_, output: &mut Vec<u8>| Ok(output.extend_from_slice(batch));
         self.append_columns(layout.rows() as u64, copy)
     }
@@ -271,25 +276,27 @@ impl BlockWriter {
         self.appender.disk.clock()
     }
 
-    /// Has `write` add one frame, and gives the record's number and the frame's length. The records
-    /// before it are written if it does not fit their block.
+    /// Has `write` add one frame, and gives the record's number. The records before it are written if it
+    /// does not fit their block.
     #[inline]
     pub(super) fn append_row(
         &mut self,
         write: impl FnOnce(&mut FrameWriter<Vec<u8>>) -> Result<()>,
-    ) -> Result<(u64, usize)> {
-        self.appender.check()?;
-        let (number, start) = (self.len(), self.rows.get_ref().len());
-        if number == u64::MAX {
-            return Err(out_of_numbers());
-        }
+    ) -> Result<u64> {
+        let (number, start) = (self.next_number()?, self.rows.get_ref().len());
         write(&mut self.rows).map_err(|error| self.after_refusal(error))?;
-        let end = self.rows.get_ref().len();
-        if end > self.block_len {
+        if self.rows.get_ref().len() > self.block_len || self.gathered_len > 0 {
             self.write_waiting(start)?;
         }
         self.count += 1;
-        Ok((number, end - start))
+        Ok(number)
+    }
+
+    /// That of the next record, if one can be added.
+    #[inline]
+    pub(super) fn next_number(&mut self) -> Result<u64> {
+        self.appender.check()?;
+        Some(self.len()).filter(|&number| number < u64::MAX).ok_or_else(out_of_numbers)
     }
 
     /// Frees the memory of a record that was too long.
@@ -302,7 +309,7 @@ impl BlockWriter {
 
     /// Writes the waiting records, which take the first `len` bytes of `rows`. They go as rows unless
     /// they make a batch within the limits, so a record that was accepted is always written.
-    fn write_waiting(&mut self, len: usize) -> Result<()> {
+    fn write_waiting(&mut self, mut len: usize) -> Result<()> {
         self.appender.check()?;
         if self.count == 0 {
             return Ok(());
@@ -321,11 +328,16 @@ impl BlockWriter {
                 };
                 packer.columns(count, make).ok()
             }
-            false if builder.len() as u64 == count => {
+            false if !builder.is_empty() => {
                 packer.columns(count, &mut |goal, batch| builder.write(goal, batch)).ok()
             }
             false => None,
         };
+        if std::mem::take(&mut self.gathered_len) > 0 && body.is_none() {
+            // Only a lack of memory fails here, and then the records are lost as by a failed write.
+            len = ungather(builder, rows)
+                .inspect_err(|_| appender.fail_later(Error::out_of_memory()))?;
+        }
         builder.clear();
         match body {
             Some(body) => appender.append(body)?,

@@ -7,6 +7,7 @@ mod blocks;
 mod clock;
 mod cut;
 mod disk;
+mod gather;
 mod packer;
 mod records;
 mod recover;

@@ -4,6 +4,7 @@ use super::blocks::BlockWriter;
 use super::timer::Timed;
 use crate::options::Options;
 use packline_codec::{Columnar, Describe, Result, Serialize};
+use packline_columns::__backend::StandIns;
 use packline_columns::Builder;
 use packline_frame::CutTail;
 use packline_reflect::Schema;
@@ -29,6 +30,7 @@ pub struct Writer<T> {
     blocks: Timed,
     cut_tail: Option<CutTail>,
     push: Option<Push<T>>,
+    stand_ins: StandIns,
 }
 
 type Push<T> = fn(&mut Builder<()>, &T) -> Result<()>;
@@ -57,22 +59,22 @@ impl<T: Describe + Serialize> Writer<T> {
 
     fn new(blocks: BlockWriter, options: &Options) -> Self {
         let cut_tail = blocks.cut_tail().cloned();
-        Self { blocks: Timed::new(blocks, options.flush_interval), cut_tail, push: None }
+        let blocks = Timed::new(blocks, options.flush_interval);
+        Self { blocks, cut_tail, push: None, stand_ins: StandIns::default() }
     }
 
     /// Adds a record, and gives its number. It waits in memory until its block is full or flushed,
     /// and at most for the [flush interval](Options::with_flush_interval).
     #[inline]
     pub fn append(&mut self, record: &T) -> Result<u64> {
-        self.blocks.append(|blocks| {
-            let (number, len) = blocks.append_row(|rows| rows.write(record))?;
-            if let Some(push) = self.push
-                && len <= blocks.block_len
-            {
-                // A record that no batch takes makes its block one of rows.
-                let _ = push(&mut blocks.builder, record);
-            }
-            Ok(number)
+        self.add(record, self.push)
+    }
+
+    #[inline]
+    fn add<U: Serialize>(&mut self, record: &U, push: Option<Push<U>>) -> Result<u64> {
+        self.blocks.append(|blocks| match push {
+            Some(push) => blocks.gather(|builder| push(builder, record), |rows| rows.write(record)),
+            None => blocks.append_row(|rows| rows.write(record)),
         })
     }
 }
@@ -86,6 +88,28 @@ impl<T: Describe + Serialize + Columnar> Writer<T> {
     /// [`open_columns`](Self::open_columns) with these options.
     pub fn open_columns_with(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         Self::open_with(path, options).map(Self::with_columns)
+    }
+
+    /// As [`append`](Self::append), for a `T` with shorter lifetimes, or for a view of it. It refuses
+    /// the types that [`Builder::push_as`] does. The log may have rows or columns.
+    ///
+    /// ```
+    /// #[derive(packline::Serialize, packline::Describe, packline::Columnar)]
+    /// struct Line<'a> { text: &'a str }
+    ///
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("lines.log");
+    /// let mut log = packline::logfile::Writer::<Line<'static>>::open_columns(&path)?;
+    /// for number in 0..3 {
+    ///     let text = number.to_string();
+    ///     log.append_as(&Line { text: &text })?;
+    /// }
+    /// # Ok::<(), packline::Error>(())
+    /// ```
+    #[inline]
+    pub fn append_as<U: Columnar + Serialize>(&mut self, record: &U) -> Result<u64> {
+        self.stand_ins.check::<U, T>()?;
+        self.add(record, self.push.map(|_| Builder::push_unchecked as Push<U>))
     }
 
     /// For a writer from [`on_disk`](Self::on_disk).

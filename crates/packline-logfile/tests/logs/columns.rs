@@ -47,7 +47,7 @@ fn written<T: Serialize + Describe + Columnar>(records: &[T], options: Options) 
 }
 
 fn opened(bytes: &[u8]) -> Reader<Visit> {
-    Reader::new_columns(blocks(bytes)).unwrap()
+    Reader::new(blocks(bytes)).unwrap()
 }
 
 #[test]

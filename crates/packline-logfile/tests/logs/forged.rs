@@ -47,7 +47,7 @@ fn any_changed_byte_gives_records_or_errors_within_the_limits() {
                 mend_directory(body);
             });
             let blocks = || BlockReader::new(Cursor::new(bytes.clone()), &config).unwrap();
-            let open = || Reader::<Event>::new_columns(blocks()).unwrap();
+            let open = || Reader::<Event>::new(blocks()).unwrap();
             let ((), usage) = measure(|| {
                 refused += usize::from(open().any(|it| it.is_err()));
                 assert!(

@@ -42,7 +42,7 @@ fn a_record_that_fails_to_encode_takes_no_number_and_leaves_no_bytes() {
             assert_eq!(log.append(&Fussy(number, 0)).unwrap(), u64::from(number));
         }
         drop(log);
-        let log = Reader::<Fussy>::new_columns(blocks(&disk.bytes())).unwrap();
+        let log = Reader::<Fussy>::new(blocks(&disk.bytes())).unwrap();
         assert!(log.map(Result::unwrap).eq((0..200).map(|number| Fussy(number, 0))));
     }
 }
@@ -61,7 +61,7 @@ fn every_record_up_to_the_limit_is_read_back_with_the_same_limits() {
             assert_eq!(log.append(&sized(99)).unwrap_err().kind(), ErrorKind::LimitExceeded);
         }
         drop(log);
-        let log = Reader::<Event>::new_columns(limited(disk.bytes(), config)).unwrap();
+        let log = Reader::<Event>::new(limited(disk.bytes(), config)).unwrap();
         assert_eq!(log.map(Result::unwrap).collect::<Vec<_>>(), records);
     }
 }
@@ -75,15 +75,15 @@ fn limits_hold_for_each_record_and_not_for_its_batch() {
         let mut log = Writer::on_disk(Box::new(disk.clone()), &options).unwrap().with_columns();
         (0..300).for_each(|_| _ = log.append(&vec![(); 10]).unwrap());
         log.sync().unwrap();
-        let log = Reader::<Vec<()>>::new_columns(limited(disk.bytes(), config)).unwrap();
+        let log = Reader::<Vec<()>>::new(limited(disk.bytes(), config)).unwrap();
         assert_eq!(log.map(|record| record.unwrap().len()).sum::<usize>(), 3000);
     }
     let bytes = log_of(100, &Options::new(), true);
     for config in [Config::new().with_max_alloc(22), Config::new().with_canonical(true)] {
-        assert_eq!(losses(Reader::new_columns(limited(bytes.clone(), config)).unwrap()), []);
+        assert_eq!(losses(Reader::new(limited(bytes.clone(), config)).unwrap()), []);
     }
     // Only the records whose data has 22 bytes.
-    let log = Reader::new_columns(limited(bytes, Config::new().with_max_alloc(21))).unwrap();
+    let log = Reader::new(limited(bytes, Config::new().with_max_alloc(21))).unwrap();
     assert_eq!(losses(log), [(13, 14), (36, 37), (59, 60), (82, 83)]);
 }
 

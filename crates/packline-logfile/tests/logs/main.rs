@@ -12,6 +12,7 @@ mod disk;
 mod files;
 mod flushing;
 mod forged;
+mod gathering;
 mod limits;
 mod moved;
 mod reading;

@@ -9,7 +9,7 @@ use packline::{Config, ErrorKind};
 use packline_logfile::__backend::Disk;
 
 fn reader_on(disk: &Simulated) -> Reader<Event> {
-    Reader::new_columns(BlockReader::new(disk.input().unwrap(), &Config::new()).unwrap()).unwrap()
+    Reader::new(BlockReader::new(disk.input().unwrap(), &Config::new()).unwrap()).unwrap()
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn records_may_have_no_bytes() {
         let mut log = if has_columns { log.with_columns() } else { log };
         (0..1000).for_each(|number| assert_eq!(log.append(&()).unwrap(), number));
         drop(log);
-        let mut log = Reader::<()>::new_columns(blocks(&disk.bytes())).unwrap();
+        let mut log = Reader::<()>::new(blocks(&disk.bytes())).unwrap();
         log.seek(333).unwrap();
         assert_eq!(log.map(Result::unwrap).count(), 667);
     }

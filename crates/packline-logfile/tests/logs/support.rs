@@ -62,7 +62,7 @@ pub fn blocks(bytes: &[u8]) -> BlockReader {
 }
 
 pub fn reader(bytes: &[u8]) -> Reader<Event> {
-    Reader::new_columns(blocks(bytes)).unwrap()
+    Reader::new(blocks(bytes)).unwrap()
 }
 
 pub fn read_all(bytes: &[u8]) -> Vec<Event> {

@@ -54,17 +54,15 @@ fn one_two_one(has_columns: bool) -> Simulated {
 fn versions_one_two_and_one_read_whole_with_either() {
     for has_columns in [false, true] {
         let bytes = one_two_one(has_columns).bytes();
-        for log in [Reader::<Old>::new(blocks(&bytes)), Reader::new_columns(blocks(&bytes))] {
-            assert!(log.unwrap().map(Result::unwrap).eq((0..300).map(|id| Old { id })));
-        }
+        let log = Reader::<Old>::new(blocks(&bytes));
+        assert!(log.unwrap().map(Result::unwrap).eq((0..300).map(|id| Old { id })));
         let new = |id| New { id, note: if id / 100 == 1 { "new" } else { "" }.into() };
-        for log in [Reader::<New>::new(blocks(&bytes)), Reader::new_columns(blocks(&bytes))] {
-            let mut log = log.unwrap();
-            assert!(log.by_ref().map(Result::unwrap).eq((0..300).map(new)));
-            for id in [150, 50, 250, 199] {
-                log.seek(id.into()).unwrap();
-                assert_eq!(log.next().unwrap().unwrap(), new(id));
-            }
+        let log = Reader::<New>::new(blocks(&bytes));
+        let mut log = log.unwrap();
+        assert!(log.by_ref().map(Result::unwrap).eq((0..300).map(new)));
+        for id in [150, 50, 250, 199] {
+            log.seek(id.into()).unwrap();
+            assert_eq!(log.next().unwrap().unwrap(), new(id));
         }
         let schemas = blocks(&bytes).schemas().unwrap();
         assert_eq!(schemas, [Schema::of::<Old>().into(), Schema::of::<New>().into()]);
@@ -138,6 +136,6 @@ fn a_log_whose_schema_records_no_defaults_is_added_to() {
         log.append(&packline::encode(&record(id)).unwrap()).unwrap();
     }
     open::<New>(&disk).unwrap().append(&record(3)).unwrap();
-    let read = Reader::<New>::new_columns(blocks(&disk.bytes())).unwrap().map(Result::unwrap);
+    let read = Reader::<New>::new(blocks(&disk.bytes())).unwrap().map(Result::unwrap);
     assert_eq!(Vec::from_iter(read), Vec::from_iter((0..4).map(record)));
 }

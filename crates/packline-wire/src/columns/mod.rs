@@ -2,6 +2,7 @@
 
 mod append;
 mod bits;
+mod check;
 mod chunk;
 mod counts;
 mod dictionary;
@@ -9,6 +10,7 @@ mod heads;
 mod index;
 mod lane;
 mod layout;
+mod measure;
 mod node;
 mod number;
 mod offsets;
@@ -23,12 +25,14 @@ mod sums;
 mod transform;
 
 pub use append::{append_arrays, append_pieces, append_values};
+pub use check::chunks;
 pub use chunk::{Access, NumberChunk, TextChunk};
 pub use counts::Counts;
 pub use dictionary::WordFinder;
 pub use index::Index;
 pub use layout::{Body, Column, ColumnKind, Dictionary, Flaw, Group, Layout, Malformed};
 pub use layout::{Variant, kind};
+pub use measure::Measure;
 pub use node::{Node, NodeKind};
 pub use number::{Class, Form, Number};
 pub use offsets::Offsets;

@@ -86,6 +86,13 @@ impl Node {
         self.values.len() + self.bytes.len() + self.children.iter().map(Self::size).sum::<usize>()
     }
 
+    /// Frees the memory that it does not use, at all depths.
+    pub fn shrink(&mut self) {
+        self.values.shrink_to_fit();
+        self.bytes.shrink_to_fit();
+        self.children.iter_mut().for_each(Self::shrink);
+    }
+
     /// Leaves the first `count` values of a group, of which a failure may have left more in some columns.
     pub fn truncate(group: &mut [Self], count: usize) {
         for Self { kind, values, bytes, children } in group {

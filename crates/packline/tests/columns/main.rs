@@ -7,6 +7,7 @@ mod counting;
 
 mod access;
 mod building;
+mod checking;
 mod damage;
 mod edits;
 mod kept;

@@ -1,0 +1,48 @@
+//! Gathering typed records straight into the columns of the next block.
+
+use super::blocks::BlockWriter;
+use crate::contents::{batch_to_rows, parse_batch};
+use packline_codec::{Config, Result};
+use packline_columns::Builder;
+use packline_frame::FrameWriter;
+use packline_wire::varint;
+
+impl BlockWriter {
+    /// Has `push` add one record to the columns, and gives its number. One that no batch takes, or that is
+    /// longer than a block, is left to `write`, which also has the error of one that cannot be encoded.
+    #[inline]
+    pub(super) fn gather(
+        &mut self,
+        push: impl Fn(&mut Builder<()>) -> Result<()>,
+        write: impl FnOnce(&mut FrameWriter<Vec<u8>>) -> Result<()>,
+    ) -> Result<u64> {
+        let number = self.next_number()?;
+        while push(&mut self.builder).is_ok() {
+            let longest = self.block_len.min(self.config.max_frame_len());
+            let len = self.builder.last_row_len().filter(|&len| len <= longest);
+            let len = len.map(|len| len + varint::Encoded::new(len as u128).len());
+            let total = len.map(|len| self.gathered_len + len).filter(|&it| it <= self.block_len);
+            if let Some(total) = total.filter(|_| self.rows.get_ref().is_empty()) {
+                (self.gathered_len, self.count) = (total, self.count + 1);
+                return Ok(number);
+            }
+            self.builder.pop(len.is_none());
+            if len.is_none() || self.count == 0 {
+                break;
+            }
+            self.flush()?;
+        }
+        self.append_row(write)
+    }
+}
+
+/// Puts the gathered records in front of `rows`, and gives their length. It serves a limit so low that it
+/// holds them, but not their batch.
+pub(super) fn ungather(builder: &mut Builder<()>, rows: &mut Vec<u8>) -> Result<usize> {
+    let config = Config::new().with_max_frame_len(usize::MAX).with_max_empty_elements(usize::MAX);
+    let (mut batch, mut rebuilt) = (Vec::new(), Vec::new());
+    builder.finish(&mut batch)?;
+    batch_to_rows(&parse_batch(&batch, &config)?, &config, &mut rebuilt)?;
+    rows.splice(..0, rebuilt.iter().copied());
+    Ok(rebuilt.len())
+}
