@@ -21,7 +21,6 @@ mod columns;
 mod config;
 mod decode;
 #[cfg(feature = "describe")]
-#[macro_use]
 mod describe;
 mod encode;
 pub mod field;
@@ -108,8 +107,8 @@ pub mod __backend {
     pub use crate::field::traits::Reads;
     pub use crate::field::traits::{Custom, CustomCodec, Member, Own, Seek, Slot, needs_upgrade};
     pub use crate::fixed::require_fixed_width;
-    #[cfg(feature = "describe")]
-    pub use crate::hooks::map::describe_map;
+    #[cfg(feature = "alloc")]
+    pub use crate::hooks::{map::keys, refill::Refill};
     pub use crate::hooks::{string::string_layout, vector::check_len, vector::vector_layout};
     pub use crate::layout::{Layout, Size};
     pub use crate::limits::too_deep;

@@ -107,20 +107,10 @@ impl<T: serde::Serialize> Serialize for WriteOnly<T> {
     }
 }
 
-macro_rules! describe {
-    ($($wrapper:ty),*) => {$(
-        packline_codec::if_describe! {
-            /// `T` must be described as its serde impls write it, which a derive of both does.
-            impl<T: packline_codec::Describe> packline_codec::Describe for $wrapper {
-                fn describe(
-                    registry: &mut packline_codec::__backend::Registry,
-                    _: bool,
-                ) -> packline_codec::__backend::Shape {
-                    registry.through_serde::<T>()
-                }
-            }
-        }
-    )*};
-}
-
-describe!(Serde<T>, SerdeRef<'_, T>, WriteOnly<T>);
+// `T` must be described as its serde impls write it, which a derive of both does.
+packline_codec::impl_describe!(
+    [T: packline_codec::Describe] Serde<T>,
+    [T: packline_codec::Describe] SerdeRef<'_, T>,
+    [T: packline_codec::Describe] WriteOnly<T>
+    => |registry, _| registry.through_serde::<T>(), zero false
+);

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 use core::mem::MaybeUninit;
 
 /// A collection that entries are read into. A set has `()` for values.
-pub(crate) trait Table<K, V> {
+pub trait Table<K, V> {
     /// The most memory that reserving one more entry can take.
     const RESERVE_COST: usize;
 
@@ -38,10 +38,11 @@ pub(crate) const fn is_reusable<K, V>() -> bool {
     core::mem::needs_drop::<V>() && size_of::<(K, V)>() <= 1024
 }
 
+#[doc(hidden)]
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads a count and that many entries into `table`.
     #[inline]
-    pub(crate) fn read_entries<K, V, T>(&mut self, keys: Keys, table: &mut T) -> Result<()>
+    pub fn read_entries<K, V, T>(&mut self, keys: Keys, table: &mut T) -> Result<()>
     where
         K: Deserialize<'de>,
         V: Deserialize<'de>,
@@ -163,7 +164,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     }
 
     /// Skips a count and that many entries of the collection `C`.
-    pub(crate) fn skip_entries<C, K, V>(&mut self, keys: Keys) -> Result<()>
+    pub fn skip_entries<C, K, V>(&mut self, keys: Keys) -> Result<()>
     where
         C: Deserialize<'de>,
         K: Deserialize<'de>,

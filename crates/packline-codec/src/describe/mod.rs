@@ -1,7 +1,6 @@
 //! From a Rust type to the shape of its bytes.
 
 mod bridged;
-#[macro_use]
 mod impls;
 mod registry;
 mod shape;

@@ -43,18 +43,10 @@ pub trait Describe {
 #[macro_export]
 macro_rules! describe_as {
     (impl[$($generics:tt)*] $type:ty => opaque $name:literal) => {
-        impl<$($generics)*> $crate::Describe for $type {
-            fn describe(_: &mut $crate::__backend::Registry, _: bool) -> $crate::__backend::Shape {
-                $crate::__backend::Shape::opaque($name)
-            }
-        }
+        $crate::impl_describe!([$($generics)*] $type => |_, _| $crate::__backend::Shape::opaque($name));
     };
     (impl[$($generics:tt)*] $type:ty => $form:ty) => {
-        impl<$($generics)*> $crate::Describe for $type {
-            fn describe(registry: &mut $crate::__backend::Registry, _: bool) -> $crate::__backend::Shape {
-                registry.alias::<Self, $form>()
-            }
-        }
+        $crate::impl_describe!([$($generics)*] $type => |registry, _| registry.alias::<Self, $form>());
     };
     ($type:ty => $($form:tt)+) => {
         $crate::describe_as!(impl[] $type => $($form)+);

@@ -47,9 +47,10 @@ impl<V> radix::Bytes for Encoded<'_, V> {
     }
 }
 
+#[doc(hidden)]
 impl<S: Sink> Encoder<S> {
     /// Writes a count and then `entries`, in the order that `keys` asks for.
-    pub(crate) fn write_entries<'a, K: Serialize + 'a, V: Serialize + 'a>(
+    pub fn write_entries<'a, K: Serialize + 'a, V: Serialize + 'a>(
         &mut self,
         keys: Keys,
         entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,

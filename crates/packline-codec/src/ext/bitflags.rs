@@ -54,15 +54,6 @@ macro_rules! impl_bitflags {
             )
         );
 
-        $crate::if_describe! {
-            impl $crate::Describe for $type {
-                fn describe(
-                    registry: &mut $crate::__backend::Registry,
-                    fixed: bool,
-                ) -> $crate::__backend::Shape {
-                    <$bits as $crate::Describe>::describe(registry, fixed)
-                }
-            }
-        }
+        $crate::impl_describe!([] $type => |registry, fixed| <$bits as $crate::Describe>::describe(registry, fixed));
     };
 }

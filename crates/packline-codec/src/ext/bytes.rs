@@ -3,9 +3,7 @@
 //! They share their memory with a source or a sink, which no public hook offers.
 
 use crate::encode::estimate;
-use crate::field::{Container, Viewable};
 use crate::impls::prelude::*;
-use crate::{Sealed, stands_for};
 use alloc::vec::Vec;
 use bytes::{Bytes, BytesMut};
 
@@ -54,44 +52,16 @@ impl<'de> Deserialize<'de> for Bytes {
 }
 
 serialize_through!([] BytesMut => [u8], |this| this);
-
-impl<'de> Deserialize<'de> for BytesMut {
-    column_reader!('de);
-
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
-
-    #[inline]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        decoder.read_as::<Vec<u8>, false>().map(|bytes| Bytes::from(bytes).into())
-    }
-
-    fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-        let mut bytes = core::mem::take(self).into();
-        decoder.read_vec_in_place::<u8, false>(&mut bytes)?;
-        *self = Bytes::from(bytes).into();
-        Ok(())
-    }
-
-    #[inline]
-    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        decoder.skip_sequence::<u8, false>(None)
-    }
-}
+deserialize_through!(
+    [] BytesMut => Vec<u8>,
+    new |bytes| Self::from(Bytes::from(bytes)),
+    |this| core::mem::take(this).into()
+);
 
 macro_rules! like_a_byte_slice {
     ($($type:ty),*) => {$(
-        impl Container for $type {
-            type Inner = [u8];
-            const SEALED: Sealed = Sealed;
-        }
-
-        impl<'de> Viewable<'de> for $type {
-            type View = &'de [u8];
-            const SEALED: Sealed = Sealed;
-        }
-
-        stands_for!([] [u8] as [u8] => $type);
-        stands_for!([const LEN: usize] [u8; LEN] as [u8] => $type);
+        crate::like_a_slice!([] $type => u8);
+        crate::viewable!([] $type => [u8]);
 
         #[cfg(feature = "columns")]
         columnar!(
@@ -107,8 +77,7 @@ macro_rules! like_a_byte_slice {
             crate::columns::mapped(copies, |bytes| Self::from(Bytes::from(bytes)))
         });
 
-        #[cfg(feature = "describe")]
-        describe!([] $type => |registry, _| <[u8] as crate::Describe>::describe(registry, false), zero true);
+        impl_describe!([] $type => |registry, _| <[u8] as crate::Describe>::describe(registry, false), zero true);
     )*};
 }
 

@@ -1,33 +1,12 @@
 //! The collections of heapless 0.9.
 
-use crate::{Vector, impl_string, impl_vector};
+use crate::impl_string;
 #[cfg(target_has_atomic = "ptr")]
 use heapless::spsc;
 use heapless::{BinaryHeap, CString, Deque, HistoryBuf, IndexMap, IndexSet, LenType, LinearMap};
 use heapless::{String, Vec, binary_heap, sorted_linked_list};
 
-impl<T, const N: usize, L: LenType> Vector for Vec<T, N, L> {
-    type Item = T;
-
-    fn inline_capacity() -> usize {
-        N
-    }
-
-    fn capacity(&self) -> usize {
-        N
-    }
-
-    fn truncate(&mut self, len: usize) {
-        self.truncate(len);
-    }
-
-    fn push(&mut self, item: T) {
-        // It cannot fail, as no more than `N` are pushed.
-        let _ = self.push(item);
-    }
-}
-
-impl_vector!(impl[T, const N: usize, L: LenType] Vec<T, N, L> => T, max N);
+inline_vector!([T, const N: usize, L: LenType] Vec<T, N, L>, push);
 impl_string!(impl[const N: usize, L: LenType] String<N, L>, max N);
 heapless_collections!();
 sorted_list!(sorted_linked_list::SortedLinkedList<T, O, N, u8>, new Self::new_u8());
@@ -66,8 +45,7 @@ mod c_string {
     #[cfg(feature = "columns")]
     impl<const N: usize, L: LenType> crate::Columnar for CString<N, L> {}
 
-    #[cfg(feature = "describe")]
-    describe!([const N: usize, L: LenType] CString<N, L> => |registry, _| {
+    impl_describe!([const N: usize, L: LenType] CString<N, L> => |registry, _| {
         <core::ffi::CStr as crate::Describe>::describe(registry, false)
     }, zero true);
 }

@@ -23,18 +23,45 @@ macro_rules! scalar {
         scalar!(@describe $type => $form $(, meaning $meaning)? $(, zero $zero)?);
     };
     (@describe $type:ty => $form:ty $(, zero $zero:literal)?) => {
-        #[cfg(feature = "describe")]
-        describe!([] $type => |registry, _| {
+        impl_describe!([] $type => |registry, _| {
             registry.differs_from_serde = true;
             <$form as crate::Describe>::describe(registry, false)
         } $(, zero $zero)?);
     };
     (@describe $type:ty => $form:ty, meaning $meaning:ident $(, zero $zero:literal)?) => {
-        #[cfg(feature = "describe")]
-        describe!([] $type => |registry, _| {
+        impl_describe!([] $type => |registry, _| {
             registry.differs_from_serde = true;
             crate::describe::Shape::Scalar(crate::describe::Scalar::$meaning)
         } $(, zero $zero)?);
+    };
+}
+
+/// Implements every trait for a vector that holds up to `N` of `T` in itself. `$try_push` appends one.
+#[allow(unused_macros, reason = "each feature is optional")]
+macro_rules! inline_vector {
+    ([$($generics:tt)*] $type:ty, $try_push:ident) => {
+        impl<$($generics)*> crate::Vector for $type {
+            type Item = T;
+
+            fn inline_capacity() -> usize {
+                N
+            }
+
+            fn capacity(&self) -> usize {
+                N
+            }
+
+            fn truncate(&mut self, len: usize) {
+                self.truncate(len);
+            }
+
+            fn push(&mut self, item: T) {
+                // It cannot fail, as no more than `N` are pushed.
+                let _ = self.$try_push(item);
+            }
+        }
+
+        crate::impl_vector!(impl[$($generics)*] $type => T, max N);
     };
 }
 

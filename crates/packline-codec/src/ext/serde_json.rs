@@ -3,7 +3,7 @@
 use crate::decode::unknown_tag;
 use crate::impls::prelude::*;
 use crate::number_text::{float_spelt, is_json_number};
-use crate::{Error, Map, impl_map};
+use crate::{Error, Map};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use serde_json::{Number, Value};

@@ -1,7 +1,5 @@
 //! `Url` of url 2, which is a string.
 
-use crate::Sealed;
-use crate::field::Viewable;
 use crate::impls::prelude::*;
 use url::Url;
 
@@ -51,10 +49,7 @@ impl<'de> Deserialize<'de> for Url {
     }
 }
 
-impl<'de> Viewable<'de> for Url {
-    type View = &'de str;
-    const SEALED: Sealed = Sealed;
-}
+crate::viewable!([] Url => str);
 
 #[cfg(feature = "describe")]
 crate::describe_as!(Url => str);

@@ -27,8 +27,7 @@ impl<'de> Deserialize<'de> for Uuid {
     }
 }
 
-#[cfg(feature = "describe")]
-describe!([] Uuid => |_, _| crate::describe::Shape::Scalar(crate::describe::Scalar::Uuid), zero true);
+impl_describe!([] Uuid => |_, _| crate::describe::Shape::Scalar(crate::describe::Scalar::Uuid), zero true);
 
 #[cfg(feature = "columns")]
 columnar_as!(

@@ -1,10 +1,8 @@
 //! Maps and sets.
 
-use super::refill::{Map, Refill};
 use crate::keys::Keys;
-use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 
-/// Gives a [`Map`] the bytes of `HashMap` and every trait that `HashMap` has here. Its `iter()` must
+/// Gives a [`Map`](crate::Map) the bytes of `HashMap` and every trait that `HashMap` has here. Its `iter()` must
 /// be an `ExactSizeIterator` of pairs of references.
 ///
 /// The entries are written sorted by their encoded keys. With `in own order` they are written as
@@ -46,60 +44,10 @@ macro_rules! impl_map {
         @any [$($generics:tt)*] $type:ty, $key:ty, $value:ty,
         $sorted:literal, $has_values:literal, $entry:expr
     ) => {
-        impl<$($generics)*> $crate::Serialize for $type
-        where
-            $key: $crate::Serialize,
-            $value: $crate::Serialize,
-        {
-            const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
-                $crate::__backend::Layout::of($crate::__backend::Size::COUNTED);
-
-            fn serialize<__S: $crate::Sink>(
-                &self,
-                encoder: &mut $crate::Encoder<__S>,
-            ) -> $crate::Result<()> {
-                encoder.write_map::<$key, $value>($sorted, $has_values, self.iter().map($entry))
-            }
-
-            fn estimate_len<const __FIXED: bool>(&self, samples: usize) -> usize {
-                $crate::__backend::estimate::entries::<$key, $value, false>(
-                    self.iter().map($entry),
-                    samples,
-                )
-            }
-        }
-
-        impl<'de, $($generics)*> $crate::Deserialize<'de> for $type
-        where
-            Self: $crate::Map<Key = $key, Value = $value>,
-            $key: $crate::Deserialize<'de>,
-            $value: $crate::Deserialize<'de>,
-        {
-            $crate::column_reader!('de);
-
-            const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
-                $crate::__backend::Layout::of($crate::__backend::Size::COUNTED);
-
-            fn deserialize<__S: $crate::Source<'de>>(
-                decoder: &mut $crate::Decoder<__S>,
-            ) -> $crate::Result<Self> {
-                let mut map = <Self as ::core::default::Default>::default();
-                decoder.read_map(&mut map, $sorted, $has_values).map(|()| map)
-            }
-
-            fn deserialize_in_place<__S: $crate::Source<'de>>(
-                &mut self,
-                decoder: &mut $crate::Decoder<__S>,
-            ) -> $crate::Result<()> {
-                decoder.read_map(self, $sorted, $has_values)
-            }
-
-            fn skip<__S: $crate::Source<'de>>(
-                decoder: &mut $crate::Decoder<__S>,
-            ) -> $crate::Result<()> {
-                decoder.skip_map::<Self>($sorted, $has_values)
-            }
-        }
+        $crate::impl_entries!(
+            [$($generics)*] $type => $key, $value, $crate::__backend::keys($sorted, $has_values), $entry,
+            where [Self: $crate::Map<Key = $key, Value = $value>] |map| &mut $crate::__backend::Refill::new(map)
+        );
 
         $crate::impl_columnar!(
             [$($generics)*] $type where [
@@ -120,23 +68,6 @@ macro_rules! impl_map {
                 ($key, $value): $crate::Deserialize<'__de>
             ] |input, _| $crate::__backend::columns::map_reader(input)
         );
-
-        $crate::if_describe! {
-            impl<$($generics)*> $crate::Describe for $type
-            where
-                for<'__x> $key: $crate::Describe,
-                for<'__x> $value: $crate::Describe,
-            {
-                fn describe(
-                    registry: &mut $crate::__backend::Registry,
-                    _: bool,
-                ) -> $crate::__backend::Shape {
-                    $crate::__backend::describe_map::<$key, $value>(registry, $sorted, $has_values)
-                }
-
-                $crate::default_is_empty_in_ext!();
-            }
-        }
     };
 }
 
@@ -153,52 +84,81 @@ macro_rules! impl_set {
     };
 }
 
-pub(super) const fn keys(sorted: bool, have_values: bool) -> Keys {
+/// Implements `Serialize`, `Deserialize` and `Describe` for a map, a set or a heap. `$entry` makes a key and
+/// a value of each item of its `iter()`, and `$table` is the `Table` that replaces the entries of `$target`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_entries {
+    (
+        [$($generics:tt)*] $type:ty => $key:ty, $value:ty, $keys:expr, $entry:expr,
+        where [$($bounds:tt)*] |$target:ident| $table:expr
+    ) => {
+        impl<$($generics)*> $crate::Serialize for $type
+        where
+            $key: $crate::Serialize,
+            $value: $crate::Serialize,
+        {
+            const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
+                $crate::__backend::Layout::of($crate::__backend::Size::COUNTED);
+
+            fn serialize<__S: $crate::Sink>(
+                &self,
+                encoder: &mut $crate::Encoder<__S>,
+            ) -> $crate::Result<()> {
+                encoder.write_entries::<$key, $value>($keys, self.iter().map($entry))
+            }
+
+            fn estimate_len<const __FIXED: bool>(&self, samples: usize) -> usize {
+                $crate::__backend::estimate::entries::<$key, $value, false>(
+                    self.iter().map($entry),
+                    samples,
+                )
+            }
+        }
+
+        impl<'de, $($generics)*> $crate::Deserialize<'de> for $type
+        where
+            $key: $crate::Deserialize<'de>,
+            $value: $crate::Deserialize<'de>,
+            $($bounds)*
+        {
+            $crate::column_reader!('de);
+
+            const WIRE_LAYOUT: $crate::__backend::Layout<Self> =
+                $crate::__backend::Layout::of($crate::__backend::Size::COUNTED);
+
+            fn deserialize<__S: $crate::Source<'de>>(
+                decoder: &mut $crate::Decoder<__S>,
+            ) -> $crate::Result<Self> {
+                let mut map = <Self as ::core::default::Default>::default();
+                $crate::Deserialize::deserialize_in_place(&mut map, decoder).map(|()| map)
+            }
+
+            fn deserialize_in_place<__S: $crate::Source<'de>>(
+                &mut self,
+                decoder: &mut $crate::Decoder<__S>,
+            ) -> $crate::Result<()> {
+                let $target = self;
+                let table = $table;
+                decoder.read_entries::<$key, $value, _>($keys, table)
+            }
+
+            fn skip<__S: $crate::Source<'de>>(
+                decoder: &mut $crate::Decoder<__S>,
+            ) -> $crate::Result<()> {
+                decoder.skip_entries::<Self, $key, $value>($keys)
+            }
+        }
+
+        $crate::impl_describe!(
+            [$($generics)*] $type where [for<'__x> $key: $crate::Describe, for<'__x> $value: $crate::Describe]
+            => |registry, _| $keys.shape::<$key, $value>(registry),
+            zero $crate::default_is_empty!()
+        );
+    };
+}
+
+/// The rules for the keys of a [`Map`](super::Map).
+pub const fn keys(sorted: bool, have_values: bool) -> Keys {
     Keys { sorted, have_values, ..Keys::SET }
-}
-
-#[doc(hidden)]
-impl<S: Sink> Encoder<S> {
-    #[inline]
-    pub fn write_map<'a, K: Serialize + 'a, V: Serialize + 'a>(
-        &mut self,
-        sorted: bool,
-        has_values: bool,
-        entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
-    ) -> Result<()> {
-        self.write_entries(keys(sorted, has_values), entries)
-    }
-}
-
-#[doc(hidden)]
-impl<'de, S: Source<'de>> Decoder<S> {
-    #[inline]
-    pub fn read_map<M>(&mut self, map: &mut M, sorted: bool, has_values: bool) -> Result<()>
-    where
-        M: Map<Key: Deserialize<'de>, Value: Deserialize<'de>>,
-    {
-        self.read_entries(keys(sorted, has_values), &mut Refill::new(map))
-    }
-
-    #[inline]
-    pub fn skip_map<M>(&mut self, sorted: bool, has_values: bool) -> Result<()>
-    where
-        M: Map<Key: Deserialize<'de>, Value: Deserialize<'de>> + Deserialize<'de>,
-    {
-        self.skip_entries::<M, M::Key, M::Value>(keys(sorted, has_values))
-    }
-}
-
-/// The shape of a map, or of a set.
-#[cfg(feature = "describe")]
-pub fn describe_map<K: crate::Describe, V: crate::Describe>(
-    registry: &mut crate::describe::Registry,
-    sorted: bool,
-    has_values: bool,
-) -> crate::describe::Shape {
-    use crate::describe::{Keys, Shape};
-
-    let order = if sorted { Keys::Sorted } else { Keys::Ordered };
-    let key = K::describe(registry, false).into();
-    Shape::Keyed(order, key, has_values.then(|| V::describe(registry, false).into()))
 }

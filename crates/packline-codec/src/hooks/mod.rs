@@ -6,8 +6,10 @@
 #[cfg(feature = "columns")]
 pub(crate) mod columns;
 #[cfg(feature = "alloc")]
+#[macro_use]
 pub(crate) mod map;
 #[cfg(feature = "alloc")]
+#[macro_use]
 pub(crate) mod refill;
 pub(crate) mod string;
 pub(crate) mod vector;
@@ -16,31 +18,45 @@ pub(crate) mod vector;
 pub use refill::Map;
 pub use vector::Vector;
 
-/// Keeps its items if this crate has `Describe`. A `cfg` in an exported macro would test the
-/// features of the crate that calls it.
+/// Implements `Describe` for each type, if this crate has it: a `cfg` in an exported macro would test the
+/// features of the crate that calls it. `fixed` says whether the type's integers are at full width, and
+/// `zero` whether its default is zero.
 #[cfg(feature = "describe")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! if_describe {
-    ($($item:item)*) => { $($item)* };
+macro_rules! impl_describe {
+    (
+        $([$($generics:tt)*] $type:ty $(where [$($bounds:tt)*])?),+
+        => |$registry:pat_param, $fixed:pat_param| $shape:expr, zero $zero:expr
+    ) => {$(
+        impl<$($generics)*> $crate::Describe for $type $(where $($bounds)*)? {
+            fn describe($registry: &mut $crate::__backend::Registry, $fixed: bool) -> $crate::__backend::Shape {
+                $shape
+            }
+
+            fn default_is_zero() -> bool {
+                $zero
+            }
+        }
+    )+};
+    ([$($generics:tt)*] $type:ty => |$registry:pat_param, $fixed:pat_param| $shape:expr) => {
+        $crate::impl_describe!([$($generics)*] $type => |$registry, $fixed| $shape, zero false);
+    };
 }
 
 #[cfg(not(feature = "describe"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! if_describe {
-    ($($item:item)*) => {};
+macro_rules! impl_describe {
+    ($($any:tt)*) => {};
 }
 
-/// Defines `Describe::default_is_zero` for a container. Those in `ext/` start empty, and a user's may
-/// have any `Default`.
+/// Whether a container's default is known to be empty. Ours is, and a user's may have any `Default`.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! default_is_empty_in_ext {
+macro_rules! default_is_empty {
     () => {
-        fn default_is_zero() -> bool {
-            ::core::module_path!().starts_with("packline_codec::ext::")
-        }
+        ::core::module_path!().starts_with("packline_codec::")
     };
 }
 

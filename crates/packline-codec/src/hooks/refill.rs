@@ -36,17 +36,67 @@ pub trait Map: Default {
     }
 }
 
+/// Implements [`Map`] for a map and a set that are like the standard library's, by the methods named.
+///
+/// Where a table has `drain`, that should empty it: `clear` leaves the marks of removed entries in an
+/// empty table, which would then grow.
+#[allow(unused_macros, reason = "each feature is optional")]
+macro_rules! hash_tables {
+    ($map:ident, $set:ident, clear: $clear:ident, remove: $remove:ident $(, $entry_size:item)?) => {
+        impl<K: Eq + Hash, V, H: BuildHasher + Default> crate::Map for $map<K, V, H> {
+            type Value = V;
+            hash_tables!(@shared $clear $($entry_size)?);
+
+            #[inline]
+            fn insert(&mut self, key: K, value: V) {
+                self.insert(key, value);
+            }
+
+            fn remove(&mut self, key: &K) -> Option<(K, V)> {
+                self.$remove(key)
+            }
+        }
+
+        impl<K: Eq + Hash, H: BuildHasher + Default> crate::Map for $set<K, H> {
+            type Value = ();
+            hash_tables!(@shared $clear $($entry_size)?);
+
+            #[inline]
+            fn insert(&mut self, key: K, (): ()) {
+                self.insert(key);
+            }
+        }
+    };
+    (@shared $clear:ident $($entry_size:item)?) => {
+        type Key = K;
+        $($entry_size)?
+
+        fn count(&self) -> usize {
+            self.len()
+        }
+
+        fn clear(&mut self) {
+            self.$clear();
+        }
+
+        fn try_reserve(&mut self, more: usize) -> bool {
+            self.try_reserve(more).is_ok()
+        }
+    };
+}
+
 /// Replaces the entries of a map. If its old values may hold memory, each entry that is read first
 /// takes the old one with its key out of the map. They all go back in at the end.
-pub(crate) struct Refill<'a, M: Map> {
+pub struct Refill<'a, M: Map> {
     map: &'a mut M,
     /// `None` if entries go straight to the map.
     waiting: Option<Vec<(M::Key, M::Value)>>,
 }
 
 impl<'a, M: Map> Refill<'a, M> {
+    /// Empties `map`, unless its old entries may be reused.
     #[inline]
-    pub(crate) fn new(map: &'a mut M) -> Self {
+    pub fn new(map: &'a mut M) -> Self {
         let waiting = (is_reusable::<M::Key, M::Value>() && map.count() > 0).then(Vec::new);
         if waiting.is_none() {
             map.clear();

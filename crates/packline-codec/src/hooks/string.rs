@@ -63,10 +63,7 @@ macro_rules! impl_string {
             $($skip)*
         }
 
-        impl<'de, $($generics)*> $crate::field::Viewable<'de> for $type {
-            type View = &'de str;
-            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
-        }
+        $crate::viewable!([$($generics)*] $type => str);
 
         $crate::impl_columnar!(
             [$($generics)*] $type where [],
@@ -76,18 +73,11 @@ macro_rules! impl_string {
             where [] |_, _| $crate::__backend::columns::string_reader($max)
         );
 
-        $crate::if_describe! {
-            impl<$($generics)*> $crate::Describe for $type {
-                fn describe(
-                    registry: &mut $crate::__backend::Registry,
-                    _: bool,
-                ) -> $crate::__backend::Shape {
-                    <str as $crate::Describe>::describe(registry, false).up_to($max)
-                }
-
-                $crate::default_is_empty_in_ext!();
-            }
-        }
+        $crate::impl_describe!(
+            [$($generics)*] $type
+            => |registry, _| <str as $crate::Describe>::describe(registry, false).up_to($max),
+            zero $crate::default_is_empty!()
+        );
     };
 }
 

@@ -65,19 +65,9 @@ pub trait Vector: Default + DerefMut<Target = [Self::Item]> {
 /// ```
 #[macro_export]
 macro_rules! impl_vector {
-    (impl[$($($generics:tt)+)?] $type:ty => $item:ty) => {
-        $crate::impl_vector!(@any [$($($generics)+)?] $type, $item, ::core::option::Option::None);
-
-        impl<$($($generics)+)?> $crate::field::Container for $type {
-            type Inner = [$item];
-            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
-        }
-
-        // A field of this type takes a slice or an array as its new value.
-        $crate::stands_for!([$($($generics)+)?] [$item] as [$item] => $type);
-        $crate::stands_for!(
-            [$($($generics)+,)? const __LEN: usize] [$item; __LEN] as [$item] => $type
-        );
+    (impl[$($generics:tt)*] $type:ty => $item:ty) => {
+        $crate::impl_vector!(@any [$($generics)*] $type, $item, ::core::option::Option::None);
+        $crate::like_a_slice!([$($generics)*] $type => $item);
     };
     // A field of this type takes no slice as its new value, since that could be too long.
     (impl[$($generics:tt)*] $type:ty => $item:ty, max $max:expr) => {
@@ -132,13 +122,7 @@ macro_rules! impl_vector {
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
 
-        impl<'de, $($generics)*> $crate::field::Viewable<'de> for $type
-        where
-            for<'__x> Self: $crate::Vector<Item = u8>,
-        {
-            type View = &'de [u8];
-            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
-        }
+        $crate::viewable!([$($generics)*] $type => [u8], where for<'__x> Self: $crate::Vector<Item = u8>);
 
         $crate::impl_columnar!(
             [$($generics)*] $type where [for<'__x> $item: $crate::Columnar],
@@ -153,18 +137,11 @@ macro_rules! impl_vector {
             })
         );
 
-        $crate::if_describe! {
-            impl<$($generics)*> $crate::Describe for $type where for<'__x> $item: $crate::Describe {
-                fn describe(
-                    registry: &mut $crate::__backend::Registry,
-                    fixed: bool,
-                ) -> $crate::__backend::Shape {
-                    <[$item] as $crate::Describe>::describe(registry, fixed).up_to($max)
-                }
-
-                $crate::default_is_empty_in_ext!();
-            }
-        }
+        $crate::impl_describe!(
+            [$($generics)*] $type where [for<'__x> $item: $crate::Describe]
+            => |registry, fixed| <[$item] as $crate::Describe>::describe(registry, fixed).up_to($max),
+            zero $crate::default_is_empty!()
+        );
     };
 }
 

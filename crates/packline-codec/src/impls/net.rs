@@ -1,7 +1,6 @@
 //! IP and socket addresses.
 
 use super::prelude::*;
-use crate::decode::unknown_tag;
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 
 converted!(Ipv4Addr => [u8; 4], |this| Ok(this.octets()), |octets| Ok(octets.into()));
@@ -26,39 +25,5 @@ converted!(
     |(ip, port)| Ok(Self::new(ip, port, 0, 0))
 );
 
-macro_rules! either_version {
-    ($address:ident: $v4:ty, $v6:ty) => {
-        impl Serialize for $address {
-            const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::varint(1).then(
-                <$v4 as Serialize>::WIRE_LAYOUT.size.or(<$v6 as Serialize>::WIRE_LAYOUT.size),
-            ));
-
-            #[inline]
-            fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-                encoder.write_tag(self.is_ipv6().into());
-                match self {
-                    Self::V4(address) => encoder.write_as::<_, false>(address),
-                    Self::V6(address) => encoder.write_as::<_, false>(address),
-                }
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $address {
-            column_reader!('de);
-
-            const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
-
-            #[inline]
-            fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-                match (decoder.position(), decoder.read_tag()?) {
-                    (_, 0) => decoder.read_as::<_, false>().map(Self::V4),
-                    (_, 1) => decoder.read_as::<_, false>().map(Self::V6),
-                    (start, tag) => Err(unknown_tag(tag, stringify!($address), start)),
-                }
-            }
-        }
-    };
-}
-
-either_version!(IpAddr: Ipv4Addr, Ipv6Addr);
-either_version!(SocketAddr: SocketAddrV4, SocketAddrV6);
+tagged!(IpAddr { 0 V4(address: Ipv4Addr), 1 V6(address: Ipv6Addr) });
+tagged!(SocketAddr { 0 V4(address: SocketAddrV4), 1 V6(address: SocketAddrV6) });

@@ -99,26 +99,12 @@ mod owned {
     /// A pointer to an unsized value, read as its owned form. Only a box can give its memory back to that.
     macro_rules! unsized_pointer {
         ([$($generics:tt)*] Box<$target:ty> => $owned:ty, $header:expr) => {
-            unsized_pointer!(@any [$($generics)*] Box<$target> => $owned, $header, over: |this, decoder| {
-                let mut owned = <$owned>::from(core::mem::replace(this, <$owned>::default().into()));
-                decoder.read_in_place_as::<$owned, FIXED>(&mut owned).map(|()| *this = owned.into())
-            },);
+            deserialize_through!([$($generics)*] Box<$target> => $owned, new Self::from, |this| {
+                <$owned>::from(core::mem::replace(this, <$owned>::default().into()))
+            });
         };
-        ($(@any)? [$($generics:tt)*] $pointer:ty => $owned:ty, $header:expr $(, $($over:tt)*)?) => {
-            impl<'de, $($generics)*> Deserialize<'de> for $pointer {
-                column_reader!('de);
-
-                const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
-
-                read_methods! {
-                    into: |decoder, place| {
-                        decoder.charge(1, $header, decoder.position())?;
-                        decoder.read_wrapped::<$owned, FIXED, _>(place, Self::from)
-                    },
-                    $($($over)*)?
-                    skip: |decoder| decoder.skip_as::<$owned, FIXED>(),
-                }
-            }
+        ([$($generics:tt)*] $pointer:ty => $owned:ty, $header:expr) => {
+            deserialize_through!([$($generics)*] $pointer => $owned, header $header, new Self::from);
         };
     }
 

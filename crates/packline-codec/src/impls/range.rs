@@ -1,7 +1,7 @@
 //! Ranges and `Bound`.
 
 use super::prelude::*;
-use crate::decode::{ReadField, unknown_tag};
+use crate::decode::ReadField;
 use crate::encode::WriteField;
 use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull};
 use core::ops::{RangeInclusive, RangeTo, RangeToInclusive};
@@ -47,58 +47,12 @@ range!(RangeTo, |this| { end: &this.end }, ..end);
 range!(RangeToInclusive, |this| { end: &this.end }, ..=end);
 range!(RangeInclusive, |this| { start: this.start(), end: included_end(this)? }, start..=end);
 converted!(RangeFull => (), |_this| Ok(()), |()| Ok(..));
+tagged!(Bound<T> { 0 Unbounded, 1 Included(value: T), 2 Excluded(value: T) });
 
 /// A range that was iterated to its end would be read back as holding one more item.
 fn included_end<T>(range: &RangeInclusive<T>) -> Result<&T> {
     match range.end_bound() {
         Bound::Included(end) => Ok(end),
         _ => Err(fault!(Unsupported, "an exhausted RangeInclusive cannot be encoded")),
-    }
-}
-
-const fn bound_size(inner: Size) -> Size {
-    Size::varint(2).then(Size::EMPTY.or(inner))
-}
-
-impl<T: Serialize> Serialize for Bound<T> {
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(bound_size(T::WIRE_LAYOUT.size));
-
-    #[inline]
-    fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        let (tag, value) = match self {
-            Self::Unbounded => (0, None),
-            Self::Included(value) => (1, Some(value)),
-            Self::Excluded(value) => (2, Some(value)),
-        };
-        encoder.write_tag(tag);
-        value.map_or(Ok(()), |value| encoder.write_as::<_, false>(value))
-    }
-}
-
-#[inline]
-fn read_bound<'de, S: Source<'de>, T>(
-    decoder: &mut Decoder<S>,
-    read: impl FnOnce(&mut Decoder<S>) -> Result<T>,
-) -> Result<Bound<T>> {
-    match (decoder.position(), decoder.read_tag()?) {
-        (_, 0) => Ok(Bound::Unbounded),
-        (_, tag @ (1 | 2)) => {
-            read(decoder).map(if tag == 1 { Bound::Included } else { Bound::Excluded })
-        }
-        (start, tag) => Err(unknown_tag(tag, "Bound", start)),
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Bound<T> {
-    const WIRE_LAYOUT: Layout<Self> = Layout::of(bound_size(T::WIRE_LAYOUT.size));
-
-    #[inline]
-    fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-        read_bound(decoder, Decoder::read_as::<T, false>)
-    }
-
-    #[inline]
-    fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-        read_bound(decoder, Decoder::skip_as::<T, false>).map(drop)
     }
 }

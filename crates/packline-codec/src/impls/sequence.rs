@@ -61,20 +61,7 @@ macro_rules! serialize_scattered {
 
 serialize_scattered!(VecDeque: 0, LinkedList: size_of::<T>());
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for VecDeque<T> {
-    column_reader!('de);
-
-    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
-
-    read_methods! {
-        into: |decoder, place| decoder.read_wrapped::<Vec<T>, FIXED, _>(place, Self::from),
-        over: |this, decoder| {
-            let mut items = core::mem::take(this).into();
-            decoder.read_in_place_as::<Vec<T>, FIXED>(&mut items).map(|()| *this = items.into())
-        },
-        skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
-    }
-}
+deserialize_through!([T: Deserialize<'de>] VecDeque<T> => Vec<T>, new Self::from, |this| core::mem::take(this).into());
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
     column_reader!('de);

@@ -122,6 +122,9 @@ mod path {
 
     serialize_as_text!(Path, |this| this.to_str().ok_or_else(not_utf8)?, this.as_os_str().len());
     serialize_through!([] PathBuf => Path, |this| this);
+    deserialize_through!([] PathBuf => String, new Self::from, |this| {
+        core::mem::take(this).into_os_string().into_string().unwrap_or_default()
+    });
 
     #[cold]
     fn not_utf8() -> crate::Error {
@@ -139,29 +142,6 @@ mod path {
         #[inline(always)]
         fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
             decoder.skip_str()
-        }
-    }
-
-    impl<'de> Deserialize<'de> for PathBuf {
-        column_reader!('de);
-
-        const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::COUNTED);
-
-        #[inline]
-        fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
-            decoder.read_string().map(Self::from)
-        }
-
-        fn deserialize_in_place<S: Source<'de>>(&mut self, decoder: &mut Decoder<S>) -> Result<()> {
-            let mut text = core::mem::take(self).into_os_string().into_string().unwrap_or_default();
-            decoder.read_string_in_place(&mut text)?;
-            *self = text.into();
-            Ok(())
-        }
-
-        #[inline]
-        fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
-            decoder.skip_as::<String, false>()
         }
     }
 }

@@ -100,20 +100,15 @@ macro_rules! bounded {
             #[cfg(feature = "columns")]
             impl<$($generics)*> crate::Columnar for $type {}
 
-            #[cfg(feature = "describe")]
-            impl<$($generics)*> crate::Describe for $type
-            where
-                $key: crate::Describe,
-                $value: crate::Describe,
-            {
-                fn describe(registry: &mut crate::describe::Registry, fixed: bool) -> crate::describe::Shape {
-                    bounded::describe::<Self>(registry, fixed)
-                }
-
-                fn default_is_zero() -> bool {
-                    true
-                }
-            }
+            impl_describe!(
+                [$($generics)*] $type where [$key: crate::Describe, $value: crate::Describe]
+                => |registry, fixed| match Self::KEYS {
+                    // A schema file has no place for the capacity of a map or a set.
+                    Some(keys) => keys.shape::<$key, $value>(registry),
+                    None => <[$key]>::describe(registry, fixed).up_to(Some($max)),
+                },
+                zero true
+            );
         };
     };
 }
@@ -281,23 +276,4 @@ where
     }
     collection.finish();
     Ok(())
-}
-
-/// A schema file has no place for the capacity of a map or a set.
-#[cfg(feature = "describe")]
-pub(super) fn describe<C: Bounded<Key: crate::Describe, Value: crate::Describe>>(
-    registry: &mut crate::describe::Registry,
-    fixed: bool,
-) -> crate::describe::Shape {
-    use crate::Describe;
-
-    match C::KEYS {
-        None => <[C::Key]>::describe(registry, fixed).up_to(Some(C::CAPACITY)),
-        Some(Keys { distinct: false, .. }) => {
-            alloc::collections::BinaryHeap::<C::Key>::describe(registry, false)
-        }
-        Some(Keys { sorted, have_values, .. }) => {
-            crate::hooks::map::describe_map::<C::Key, C::Value>(registry, sorted, have_values)
-        }
-    }
 }

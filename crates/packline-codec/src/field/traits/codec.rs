@@ -1,7 +1,7 @@
 //! How the value at the end of a path is read and written: by its type's impls, or by `with`.
 
 use super::kinds::StandsFor;
-use crate::{Decoder, Deserialize, Encoder, Result, Sink, Source};
+use crate::{Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 use core::marker::PhantomData;
 
 /// A struct whose field at `N` is encoded by functions of the user's.
@@ -32,7 +32,10 @@ pub trait Writes<'de, T, V: ?Sized>: Reads<'de, T> {
 
     /// Its encoding, if that is its memory.
     #[inline]
-    fn raw_bytes(_value: &V, _fixed: bool) -> Option<&[u8]> {
+    fn raw_bytes<'v>(_value: &'v V, _fixed: bool) -> Option<&'v [u8]>
+    where
+        T: 'v,
+    {
         None
     }
 }
@@ -52,16 +55,17 @@ impl<'de, T: Deserialize<'de>> Reads<'de, T> for Own {
 impl<'de, T: Deserialize<'de>, V: StandsFor<T> + ?Sized> Writes<'de, T, V> for Own {
     #[inline(always)]
     fn write<S: Sink>(value: &V, encoder: &mut Encoder<S>, fixed: bool) -> Result<()> {
-        if fixed {
-            value.write_as_field::<true, S>(encoder)
-        } else {
-            value.write_as_field::<false, S>(encoder)
-        }
+        let value = value.as_written();
+        if fixed { encoder.write_as::<_, true>(value) } else { encoder.write_as::<_, false>(value) }
     }
 
     #[inline]
-    fn raw_bytes(value: &V, fixed: bool) -> Option<&[u8]> {
-        value.raw_bytes(fixed)
+    fn raw_bytes<'v>(value: &'v V, fixed: bool) -> Option<&'v [u8]>
+    where
+        T: 'v,
+    {
+        let raw = V::Written::WIRE_LAYOUT.at(fixed).raw;
+        Some(raw?.bytes_of(value.as_written()))
     }
 }
 

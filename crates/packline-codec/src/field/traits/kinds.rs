@@ -1,7 +1,7 @@
 //! What paths and updates need to know about the types that they meet.
 
 use crate::Sealed;
-use crate::{Decoder, Deserialize, Encoder, Result, Seq, Serialize, Sink, Source};
+use crate::{Decoder, Deserialize, Result, Seq, Serialize, Source};
 #[cfg(feature = "alloc")]
 use alloc::borrow::{Cow, ToOwned};
 #[cfg(feature = "alloc")]
@@ -66,31 +66,23 @@ pub trait Viewable<'de> {
 /// A value that can be stored in a field of type `T`: a `T`, or the `str` or slice that it holds.
 #[diagnostic::on_unimplemented(message = "a field of type `{T}` cannot be given a `{Self}`")]
 pub trait StandsFor<T> {
+    /// What is written for it.
+    #[doc(hidden)]
+    type Written: Serialize + ?Sized;
     #[doc(hidden)]
     const SEALED: Sealed;
 
     #[doc(hidden)]
-    fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()>;
-
-    #[doc(hidden)]
-    #[inline]
-    fn raw_bytes(&self, _fixed: bool) -> Option<&[u8]> {
-        None
-    }
+    fn as_written(&self) -> &Self::Written;
 }
 
 impl<T: Serialize> StandsFor<T> for T {
+    type Written = T;
     const SEALED: Sealed = Sealed;
 
-    #[inline(always)]
-    fn write_as_field<const FIXED: bool, S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
-        encoder.write_as::<T, FIXED>(self)
-    }
-
     #[inline]
-    fn raw_bytes(&self, fixed: bool) -> Option<&[u8]> {
-        let raw = if fixed { T::WIRE_LAYOUT.at(true).raw } else { T::WIRE_LAYOUT.raw };
-        Some(raw?.bytes(core::slice::from_ref(self)))
+    fn as_written(&self) -> &T {
+        self
     }
 }
 
@@ -152,33 +144,42 @@ macro_rules! stands_for {
         where
             $written: $crate::Serialize,
         {
+            type Written = $written;
             const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
 
-            #[inline(always)]
-            fn write_as_field<const __FIXED: bool, __S: $crate::Sink>(
-                &self,
-                encoder: &mut $crate::Encoder<__S>,
-            ) -> $crate::Result<()> {
-                encoder.write_as::<$written, __FIXED>(self)
+            #[inline]
+            fn as_written(&self) -> &$written {
+                self
             }
         }
     };
 }
 
+/// Lets `get_view` borrow a field of type `$field` as a `&$view`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! viewable {
-    ([$($generics:tt)*] $field:ty => $view:ty) => {
-        impl<'de, $($generics)*> Viewable<'de> for $field {
+    ([$($generics:tt)*] $field:ty => $view:ty $(, where $($bounds:tt)*)?) => {
+        impl<'de, $($generics)*> $crate::field::Viewable<'de> for $field $(where $($bounds)*)? {
             type View = &'de $view;
-            const SEALED: Sealed = Sealed;
+            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
         }
     };
 }
 
-/// Types of any length with the bytes of `[T]`.
-macro_rules! holds_slice {
-    ([$($generics:tt)*] $field:ty) => {
-        stands_for!([T: $($generics)*] [T] as [T] => $field);
-        stands_for!([const LEN: usize, T: $($generics)*] [T; LEN] as [T] => $field);
+/// For a type of any length with the bytes of `[$item]`. Paths go into it, and it takes a slice or an
+/// array as its new value.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! like_a_slice {
+    ([$($($generics:tt)+)?] $list:ty => $item:ty) => {
+        impl<$($($generics)+)?> $crate::field::Container for $list {
+            type Inner = [$item];
+            const SEALED: $crate::__backend::Sealed = $crate::__backend::Sealed;
+        }
+
+        $crate::stands_for!([$($($generics)+)?] [$item] as [$item] => $list);
+        $crate::stands_for!([$($($generics)+,)? const __LEN: usize] [$item; __LEN] as [$item] => $list);
     };
 }
 
@@ -204,7 +205,8 @@ macro_rules! pointers {
             viewable!([] $pointer<$($lifetime,)? str> => str);
             viewable!([] $pointer<$($lifetime,)? [u8]> => [u8]);
             stands_for!([] str as str => $pointer<$($lifetime,)? str>);
-            holds_slice!([$($item)?] $pointer<$($lifetime,)? [T]>);
+            stands_for!([T: $($item)?] [T] as [T] => $pointer<$($lifetime,)? [T]>);
+            stands_for!([T: $($item)?, const LEN: usize] [T; LEN] as [T] => $pointer<$($lifetime,)? [T]>);
         };
     )*};
 }
@@ -219,28 +221,13 @@ pointers! {
     #[cfg(feature = "alloc")] [ToOwned] [Clone] Cow<'_>, false;
 }
 
-macro_rules! lists {
-    ($($(#[$when:meta])* [$($generics:tt)*] $list:ty;)*) => {$(
-        $(#[$when])*
-        const _: () = {
-            impl<T: $($generics)*> Container for $list {
-                type Inner = [T];
-                const SEALED: Sealed = Sealed;
-            }
-            holds_slice!([$($generics)*] $list);
-        };
-    )*};
-}
-
-lists! {
-    [] Seq<'_, T>;
-    #[cfg(feature = "alloc")] [] Vec<T>;
-    #[cfg(feature = "alloc")] [] VecDeque<T>;
-    #[cfg(feature = "alloc")] [] LinkedList<T>;
-}
+like_a_slice!([T] Seq<'_, T> => T);
 
 #[cfg(feature = "alloc")]
 const _: () = {
+    like_a_slice!([T] Vec<T> => T);
+    like_a_slice!([T] VecDeque<T> => T);
+    like_a_slice!([T] LinkedList<T> => T);
     viewable!([] String => str);
     viewable!([] Vec<u8> => [u8]);
     stands_for!([] str as str => String);
