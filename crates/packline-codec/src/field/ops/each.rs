@@ -1,9 +1,9 @@
 //! Reading the elements of a sequence in one pass.
 
-use super::follow::{StopSeeking, borrowing, follow, seeking};
+use super::follow::{borrowing, follow, seeking};
 use super::read::{Get, GetView, View};
 use crate::decode::{Budget, Marks};
-use crate::field::steps::{Each, item_size, open_sequence, skip_item};
+use crate::field::steps::{Each, ToSequence};
 use crate::field::traits::{Container, FieldPath, Locate, Own, Reads, Sequence, Viewable, Visit};
 use crate::{Config, Decoder, Deserialize, Error, Result, Source};
 use core::{fmt, marker::PhantomData};
@@ -61,7 +61,7 @@ struct ForEach<P, F>(F, PhantomData<P>);
 
 impl<'de, P, F> Visit<'de, P::Target> for ForEach<P, F>
 where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+    P: ToSequence<'de>,
     F: FnMut(Element<'de, Each<P>>) -> Result<()>,
 {
     /// The closure's error is passed as a value, or a versioned struct on the way could report it
@@ -70,12 +70,13 @@ where
 
     #[inline(always)]
     fn present<S: Source<'de>>(mut self, decoder: &mut Decoder<S>) -> Result<Result<()>> {
-        let (count, budget) = (open_sequence::<P, S>(decoder)?, decoder.budget());
+        decoder.is_seeking = false;
+        let (count, budget) = (P::open_sequence(decoder)?, decoder.budget());
         for index in 0..count {
             let (offset, rest) = (decoder.position(), decoder.borrow_rest()?);
             let mut marks = Marks::default();
-            let skipped = skip_item::<P, S>(decoder, &mut marks);
-            decoder.finish_element(item_size::<P>(), index, offset, skipped)?;
+            let skipped = P::skip_item(decoder, &mut marks);
+            decoder.finish_element(P::ITEM_SIZE, index, offset, skipped)?;
             // The body checks its end only after the whole field, too late for the closure.
             if decoder.position() > decoder.body_end {
                 return Err(Error::truncated(offset));
@@ -118,7 +119,7 @@ impl Place {
         S: Source<'de>,
         V: Visit<'de, Q::Target>,
     {
-        let (decoder, visitor) = (&mut seeking(source, self.budget), StopSeeking(visitor));
+        let decoder = &mut seeking(source, self.budget);
         let mark = Q::FIRST_FIELD.and_then(|index| self.marks.get(index));
         match mark.and_then(|mark| decoder.source.window().take(mark - self.marks_from)) {
             Some(_) => path.visit::<true, S, _>(decoder, visitor),

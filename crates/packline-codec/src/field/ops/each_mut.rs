@@ -8,7 +8,7 @@ use super::empty::EmptyRoom;
 use super::follow::{follow, seeking};
 use super::write::{Old, find};
 use crate::decode::{Body, Budget, Marks};
-use crate::field::steps::{At, Each, item_size, open_sequence, skip_item, skip_items};
+use crate::field::steps::{At, Each, ToSequence};
 use crate::field::traits::{
     Container, FieldPath, Locate, Own, Sequence, Visit, Writes, non_borrowing,
 };
@@ -69,7 +69,7 @@ impl Config {
         let (mut resizing, mut offset) = (B::Resizing::default(), elements.start);
         let mut room = EmptyRoom::new::<At<P>>(budget);
         for index in 0..count {
-            let (rest, size) = (&payload[offset..], item_size::<P>());
+            let (rest, size) = (&payload[offset..], P::ITEM_SIZE);
             let mut marks = Marks::default();
             let len =
                 if size.exact { size.min } else { element_len::<P>(rest, inner, &mut marks)? };
@@ -102,21 +102,19 @@ impl Config {
 }
 
 #[inline(always)]
-fn element_len<'de, P>(rest: &[u8], budget: Budget, marks: &mut Marks) -> Result<usize>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
+fn element_len<'de, P: ToSequence<'de>>(
+    rest: &[u8],
+    budget: Budget,
+    marks: &mut Marks,
+) -> Result<usize> {
     let mut decoder = seeking(non_borrowing(rest), budget);
-    skip_item::<P, _>(&mut decoder, marks).map(|()| decoder.position())
+    P::skip_item(&mut decoder, marks).map(|()| decoder.position())
 }
 
 /// Checks a sequence, and gives where its elements lie, their count and the limits that hold there.
 struct Check<P, F>(F, PhantomData<P>);
 
-impl<'de, P, F: FnMut(Body)> Visit<'de, P::Target> for Check<P, F>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
+impl<'de, P: ToSequence<'de>, F: FnMut(Body)> Visit<'de, P::Target> for Check<P, F> {
     type Output = (Range<usize>, usize, Budget);
     const WRITES: bool = true;
 
@@ -126,9 +124,10 @@ where
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
+        decoder.is_seeking = false;
         let (count, start, budget) =
-            (open_sequence::<P, S>(decoder)?, decoder.position(), decoder.budget());
-        skip_items::<P, S>(decoder, count)?;
+            (P::open_sequence(decoder)?, decoder.position(), decoder.budget());
+        P::skip_items(decoder, count)?;
         Ok((start..decoder.position(), count, budget))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::follow::{borrowing, follow};
 use crate::decode::Budget;
-use crate::field::steps::{items_are_fixed, open_sequence};
+use crate::field::steps::{ToSequence, items_are_fixed};
 use crate::field::traits::{
     Container, FieldPath, Item, Locate, Member, Own, Reads, Sequence, Viewable, Visit,
 };
@@ -111,6 +111,7 @@ impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>> Visit<'de, P::Target> for 
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<P::Target> {
+        decoder.is_seeking = false;
         P::Codec::read(decoder, P::FIXED)
     }
 
@@ -129,21 +130,20 @@ impl<'de, T: Viewable<'de>> Visit<'de, T> for GetView {
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<T::View> {
+        decoder.is_seeking = false;
         decoder.read_as::<T::View, false>()
     }
 }
 
 struct GetSeq<P>(PhantomData<P>);
 
-impl<'de, P> Visit<'de, P::Target> for GetSeq<P>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
+impl<'de, P: ToSequence<'de>> Visit<'de, P::Target> for GetSeq<P> {
     type Output = Seq<'de, Item<P>>;
 
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output> {
-        let count = open_sequence::<P, S>(decoder)?;
+        decoder.is_seeking = false;
+        let count = P::open_sequence(decoder)?;
         if const { items_are_fixed::<P>() } {
             Seq::read::<true, S>(decoder, count)
         } else {

@@ -170,7 +170,8 @@ where
     super::splice::splice(bytes, old.range, new.map_err(|_| Error::out_of_memory())?, &bodies)
 }
 
-/// The visitor that finds the old value, and shows each body on the way to its closure.
+/// The visitor that finds the old value, and shows each body on the way to its closure. It goes on
+/// seeking, since the old text need not be checked.
 pub(super) struct Find<P, F>(F, PhantomData<P>);
 
 #[inline(always)]
@@ -183,7 +184,6 @@ impl<'de, P: FieldPath<Codec: Reads<'de, P::Target>>, F: FnMut(Body)> Visit<'de,
 {
     type Output = Old;
     const WRITES: bool = true;
-    const ONLY_SEEKS: bool = true;
 
     #[inline]
     fn enter(&mut self, body: Body) {

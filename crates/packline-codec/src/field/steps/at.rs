@@ -1,6 +1,6 @@
 //! The step to one element of a sequence.
 
-use super::sequence::{item_size, items_are_fixed, open_sequence, skip_items};
+use super::sequence::{ToSequence, items_are_fixed};
 use crate::decode::Body;
 use crate::field::traits::{Container, FieldPath, Item, Locate, Own, Sequence, Visit};
 use crate::{Decoder, Deserialize, Error, Result, Sealed, Source};
@@ -36,8 +36,8 @@ impl<'de, P: Locate<'de, Target: Container<Inner: Sequence<Item: Deserialize<'de
 
     fn skip_root<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<bool> {
         if !P::skip_root(decoder)? {
-            let count = open_sequence::<P, S>(decoder)?;
-            skip_items::<P, S>(decoder, count)?;
+            let count = P::open_sequence(decoder)?;
+            P::skip_items(decoder, count)?;
         }
         Ok(true)
     }
@@ -49,11 +49,7 @@ struct Index<P, V> {
     visitor: V,
 }
 
-impl<'de, P, V> Visit<'de, P::Target> for Index<P, V>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-    V: Visit<'de, Item<P>>,
-{
+impl<'de, P: ToSequence<'de>, V: Visit<'de, Item<P>>> Visit<'de, P::Target> for Index<P, V> {
     type Output = V::Output;
     const WRITES: bool = V::WRITES;
 
@@ -65,11 +61,11 @@ where
     #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<V::Output> {
         let (start, index) = (decoder.position(), self.step.1);
-        let count = open_sequence::<P, S>(decoder)?;
+        let count = P::open_sequence(decoder)?;
         if index >= count {
             return Err(Error::out_of_range(index, count, start));
         }
-        let size = item_size::<P>();
+        let size = P::ITEM_SIZE;
         if size.exact && size.min > 0 {
             decoder
                 .source
@@ -77,7 +73,7 @@ where
                 .take(index * size.min)
                 .ok_or_else(|| Error::truncated(start))?;
         } else {
-            skip_items::<P, S>(decoder, index)?;
+            P::skip_items(decoder, index)?;
         }
         self.visitor.present(decoder).map_err(|error| error.in_element(index))
     }

@@ -12,6 +12,6 @@ mod then;
 pub use at::At;
 pub use handle::Field;
 pub use root::{Each, Whole, whole};
-pub(super) use sequence::{item_size, items_are_fixed, open_sequence, skip_item, skip_items};
+pub(super) use sequence::{ToSequence, items_are_fixed};
 pub use some::InSome;
 pub use then::Then;

@@ -11,68 +11,52 @@ pub(crate) const fn items_are_fixed<P: FieldPath<Target: Container>>() -> bool {
     P::FIXED && P::Target::OPTIONS == 0
 }
 
-/// Moves to the first element of the sequence at `P`, and gives their count.
-#[inline(always)]
-pub(crate) fn open_sequence<'de, P, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+/// A path that ends at a sequence whose elements can be read.
+pub(crate) trait ToSequence<'de>:
+    FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>
 {
-    P::Target::open(decoder)?;
-    let start = decoder.position();
-    let count = match Inner::<P>::LEN {
-        Some(len) => len,
-        None => {
-            decoder.limits.enter().map_err(|error| error.at(start))?;
-            decoder.read_len()?
-        }
-    };
-    if count > Inner::<P>::CAPACITY {
-        return Err(Error::over_capacity(count, Inner::<P>::CAPACITY, start));
-    }
-    decoder.expect_elements(count, item_size::<P>(), start)?;
-    Ok(count)
-}
+    const ITEM_SIZE: Size = Item::<Self>::WIRE_LAYOUT.at(items_are_fixed::<Self>()).size;
 
-#[inline]
-pub(crate) fn item_size<'de, P>() -> Size
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
-    const {
-        if items_are_fixed::<P>() {
-            Item::<P>::WIRE_LAYOUT.at(true).size
+    /// Moves to the first element, and gives their count.
+    #[inline(always)]
+    fn open_sequence<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<usize> {
+        Self::Target::open(decoder)?;
+        let start = decoder.position();
+        let count = match Inner::<Self>::LEN {
+            Some(len) => len,
+            None => {
+                decoder.enter(start)?;
+                decoder.read_len()?
+            }
+        };
+        if count > Inner::<Self>::CAPACITY {
+            return Err(Error::over_capacity(count, Inner::<Self>::CAPACITY, start));
+        }
+        decoder.expect_elements(count, Self::ITEM_SIZE, start)?;
+        Ok(count)
+    }
+
+    #[inline(always)]
+    fn skip_items<S: Source<'de>>(decoder: &mut Decoder<S>, count: usize) -> Result<()> {
+        if const { items_are_fixed::<Self>() } {
+            decoder.skip_each::<Item<Self>, true>(count)
         } else {
-            Item::<P>::WIRE_LAYOUT.size
+            decoder.skip_each::<Item<Self>, false>(count)
         }
     }
-}
 
-#[inline(always)]
-pub(crate) fn skip_items<'de, P, S: Source<'de>>(
-    decoder: &mut Decoder<S>,
-    count: usize,
-) -> Result<()>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
-{
-    if const { items_are_fixed::<P>() } {
-        decoder.skip_each::<Item<P>, true>(count)
-    } else {
-        decoder.skip_each::<Item<P>, false>(count)
+    /// Moves past an element, and marks its fields unless their offsets are constants.
+    #[inline(always)]
+    fn skip_item<S: Source<'de>>(decoder: &mut Decoder<S>, marks: &mut Marks) -> Result<()> {
+        let fixed = items_are_fixed::<Self>();
+        if fixed || Self::ITEM_SIZE.exact || Item::<Self>::WIRE_LAYOUT.is_returned() {
+            return <Own as Reads<Item<Self>>>::skip(decoder, fixed);
+        }
+        Item::<Self>::skip_marking::<false, S>(decoder, marks)
     }
 }
 
-/// Moves past an element of the sequence at `P`, and marks its fields unless their offsets are constants.
-#[inline(always)]
-pub(crate) fn skip_item<'de, P, S: Source<'de>>(
-    decoder: &mut Decoder<S>,
-    marks: &mut Marks,
-) -> Result<()>
-where
-    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
+impl<'de, P> ToSequence<'de> for P where
+    P: FieldPath<Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>
 {
-    if items_are_fixed::<P>() || item_size::<P>().exact || Item::<P>::WIRE_LAYOUT.is_returned() {
-        return <Own as Reads<Item<P>>>::skip(decoder, items_are_fixed::<P>());
-    }
-    Item::<P>::skip_marking::<false, S>(decoder, marks)
 }

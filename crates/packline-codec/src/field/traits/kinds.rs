@@ -197,7 +197,7 @@ macro_rules! pointers {
                 fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
                     // A pointer to a slice is one level with it, which the sequence enters.
                     if $is_level && T::IS_SIZED {
-                        decoder.limits.enter().map_err(|error| error.at(decoder.position()))?;
+                        decoder.enter(decoder.position())?;
                     }
                     T::open(decoder)
                 }

@@ -16,9 +16,6 @@ pub trait Visit<'de, T>: Sized {
     /// Whether it needs the value's bytes in the payload, so that a default will not do.
     const WRITES: bool = false;
 
-    /// Whether it only needs to know where the value ends, and so may leave its text unchecked.
-    const ONLY_SEEKS: bool = false;
-
     /// The value is next in `decoder`.
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<Self::Output>;
 
