@@ -10,16 +10,20 @@ const _: () = {
     #[automatically_derived]
     impl __packline::Serialize for Order {
         const WIRE_LAYOUT: __derive::Layout<Self> = {
-            let __size = __derive::Size::varint(2u32 as ::core::primitive::u128)
-                .then(
-                    __derive::Size::all_of(
-                            &[
-                                <u64 as __Write>::WRITE_LAYOUT.size,
-                                <String as __Write>::WRITE_LAYOUT.size,
-                            ],
-                        )
-                        .in_body(),
-                );
+            let __size = __derive::Size::one_of(
+                &[
+                    (
+                        2u32,
+                        __derive::Size::all_of(
+                                &[
+                                    <u64 as __Write>::WRITE_LAYOUT.size,
+                                    <String as __Write>::WRITE_LAYOUT.size,
+                                ],
+                            )
+                            .in_body(),
+                    ),
+                ],
+            );
             __derive::Layout::in_place(__size)
         };
         #[inline(always)]
@@ -63,16 +67,20 @@ const _: () = {
     #[automatically_derived]
     impl<'de> __packline::Deserialize<'de> for Order {
         const WIRE_LAYOUT: __derive::Layout<Self> = {
-            let __size = __derive::Size::varint(2u32 as ::core::primitive::u128)
-                .then(
-                    __derive::Size::all_of(
-                            &[
-                                <u64 as __Read>::READ_LAYOUT.size,
-                                <String as __Read>::READ_LAYOUT.size,
-                            ],
-                        )
-                        .in_body(),
-                );
+            let __size = __derive::Size::one_of(
+                &[
+                    (
+                        2u32,
+                        __derive::Size::all_of(
+                                &[
+                                    <u64 as __Read>::READ_LAYOUT.size,
+                                    <String as __Read>::READ_LAYOUT.size,
+                                ],
+                            )
+                            .in_body(),
+                    ),
+                ],
+            );
             __derive::Layout::in_place(__size)
         };
         __derive::column_reader!('de);

@@ -166,6 +166,10 @@ impl Attributes {
         Some(&self.find(name)?.name)
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
     pub fn text(&self, name: &str) -> Option<&LitStr> {
         match &self.find(name)?.value {
             Some(Lit::Str(text)) => Some(text),
@@ -203,7 +207,7 @@ impl Attributes {
 
     /// Reports each of `others` that stands beside `name`.
     pub fn exclude(&self, name: &str, others: &[&str], mistakes: &mut Mistakes) {
-        if self.get(name).is_some() {
+        if self.has(name) {
             for other in others.iter().filter_map(|other| self.get(other)) {
                 mistakes
                     .add(other, format!("`{other}` cannot be combined with `{name}`; keep one"));

@@ -21,16 +21,15 @@ pub struct Versioning {
 impl Versioning {
     pub fn new(attributes: &Attributes, mistakes: &mut Mistakes) -> Option<Self> {
         attributes.exclude("upgrade", &["try_upgrade"], mistakes);
-        let upgrade_can_fail = attributes.get("try_upgrade").is_some();
+        let upgrade_can_fail = attributes.has("try_upgrade");
         let name = if upgrade_can_fail { "try_upgrade" } else { "upgrade" };
-        if let Some(upgrade) = attributes.get(name).filter(|_| attributes.get("version").is_none())
-        {
+        if let Some(upgrade) = attributes.get(name).filter(|_| !attributes.has("version")) {
             let message =
                 format!("`{name}` runs after an older version is read; add `version = N`");
             mistakes.add(upgrade, message);
         }
         let describe_defaults = attributes.get("describe_defaults");
-        if let Some(name) = describe_defaults.filter(|_| attributes.get("version").is_none()) {
+        if let Some(name) = describe_defaults.filter(|_| !attributes.has("version")) {
             mistakes
                 .add(name, "only a versioned struct has defaults in its bytes; add `version = N`");
         }
@@ -54,7 +53,7 @@ impl Versioning {
 }
 
 /// A field has a slot from `since` until `removed`, which holds its default from `retired` on.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct History {
     pub since: u32,
     pub retired: Option<u32>,
@@ -79,13 +78,7 @@ impl History {
                 };
                 mistakes.add(name, format!("`{name}` needs a versioned struct; {advice}"));
             }
-            return Self {
-                since: 1,
-                retired: None,
-                removed: None,
-                since_token: None,
-                inserted: None,
-            };
+            return Self { since: 1, ..Self::default() };
         };
         let [since, retired, removed] =
             ["since", "retired", "removed"].map(|name| attributes.number(name, mistakes));

@@ -7,7 +7,7 @@ use crate::mistakes::Mistakes;
 use crate::tags::{self, Tag};
 use crate::tokens::has_word;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
@@ -104,16 +104,9 @@ impl Codec {
 }
 
 impl<'a> Type<'a> {
-    pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
-        Self::build(input, Place::of(input))
-    }
-
-    /// The model of the `stand_in` for `input`.
-    pub fn converted(input: &DeriveInput, stand_in: &'a DeriveInput) -> syn::Result<Self> {
-        Ok(Self { is_stand_in: true, ..Self::build(stand_in, Place::of(input))? })
-    }
-
-    fn build(input: &'a DeriveInput, place: Place) -> syn::Result<Self> {
+    /// The model of `input`, or of its `stand_in` if it has one.
+    pub fn new(input: &'a DeriveInput, stand_in: Option<&'a DeriveInput>) -> syn::Result<Self> {
+        let (place, input) = (Place::of(input), stand_in.unwrap_or(input));
         let mistakes = &mut Mistakes::default();
         let attributes = Attributes::new(&input.attrs, place, mistakes);
         for parameter in &input.generics.params {
@@ -124,14 +117,11 @@ impl<'a> Type<'a> {
             };
             Attributes::new(on_parameter, Place::Parameter, mistakes);
         }
-        let (versioning, open) =
-            (Versioning::new(&attributes, mistakes), attributes.get("open").is_some());
+        let (versioning, open) = (Versioning::new(&attributes, mistakes), attributes.has("open"));
         let context = FieldContext {
-            fixed: attributes.get("fixed").is_some(),
+            fixed: attributes.has("fixed"),
             version: versioning.as_ref().map(|versioning| versioning.version),
-            has_upgrade: ["upgrade", "try_upgrade"]
-                .iter()
-                .any(|name| attributes.get(name).is_some()),
+            has_upgrade: attributes.has("upgrade") || attributes.has("try_upgrade"),
             variant: None,
             in_wide_type: field_count(&input.data) > MOST_INLINED_FIELDS,
         };
@@ -175,7 +165,7 @@ impl<'a> Type<'a> {
             bound: attributes.code("bound", predicates, mistakes).map(Vec::from_iter),
             packed: reprs.iter().any(|repr| repr == "packed"),
             meets_deprecated: meets_deprecated(input),
-            is_stand_in: false,
+            is_stand_in: stand_in.is_some(),
             read_from: conversion::read_from(&attributes, mistakes),
             versioning,
             open,
@@ -193,6 +183,10 @@ impl<'a> Type<'a> {
     /// Whether it has too many fields to inline them.
     pub fn is_wide(&self) -> bool {
         self.fields().first().is_some_and(|field| field.in_wide_type)
+    }
+
+    pub fn describes_defaults(&self) -> bool {
+        self.versioning.as_ref().is_some_and(|it| it.describes_defaults)
     }
 
     /// Whether `ty` names this type.
@@ -218,6 +212,10 @@ impl<'a> Type<'a> {
 }
 
 impl Field<'_> {
+    pub fn uses_own_impls(&self) -> bool {
+        matches!(self.codec, Codec::Own { .. } | Codec::Borrowed)
+    }
+
     pub fn must_take_fixed(&self) -> bool {
         matches!(self.codec, Codec::Own { must_take_fixed: true, .. })
     }
@@ -269,18 +267,9 @@ fn catch_all<'a>(
 
 /// The words in the type's `#[repr(...)]`.
 fn reprs(input: &DeriveInput) -> Vec<Ident> {
-    let mut words = Vec::new();
-    for attribute in &input.attrs {
-        let syn::Meta::List(list) = &attribute.meta else { continue };
-        for token in list.tokens.clone() {
-            if list.path.is_ident("repr")
-                && let Ok(word) = syn::parse2(token.into_token_stream())
-            {
-                words.push(word);
-            }
-        }
-    }
-    words
+    let lists = input.attrs.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let tokens = lists.filter(|it| it.path.is_ident("repr")).flat_map(|it| it.tokens.clone());
+    tokens.filter_map(|token| syn::parse2(token.into()).ok()).collect()
 }
 
 /// What a field takes from the type around it.
@@ -310,12 +299,12 @@ fn fields<'a>(
                 .variant
                 .map_or(name.clone(), |variant| format!("{}.{name}", variant.unraw())),
             codec: codec(&attributes, context.fixed, mistakes),
-            in_columns: attributes.get("columns").is_some(),
-            in_rows: attributes.get("rows").is_some(),
-            through_serde: attributes.get("serde").is_some(),
+            in_columns: attributes.has("columns"),
+            in_rows: attributes.has("rows"),
+            through_serde: attributes.has("serde"),
             in_wide_type: context.in_wide_type,
             described_as: attributes.code("describe", syn::parse::Parse::parse, mistakes),
-            untouched: attributes.get("untouched").is_some(),
+            untouched: attributes.has("untouched"),
             history: History::new(
                 &attributes,
                 context.version,
@@ -331,8 +320,8 @@ fn fields<'a>(
             );
         }
         // `since = 1` is allowed to say what is so anyway, and then so is its default.
-        let is_used = field.may_default()
-            || evolution::ATTRIBUTES.iter().any(|name| attributes.get(name).is_some());
+        let is_used =
+            field.may_default() || evolution::ATTRIBUTES.iter().any(|name| attributes.has(name));
         if let Some(default) = attributes.get("default").filter(|_| !is_used) {
             mistakes.add(default, "`default` is never used, as this field is always in the bytes; add `skip` or `since = N`");
         }
@@ -345,7 +334,7 @@ fn fields<'a>(
 
 fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) -> Codec {
     const EXCLUSIVE: [&str; 7] = ["unknown", "skip", "with", "serde", "columns", "borrow", "fixed"];
-    if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.get(name).is_some()) {
+    if let Some(first) = EXCLUSIVE.iter().position(|name| attributes.has(name)) {
         attributes.exclude(EXCLUSIVE[first], &EXCLUSIVE[first + 1..], mistakes);
     }
     attributes.exclude("skip", &["since", "inserted", "retired", "removed", "describe"], mistakes);
@@ -357,19 +346,17 @@ fn codec(attributes: &Attributes, type_is_fixed: bool, mistakes: &mut Mistakes) 
     if let Some(token) = attributes.get("unknown") {
         return Codec::Unknown(token.clone());
     }
-    let has = |name| attributes.get(name).is_some();
+    let has = |name| attributes.has(name);
+    // An error about a missing impl then points at the attribute.
+    let ours = |module, token: &Ident| {
+        let module = Ident::new(module, token.span());
+        Codec::With(quote!(__packline::__derive::#module))
+    };
     match attributes.path("with", mistakes) {
         _ if has("skip") => Codec::Skipped,
         Some(module) => Codec::With(module),
-        None if let Some(token) = attributes.get("serde") => {
-            // An error about a missing serde impl then points at the attribute.
-            let module = Ident::new("through_serde", token.span());
-            Codec::With(quote!(__packline::__derive::#module))
-        }
-        None if let Some(token) = attributes.get("columns") => {
-            let module = Ident::new("as_columns", token.span());
-            Codec::With(quote!(__packline::__derive::#module))
-        }
+        None if let Some(token) = attributes.get("serde") => ours("through_serde", token),
+        None if let Some(token) = attributes.get("columns") => ours("as_columns", token),
         None if has("borrow") => Codec::Borrowed,
         None => Codec::Own { fixed: type_is_fixed || has("fixed"), must_take_fixed: has("fixed") },
     }

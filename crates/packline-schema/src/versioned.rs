@@ -58,6 +58,14 @@ impl Versioned {
         self.version > self.own_version
     }
 
+    /// Calls the function of `upgrade` on `value`, if the payload is older than the reader.
+    #[inline]
+    pub fn upgrade<T>(self, value: &mut T, upgrade: fn(&mut T, u32)) {
+        if self.version < self.own_version {
+            upgrade(value, self.version);
+        }
+    }
+
     /// Calls the function of `try_upgrade` on `value`, if the payload is older than the reader.
     #[inline]
     pub fn try_upgrade<T, E: core::fmt::Display>(

@@ -1,7 +1,7 @@
 //! The `Describe` impl.
 
-use super::optional;
 use super::serialize::write_default;
+use super::{converted, implement, optional};
 use crate::bounds;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::{TokenStream, TokenTree};
@@ -9,22 +9,24 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 
 pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
-    if model.is_stand_in {
-        return Ok(super::converted::describe(model));
-    }
-    let mut generics = bounds::describable(model);
-    let describes_defaults = model.versioning.as_ref().is_some_and(|it| it.describes_defaults);
-    if describes_defaults {
-        require_defaults(&mut generics, model);
-    }
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let (ident, type_generics) = (model.ident, model.generics.split_for_impl().1);
-    let name = ident.unraw().to_string();
+    let shape = if model.is_stand_in {
+        let wire = converted::wire(model);
+        quote!(__registry.alias::<Self, #wire>())
+    } else {
+        named_shape(model)
+    };
+    let method = quote! {
+        fn describe(__registry: &mut __derive::Registry, _: ::core::primitive::bool) -> __derive::Shape { #shape }
+    };
+    Ok(implement(model, &bounds::describable(model), quote!(__packline::Describe), method))
+}
+
+fn named_shape(model: &Type<'_>) -> TokenStream {
     let definition = match &model.body {
         Body::Struct(all) => {
             let version = optional(model.versioning.as_ref().map(|versioning| versioning.version));
             let keeps_unknown = all.iter().any(|field| matches!(field.codec, Codec::Unknown(_)));
-            let fields = fields(all, describes_defaults);
+            let fields = fields(all, model.describes_defaults());
             // A struct with no history has nothing to record, and keeps its schema in format 1.
             let has_history = all.iter().any(|field| field.history.may_default());
             let recorded = (model.versioning.as_ref())
@@ -36,58 +38,37 @@ pub fn describe(model: &Type<'_>) -> syn::Result<TokenStream> {
             let (open, keeps_unknown) = (model.open, model.other.is_some());
             let each = variants.iter().map(|Variant { ident, tag, fields: all }| {
                 let (name, fields) = (ident.unraw().to_string(), fields(all, false));
-                quote!(__packline::__derive::Variant::new(#tag, #name, #fields))
+                quote!(__derive::Variant::new(#tag, #name, #fields))
             });
             quote!(Enum { open: #open, keeps_unknown: #keeps_unknown, variants: [#(#each),*].into() })
         }
     };
-    Ok(quote! {
-        #[automatically_derived]
-        impl #impl_generics __packline::Describe for #ident #type_generics #where_clause {
-            fn describe(__registry: &mut __packline::__derive::Registry, _: ::core::primitive::bool) -> __packline::__derive::Shape {
-                let __site = ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!());
-                __registry.define::<Self>(#name, __site, |__registry| __packline::__derive::Definition::#definition)
-            }
-        }
-    })
-}
-
-/// Adds what it takes to make and encode the defaults.
-fn require_defaults(generics: &mut syn::Generics, model: &Type<'_>) {
-    let own =
-        |it: &Field<'_>| it.history.may_default() && (bounds::uses_own_impls(it) || it.in_columns);
-    let by_trait = |it: &Field<'_>| it.history.may_default() && it.default.is_none();
-    let through_serde = |it: &Field<'_>| it.history.may_default() && it.through_serde;
-    bounds::require_of_fields(generics, model, &quote!(__packline::Serialize), own);
-    bounds::require_of_fields(generics, model, &quote!(::core::default::Default), by_trait);
-    let serde = quote!(__packline::__derive::serde::Serialize);
-    bounds::require_of_fields(generics, model, &serde, through_serde);
+    let name = model.name();
+    quote! {
+        let __site = ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!());
+        __registry.define::<Self>(#name, __site, |__registry| __derive::Definition::#definition)
+    }
 }
 
 fn fields(fields: &[Field<'_>], describes_defaults: bool) -> TokenStream {
     let each = fields.iter().filter(|field| field.has_bytes()).map(|field @ Field { ty, label, history, .. }| {
         let name = label.rsplit('.').next();
+        let fixed = field.codec.is_fixed();
         let shape = match &field.codec {
-            codec if let Some(wire) = &field.described_as => {
-                let fixed = codec.is_fixed();
-                quote!(<#wire as __packline::Describe>::describe(__registry, #fixed))
-            }
+            _ if let Some(wire) = &field.described_as => quote!(<#wire as __packline::Describe>::describe(__registry, #fixed)),
             _ if field.in_columns => {
                 quote!(<#ty as __packline::Describe>::describe(__registry, false).in_columns())
             }
             Codec::With(module) => {
                 let by = if field.through_serde { "serde".to_owned() } else { spelling(module.clone()) };
                 let name = format!("{} by {by}", spelling(ty.to_token_stream()));
-                quote!(__packline::__derive::Shape::opaque(#name))
+                quote!(__derive::Shape::opaque(#name))
             }
-            codec => {
-                let fixed = codec.is_fixed();
-                quote!(<#ty as __packline::Describe>::describe(__registry, #fixed))
-            }
+            _ => quote!(<#ty as __packline::Describe>::describe(__registry, #fixed)),
         };
         let (since, retired, removed) = (history.since, optional(history.retired), optional(history.removed));
         let default = history.may_default().then(|| default(field, describes_defaults));
-        quote!(__packline::__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed) #default)
+        quote!(__derive::Field::new(#name, #shape).with_history(#since, #retired, #removed) #default)
     });
     quote!([#(#each),*])
 }

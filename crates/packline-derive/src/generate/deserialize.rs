@@ -1,10 +1,8 @@
 //! The `Deserialize` impl.
 
 use super::read::{self, Way};
-use super::{
-    bind_variant, fixed_checks, has_value, in_groups, inlining, joined, layout, pattern,
-    variant_frame,
-};
+use super::{Side, bind_variant, fixed_checks, has_value, implement, in_groups, inlining, joined};
+use super::{layout, pattern, variant_frame};
 use crate::bounds;
 use crate::evolution::Versioning;
 use crate::model::{Body, CatchAll, Field, Type, Variant};
@@ -24,12 +22,10 @@ struct Methods {
 
 pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     if let Some((_, reading)) = model.read_from {
-        return Ok(super::converted::deserialize(model, reader_generics(model), reading));
+        return Ok(super::converted::deserialize(model, reading));
     }
-    let (de, generics) = (bounds::input_lifetime(model), reader_generics(model));
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
-    let layout = layout::constant(model, layout::Side::Reader);
+    let (de, generics) = (bounds::input_lifetime(model), bounds::reader(model));
+    let layout = layout::constant(model, Side::Reader);
     let (checks, inlining) = (fixed_checks(model), inlining(model));
     let Methods { fill, overwrite, skip, fill_variant } = match &model.body {
         Body::Struct(fields) => struct_methods(model, fields),
@@ -40,84 +36,45 @@ pub fn deserialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     let place = quote!(__place: &'__p mut ::core::mem::MaybeUninit<Self>);
     let filled = quote!(__packline::Result<__derive::Filled<'__p, Self>>);
     let fixed = quote!(const __FIXED: ::core::primitive::bool);
-    let (overwrite, fill_variant) = (overwrite.iter(), fill_variant.iter());
-    Ok(quote! {
-        #[automatically_derived]
-        impl #impl_generics __packline::Deserialize<#de> for #name #type_generics #where_clause {
-            #layout
-            __derive::column_reader!(#de);
+    let overwrite = overwrite.iter();
+    let items = quote! {
+        #layout
+        __derive::column_reader!(#de);
 
-            #[inline]
-            fn deserialize<#source>(#decoder) -> __packline::Result<Self> {
-                __decoder.read_as::<Self, false>()
-            }
-
-            #inlining
-            fn deserialize_into<'__p, #fixed, #source>(#decoder, #place) -> #filled {
-                #checks
-                #fill
-            }
-
-            #(#inlining
-            fn deserialize_over<#fixed, #source>(&mut self, #decoder) -> __packline::Result<()> {
-                #overwrite
-            })*
-
-            #inlining
-            fn skip_marking<#fixed, #source>(#decoder, __marks: &mut impl __derive::Mark) -> __packline::Result<()> {
-                #skip
-            }
+        #[inline]
+        fn deserialize<#source>(#decoder) -> __packline::Result<Self> {
+            __decoder.read_as::<Self, false>()
         }
 
-        #(#[automatically_derived]
-        impl #impl_generics __derive::ReadVariant<#de> for #name #type_generics #where_clause {
-            #inlining
-            fn fill_variant<'__p, #source>(
-                #decoder,
-                __tag: ::core::primitive::u32,
-                __start: ::core::primitive::usize,
-                #place,
-            ) -> #filled {
-                #fill_variant
-            }
-        })*
-    })
-}
+        #inlining
+        fn deserialize_into<'__p, #fixed, #source>(#decoder, #place) -> #filled {
+            #checks
+            #fill
+        }
 
-/// The generics of an impl that reads the type's fields.
-pub fn reader_generics(model: &Type<'_>) -> syn::Generics {
-    let de = bounds::input_lifetime(model);
-    let mut generics = bounds::requiring(model, &quote!(__packline::Deserialize<#de>));
-    let needs_default = |field: &Field<'_>| field.may_default() && field.default.is_none();
-    bounds::require_of_fields(
-        &mut generics,
-        model,
-        &quote!(::core::default::Default),
-        needs_default,
-    );
-    // Canonical mode compares a retired slot with the default's bytes.
-    let is_retired =
-        |field: &Field<'_>| field.history.retired.is_some() && bounds::uses_own_impls(field);
-    bounds::require_of_fields(&mut generics, model, &quote!(__packline::Serialize), is_retired);
-    bounds::require_of_serde_fields(
-        &mut generics,
-        model,
-        &quote!(__packline::__derive::serde::Deserialize<#de>),
-    );
-    bounds::declare_input(&mut generics, model);
-    generics
+        #(#inlining
+        fn deserialize_over<#fixed, #source>(&mut self, #decoder) -> __packline::Result<()> {
+            #overwrite
+        })*
+
+        #inlining
+        fn skip_marking<#fixed, #source>(#decoder, __marks: &mut impl __derive::Mark) -> __packline::Result<()> {
+            #skip
+        }
+    };
+    let variants = fill_variant.map(|body| {
+        let tag = quote!(__tag: ::core::primitive::u32, __start: ::core::primitive::usize);
+        let method = quote!(#inlining fn fill_variant<'__p, #source>(#decoder, #tag, #place) -> #filled { #body });
+        implement(model, &generics, quote!(__derive::ReadVariant<#de>), method)
+    });
+    let own = implement(model, &generics, quote!(__packline::Deserialize<#de>), items);
+    Ok(quote!(#own #variants))
 }
 
 /// Puts `statements`, which read the fields of a struct, between its header and its end.
 fn in_struct(model: &Type<'_>, statements: TokenStream) -> TokenStream {
-    let Some(Versioning { version, .. }) = &model.versioning else { return statements };
-    let name = model.name();
-    quote! {
-        let __header = __derive::Versioned::open(__decoder, #name, #version)?;
-        let __body = __header.body;
-        #statements
-        __header.close(__decoder)?;
-    }
+    let Some(open) = read::header(model) else { return statements };
+    quote!(#open #statements __header.close(__decoder)?;)
 }
 
 /// Tells `__marks` that the field is next, if field access would find its value there.
@@ -135,16 +92,10 @@ fn mark(model: &Type<'_>, index: usize, field: &Field<'_>) -> TokenStream {
 
 /// Calls the struct's `upgrade` on `value` after an older payload.
 fn upgrade(model: &Type<'_>, value: TokenStream) -> Option<TokenStream> {
-    let Versioning { version, upgrade, upgrade_can_fail, .. } = model.versioning.as_ref()?;
-    let upgrade = upgrade.as_ref()?;
-    if *upgrade_can_fail {
-        return Some(quote!(__header.try_upgrade::<Self, _>(#value, #upgrade)?;));
-    }
-    Some(quote! {
-        let __upgrade: fn(&mut Self, ::core::primitive::u32) = #upgrade;
-        if __header.version < #version {
-            __upgrade(#value, __header.version);
-        }
+    let Versioning { upgrade, upgrade_can_fail, .. } = model.versioning.as_ref()?;
+    upgrade.as_ref().map(|upgrade| match upgrade_can_fail {
+        true => quote!(__header.try_upgrade::<Self, _>(#value, #upgrade)?;),
+        false => quote!(__header.upgrade::<Self>(#value, #upgrade);),
     })
 }
 

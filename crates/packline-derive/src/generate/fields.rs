@@ -1,9 +1,7 @@
 //! The `FIELDS` constant, and the impls behind its handles.
 
-use super::deserialize::reader_generics;
-use super::read;
 use super::serialize::write_default;
-use super::{default, has_value};
+use super::{default, has_value, implement, optional, read};
 use crate::bounds;
 use crate::evolution::Versioning;
 use crate::model::{Body, Codec, Field, Type};
@@ -21,49 +19,31 @@ pub fn fields(model: &Type<'_>) -> syn::Result<TokenStream> {
         let message = "an enum's fields have no fixed place; derive `Fields` for a struct, and `get` or `replace` the enum whole";
         return Err(syn::Error::new_spanned(model.ident, message));
     };
-    let (de, mut generics) = (bounds::input_lifetime(model), reader_generics(model));
-    let writes_default =
-        |field: &Field<'_>| field.history.may_default() && bounds::uses_own_impls(field);
-    bounds::require_of_fields(&mut generics, model, &quote!(__packline::Serialize), writes_default);
-    bounds::require_of_batch_rows(&mut generics, model, &quote!(__packline::Serialize));
-    bounds::require_of_serde_fields(
-        &mut generics,
-        model,
-        &quote!(__packline::__derive::serde::Serialize),
-    );
-    let (reader, _, reader_clause) = generics.split_for_impl();
-    let (impl_generics, type_generics, where_clause) = model.generics.split_for_impl();
-    let name = model.ident;
-    let owner = quote!(#name #type_generics);
-    let implement = |name: TokenStream, items: TokenStream| {
-        quote! {
-            #[automatically_derived]
-            impl #reader __packline::__derive::#name for #owner #reader_clause { #items }
-        }
-    };
+    let (de, generics) = (bounds::input_lifetime(model), bounds::fields(model));
+    let reading =
+        |name: TokenStream, items| implement(model, &generics, quote!(__derive::#name), items);
     let with_bytes = fields.iter().enumerate().filter(|(_, field)| field.has_bytes());
     let members = with_bytes.map(|(index, field @ Field { ty, .. })| {
-        let member = implement(quote!(Member<#de, #ty, #index>), member_items(field));
+        let member = reading(quote!(Member<#de, #ty, #index>), member_items(field));
         let codec = codec_items(field, &de)
-            .map(|items| implement(quote!(CustomCodec<#de, #ty, #index>), items));
+            .map(|items| reading(quote!(CustomCodec<#de, #ty, #index>), items));
         quote!(#member #codec)
     });
-    let seek = implement(quote!(Seek<#de>), seek_method(model, fields, &de));
-    let handles = handles(model, fields, &owner);
-    Ok(quote! {
-        #[automatically_derived]
-        impl #impl_generics __packline::field::Container for #owner #where_clause {
-            type Inner = Self;
-            const IS_STRUCT: ::core::primitive::bool = true;
-            const SEALED: __packline::__derive::Sealed = __packline::__derive::Sealed;
-        }
-        #handles
-        #seek
-        #(#members)*
-    })
+    let seek = reading(quote!(Seek<#de>), seek_method(model, fields, &de));
+    let items = quote! {
+        type Inner = Self;
+        const IS_STRUCT: ::core::primitive::bool = true;
+        const SEALED: __derive::Sealed = __derive::Sealed;
+    };
+    let container = implement(model, model.generics, quote!(__packline::field::Container), items);
+    let handles = handles(model, fields);
+    Ok(quote!(#container #handles #seek #(#members)*))
 }
 
-fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> TokenStream {
+fn handles(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
+    let Type { ident, visibility, generics, .. } = model;
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let owner = &quote!(#ident #type_generics);
     let is_tuple = matches!(fields.first(), Some(Field { member: Member::Unnamed(_), .. }));
     // A tuple struct keeps a place for fields without bytes, so that the others keep their numbers.
     let kept: Vec<_> =
@@ -78,14 +58,11 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
             _ => quote!(Own),
         };
         (
-            quote!(__packline::field::Field<#owner, #ty, #index, #fixed, __packline::__derive::#codec>),
+            quote!(__packline::field::Field<#owner, #ty, #index, #fixed, __derive::#codec>),
             quote!(__packline::field::Field::HANDLE),
         )
     };
     let (types, values): (Vec<_>, Vec<_>) = kept.iter().map(handle).unzip();
-    let (visibility, (impl_generics, _, where_clause)) =
-        (model.visibility, model.generics.split_for_impl());
-    let generics = model.generics;
     // In the struct of handles, `Self` would mean that struct.
     let types: Vec<_> = types.iter().map(|ty| replace_word(ty, "Self", owner)).collect();
     let marker = quote!(::core::marker::PhantomData<fn() -> #owner>);
@@ -98,7 +75,6 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
             syn::parse_quote!(__owner),
         ),
     };
-    let type_generics = generics.split_for_impl().1;
     quote! {
         #[doc(hidden)]
         #visibility struct __Fields #generics #body
@@ -112,33 +88,24 @@ fn handles(model: &Type<'_>, fields: &[Field<'_>], owner: &TokenStream) -> Token
 }
 
 fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> TokenStream {
-    let name = model.name();
-    let open = model.versioning.as_ref().map(|Versioning { version, upgrade, .. }| {
-        let refuse_older = upgrade.as_ref().map(|_| {
-            let touched = (0usize..).zip(fields).filter(|(_, field)| !field.untouched);
-            let touched = touched.map(|(index, _)| index);
-            quote! {
-                if __header.version < #version && (false #(|| __index == #touched)*) {
-                    return ::core::result::Result::Err(__packline::__derive::needs_upgrade(__header.version, __start));
-                }
-            }
-        });
+    let header = read::header(model);
+    let upgraded = model.versioning.as_ref().filter(|it| it.upgrade.is_some());
+    let start = upgraded.map(|_| quote!(let __start = __decoder.position();));
+    let refuse_older = upgraded.map(|Versioning { version, .. }| {
+        let touched = (0usize..).zip(fields).filter(|(_, field)| !field.untouched);
+        let touched = touched.map(|(index, _)| index);
         quote! {
-            let __start = __decoder.position();
-            let __header = __packline::__derive::Versioned::open(__decoder, #name, #version)?;
-            let __body = __header.body;
-            #refuse_older
+            if __header.version < #version && (false #(|| __index == #touched)*) {
+                return ::core::result::Result::Err(__derive::needs_upgrade(__header.version, __start));
+            }
         }
     });
-    let body = match open {
-        Some(_) => quote!(::core::option::Option::Some(__body)),
-        None => quote!(::core::option::Option::None),
-    };
-    let slot = |has_value| quote!(::core::result::Result::Ok(__packline::__derive::Slot { body: #body, has_value: #has_value }));
+    let body = optional(header.as_ref().map(|_| quote!(__body)));
+    let slot = |has_value| quote!(::core::result::Result::Ok(__derive::Slot { body: #body, has_value: #has_value }));
     let steps =
         fields.iter().enumerate().filter(|(_, field)| field.has_bytes()).map(|(index, field)| {
             let found = slot(has_value(&field.history));
-            let skip = read::skip(field, open.is_some());
+            let skip = read::skip(field, header.is_some());
             quote!(if __index == #index { return #found; } #skip)
         });
     let past_all = slot(quote!(false));
@@ -147,8 +114,8 @@ fn seek_method(model: &Type<'_>, fields: &[Field<'_>], de: &syn::Lifetime) -> To
         fn seek<__S: __packline::Source<#de>>(
             __decoder: &mut __packline::Decoder<__S>,
             __index: ::core::primitive::usize,
-        ) -> __packline::Result<__packline::__derive::Slot> {
-            #open
+        ) -> __packline::Result<__derive::Slot> {
+            #start #header #refuse_older
             #(#steps)*
             #past_all
         }

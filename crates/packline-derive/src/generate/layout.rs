@@ -1,6 +1,6 @@
 //! The `WIRE_LAYOUT` constant of an impl.
 
-use super::{as_read, as_written};
+use super::field_as;
 use crate::evolution::Versioning;
 use crate::model::{Body, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
@@ -16,11 +16,8 @@ pub enum Side {
 impl Side {
     /// The layout of a field's type.
     fn layout(self, field: &Field<'_>) -> TokenStream {
-        let (written, read) = (as_written(field), as_read(field));
-        match self {
-            Self::Writer => quote!(#written::WRITE_LAYOUT),
-            Self::Reader => quote!(#read::READ_LAYOUT),
-        }
+        let ty = field_as(self, field);
+        if self == Self::Writer { quote!(#ty::WRITE_LAYOUT) } else { quote!(#ty::READ_LAYOUT) }
     }
 }
 
@@ -32,7 +29,8 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
                 side == Side::Reader || field.history.slot_versions().contains(version)
             };
             let fields = size(fields.iter().filter(counts), side);
-            quote!(__derive::Size::varint(#version as ::core::primitive::u128).then(#fields.in_body()))
+            // A version is written as a tag is.
+            quote!(__derive::Size::one_of(&[(#version, #fields.in_body())]))
         }
         (Body::Enum(variants), _) => {
             let in_body = model.open.then(|| quote!(.in_body()));

@@ -20,6 +20,7 @@ pub use deserialize::deserialize;
 pub use fields::fields;
 pub use serialize::serialize;
 
+use self::layout::Side;
 use crate::conversion::{self, Direction};
 use crate::evolution::History;
 use crate::model::{Field, Type, Variant};
@@ -35,10 +36,7 @@ pub fn impls(
     generate: fn(&Type<'_>) -> syn::Result<TokenStream>,
 ) -> syn::Result<TokenStream> {
     let stand_in = conversion::stand_in(input, direction)?;
-    let model = match &stand_in {
-        Some(stand_in) => Type::converted(input, stand_in)?,
-        None => Type::new(input)?,
-    };
+    let model = Type::new(input, stand_in.as_ref())?;
     Ok(scoped(&model, generate(&model)?))
 }
 
@@ -62,25 +60,33 @@ fn scoped(model: &Type<'_>, items: TokenStream) -> TokenStream {
     }
 }
 
+/// An impl of the trait `name` for the type.
+fn implement(
+    model: &Type<'_>,
+    generics: &syn::Generics,
+    name: TokenStream,
+    items: TokenStream,
+) -> TokenStream {
+    let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let (ident, type_generics) = (model.ident, model.generics.split_for_impl().1);
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #name for #ident #type_generics #where_clause { #items }
+    }
+}
+
 /// A pattern for `path` that puts each field in its binding.
 fn pattern(path: &TokenStream, fields: &[Field<'_>]) -> TokenStream {
     let each = fields.iter().map(|Field { member, binding, .. }| quote!(#member: #binding));
     quote!(#path { #(#each),* })
 }
 
-/// The field's type as a `WriteField`.
-fn as_written(field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
+/// The field's type as a `WriteField` or a `ReadField`.
+fn field_as(side: Side, field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
+    let name = if side == Side::Writer { quote!(__Write) } else { quote!(__Read) };
     match (field.codec.is_fixed(), field.in_wide_type) {
-        (false, false) => quote!(<#ty as __Write>),
-        (fixed, wide) => quote!(<#ty as __Write<#fixed, #wide>>),
-    }
-}
-
-/// The field's type as a `ReadField`.
-fn as_read(field @ Field { ty, .. }: &Field<'_>) -> TokenStream {
-    match (field.codec.is_fixed(), field.in_wide_type) {
-        (false, false) => quote!(<#ty as __Read>),
-        (fixed, wide) => quote!(<#ty as __Read<#fixed, #wide>>),
+        (false, false) => quote!(<#ty as #name>),
+        (fixed, wide) => quote!(<#ty as #name<#fixed, #wide>>),
     }
 }
 

@@ -1,8 +1,8 @@
-//! The code that reads one field, in each of the three ways.
+//! The code that reads a header, and one field in each of the three ways.
 
 use super::serialize::write_default;
-use super::{as_read, default, has_slot};
-use crate::model::{Codec, Field};
+use super::{Side, default, field_as, has_slot};
+use crate::model::{Codec, Field, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -13,6 +13,15 @@ pub enum Way {
     /// Reads it over the value that the target refers to.
     Overwrite,
     Skip,
+}
+
+/// Reads the header of a versioned struct, and declares `__header` and `__body`.
+pub fn header(model: &Type<'_>) -> Option<TokenStream> {
+    let (name, version) = (model.name(), model.versioning.as_ref()?.version);
+    Some(quote! {
+        let __header = __derive::Versioned::open(__decoder, #name, #version)?;
+        let __body = __header.body;
+    })
 }
 
 /// The statement that skips the field. For `in_body`, see [`expression`].
@@ -74,7 +83,7 @@ fn call(
     way: Way,
     target: &TokenStream,
 ) -> TokenStream {
-    let own = as_read(field);
+    let own = field_as(Side::Reader, field);
     let function = match (&field.codec, way) {
         (Codec::With(module), _) => quote!(|__decoder| #module::deserialize(__decoder)),
         (_, Way::Skip) => return quote!(#own::skip_field(__decoder, #label)),

@@ -1,7 +1,7 @@
 //! The `Serialize` impl.
 
-use super::{as_written, bind_variant, default, fixed_checks, has_slot, in_groups, inlining};
-use super::{joined, layout, pattern, variant_frame};
+use super::{Side, bind_variant, default, field_as, fixed_checks, has_slot, implement, in_groups};
+use super::{inlining, joined, layout, pattern, variant_frame};
 use crate::bounds;
 use crate::model::{Body, CatchAll, Codec, Field, Type, Variant};
 use proc_macro2::TokenStream;
@@ -11,52 +11,34 @@ pub fn serialize(model: &Type<'_>) -> syn::Result<TokenStream> {
     if model.is_stand_in {
         return Ok(super::converted::serialize(model));
     }
-    let mut generics = bounds::requiring(model, &quote!(__packline::Serialize));
-    bounds::require_of_serde_fields(
-        &mut generics,
-        model,
-        &quote!(__packline::__derive::serde::Serialize),
-    );
-    if model.packed {
-        let copy = quote!(::core::marker::Copy);
-        bounds::require_of_fields(&mut generics, model, &copy, |field| field.has_bytes());
-    }
-    let default = quote!(::core::default::Default);
-    bounds::require_of_fields(&mut generics, model, &default, |field| {
-        field.history.retired.is_some() && field.default.is_none()
-    });
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let (name, type_generics) = (model.ident, model.generics.split_for_impl().1);
-    let layout = layout::constant(model, layout::Side::Writer);
+    let layout = layout::constant(model, Side::Writer);
     let checks = fixed_checks(model);
     let (write, estimate) = match &model.body {
         Body::Struct(fields) => (write_struct(model, fields), estimate_fields(model, fields)),
         Body::Enum(variants) => (write_enum(model, variants), estimate_enum(model, variants)),
     };
     let inlining = inlining(model);
-    Ok(quote! {
-        #[automatically_derived]
-        impl #impl_generics __packline::Serialize for #name #type_generics #where_clause {
-            #layout
+    let items = quote! {
+        #layout
 
-            #inlining
-            fn serialize<__S: __packline::Sink>(
-                &self,
-                __encoder: &mut __packline::Encoder<__S>,
-            ) -> __packline::Result<()> {
-                #checks
-                #write
-            }
-
-            #[inline]
-            fn estimate_len<const __FIXED: ::core::primitive::bool>(
-                &self,
-                __samples: ::core::primitive::usize,
-            ) -> ::core::primitive::usize {
-                #estimate
-            }
+        #inlining
+        fn serialize<__S: __packline::Sink>(
+            &self,
+            __encoder: &mut __packline::Encoder<__S>,
+        ) -> __packline::Result<()> {
+            #checks
+            #write
         }
-    })
+
+        #[inline]
+        fn estimate_len<const __FIXED: ::core::primitive::bool>(
+            &self,
+            __samples: ::core::primitive::usize,
+        ) -> ::core::primitive::usize {
+            #estimate
+        }
+    };
+    Ok(implement(model, &bounds::writer(model), quote!(__packline::Serialize), items))
 }
 
 /// A reference to the field: in `self` for a struct, and in its binding for a variant.
@@ -160,7 +142,7 @@ pub fn write_default(field: &Field<'_>) -> TokenStream {
 
 /// The call that writes `value`, a reference, to `__encoder` as the field would be.
 fn write_value(field @ Field { label, .. }: &Field<'_>, value: &TokenStream) -> TokenStream {
-    let written = as_written(field);
+    let written = field_as(Side::Writer, field);
     match &field.codec {
         Codec::With(module) => {
             let write = super::write_with(field, module);
@@ -195,7 +177,7 @@ fn estimate_fields(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
         Body::Struct(_) => 0usize,
     };
     let each = fields.iter().filter_map(|field| {
-        let (written, value) = (as_written(field), reference(model, field));
+        let (written, value) = (field_as(Side::Writer, field), reference(model, field));
         let add = |len| quote!(__len = __len.wrapping_add(#len););
         Some(match field.codec {
             Codec::Own { .. } | Codec::Borrowed => {
