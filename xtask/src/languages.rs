@@ -14,7 +14,7 @@ pub fn run() -> Result {
 
     let mut page = format!(
         "# Generated TypeScript and Python\n\n\
-         Written by `cargo xtask bench --languages`, on {}. The data sets are [`log`](public.md#log) and \
+         Written by `cargo xtask bench --languages`, on {}. The main data sets are [`log`](public.md#log) and \
          [`game`](public.md#game).\n",
         machine::cpu()
     );
