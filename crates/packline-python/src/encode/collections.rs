@@ -100,8 +100,11 @@ impl Encoder<'_> {
         append(&mut rows, |out| self.elements(out, row, &list).map(|written| count = written))?;
         self.budget.leave();
         let (plan, config) = (&self.table.model.plan, self.config);
-        let mut split =
-            || with_stack(config, |config| write_batch(plan, id, &rows, count, (config, Default::default()), &mut batch));
+        let mut split = || {
+            with_stack(config, |config| {
+                write_batch(plan, id, &rows, count, (config, Default::default()), &mut batch)
+            })
+        };
         let outcome = if rows.len() < WORTH_DETACHING { split() } else { value.py().detach(split) };
         outcome.map_err(|error| Failure::from(error).without_offset())?;
         out.bytes(&batch);
