@@ -1,7 +1,6 @@
 //! All that the formats differ in, and packline's own.
 
 use crate::verify::Form;
-use alloc::boxed::Box;
 use packline_codec::{Decoder, DeserializeOwned, Encoder, Result, Serialize, Sink, Source};
 use packline_wire::Zigzag;
 
@@ -34,8 +33,6 @@ pub(crate) trait Dialect: Copy {
     /// Whether a visitor may leave elements unread.
     const IS_LAX: bool = false;
     const IS_BIG_ENDIAN: bool = false;
-    /// Whether it is the native dialect, and follows the forms that are written.
-    const IS_TRACKED: bool = false;
 
     #[inline(always)]
     fn write_integer<T: Integer, S: Sink>(value: T, encoder: &mut Encoder<S>) -> Result<()> {
@@ -47,7 +44,7 @@ pub(crate) trait Dialect: Copy {
         decoder.read_as::<T, false>()
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_len<S: Sink>(len: usize, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.write_len(len);
         Ok(())
@@ -58,7 +55,7 @@ pub(crate) trait Dialect: Copy {
         decoder.read_len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn read_tag<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<u32> {
         decoder.read_tag()
     }
@@ -115,14 +112,14 @@ pub(crate) trait Dialect: Copy {
         self
     }
 
-    /// Whether the items of this sequence can have no form that is not known.
     #[inline]
-    fn has_uniform_items(self) -> bool {
-        false
+    fn wrote(self, form: Form) {
+        self.wrote_if(form, true);
     }
 
+    /// `condition` is only tested for a form that is not known, so it may be hard to predict.
     #[inline]
-    fn wrote(self, _: Form) {}
+    fn wrote_if(self, _: Form, _condition: bool) {}
 
     #[inline]
     fn reads_member(self, _start: usize, _names: &[&str], _index: usize) {}
@@ -130,23 +127,20 @@ pub(crate) trait Dialect: Copy {
     #[inline]
     fn reads_variant(self, _start: usize, _name: Option<&'static str>) {}
 
-    #[inline(always)]
+    #[inline]
     fn reads_scalar<'de, S: Source<'de>>(self, _: &Decoder<S>, _visit: &str) {}
 
     /// The name to identify the variant at `start` by, in the place of its tag.
-    #[inline(always)]
+    #[inline]
     fn variant_name(self, _start: usize) -> Option<&'static str> {
         None
     }
 
     fn asks_for_description(self) {}
 
-    /// A copy of a string or bytes to borrow, for a source that has none to lend.
+    /// An equal text to borrow, for a source that has none to lend.
     #[inline]
-    fn lend<T: ?Sized>(self, _: &T) -> Option<&'static T>
-    where
-        for<'a> Box<T>: From<&'a T>,
-    {
+    fn lend(self, _: &[u8]) -> Option<&'static str> {
         None
     }
 }

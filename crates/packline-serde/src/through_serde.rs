@@ -20,7 +20,7 @@ impl<'a, T: ?Sized> Field<'a, T> {
 
 impl<'de, T: Checkable<'de> + ?Sized> Field<'_, T> {
     /// Writes the field, unless it would not be read back.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn write<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         crate::verify::write(self.0.0, encoder, Frame::TRAIT_ENTRY)
     }

@@ -102,7 +102,7 @@ impl<E: ByteOrder, I: IntEncoding> Dialect for Bincode<E, I> {
         Ok(to_len(Self::read_integer(decoder)?))
     }
 
-    #[inline(always)]
+    #[inline]
     fn read_tag<'de, S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<u32> {
         Self::read_integer(decoder)
     }
@@ -148,7 +148,7 @@ impl<E: ByteOrder, I: IntEncoding> Dialect for Bincode<E, I> {
 
 #[inline(always)]
 fn put_varint<E: ByteOrder>(value: u128, sink: &mut impl Sink) {
-    #[inline(always)]
+    #[inline]
     fn marked<E: ByteOrder, const N: usize>(marker: u8, value: u128) -> [u8; N] {
         let mut bytes = [marker; N];
         bytes[1..].copy_from_slice(&value.to_le_bytes()[..N - 1]);

@@ -150,7 +150,7 @@ impl<'de, D: Dialect, S: Source<'de>> Collection<'_, D, S> {
     }
 
     /// Moves on from the entry whose value began at `start`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn finish_entry<T>(read: Outcome<T>, this: &mut Self, start: usize) -> Outcome<T> {
         let index = this.progress.index;
         let value = read.map_err(|it| it.0.at(start).in_field("value").in_element(index))?;
@@ -226,7 +226,7 @@ pub(super) struct NoElements;
 impl<'de> de::SeqAccess<'de> for NoElements {
     type Error = Failure;
 
-    #[inline(always)]
+    #[inline]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, _: T) -> Outcome<Option<T::Value>> {
         Ok(None)
     }
@@ -283,18 +283,18 @@ impl<'de, D: Dialect, S: Source<'de>> de::VariantAccess<'de> for &mut Variant<'_
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Outcome<T::Value> {
         let start = self.deserializer.decoder.position();
         self.fields(|fields| seed.deserialize(fields).map_err(|it| Failure(it.0.at(start))))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Outcome<V::Value> {
         self.fields(|fields| fields.members(len, &[], visitor))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn struct_variant<V: Visitor<'de>>(
         self,
         names: &'static [&'static str],

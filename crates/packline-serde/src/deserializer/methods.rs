@@ -50,7 +50,7 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         let (len, start) = self.read_len()?;
         if !self.decoder.can_borrow(len) {
             let text = self.decoder.read_text(len, start)?;
-            if let Some(text) = self.dialect.lend::<str>(&text) {
+            if let Some(text) = self.dialect.lend(text.as_bytes()) {
                 return visitor.visit_borrowed_str(text);
             }
             return visitor.visit_string(text).map_err(|OwnedFailure(failure)| failure);
@@ -70,15 +70,15 @@ impl<'de, D: Dialect, S: Source<'de>> de::Deserializer<'de> for Deserializer<'_,
         if !self.decoder.can_borrow(len) {
             let mut bytes = Vec::new();
             self.decoder.read_bytes_into(&mut bytes, len, start)?;
-            if let Some(bytes) = self.dialect.lend::<[u8]>(&bytes) {
-                return visitor.visit_borrowed_bytes(bytes);
+            if let Some(text) = self.dialect.lend(&bytes) {
+                return visitor.visit_borrowed_bytes(text.as_bytes());
             }
             return visitor.visit_byte_buf(bytes).map_err(|OwnedFailure(failure)| failure);
         }
         visitor.visit_borrowed_bytes(self.decoder.borrow_bytes(len, start)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_byte_buf<V: Visitor<'de>>(mut self, visitor: V) -> Outcome<V::Value> {
         let ((len, start), mut bytes) = (self.read_len()?, Vec::new());
         self.decoder.read_bytes_into(&mut bytes, len, start)?;

@@ -1,14 +1,15 @@
 //! What a `Serialize` impl is handed to write the parts of a value.
 
 use super::stack::{Frame, StackUse};
-use super::state::Serializer;
+use super::state::State;
+use super::written::Written;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, in_member};
 use crate::verify::Form;
 use packline_codec::{Error, Result, Sink, fault};
 use serde::{Serialize, ser};
 
-impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
+impl<'a, D: Dialect, S: Sink> State<'a, D, S> {
     #[inline(always)]
     pub(super) fn open_variant(
         mut self,
@@ -22,10 +23,10 @@ impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
         self.check_level()?;
         self.dialect.wrote(Form::fields(tag, len));
         self.dialect = self.dialect.in_owner(owner, tag);
-        Ok(Members::new(self, name, len as u32))
+        Ok(Members { is_empty: false, ..Members::new(self, name, len as u32) })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn open_struct(mut self, name: &str, len: usize) -> Outcome<Members<'a, D, S>> {
         // Nothing else stops a cycle of structs.
         self.encoder.check_stack()?;
@@ -33,7 +34,7 @@ impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
         Ok(Members::new(self, "", len as u32))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn open_tuple(self) -> Outcome<Members<'a, D, S>> {
         self.encoder.check_stack()?;
         Ok(Members::new(self, "", TUPLE))
@@ -44,10 +45,9 @@ impl<'a, D: Dialect, S: Sink> Serializer<'a, D, S> {
         let len = len.ok_or_else(unknown_length)?;
         self.check_level()?;
         self.encoder.enter()?;
-        self.dialect.wrote(Form::collection(len));
+        self.dialect.wrote_if(Form::ITEMS, len != 0);
         D::write_len(len, self.encoder)?;
-        let checked = (0, self.encoder.sink.position());
-        Ok(Collection { serializer: self, len, index: 0, checked, deepest: StackUse::NONE })
+        Ok(Collection { state: self, len, index: 0, is_key_empty: false, deepest: StackUse::NONE })
     }
 }
 
@@ -57,20 +57,30 @@ const TUPLE: u32 = u32::MAX;
 /// The members of a tuple, a struct or a variant. It is kept small, since a debug build has several
 /// copies on the stack for each variant of an enum.
 pub(super) struct Members<'a, D, S> {
-    serializer: Serializer<'a, D, S>,
+    state: State<'a, D, S>,
     /// Empty outside an enum.
     variant: &'static str,
     announced: u32,
     index: u32,
     /// The memory that the members so far take.
     size: usize,
+    /// Whether no byte is written so far.
+    is_empty: bool,
     deepest: StackUse,
 }
 
 impl<'a, D: Dialect, S: Sink> Members<'a, D, S> {
     #[inline]
-    fn new(serializer: Serializer<'a, D, S>, variant: &'static str, announced: u32) -> Self {
-        Self { serializer, variant, announced, index: 0, size: 0, deepest: StackUse::NONE }
+    fn new(state: State<'a, D, S>, variant: &'static str, announced: u32) -> Self {
+        Self {
+            state,
+            variant,
+            announced,
+            index: 0,
+            size: 0,
+            is_empty: true,
+            deepest: StackUse::NONE,
+        }
     }
 
     #[inline(always)]
@@ -83,29 +93,30 @@ impl<'a, D: Dialect, S: Sink> Members<'a, D, S> {
         self.index = self.index.wrapping_add(1);
         self.size = self.size.wrapping_add(StackUse::size_of_field(value));
         let dialect = match self.announced {
-            TUPLE => self.serializer.dialect.in_item::<T>(),
-            _ => self.serializer.dialect.in_field::<T>(index),
+            TUPLE => self.state.dialect.in_item::<T>(),
+            _ => self.state.dialect.in_field::<T>(index),
         };
-        let written = self.serializer.write(dialect, value);
-        let open = written.map_err(|error| Failure(in_member(error, variant, name, index)))?;
-        self.deepest = self.deepest.max(open);
+        let written = self.state.write(dialect, value);
+        let written = written.map_err(|error| Failure(in_member(error, variant, name, index)))?;
+        self.deepest = self.deepest.max(written.stack());
+        self.is_empty &= written.is_empty();
         Ok(())
     }
 
     #[inline]
-    pub(super) fn close(self, frame: Frame) -> Outcome<StackUse> {
+    pub(super) fn close(self, frame: Frame) -> Outcome<Written> {
         // Only a hand-written impl leaves out a field without saying so.
         if self.announced != TUPLE && self.announced != self.index {
-            self.serializer.dialect.wrote(Form::fields(Form::NO_TAG, self.index as usize));
+            self.state.dialect.wrote(Form::fields(Form::NO_TAG, self.index as usize));
         }
-        Ok(self.deepest.in_struct(frame, self.size))
+        Ok(Written::new(self.deepest.in_struct(frame, self.size), self.is_empty))
     }
 }
 
 macro_rules! unnamed_members {
     ($($trait:ident: $method:ident in $frame:ident),*) => {$(
         impl<D: Dialect, S: Sink> ser::$trait for Members<'_, D, S> {
-            type Ok = StackUse;
+            type Ok = Written;
             type Error = Failure;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -114,7 +125,7 @@ macro_rules! unnamed_members {
             }
 
             #[inline]
-            fn end(self) -> Outcome<StackUse> {
+            fn end(self) -> Outcome<Written> {
                 self.close(Frame::$frame)
             }
         }
@@ -130,7 +141,7 @@ unnamed_members!(
 macro_rules! named_members {
     ($($trait:ident in $frame:ident),*) => {$(
         impl<D: Dialect, S: Sink> ser::$trait for Members<'_, D, S> {
-            type Ok = StackUse;
+            type Ok = Written;
             type Error = Failure;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -148,7 +159,7 @@ macro_rules! named_members {
             }
 
             #[inline]
-            fn end(self) -> Outcome<StackUse> {
+            fn end(self) -> Outcome<Written> {
                 self.close(Frame::$frame)
             }
         }
@@ -157,49 +168,40 @@ macro_rules! named_members {
 
 named_members!(SerializeStruct in STRUCT, SerializeStructVariant in VARIANT);
 
-/// Asking for the position after every item would cost as much as writing a small one.
-const COUNT_EVERY: usize = 1 << 12;
-
 /// The elements of a sequence, or the entries of a map.
 pub(super) struct Collection<'a, D, S> {
-    serializer: Serializer<'a, D, S>,
+    state: State<'a, D, S>,
     len: usize,
     index: usize,
-    /// The index and the position up to which empty items are counted.
-    checked: (usize, usize),
+    is_key_empty: bool,
     deepest: StackUse,
 }
 
 impl<D: Dialect, S: Sink> Collection<'_, D, S> {
+    /// Says whether `part` took no bytes.
     #[inline(always)]
-    fn write<T: Serialize + ?Sized>(&mut self, part: &T) -> Result<()> {
-        let dialect = self.serializer.dialect.in_item::<T>();
-        self.deepest = self.deepest.max(self.serializer.write(dialect, part)?);
-        Ok(())
+    fn write<T: Serialize + ?Sized>(&mut self, part: &T) -> Result<bool> {
+        let written = self.state.write(self.state.dialect.in_item::<T>(), part)?;
+        self.deepest = self.deepest.max(written.stack());
+        Ok(written.is_empty())
     }
 
     /// Moves on from an item that is written.
     #[inline]
-    fn next(&mut self) -> Outcome<()> {
+    fn next(&mut self, is_empty: bool) -> Outcome<()> {
         self.index += 1;
-        if self.index.is_multiple_of(COUNT_EVERY) { self.count_empty() } else { Ok(()) }
-    }
-
-    /// Items of one type that take fewer bytes than they number are empty.
-    #[inline]
-    fn count_empty(&mut self) -> Outcome<()> {
-        let now = (self.index, self.serializer.encoder.sink.position());
-        let (items, bytes) = (now.0 - self.checked.0, now.1.wrapping_sub(self.checked.1));
-        self.checked = now;
-        if bytes < items { Ok(self.serializer.encoder.count_empty(items - bytes)?) } else { Ok(()) }
+        if is_empty {
+            core::hint::cold_path();
+            self.state.encoder.count_empty(1)?;
+        }
+        Ok(())
     }
 
     #[inline]
-    pub(super) fn close(mut self) -> Outcome<StackUse> {
-        self.count_empty()?;
-        self.serializer.encoder.leave();
+    pub(super) fn close(self) -> Outcome<Written> {
+        self.state.encoder.leave();
         if self.index == self.len {
-            Ok(self.deepest.in_container(Frame::COLLECTION))
+            Ok(Written::new(self.deepest.in_container(Frame::COLLECTION), false))
         } else {
             Err(Failure(wrong_length(self.len, self.index)))
         }
@@ -207,38 +209,41 @@ impl<D: Dialect, S: Sink> Collection<'_, D, S> {
 }
 
 impl<D: Dialect, S: Sink> ser::SerializeSeq for Collection<'_, D, S> {
-    type Ok = StackUse;
+    type Ok = Written;
     type Error = Failure;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
-        self.write(value).map_err(|error| error.in_element(self.index))?;
-        self.next()
+        let is_empty = self.write(value).map_err(|error| error.in_element(self.index))?;
+        self.next(is_empty)
     }
 
     #[inline]
-    fn end(self) -> Outcome<StackUse> {
+    fn end(self) -> Outcome<Written> {
         self.close()
     }
 }
 
 impl<D: Dialect, S: Sink> ser::SerializeMap for Collection<'_, D, S> {
-    type Ok = StackUse;
+    type Ok = Written;
     type Error = Failure;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Outcome<()> {
-        Ok(self.write(key).map_err(|error| error.in_field("key").in_element(self.index))?)
+        self.is_key_empty =
+            self.write(key).map_err(|error| error.in_field("key").in_element(self.index))?;
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
-        self.write(value).map_err(|error| error.in_field("value").in_element(self.index))?;
-        self.next()
+        let is_empty =
+            self.write(value).map_err(|error| error.in_field("value").in_element(self.index))?;
+        self.next(is_empty && self.is_key_empty)
     }
 
     #[inline]
-    fn end(self) -> Outcome<StackUse> {
+    fn end(self) -> Outcome<Written> {
         self.close()
     }
 }

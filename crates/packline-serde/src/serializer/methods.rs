@@ -2,8 +2,9 @@
 
 use super::compound::{Collection, Members};
 use super::stack::{Frame, StackUse};
-use super::state::Serializer;
-use crate::dialect::{Dialect, Native};
+use super::state::{Serializer, State};
+use super::written::Written;
+use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome};
 use crate::verify::Form;
 use packline_codec::Sink;
@@ -13,37 +14,16 @@ use serde::{Serialize, ser};
 macro_rules! scalars {
     ($($method:ident: $type:ty),*; |$value:ident, $encoder:ident| $write:expr) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn $method(self, $value: $type) -> Outcome<StackUse> {
+        fn $method(self, $value: $type) -> Outcome<Written> {
             let $encoder = self.encoder;
             $write?;
-            Ok(StackUse::NONE)
+            Ok(Written::Plain)
         }
     )*};
 }
 
-impl<D: Dialect, S: Sink> Serializer<'_, D, S> {
-    /// As serde's `collect_seq`, on a copy of the encoder that can stay in registers.
-    #[inline]
-    fn write_items<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome<StackUse> {
-        let (Self { encoder, nesting, dialect }, items) = (self, items.into_iter());
-        let (least, most) = items.size_hint();
-        with_local(
-            encoder,
-            #[inline(always)]
-            |encoder| {
-                let mut sequence = Serializer { encoder, nesting, dialect }
-                    .open_collection(most.filter(|&most| most == least))?;
-                for item in items {
-                    ser::SerializeSeq::serialize_element(&mut sequence, &item)?;
-                }
-                sequence.close()
-            },
-        )
-    }
-}
-
 impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
-    type Ok = StackUse;
+    type Ok = Written;
     type Error = Failure;
     type SerializeSeq = Collection<'a, D, S>;
     type SerializeMap = Collection<'a, D, S>;
@@ -68,52 +48,54 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
     scalars!(serialize_bytes: &[u8]; |value, encoder| D::write_bytes(value, encoder));
 
     #[inline]
-    fn serialize_none(self) -> Outcome<StackUse> {
+    fn serialize_none(self) -> Outcome<Written> {
         self.serialize_bool(false)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_some<T: Serialize + ?Sized>(mut self, value: &T) -> Outcome<StackUse> {
-        self.encoder.write_as::<_, false>(&true)?;
-        self.nesting = self.nesting.in_option()?;
-        self.check_level()?;
-        self.dialect.wrote(Form::SOME);
-        self.dialect = self.dialect.in_item::<T>();
-        Ok(value.serialize(self)?.in_container(Frame::OPTION))
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Outcome<Written> {
+        let mut state = self.load();
+        state.encoder.write_as::<_, false>(&true)?;
+        state.nesting = state.nesting.in_option()?;
+        state.check_level()?;
+        state.dialect.wrote(Form::SOME);
+        let inner = state.write(state.dialect.in_item::<T>(), value)?;
+        Ok(Written::new(inner.stack().in_container(Frame::OPTION), false))
     }
 
     #[inline]
-    fn serialize_unit(self) -> Outcome<StackUse> {
-        Ok(StackUse::NONE)
+    fn serialize_unit(self) -> Outcome<Written> {
+        Ok(Written::Empty)
     }
 
     #[inline]
-    fn serialize_unit_struct(self, _: &'static str) -> Outcome<StackUse> {
-        Ok(StackUse::NONE)
+    fn serialize_unit_struct(self, _: &'static str) -> Outcome<Written> {
+        Ok(Written::Empty)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_unit_variant(
         self,
         _: &'static str,
         tag: u32,
         _: &'static str,
-    ) -> Outcome<StackUse> {
-        self.dialect.wrote(Form::fields(tag, 0));
-        self.serialize_u32(tag)
+    ) -> Outcome<Written> {
+        Ok(Written::UnitVariant(tag))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        mut self,
+        self,
         owner: &'static str,
         value: &T,
-    ) -> Outcome<StackUse> {
-        self.encoder.check_stack()?;
-        self.dialect = self.dialect.in_owner(owner, Form::NO_TAG).in_field::<T>(0);
+    ) -> Outcome<Written> {
+        let mut state = self.load();
+        state.encoder.check_stack()?;
+        let dialect = state.dialect.in_owner(owner, Form::NO_TAG).in_field::<T>(0);
         // As a tail call, a newtype that points to itself would loop without using up the stack.
-        let inner = value.serialize(self).map_err(core::hint::black_box)?;
-        Ok(inner.in_struct(Frame::NEWTYPE, StackUse::size_of_field(value)))
+        let inner = state.write(dialect, value).map_err(core::hint::black_box)?;
+        let stack = inner.stack().in_struct(Frame::NEWTYPE, StackUse::size_of_field(value));
+        Ok(Written::new(stack, inner.is_empty()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -123,50 +105,61 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         tag: u32,
         name: &'static str,
         value: &T,
-    ) -> Outcome<StackUse> {
-        let mut members = self.open_variant(owner, tag, name, 1)?;
+    ) -> Outcome<Written> {
+        let mut members = self.load().open_variant(owner, tag, name, 1)?;
         members.write(None, value)?;
-        members.close(Frame::VARIANT)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_seq(self, len: Option<usize>) -> Outcome<Self::SerializeSeq> {
-        self.open_collection(len)
+        members.close(Frame::NEWTYPE_VARIANT)
     }
 
     #[inline]
-    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome<StackUse> {
-        if const { D::IS_TRACKED } && self.dialect.has_uniform_items() {
-            let Self { encoder, nesting, .. } = self;
-            return Serializer { encoder, nesting, dialect: Native }.write_items(items);
-        }
-        self.write_items(items)
+    fn serialize_seq(self, len: Option<usize>) -> Outcome<Self::SerializeSeq> {
+        self.load().open_collection(len)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// As the provided method, on a copy of the encoder that can stay in registers.
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome<Written> {
+        let (State { encoder, nesting, dialect }, items) = (self.load(), items.into_iter());
+        let (least, most) = items.size_hint();
+        with_local(
+            encoder,
+            #[inline(always)]
+            |encoder| {
+                let mut sequence = State { encoder, nesting, dialect }
+                    .open_collection(most.filter(|&most| most == least))?;
+                for item in items {
+                    ser::SerializeSeq::serialize_element(&mut sequence, &item)?;
+                }
+                sequence.close()
+            },
+        )
+    }
+
+    #[inline]
     fn serialize_map(self, len: Option<usize>) -> Outcome<Self::SerializeMap> {
-        self.open_collection(len)
+        self.load().open_collection(len)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_tuple(self, _: usize) -> Outcome<Self::SerializeTuple> {
-        self.open_tuple()
+        self.load().open_tuple()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_tuple_struct(
         self,
         owner: &'static str,
         len: usize,
     ) -> Outcome<Self::SerializeTupleStruct> {
-        self.dialect.wrote(Form::fields(Form::NO_TAG, len));
-        self.open_struct(owner, len)
+        let state = self.load();
+        state.dialect.wrote(Form::fields(Form::NO_TAG, len));
+        state.open_struct(owner, len)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize_struct(self, owner: &'static str, len: usize) -> Outcome<Self::SerializeStruct> {
         // A derived struct has one form, and looking that up would cost up to 7% on records.
-        self.open_struct(owner, len)
+        self.load().open_struct(owner, len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -177,7 +170,7 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         name: &'static str,
         len: usize,
     ) -> Outcome<Self::SerializeTupleVariant> {
-        self.open_variant(owner, tag, name, len)
+        self.load().open_variant(owner, tag, name, len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -188,7 +181,7 @@ impl<'a, D: Dialect, S: Sink> ser::Serializer for Serializer<'a, D, S> {
         name: &'static str,
         len: usize,
     ) -> Outcome<Self::SerializeStructVariant> {
-        self.open_variant(owner, tag, name, len)
+        self.load().open_variant(owner, tag, name, len)
     }
 
     #[inline]

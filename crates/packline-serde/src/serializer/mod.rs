@@ -7,6 +7,7 @@ mod compound;
 mod methods;
 mod stack;
 mod state;
+mod written;
 
 pub(crate) use stack::Frame;
 pub(crate) use state::write;

@@ -3,9 +3,9 @@
 //! serde shows no pointers, and of a type's size only that of each field. So each method of the
 //! serializer returns an estimate for what it wrote, and the outermost one is checked.
 //!
-//! Only a debug build does this. A release build decodes about three times as deep, and passing the
-//! estimate on cost it about 7% more instructions on the `save` data.
+//! A release build counts only large structs, so for other types the estimate is a constant 0.
 
+use core::hint::cold_path;
 use packline_codec::{__backend::too_large, Result};
 
 /// What one kind of visitor keeps on the stack while a part is read: copies of a struct, and other
@@ -18,44 +18,47 @@ pub(crate) struct Frame {
 
 impl Frame {
     /// A struct, with copies of itself.
-    pub(super) const STRUCT: Self = Self { copies: 7, bytes: 1000 };
+    pub(super) const STRUCT: Self = Self::new(3, 7, 1000);
     /// A struct with one unnamed field.
-    pub(super) const NEWTYPE: Self = Self { copies: 4, bytes: 500 };
+    pub(super) const NEWTYPE: Self = Self::new(1, 4, 500);
     /// An array or a tuple, which serde does not tell apart.
-    pub(super) const ARRAY: Self = Self { copies: 5, bytes: 1000 };
+    pub(super) const ARRAY: Self = Self::new(1, 5, 1000);
     /// The fields of a variant, and their enum.
-    pub(super) const VARIANT: Self = Self { copies: 11, bytes: 2000 };
+    pub(super) const VARIANT: Self = Self::new(3, 11, 2000);
+    /// A variant with one unnamed field.
+    pub(super) const NEWTYPE_VARIANT: Self = Self::new(2, 11, 2000);
     /// An `Option`, which may hold a `Box`, with copies of its content.
-    pub(super) const OPTION: Self = Self { copies: 2, bytes: 500 };
+    pub(super) const OPTION: Self = Self::new(1, 2, 500);
     /// A collection, with copies of an element.
-    pub(super) const COLLECTION: Self = Self { copies: 6, bytes: 2000 };
+    pub(super) const COLLECTION: Self = Self::new(3, 6, 2000);
     /// A function of this crate that starts decoding, with a copy of the whole value.
-    pub(crate) const ENTRY: Self = Self { copies: 1, bytes: 0 };
+    pub(crate) const ENTRY: Self = Self::new(1, 1, 0);
     /// The same through packline's traits, as for a `Serde` or a `#[packline(serde)]` field.
-    pub(crate) const TRAIT_ENTRY: Self = Self { copies: 5, bytes: 0 };
-}
+    pub(crate) const TRAIT_ENTRY: Self = Self::new(2, 5, 0);
 
-#[derive(Clone, Copy)]
-struct Estimate {
-    /// The stack at the deepest point of the value.
-    bytes: u32,
-    /// The size of the value, if it is a struct.
-    size: u32,
-}
-
-impl Estimate {
-    /// With `frame` above it, which holds copies of `size` bytes.
-    fn below(self, frame: Frame, size: u32) -> u32 {
-        size.saturating_mul(frame.copies).saturating_add(frame.bytes).saturating_add(self.bytes)
+    const fn new(release_copies: u32, debug_copies: u32, debug_bytes: u32) -> Self {
+        match cfg!(debug_assertions) {
+            true => Self { copies: debug_copies, bytes: debug_bytes },
+            false => Self { copies: release_copies, bytes: 100 },
+        }
     }
 }
 
-/// The stack that decoding a value takes. In a release build it holds nothing.
+/// The largest struct whose copies are not counted. Those fit in the allowance for one level.
+const SMALL: usize = if cfg!(debug_assertions) { 0 } else { 1 << 10 };
+
+/// The stack that decoding a value takes at its deepest point, in the upper half. The lower half is the
+/// size of the value, if that is a struct. As two fields, it would be stored in two and loaded in one.
 #[derive(Clone, Copy)]
-pub(super) struct StackUse([Estimate; cfg!(debug_assertions) as usize]);
+pub(super) struct StackUse(u64);
 
 impl StackUse {
-    pub(super) const NONE: Self = Self([Estimate { bytes: 0, size: 0 }; _]);
+    pub(super) const NONE: Self = Self(0);
+
+    #[inline]
+    pub(super) fn is_none(self) -> bool {
+        self.0 == 0
+    }
 
     /// What `field` adds to the size of its struct. A slice is decoded on the heap.
     #[inline]
@@ -66,29 +69,41 @@ impl StackUse {
     /// The deeper of the two.
     #[inline]
     pub(super) fn max(self, other: Self) -> Self {
-        match (self.0.as_slice(), other.0.as_slice()) {
-            ([this], [that]) if that.bytes > this.bytes => other,
-            _ => self,
-        }
+        Self(self.0.max(other.0))
     }
 
     /// For a struct of `size` bytes that has this as its deepest field.
     #[inline]
     pub(super) fn in_struct(self, frame: Frame, size: usize) -> Self {
-        let size = u32::try_from(size).unwrap_or(u32::MAX);
-        Self(self.0.map(|field| Estimate { bytes: field.below(frame, size), size }))
+        let size = if size > SMALL { u32::try_from(size).unwrap_or(u32::MAX) } else { 0 };
+        self.below(frame, size, size)
     }
 
     /// For an `Option` or a collection that has this as its deepest item.
     #[inline]
     pub(super) fn in_container(self, frame: Frame) -> Self {
-        Self(self.0.map(|item| Estimate { bytes: item.below(frame, item.size), size: 0 }))
+        self.below(frame, self.0 as u32, 0)
+    }
+
+    /// For a value of `size` bytes whose `frame` holds copies of `copied` bytes.
+    #[inline]
+    fn below(self, frame: Frame, copied: u32, size: u32) -> Self {
+        if !cfg!(debug_assertions) && self.is_none() && copied == 0 {
+            return Self::NONE;
+        }
+        cold_path();
+        let added = copied.saturating_mul(frame.copies).saturating_add(frame.bytes);
+        Self(u64::from(self.bytes().saturating_add(added)) << 32 | u64::from(size))
+    }
+
+    #[inline]
+    fn bytes(self) -> u32 {
+        (self.0 >> 32) as u32
     }
 
     /// Fails unless it is within `budget` bytes, when decoding starts at `entry`.
     #[inline]
     pub(super) fn check(self, entry: Frame, budget: usize) -> Result<()> {
-        let fits = self.in_container(entry).0.iter().all(|all| all.bytes as usize <= budget);
-        if fits { Ok(()) } else { Err(too_large()) }
+        if self.in_container(entry).bytes() as usize <= budget { Ok(()) } else { Err(too_large()) }
     }
 }

@@ -20,23 +20,15 @@ impl Form {
     pub(crate) const NO_TAG: u32 = u32::MAX;
     pub(crate) const SOME: Self = Self::other(0);
     pub(super) const ROOT: Self = Self::other(1);
-    /// A sequence with an item that left nothing to be seen: it had no variant, no tuple struct, which
-    /// skips fields without a word, no `None` and no empty collection.
-    pub(super) const UNIFORM: Self = Self::other(5);
-    /// A whole value with no other form: numbers and strings, in structs and tuples.
-    pub(super) const FLAT: Self = Self::other(7);
+    /// A collection that is not empty.
+    pub(crate) const ITEMS: Self = Self::other(2);
     /// An item after the first, for a recording. Its start shows where the reader ended the one before.
-    pub(super) const LATER: Self = Self::other(6);
+    pub(super) const LATER: Self = Self::other(5);
 
     /// A struct or a variant with `count` fields. The factors are small, to fit in an instruction.
     #[inline]
     pub(crate) const fn fields(tag: u32, count: usize) -> Self {
         Self((tag as i32 as usize).wrapping_add(count.wrapping_mul(0x1_0fa7)))
-    }
-
-    #[inline]
-    pub(crate) const fn collection(len: usize) -> Self {
-        Self(Self::other(2).0.wrapping_add((len != 0) as usize))
     }
 
     /// A field or an item, for a recording. One that is all zeros may be a default that hides a loss.
@@ -51,7 +43,7 @@ impl Form {
 
 /// A field, and the types on the way from it to a value. It holds no more of the path than that, so
 /// that a recursive type has few sites, and a field's is a constant.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site(usize);
 
 impl Site {
@@ -88,13 +80,13 @@ impl Site {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn type_hash<T: ?Sized>() -> u64 {
     /// A `TypeId` is a hash already.
     struct Keep(u64);
 
     impl Hasher for Keep {
-        #[inline(always)]
+        #[inline]
         fn write_u64(&mut self, bits: u64) {
             self.0 ^= bits;
         }

@@ -9,12 +9,16 @@
 //! | `forms` | identifies forms, and keeps the table |
 //! | `record`, `sample` | write the value again, with notes on where its fields and variants are |
 //! | `reread` | runs the type's `Deserialize` on those bytes |
+//! | `stand_in` | gives constant text to readers that borrow |
+//! | `panics` | keeps a reader's panic from the program |
 //! | `verdict` | compares the two |
 
 mod forms;
+mod panics;
 mod record;
 mod reread;
 mod sample;
+mod stand_in;
 mod verdict;
 
 pub(crate) use forms::Form;
@@ -37,27 +41,19 @@ pub(crate) fn write<'de, T: Checkable<'de> + ?Sized, S: Sink>(
     encoder: &mut Encoder<S>,
     entry: Frame,
 ) -> Result<()> {
-    if !T::IS_CHECKED || Site::root::<T>().key(Form::FLAT).is_in_first_slot() {
+    if !T::IS_CHECKED {
         return serializer::write(Native, value, encoder, entry);
     }
-    write_tracked(value, encoder, entry)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn write_tracked<'de, T: Checkable<'de> + ?Sized, S: Sink>(
-    value: &T,
-    encoder: &mut Encoder<S>,
-    entry: Frame,
-) -> Result<()> {
-    let new_forms = Cell::new(None);
-    let dialect = Tracked { site: Site::root::<T>(), new_forms: &new_forms };
-    dialect.wrote(Form::ROOT);
-    serializer::write(dialect, value, encoder, entry)?;
+    let (site, new_forms) = (Site::root::<T>(), Cell::new(None));
+    serializer::write(Tracked { site, new_forms: &new_forms }, value, encoder, entry)?;
     // Not earlier: a `Serialize` impl may hold a lock, or give its data only once.
     match new_forms.into_inner() {
-        None => Ok(()),
+        None if site.key(Form::ROOT).is_in_first_slot() => Ok(()),
         // On a copy, so that the caller's encoder can stay in registers.
-        Some(new_forms) => with_local(encoder, |encoder| verify(value, encoder, new_forms)),
+        new_forms => {
+            core::hint::cold_path();
+            with_local(encoder, |encoder| verify(value, encoder, new_forms))
+        }
     }
 }
 
@@ -66,11 +62,14 @@ fn write_tracked<'de, T: Checkable<'de> + ?Sized, S: Sink>(
 fn verify<'de, T: Checkable<'de> + ?Sized, S: Sink>(
     value: &T,
     encoder: &mut Encoder<S>,
-    new_forms: Box<KeySet>,
+    new_forms: Option<Box<KeySet>>,
 ) -> Result<()> {
+    let (root, new_forms) = (Site::root::<T>(), Cell::new(new_forms));
+    collect(root.key(Form::ROOT), &new_forms);
+    let Some(new_forms) = new_forms.into_inner() else { return Ok(()) };
     encoder.with_whole_stack(|encoder, _| {
         let subject = Subject {
-            root: Site::root::<T>(),
+            root,
             max_depth: encoder.levels_left(),
             check_stack: &|| encoder.check_stack(),
             write: &|recorder| value.serialize(recorder),
@@ -94,13 +93,6 @@ struct Tracked<'a> {
 }
 
 impl Dialect for Tracked<'_> {
-    const IS_TRACKED: bool = true;
-
-    #[inline]
-    fn has_uniform_items(self) -> bool {
-        self.site.key(Form::UNIFORM).is_in_first_slot()
-    }
-
     #[inline]
     fn in_item<T: ?Sized>(self) -> Self {
         Self { site: self.site.item::<T>(), ..self }
@@ -116,21 +108,21 @@ impl Dialect for Tracked<'_> {
         Self { site: self.site.field::<T>(index), ..self }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn wrote(self, form: Form) {
-        #[cold]
-        #[inline(never)]
-        fn collect(key: Key, new_forms: &Cell<Option<Box<KeySet>>>) {
-            if !key.is_known() {
-                let mut keys = new_forms.take().unwrap_or_default();
-                keys.insert(key);
-                new_forms.set(Some(keys));
-            }
-        }
-
+    #[inline]
+    fn wrote_if(self, form: Form, condition: bool) {
         let key = self.site.key(form);
-        if !key.is_in_first_slot() {
+        if !key.is_in_first_slot() && condition {
             collect(key, self.new_forms);
         }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn collect(key: Key, new_forms: &Cell<Option<Box<KeySet>>>) {
+    if !key.is_known() {
+        let mut keys = new_forms.take().unwrap_or_default();
+        keys.insert(key);
+        new_forms.set(Some(keys));
     }
 }

@@ -4,7 +4,6 @@ use super::forms::{Form, Site};
 use super::sample::{Extent, Role, SMALL, Sample};
 use crate::failure::{Failure, Outcome};
 use core::ops::Range;
-use packline_codec::encode;
 use serde::{Serialize, ser};
 
 /// Calls a value's `serialize`.
@@ -14,9 +13,6 @@ impl Sample<'_> {
     pub(super) fn record(mut self, root: Site, write: Write<'_>) -> Option<Self> {
         self.keys.insert(root.key(Form::ROOT));
         write(Recorder { sample: &mut self, site: root }).ok()?;
-        if self.is_flat {
-            self.uniform.push(root.key(Form::FLAT));
-        }
         // An error names a field rather than the number in it.
         self.parts.sort_by_key(|part| (part.bytes.start, matches!(part.role, Role::Scalar(_))));
         Some(self)
@@ -36,7 +32,6 @@ impl<'a, 'b> Recorder<'a, 'b> {
     }
 
     fn wrote(&mut self, form: Form) {
-        self.sample.is_flat = false;
         self.sample.keys.insert(self.site.key(form));
     }
 
@@ -57,7 +52,6 @@ impl<'a, 'b> Recorder<'a, 'b> {
     ) -> Outcome<Members<'a, 'b>> {
         let start = self.sample.bytes.len();
         self.wrote(Form::fields(tag, len));
-        self.sample.choices += 1;
         self.sample.put(&tag)?;
         self.sample.note(Role::Variant(name), self.site, Form::fields(tag, usize::MAX), start);
         let members = self.fields(owner, tag, len);
@@ -67,10 +61,14 @@ impl<'a, 'b> Recorder<'a, 'b> {
 
     fn collection(mut self, len: Option<usize>) -> Outcome<Collection<'a, 'b>> {
         let (len, start) = (len.unwrap_or(0), self.sample.bytes.len());
-        self.wrote(Form::collection(len));
-        self.sample.choices += usize::from(len == 0);
-        self.sample.put(&len)?;
-        let header = start..self.sample.bytes.len();
+        if len != 0 {
+            self.wrote(Form::ITEMS);
+        }
+        let mut header = None;
+        if !self.sample.put_stand_in(self.site, len)? {
+            self.sample.put(&len)?;
+            header = Some(start..self.sample.bytes.len());
+        }
         Ok(Collection { recorder: self, header, len, index: 0, kept: 0, item: None })
     }
 }
@@ -108,18 +106,14 @@ impl<'a, 'b> ser::Serializer for Recorder<'a, 'b> {
     );
 
     fn serialize_str(self, text: &str) -> Outcome<()> {
-        let len = text.floor_char_boundary(self.sample.shorten(text.len()));
-        self.sample.put(&text[..len])
+        self.sample.put_text(self.site, text.as_bytes(), |len| text.floor_char_boundary(len))
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Outcome<()> {
-        let len = self.sample.shorten(bytes.len());
-        self.sample.put(&bytes[..len])
+        self.sample.put_text(self.site, bytes, |len| len)
     }
 
     fn serialize_none(self) -> Outcome<()> {
-        self.sample.choices += 1;
-        self.sample.is_flat = false;
         self.sample.put(&false)
     }
 
@@ -188,7 +182,6 @@ impl<'a, 'b> ser::Serializer for Recorder<'a, 'b> {
 
     fn serialize_tuple_struct(mut self, owner: Name, len: usize) -> Outcome<Members<'a, 'b>> {
         self.wrote(Form::fields(Form::NO_TAG, len));
-        self.sample.choices += 1;
         self.serialize_struct(owner, len)
     }
 
@@ -255,7 +248,6 @@ impl Members<'_, '_> {
     fn close(mut self) -> Outcome<()> {
         self.recorder.sample.path.truncate(self.depth);
         if self.announced.is_some_and(|len| len != self.count) {
-            self.recorder.sample.choices += 1;
             self.recorder.wrote(Form::fields(Form::NO_TAG, self.count));
         }
         Ok(())
@@ -289,25 +281,25 @@ members!(
 
 pub(super) struct Collection<'a, 'b> {
     recorder: Recorder<'a, 'b>,
-    /// Where the length is.
-    header: Range<usize>,
+    /// Where the length is. `None` if a stand-in has taken the collection's place.
+    header: Option<Range<usize>>,
     len: usize,
     index: usize,
     kept: usize,
-    /// The bytes, the keys and the choices before the current item. `None` if that is passed over.
-    item: Option<(usize, usize, usize)>,
+    /// The bytes and the keys before the current item. `None` if that is passed over.
+    item: Option<(usize, usize)>,
 }
 
 impl Collection<'_, '_> {
     fn is_past_head(&self) -> bool {
         let sample = &*self.recorder.sample;
-        sample.extent == Extent::Heads && sample.bytes.len() > SMALL && self.index > self.kept + 64
+        let is_long = sample.bytes.len() > SMALL && self.index > self.kept + 64;
+        self.header.is_none() || (sample.extent == Extent::Heads && is_long)
     }
 
     fn open_item(&mut self) {
         let sample = &*self.recorder.sample;
-        self.item = (!self.is_past_head())
-            .then(|| (sample.bytes.len(), sample.keys.all().len(), sample.choices));
+        self.item = (!self.is_past_head()).then(|| (sample.bytes.len(), sample.keys.all().len()));
     }
 
     fn write<T: Serialize + ?Sized>(&mut self, name: Option<Name>, value: &T) -> Outcome<()> {
@@ -326,16 +318,12 @@ impl Collection<'_, '_> {
     /// Takes the item out again if it shows nothing new. It has no notes then.
     fn close_item(&mut self) -> Outcome<()> {
         let sample = &mut *self.recorder.sample;
-        if let Some((start, keys, choices)) = self.item {
-            let uniform = self.recorder.site.key(Form::UNIFORM);
-            if choices == sample.choices && sample.keys.insert(uniform) {
-                sample.uniform.push(uniform);
-            }
+        if let Some((start, keys)) = self.item {
             let is_needed = self.index == 0 || keys < sample.keys.all().len();
             if is_needed || start <= SMALL || sample.extent == Extent::Whole {
                 self.kept += 1;
             } else {
-                sample.bytes.truncate(start);
+                sample.truncate(start);
             }
         }
         self.index += 1;
@@ -343,15 +331,14 @@ impl Collection<'_, '_> {
     }
 
     fn close(self) -> Outcome<()> {
-        let Self { recorder: Recorder { sample, .. }, header, len, kept, .. } = self;
+        let Self { recorder: Recorder { sample, site }, header, len, kept, .. } = self;
+        let Some(header) = header else { return Ok(()) };
+        let (start, is_bytes) = (header.start, sample.bytes.len() - header.end == kept);
         if kept < len {
-            sample.is_whole = false;
-            let count = encode(&kept)?;
-            let saved = header.len() - count.len();
-            for part in sample.parts.iter_mut().filter(|part| part.bytes.start >= header.end) {
-                part.bytes = part.bytes.start - saved..part.bytes.end - saved;
-            }
-            sample.bytes.splice(header, count);
+            sample.recount(header, kept)?;
+        }
+        if is_bytes {
+            sample.texts.push((start..sample.bytes.len(), site));
         }
         Ok(())
     }

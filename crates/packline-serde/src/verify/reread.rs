@@ -4,7 +4,6 @@ use super::record::Write;
 use super::sample::{Part, Role};
 use crate::bridge::expect_end;
 use crate::dialect::Dialect;
-use alloc::boxed::Box;
 use core::cell::Cell;
 use packline_codec::__backend::{ChunkProvider, ChunkSource, read_chunked};
 use packline_codec::{Config, Decoder, Result, Source};
@@ -17,9 +16,6 @@ pub(super) type Read<'a> =
 pub(super) struct Reading<'a> {
     /// In the order of their starts.
     pub(super) parts: &'a [Part],
-    /// Whether strings are leaked for the reader to borrow. Its lifetime is the caller's choice, so no
-    /// buffer of ours lives long enough.
-    pub(super) lends: bool,
     /// Whether matched variants are identified by their names.
     pub(super) by_name: bool,
     pub(super) asked_for_description: Cell<bool>,
@@ -95,11 +91,8 @@ impl Dialect for Watched<'_> {
         self.0.asked_for_description.set(true);
     }
 
-    fn lend<T: ?Sized>(self, part: &T) -> Option<&'static T>
-    where
-        for<'a> Box<T>: From<&'a T>,
-    {
-        self.0.lends.then(|| &*Box::leak(part.into()))
+    fn lend(self, bytes: &[u8]) -> Option<&'static str> {
+        super::stand_in::constant(bytes)
     }
 }
 

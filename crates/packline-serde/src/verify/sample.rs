@@ -1,10 +1,11 @@
 //! The bytes of a value, or of enough of it to show its forms, and where its parts are.
 
 use super::forms::{Form, Key, KeySet, Site};
+use super::stand_in::StandIns;
 use crate::failure::{Outcome, in_member};
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::{cell::Cell, ops::Range};
-use packline_codec::{Error, Result, encode_append};
+use packline_codec::{Error, Result, encode, encode_append};
 
 /// Nothing is left out of a sample before it has this many bytes.
 pub(super) const SMALL: usize = 4 << 10;
@@ -61,11 +62,9 @@ pub(super) struct Sample<'a> {
     pub(super) keys: KeySet,
     /// In the order of their starts, once the sample is finished.
     pub(super) parts: Vec<Part>,
-    /// How often a form was written that has others beside it.
-    pub(super) choices: usize,
-    /// The keys of [`Form::UNIFORM`] and [`Form::FLAT`].
-    pub(super) uniform: Vec<Key>,
-    pub(super) is_flat: bool,
+    /// Where a reader could borrow: strings, and collections of single bytes, each with its length.
+    pub(super) texts: Vec<(Range<usize>, Site)>,
+    pub(super) stand_ins: StandIns,
     pub(super) is_whole: bool,
     /// Each is removed when it is written.
     pub(super) expected: BTreeSet<Content>,
@@ -76,14 +75,13 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub(super) fn new(extent: Extent, check_stack: &'a dyn Fn() -> Result<()>) -> Self {
-        let (bytes, keys, parts, choices, uniform, expected, path) = Default::default();
+        let (bytes, keys, parts, texts, stand_ins, expected, path) = Default::default();
         Self {
             bytes,
             keys,
             parts,
-            choices,
-            uniform,
-            is_flat: true,
+            texts,
+            stand_ins,
             is_whole: true,
             expected,
             extent,
@@ -96,11 +94,53 @@ impl<'a> Sample<'a> {
         Ok(encode_append(value, &mut self.bytes)?)
     }
 
-    /// How many of the `len` bytes of a string to keep.
-    pub(super) fn shorten(&mut self, len: usize) -> usize {
-        let kept = if self.extent == Extent::Whole { len } else { len.min(SMALL) };
-        self.is_whole &= kept == len;
-        kept
+    /// Writes the stand-in for `len` bytes at `site`, and says whether there is one.
+    pub(super) fn put_stand_in(&mut self, site: Site, len: usize) -> Outcome<bool> {
+        let Some(text) = self.stand_ins.get(site, len, self.texts.len()) else { return Ok(false) };
+        self.put_counted(site, text.as_bytes()).map(|()| true)
+    }
+
+    /// Writes a string or bytes. A long one is cut to the length that `boundary` rounds to.
+    pub(super) fn put_text(
+        &mut self,
+        site: Site,
+        text: &[u8],
+        boundary: impl FnOnce(usize) -> usize,
+    ) -> Outcome<()> {
+        if self.put_stand_in(site, text.len())? {
+            return Ok(());
+        }
+        let len =
+            if self.extent == Extent::Whole { text.len() } else { boundary(text.len().min(SMALL)) };
+        self.is_whole &= len == text.len();
+        self.put_counted(site, &text[..len])
+    }
+
+    fn put_counted(&mut self, site: Site, text: &[u8]) -> Outcome<()> {
+        let start = self.bytes.len();
+        self.put(text)?;
+        self.texts.push((start..self.bytes.len(), site));
+        Ok(())
+    }
+
+    /// Takes out an item that starts at `start` and has no parts.
+    pub(super) fn truncate(&mut self, start: usize) {
+        self.bytes.truncate(start);
+        while self.texts.pop_if(|(text, _)| text.start >= start).is_some() {}
+    }
+
+    /// Puts a smaller `count` in the place of the length at `header`.
+    pub(super) fn recount(&mut self, header: Range<usize>, count: usize) -> Outcome<()> {
+        self.is_whole = false;
+        let count = encode(&count)?;
+        let saved = header.len() - count.len();
+        let parts = self.parts.iter_mut().map(|part| &mut part.bytes);
+        let ranges = parts.chain(self.texts.iter_mut().map(|(text, _)| text));
+        for range in ranges.filter(|range| range.start >= header.end) {
+            *range = range.start - saved..range.end - saved;
+        }
+        self.bytes.splice(header, count);
+        Ok(())
     }
 
     /// Notes the field or item that was written from `start` on.

@@ -5,23 +5,16 @@
 //! and that comes back changed, is proof. So are bytes that the reader cannot follow to their end.
 
 use super::forms::{KeySet, Site};
+use super::panics::{CATCHES_PANICS, catch};
 use super::record::Write;
 use super::reread::{Read, Reading};
 use super::sample::{Extent, Part, Role, Sample, digest};
+use super::stand_in::StandIns;
 use crate::failure::not_self_describing;
-use alloc::vec::Vec;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use packline_codec::{Error, ErrorKind, Result, fault};
 
-/// A reader may panic on bytes that its writer never gives, such as those of a shortened value. So it
-/// gets those only where a panic can be caught.
-const CATCHES_PANICS: bool = cfg!(all(feature = "std", panic = "unwind"));
-
-/// The bytes of the samples that readers have borrowed from, which are never freed. Past `LENT_FREELY`,
-/// each set of forms is lent only once, so a program that keeps writing a refused value does not grow.
-static LENT: AtomicUsize = AtomicUsize::new(0);
-const LENT_FREELY: usize = 16 << 10;
-const LONGEST_LOAN: usize = 1 << 20;
+/// How many values with the same new forms a reader may object to before those are taken as known.
+const OBJECTIONS: usize = 8;
 
 /// A value and its type's reader, with no type parameter, so that this file is compiled once.
 pub(super) struct Subject<'a> {
@@ -35,92 +28,93 @@ pub(super) struct Subject<'a> {
 enum Verdict {
     Agrees,
     Refused(Error),
-    /// Another value with these forms may tell.
-    Undecided,
+    /// It came back, but perhaps by chance. Another value with these forms may tell.
+    Doubtful,
+    /// An impl gave an error of its own, which it may not do for another value.
+    Objects,
     /// The reader cannot be tried.
     Untestable,
+    /// The reader needs a stand-in at this site, or another one.
+    Borrows(Site),
 }
 
 impl Subject<'_> {
-    /// Tries ever larger samples, since a reader may object to what a small one leaves out.
     pub(super) fn verify(&self, new_forms: &KeySet) -> Result<()> {
-        let mut verdict = None;
-        for extent in [Extent::Heads, Extent::Distinct, Extent::Whole] {
-            if extent != Extent::Whole && (!CATCHES_PANICS || verdict.is_some()) {
-                continue;
+        match self.judge(new_forms) {
+            Verdict::Refused(error) => return Err(error),
+            Verdict::Doubtful => return Ok(()),
+            Verdict::Objects | Verdict::Borrows(_) => {
+                // The table counts them too.
+                let mut counts = (1..OBJECTIONS).map(|count| new_forms.summary(count));
+                if let Some(count) = counts.find(|count| !count.is_known()) {
+                    count.remember();
+                    return Ok(());
+                }
             }
-            let recorded =
-                catch(|| Sample::new(extent, self.check_stack).record(self.root, self.write));
-            let Some(sample) = recorded.flatten() else { break };
-            let shown: Vec<_> = new_forms.all().intersection(sample.keys.all()).collect();
-            if !sample.is_whole && shown.len() < new_forms.all().len() {
-                continue;
-            }
-            let remember = || {
-                shown.iter().copied().chain(&sample.uniform).for_each(|key| key.remember());
-                Ok(())
+            Verdict::Agrees | Verdict::Untestable => {}
+        }
+        new_forms.all().iter().for_each(|key| key.remember());
+        Ok(())
+    }
+
+    /// Tries a small sample, and then the whole value, since a reader may need what was left out.
+    fn judge(&self, new_forms: &KeySet) -> Verdict {
+        let (mut stand_ins, mut earlier) = (StandIns::default(), None);
+        let mut extent = if CATCHES_PANICS { Extent::Heads } else { Extent::Whole };
+        loop {
+            let empty =
+                Sample { stand_ins: stand_ins.clone(), ..Sample::new(extent, self.check_stack) };
+            let Some(sample) = catch(|| empty.record(self.root, self.write)).flatten() else {
+                return Verdict::Objects;
             };
-            match (self.judge(&sample), &verdict) {
-                (Verdict::Untestable, Some(Verdict::Refused(_))) => {}
-                (Verdict::Agrees, _) => return remember(),
-                (Verdict::Untestable, _) if sample.is_whole => return remember(),
-                (other, _) => verdict = Some(other),
+            if !new_forms.all().is_subset(sample.keys.all()) {
+                extent = match extent {
+                    Extent::Heads if !sample.is_whole => Extent::Distinct,
+                    // The value has changed since it was written.
+                    _ => return Verdict::Objects,
+                };
+                continue;
             }
-            if sample.is_whole {
-                break;
+            match self.compare(&sample) {
+                Verdict::Borrows(_) if !CATCHES_PANICS => return Verdict::Untestable,
+                Verdict::Borrows(site) if stand_ins.advance(site) => {}
+                verdict @ (Verdict::Agrees | Verdict::Borrows(_)) => return verdict,
+                // A map may have lost entries to equal stand-ins.
+                verdict @ Verdict::Refused(_)
+                    if sample.is_whole && stand_ins.run_out(sample.texts.len()) =>
+                {
+                    return earlier.unwrap_or(verdict);
+                }
+                verdict if sample.is_whole => return verdict,
+                verdict => (extent, earlier) = (Extent::Whole, Some(verdict)),
             }
         }
-        if let Some(Verdict::Refused(error)) = verdict { Err(error) } else { Ok(()) }
     }
 
-    fn judge(&self, sample: &Sample<'_>) -> Verdict {
-        if let Some(verdict) = self.compare(sample, false) {
-            return verdict;
-        }
-        let [tried, refused] =
-            [0, 2].map(|topic| sample.keys.summary(topic + usize::from(sample.is_whole)));
-        let lent = LENT.load(Relaxed).saturating_add(sample.bytes.len());
-        if lent > LENT_FREELY {
-            if refused.is_known() {
-                return Verdict::Refused(
-                    unreadable().with_text(&"as with an earlier value like it"),
-                );
-            } else if tried.is_known() || sample.bytes.len() > LONGEST_LOAN {
-                return Verdict::Untestable;
-            }
-        }
-        LENT.store(lent, Relaxed);
-        let verdict = self.compare(sample, true).unwrap_or(Verdict::Untestable);
-        if let Verdict::Refused(_) = verdict { refused } else { tried }.remember();
-        verdict
-    }
-
-    /// `None` if the reader needs to borrow.
-    fn compare(&self, sample: &Sample<'_>, lends: bool) -> Option<Verdict> {
-        let reading = Reading { parts: &sample.parts, lends, ..Reading::default() };
+    fn compare(&self, sample: &Sample<'_>) -> Verdict {
+        let reading = Reading { parts: &sample.parts, ..Reading::default() };
         let again = match self.round_trip(&reading, &sample.bytes) {
             Some(Ok(Some(again))) => again,
-            Some(Ok(None)) => return Some(Verdict::Undecided),
-            Some(Err(error)) => return explain(error, &reading),
-            None => return Some(Verdict::Untestable),
+            Some(Ok(None)) => return Verdict::Objects,
+            Some(Err(error)) => return explain(error, &reading, sample),
+            None => return Verdict::Untestable,
         };
         let is_lost = |part: &Part, again: &Sample<'_>| again.expected.contains(&part.content);
         let lost = sample.parts.iter().filter(|part| is_lost(part, &again));
         if let Some(part) = lost.clone().find(|part| !part.is_matched.get()) {
-            return Some(Verdict::Refused(misread(part)));
+            return Verdict::Refused(misread(part));
         }
         // Aliases are in the reader's list of variants too, so a name can be at its tag's place by chance.
         let mut lost = lost.filter(|part| matches!(part.role, Role::Variant(_))).peekable();
-        let by_name = Reading { parts: &sample.parts, lends, by_name: true, ..Reading::default() };
+        let by_name = Reading { parts: &sample.parts, by_name: true, ..Reading::default() };
         if lost.peek().is_some()
             && let Some(Ok(Some(named))) = self.round_trip(&by_name, &sample.bytes)
             && let Some(part) = lost.find(|part| !is_lost(part, &named))
         {
-            return Some(Verdict::Refused(misread(part)));
+            return Verdict::Refused(misread(part));
         }
-        let is_doubtful =
-            reading.unmatched().any(|part| self.came_back_by_chance(sample, part, lends));
-        Some(if is_doubtful { Verdict::Undecided } else { Verdict::Agrees })
+        let is_doubtful = reading.unmatched().any(|part| self.came_back_by_chance(sample, part));
+        if is_doubtful { Verdict::Doubtful } else { Verdict::Agrees }
     }
 
     /// Reads `bytes`, and gives a sample of the value, whose `expected` are the parts that did not come
@@ -142,12 +136,11 @@ impl Subject<'_> {
 
     /// Whether a change to `part` is lost, as it is if the part only has its default. The change is to its
     /// first bit, or else makes an empty string one letter.
-    fn came_back_by_chance(&self, sample: &Sample<'_>, part: &Part, lends: bool) -> bool {
+    fn came_back_by_chance(&self, sample: &Sample<'_>, part: &Part) -> bool {
         let (before, rest) = sample.bytes.split_at(part.bytes.start);
         let loses = |head: &[u8]| {
             let bytes = [before, head, &rest[1..]].concat();
-            let again =
-                self.round_trip(&Reading { lends, ..Reading::default() }, &bytes)?.ok()??;
+            let again = self.round_trip(&Reading::default(), &bytes)?.ok()??;
             Some(digest(&again.bytes) != digest(&bytes))
         };
         let can_change = !part.bytes.is_empty() && !matches!(part.role, Role::Variant(_));
@@ -157,29 +150,44 @@ impl Subject<'_> {
     }
 }
 
-/// What a reader's error means. `None` if it needs to borrow.
-fn explain(error: Error, reading: &Reading<'_>) -> Option<Verdict> {
-    let asked = reading.asked_for_description.get();
+/// What a reader's error means.
+fn explain(error: Error, reading: &Reading<'_>, sample: &Sample<'_>) -> Verdict {
+    let (kind, taken) = (error.kind(), reading.taken.get());
+    if reading.asked_for_description.get() {
+        let is_ours = kind == ErrorKind::Unsupported;
+        return Verdict::Refused(if is_ours { error } else { not_self_describing() });
+    }
+    let mut texts = sample.texts.iter();
+    let last_read = texts.find(|(text, _)| text.end == taken && error.offset() <= Some(text.start));
+    if let Some(&(_, site)) = last_read
+        && (kind == ErrorKind::Unsupported || sample.stand_ins.has(site))
+    {
+        return Verdict::Borrows(site);
+    }
     // The type objects to this value, or needs state that only a real read sets up.
-    let may_be_own = matches!(error.kind(), ErrorKind::Custom | ErrorKind::LimitExceeded);
-    let passed = reading.unmatched().find(|part| part.bytes.start < reading.taken.get());
-    let next = reading.unmatched().find(|part| Some(part.bytes.start) == error.offset());
-    Some(match (error.kind(), passed.or(next.filter(|_| !may_be_own))) {
-        (ErrorKind::Unsupported, _) if asked => Verdict::Refused(error),
-        (_, _) if asked => Verdict::Refused(not_self_describing()),
-        (ErrorKind::Unsupported, _) => return None,
-        (_, Some(part)) => Verdict::Refused(misread(part)),
-        (_, None) if may_be_own => Verdict::Undecided,
-        (_, None) => Verdict::Refused(unreadable().with_text(&error)),
-    })
-}
-
-/// `None` after a panic.
-fn catch<R>(run: impl FnOnce() -> R) -> Option<R> {
-    #[cfg(feature = "std")]
-    return std::panic::catch_unwind(core::panic::AssertUnwindSafe(run)).ok();
-    #[cfg(not(feature = "std"))]
-    Some(run())
+    let may_be_own = matches!(kind, ErrorKind::Custom | ErrorKind::LimitExceeded);
+    let is_here = |part: &&Part| Some(part.bytes.start) == error.offset();
+    let is_variant = |part: &&Part| matches!(part.role, Role::Variant(_));
+    // If the field that objects was read in its place, so were those before it, by whatever names.
+    let mut fields = reading
+        .parts
+        .iter()
+        .filter(is_here)
+        .filter(|part| matches!(part.role, Role::Named(_)))
+        .peekable();
+    let is_in_step = fields.peek().is_some() && fields.all(|part| part.is_matched.get());
+    let mut passed = reading.unmatched().filter(|part| part.bytes.start < taken);
+    let passed = passed.find(|part| is_variant(part) || !(may_be_own && is_in_step));
+    let next = || reading.unmatched().filter(is_here).filter(|_| !may_be_own);
+    match next().find(is_variant).or(passed).or(next().next()) {
+        _ if may_be_own && !sample.stand_ins.is_empty() => Verdict::Objects,
+        Some(part) => Verdict::Refused(misread(part)),
+        None if may_be_own => Verdict::Objects,
+        None if kind == ErrorKind::Unsupported => {
+            Verdict::Refused(unreadable().with_text(&"it borrows where no string was written"))
+        }
+        None => Verdict::Refused(unreadable().with_text(&error)),
+    }
 }
 
 fn misread(part: &Part) -> Error {

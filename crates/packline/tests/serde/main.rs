@@ -10,6 +10,7 @@ mod dialects;
 
 mod agreement;
 mod attribute;
+mod borrowing;
 mod check;
 mod errors;
 mod limits;
@@ -18,3 +19,4 @@ mod native;
 mod pod;
 mod readers;
 mod stack;
+mod tolerated;

@@ -12,7 +12,7 @@ use uuid::Uuid;
 use crate::common::{failure, on_stack};
 
 serde_types! {
-    enum Entry {
+    pub enum Entry {
         Before,
         #[serde(skip)]
         #[expect(dead_code, reason = "only its position matters")]
@@ -56,7 +56,7 @@ fn deep<T>(part: Option<T>) -> Deep<T> {
 
 /// The error of each way to write, every time.
 #[track_caller]
-fn refusal<'de, T: Checkable<'de> + ?Sized>(value: &T) -> Error {
+pub fn refusal<'de, T: Checkable<'de> + ?Sized>(value: &T) -> Error {
     let mut output = vec![9];
     let errors = [
         failure(to_vec(value)),
@@ -290,40 +290,6 @@ fn a_hand_written_struct_that_leaves_out_a_field() {
     }
     assert!(to_vec(&Sparse { note: Some(1) }).is_ok());
     refusal(&Sparse { note: None });
-}
-
-#[test]
-fn types_that_borrow() {
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    #[serde(try_from = "&'a str")]
-    struct Address<'a>(&'a str);
-
-    impl<'a> TryFrom<&'a str> for Address<'a> {
-        type Error = &'static str;
-
-        fn try_from(text: &'a str) -> Result<Self, Self::Error> {
-            Email::try_from(text.to_owned()).map(|_| Self(text))
-        }
-    }
-
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    struct View<'a> {
-        #[serde(borrow)]
-        to: Address<'a>,
-        data: &'a [u8],
-        entry: Entry,
-    }
-
-    let (text, data) = (String::from("a@b"), vec![7; 2 << 20]);
-    let view = |len, entry| View { to: Address(&text), data: &data[..len], entry };
-    let bytes = to_vec(&view(3, Entry::Before)).unwrap();
-    assert_eq!(from_slice::<View>(&bytes).unwrap(), view(3, Entry::Before));
-    refusal(&view(data.len(), Entry::Charge(5)));
-    // More often than the check is willing to lend bytes for.
-    for _ in 0..100 {
-        refusal(&view(300, Entry::Refund(5)));
-    }
-    assert!(to_vec(&view(0, Entry::Before)).is_ok());
 }
 
 #[test]

@@ -85,14 +85,18 @@ where
 }
 
 #[test]
-#[cfg_attr(not(debug_assertions), ignore = "only a debug build estimates the stack")]
 fn a_deep_value_of_a_large_type_decodes_if_it_encodes() {
     const LARGE: [Kib; 4] = [KIB; 4];
     on_stack(2, || {
-        assert_round_trips(35..50, || InOption(LARGE, None), |it| InOption(LARGE, Some(it.into())));
-        assert_round_trips(30..40, || InEnum::End, |it| InEnum::Link(LARGE, it.into()));
+        let [option, variant, vec] = if cfg!(debug_assertions) {
+            [35..50, 30..40, 20..32]
+        } else {
+            [85..100, 115..130, 55..70]
+        };
+        assert_round_trips(option, || InOption(LARGE, None), |it| InOption(LARGE, Some(it.into())));
+        assert_round_trips(variant, || InEnum::End, |it| InEnum::Link(LARGE, it.into()));
         assert_round_trips(
-            20..32,
+            vec,
             || InVec { children: Vec::new(), last: LARGE },
             |it| InVec { children: vec![it], last: LARGE },
         );
