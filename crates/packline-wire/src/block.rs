@@ -74,7 +74,7 @@ impl Block<'_> {
                 match BITS {
                     ..=16 => self.long_varint(varint::wide_u16(value as u16)),
                     _ if value < 1 << 28 => self.long_varint(varint::wide_u28(value as u32)),
-                    17..=32 => self.long_varint(varint::wide_u32(value as u32)),
+                    17..=32 => self.long_varint(varint::five_bytes(value as u32)),
                     _ => self.long_varint(varint::wide_u64(value)),
                 }
             }

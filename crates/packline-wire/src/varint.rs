@@ -154,11 +154,20 @@ pub(crate) fn wide_u28(value: u32) -> ([u8; 4], usize) {
 #[inline(always)]
 pub(crate) fn wide_u32(value: u32) -> ([u8; 8], usize) {
     let top_bit = (value | 1).ilog2() as usize;
-    let halves = u64::from(value & 0x3fff) | u64::from(value & 0x0fff_c000) << 2;
-    let word = (halves + (halves & 0x3f80_3f80))
-        | u64::from(value >> 28) << 32
-        | SHAPES.continuations[top_bit];
+    let word = spread_u32(value) | SHAPES.continuations[top_bit];
     (word.to_le_bytes(), SHAPES.len[top_bit].into())
+}
+
+/// For a value of 2^28 or more, whose length need not be looked up.
+#[inline]
+pub(crate) fn five_bytes(value: u32) -> ([u8; 8], usize) {
+    ((spread_u32(value) | 0x8080_8080).to_le_bytes(), 5)
+}
+
+#[inline]
+fn spread_u32(value: u32) -> u64 {
+    let halves = u64::from(value & 0x3fff) | u64::from(value & 0x0fff_c000) << 2;
+    (halves + (halves & 0x3f80_3f80)) | u64::from(value >> 28) << 32
 }
 
 #[inline(always)]

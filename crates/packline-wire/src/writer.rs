@@ -262,10 +262,11 @@ impl<'a, const EXACT: bool> Writer<'a, EXACT> {
             } else {
                 // Only so that the short case falls through: a taken jump would double its cost.
                 cold_path();
-                if value < 1 << 28 {
-                    return self.put_wide(varint::wide_u28(value as u32));
+                match BITS {
+                    _ if value < 1 << 28 => self.put_wide(varint::wide_u28(value as u32)),
+                    ..=32 => self.put_wide(varint::five_bytes(value as u32)),
+                    _ => self.put_wide(varint::wide_u64(value)),
                 }
-                self.put_long_varint::<BITS>(value);
             }
         }
     }
