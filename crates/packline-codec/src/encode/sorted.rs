@@ -78,8 +78,11 @@ impl<S: Sink> Encoder<S> {
     fn write_as_they_come<'a, K: Serialize + 'a, V: Serialize + 'a>(
         &mut self,
         keys: Keys,
-        entries: impl Iterator<Item = (&'a K, &'a V)>,
+        entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     ) -> Result<()> {
+        if const { size_of::<V>() == 0 } && !keys.have_values {
+            return K::serialize_items::<_, &K, S>(entries, |(key, _)| key, self).map(drop);
+        }
         let size = const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) };
         for (index, (key, value)) in entries.enumerate() {
             let (start, locate) = (self.sink.position(), |error: Error| error.in_element(index));
