@@ -1,6 +1,6 @@
 //! All that the formats differ in, and packline's own.
 
-use crate::verify::Form;
+use crate::form::Form;
 use packline_codec::{Decoder, DeserializeOwned, Encoder, Result, Serialize, Sink, Source};
 use packline_wire::Zigzag;
 
@@ -28,7 +28,7 @@ pub(crate) trait Integer: Number + Zigzag {}
 impl<T: Number + Zigzag> Integer for T {}
 
 /// A format, whose provided methods are packline's own. It is passed down by value, so that the
-/// dialects of [`verify`](crate::verify) can follow a write or a read. The others have no size.
+/// dialects of `verify` can follow a write or a read. The others have no size.
 pub(crate) trait Dialect: Copy {
     /// Whether a visitor may leave elements unread.
     const IS_LAX: bool = false;

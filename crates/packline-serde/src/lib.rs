@@ -17,6 +17,7 @@ mod checkable;
 mod deserializer;
 mod dialect;
 mod failure;
+mod form;
 mod native;
 mod nesting;
 pub mod postcard;

@@ -5,7 +5,7 @@ use super::state::State;
 use super::written::Written;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome, in_member};
-use crate::verify::Form;
+use crate::form::Form;
 use packline_codec::{Error, Result, Sink, fault};
 use serde::{Serialize, ser};
 

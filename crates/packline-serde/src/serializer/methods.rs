@@ -6,7 +6,7 @@ use super::state::{Serializer, State};
 use super::written::Written;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, Outcome};
-use crate::verify::Form;
+use crate::form::Form;
 use packline_codec::Sink;
 use packline_wire::stack::with_local;
 use serde::{Serialize, ser};

@@ -4,8 +4,8 @@ use super::stack::Frame;
 use super::written::Written;
 use crate::dialect::Dialect;
 use crate::failure::Outcome;
+use crate::form::Form;
 use crate::nesting::Nesting;
-use crate::verify::Form;
 use packline_codec::{Encoder, Result, Sink};
 use serde::Serialize;
 

@@ -1,45 +1,15 @@
 //! The forms that values take, and the table of those that have been read back.
 //!
-//! A form is a choice that a `Serialize` impl made: a variant, a number of fields, `Some`, or a
-//! collection with items. It is identified by a hash of that choice, of the type that made it, and of
-//! the field that the type is in, since a field can have a reader of its own. Most of that hash is
-//! computed at compile time.
+//! A form is identified by a hash of the choice, of the type that made it, and of the field that the type
+//! is in, since a field can have a reader of its own. Most of that hash is computed at compile time.
 
+use crate::form::Form;
 use alloc::collections::BTreeSet;
 use core::hash::{Hash, Hasher};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Odd, with well-mixed bits.
 const MIX: usize = 0x9e37_79b9_7f4a_7c15_u64 as usize;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Form(usize);
-
-impl Form {
-    /// Stands for the tag of a struct.
-    pub(crate) const NO_TAG: u32 = u32::MAX;
-    pub(crate) const SOME: Self = Self::other(0);
-    pub(super) const ROOT: Self = Self::other(1);
-    /// A collection that is not empty.
-    pub(crate) const ITEMS: Self = Self::other(2);
-    /// An item after the first, for a recording. Its start shows where the reader ended the one before.
-    pub(super) const LATER: Self = Self::other(5);
-
-    /// A struct or a variant with `count` fields. The factors are small, to fit in an instruction.
-    #[inline]
-    pub(crate) const fn fields(tag: u32, count: usize) -> Self {
-        Self((tag as i32 as usize).wrapping_add(count.wrapping_mul(0x1_0fa7)))
-    }
-
-    /// A field or an item, for a recording. One that is all zeros may be a default that hides a loss.
-    pub(super) const fn content(is_zero: bool) -> Self {
-        Self::other(3 + is_zero as usize)
-    }
-
-    const fn other(kind: usize) -> Self {
-        Self::fields(Self::NO_TAG - 2, kind)
-    }
-}
 
 /// A field, and the types on the way from it to a value. It holds no more of the path than that, so
 /// that a recursive type has few sites, and a field's is a constant.

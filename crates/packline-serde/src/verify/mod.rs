@@ -21,12 +21,11 @@ mod sample;
 mod stand_in;
 mod verdict;
 
-pub(crate) use forms::Form;
-
 use self::forms::{Key, KeySet, Site};
 use self::verdict::Subject;
 use crate::checkable::Checkable;
 use crate::dialect::{Dialect, Native};
+use crate::form::Form;
 use crate::serializer::{self, Frame};
 use alloc::boxed::Box;
 use core::{cell::Cell, marker::PhantomData};

@@ -1,8 +1,9 @@
 //! The serializer that makes a [`Sample`], in the native dialect.
 
-use super::forms::{Form, Site};
+use super::forms::Site;
 use super::sample::{Extent, Role, SMALL, Sample};
 use crate::failure::{Failure, Outcome};
+use crate::form::Form;
 use core::ops::Range;
 use serde::{Serialize, ser};
 

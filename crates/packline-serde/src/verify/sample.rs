@@ -1,8 +1,9 @@
 //! The bytes of a value, or of enough of it to show its forms, and where its parts are.
 
-use super::forms::{Form, Key, KeySet, Site};
+use super::forms::{Key, KeySet, Site};
 use super::stand_in::StandIns;
 use crate::failure::{Outcome, in_member};
+use crate::form::Form;
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::{cell::Cell, ops::Range};
 use packline_codec::{Error, Result, encode, encode_append};
