@@ -31,7 +31,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
         decoder.nested(start, |decoder| decoder.borrow_bytes(len, start))
     }
 
-    #[inline(always)]
+    #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         decoder.skip_sequence::<u8, false>(None)
     }
@@ -78,7 +78,7 @@ impl<'de: 'a, 'a, const N: usize> Deserialize<'de> for &'a [u8; N] {
         decoder.borrow_bytes(N, start)?.first_chunk().ok_or_else(|| crate::Error::truncated(start))
     }
 
-    #[inline(always)]
+    #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         decoder.skip_each::<u8, false>(N)
     }

@@ -96,7 +96,7 @@ impl<'de, T: DeserializeBorrowed<'de>> DeserializeBorrowed<'de> for Option<T> {
 impl<T: Serialize, E: Serialize> Serialize for Result<T, E> {
     const WIRE_LAYOUT: Layout<Self> = either(T::WIRE_LAYOUT.size, E::WIRE_LAYOUT.size);
 
-    #[inline(always)]
+    #[inline]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_array([u8::from(self.is_err())]);
         match self {

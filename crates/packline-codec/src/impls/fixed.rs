@@ -11,7 +11,7 @@ const fn fixed_layout<T>(inner: Layout<T>) -> Layout<Fixed<T>> {
 impl<T: Serialize + FixedWidth> Serialize for Fixed<T> {
     const WIRE_LAYOUT: Layout<Self> = fixed_layout(T::WIRE_LAYOUT);
 
-    #[inline(always)]
+    #[inline]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.write_as::<T, true>(&self.0)
     }

@@ -31,7 +31,7 @@ macro_rules! serialize_pointer {
 serialize_pointer!(
     &T,
     /// Here a reference only stands for its element, and is no level of nesting.
-    #[inline(always)]
+    #[inline]
     fn serialize_items<I: ExactSizeIterator, B: core::borrow::Borrow<Self>, S: Sink>(
         items: I,
         get: impl Fn(I::Item) -> B,

@@ -30,7 +30,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a str {
         decoder.borrow_str()
     }
 
-    #[inline(always)]
+    #[inline]
     fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
         decoder.skip_str()
     }
@@ -139,7 +139,7 @@ mod path {
             decoder.borrow_str().map(Path::new)
         }
 
-        #[inline(always)]
+        #[inline]
         fn skip<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<()> {
             decoder.skip_str()
         }

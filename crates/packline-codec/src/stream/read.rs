@@ -19,14 +19,9 @@ impl Config {
     /// [`decode_from`] with these settings.
     #[inline]
     pub fn decode_from<T: DeserializeOwned>(&self, reader: impl BufRead) -> Result<T> {
-        read_chunked(
-            &mut Buffered(reader),
-            self,
-            may_be_empty::<T>(),
-            &mut 0,
-            #[inline(always)]
-            |decoder| decoder.read_as::<T, false>(),
-        )
+        read_chunked(&mut Buffered(reader), self, may_be_empty::<T>(), &mut 0, |decoder| {
+            decoder.read_as::<T, false>()
+        })
     }
 
     #[doc(hidden)]

@@ -42,7 +42,7 @@ where
 
 impl Config {
     /// [`for_each`] with these limits.
-    #[inline(always)]
+    #[inline]
     pub fn for_each<'de, P>(
         &self,
         bytes: &'de [u8],
@@ -154,7 +154,7 @@ where
     }
 
     /// Decodes all of it.
-    #[inline(always)]
+    #[inline]
     pub fn value(&self) -> Result<<Each<P> as FieldPath>::Target>
     where
         <Each<P> as FieldPath>::Target: Deserialize<'de>,

@@ -53,7 +53,7 @@ where
 
 impl Config {
     /// [`update_each`] with these limits.
-    #[inline(always)]
+    #[inline]
     pub fn update_each<'de, P, B: Editable + ?Sized>(
         &self,
         bytes: &mut B,
@@ -162,7 +162,7 @@ where
     Each<P>: FieldPath<Codec = Own>,
 {
     /// The element as it is now, to read from.
-    #[inline(always)]
+    #[inline]
     pub fn read(&mut self) -> Element<'_, Each<P>> {
         let Self { place, path, .. } = *self;
         Element { rest: self.bytes(), place, path }
@@ -186,7 +186,7 @@ where
     }
 
     /// As [`set`](crate::field::set), for the whole element.
-    #[inline(always)]
+    #[inline]
     pub fn set_value<'de, V: ?Sized>(&mut self, value: &V) -> Result<()>
     where
         Own: Writes<'de, <Each<P> as FieldPath>::Target, V>,
@@ -210,7 +210,7 @@ where
     }
 
     /// The element as it is now, and perhaps bytes after it.
-    #[inline(always)]
+    #[inline]
     fn bytes(&mut self) -> &mut [u8] {
         self.resizing.moved().unwrap_or(&mut self.bytes[self.start..])
     }

@@ -16,7 +16,7 @@ pub trait Editable: AsMut<[u8]> {
 
     /// Puts the resized elements in. `find_bodies` shows the bodies around them.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn apply(
         &mut self,
         _: Self::Resizing,
@@ -71,7 +71,7 @@ impl Resizing for Rebuilt {
         self.has_element.then_some(&mut self.element)
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish_element(&mut self, payload: &[u8], old: Range<usize>) -> Result<()> {
         if core::mem::take(&mut self.has_element) {
             let replaced = self.replaced.get_or_insert(old.start..old.start);
@@ -92,7 +92,7 @@ impl Editable for Vec<u8> {
     type Resizing = Rebuilt;
     const SEALED: Sealed = Sealed;
 
-    #[inline(always)]
+    #[inline]
     fn apply(
         &mut self,
         rebuilt: Rebuilt,

@@ -123,7 +123,7 @@ impl Old {
     }
 
     /// Writes `value` to `sink`, and gives the number of empty elements that it adds.
-    #[inline(always)]
+    #[inline]
     fn encode<'de, P, V: ?Sized, S: Sink>(&self, sink: S, value: &V) -> Result<(S, usize)>
     where
         P: FieldPath<Codec: Writes<'de, P::Target, V>>,
@@ -140,7 +140,7 @@ impl Old {
     }
 
     /// Gives an error of the new value's the offset and the path of the old one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn locate<'de>(&self, path: impl Locate<'de>, error: Error) -> Error {
         path.add_to_error(error.at(self.range.start))
     }
@@ -174,7 +174,7 @@ where
 /// seeking, since the old text need not be checked.
 pub(super) struct Find<P, F>(F, PhantomData<P>);
 
-#[inline(always)]
+#[inline]
 pub(super) fn find<P>() -> Find<P, impl FnMut(Body)> {
     Find(|_| (), PhantomData)
 }

@@ -36,7 +36,7 @@ pub(crate) trait ToSequence<'de>:
         Ok(count)
     }
 
-    #[inline(always)]
+    #[inline]
     fn skip_items<S: Source<'de>>(decoder: &mut Decoder<S>, count: usize) -> Result<()> {
         if const { items_are_fixed::<Self>() } {
             decoder.skip_each::<Item<Self>, true>(count)
