@@ -6,17 +6,21 @@
 use arbitrary::Arbitrary;
 use packline::logfile::__backend::{BlockReader, Entry, MAGIC, logs_in};
 use packline::logfile::{Compression, Options, Reader, Writer};
-use packline::{Columnar, Describe, Deserialize, Serialize, frame::FrameWriter};
+use packline::{Columnar, Describe, Deserialize, Fields, Serialize, frame::FrameWriter};
 use packline_fuzz::LIMITS;
 use packline_logfile::__backend::{Disk, Input};
 use std::io::{self, Cursor};
 use std::sync::{Arc, Mutex};
 
-#[derive(Serialize, Deserialize, Describe, Columnar, Arbitrary, Clone, Debug, PartialEq)]
+#[derive(
+    Serialize, Deserialize, Describe, Columnar, Fields, Arbitrary, Clone, Debug, PartialEq,
+)]
 struct Record {
     id: u16,
     tags: Vec<(Option<u8>, String)>,
 }
+
+const WANTED: std::ops::Range<u16> = 0x100..0x7000;
 
 #[derive(Arbitrary, Debug)]
 enum Case {
@@ -26,8 +30,11 @@ enum Case {
         edits: Vec<Edit>,
         block_len: u8,
         compression: u8,
-        sessions: Vec<(bool, Vec<Record>)>,
+        /// Each writer has rows, or columns as usual, or only blocks with a directory.
+        sessions: Vec<(Option<bool>, Vec<Record>)>,
     },
+    /// A true block of columns with a changed body, whose checksums match again.
+    Changed { edits: Vec<Edit>, compression: u8, records: Vec<Record> },
 }
 
 #[derive(Arbitrary, Debug)]
@@ -76,11 +83,12 @@ fn forge(blocks: &[Forged]) -> Vec<u8> {
     let (own_schema, mut first, mut schema) =
         (packline::schema::Schema::of::<Record>().to_json(), 0u64, 0);
     for Forged { kind, compression, lies, count, body } in blocks {
-        let (kind, offset) = (kind % 5, file.get_ref().len() as u64);
+        let (kind, offset) = (kind % 6, file.get_ref().len() as u64);
         let (count, body) = match kind {
             1 if body.is_empty() => (0, own_schema.as_bytes()),
             _ => (u64::from(*count), &body[..]),
         };
+        let body = &if kind == 4 { with_directory_crc(body) } else { body.into() }[..];
         schema = if kind == 1 { offset } else { schema };
         let mut numbers = [offset, first, count, schema, 0, 0, body.len() as u64, 0];
         lies.iter().for_each(|&(index, value)| numbers[usize::from(index % 8)] = value);
@@ -91,6 +99,20 @@ fn forge(blocks: &[Forged]) -> Vec<u8> {
         first = numbers[1].wrapping_add(numbers[2]);
     }
     file.into_inner()
+}
+
+fn with_directory_crc(body: &[u8]) -> Vec<u8> {
+    let mut body = body.to_vec();
+    let end = packline::decode_prefix::<&[u8]>(&body).map(|(_, rest)| body.len() - rest.len());
+    if let Some(end) = end.ok().filter(|end| end + 4 <= body.len()) {
+        let crc = crc32fast::hash(&body[..end]);
+        body[end..end + 4].copy_from_slice(&crc.to_le_bytes());
+    }
+    body
+}
+
+fn compression_of(number: u8) -> Compression {
+    [Compression::None, Compression::Lz4, Compression::Zstd][usize::from(number % 3)]
 }
 
 #[derive(Clone, Default)]
@@ -150,7 +172,7 @@ fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     while let Some(entry) = log.read().unwrap() {
         let numbers = match entry {
             Entry::Block(mut block) => {
-                let _ = block.columns();
+                let _ = (block.select(|_, _| {}), block.columns(), block.check_bounds());
                 let count = block.rows().map(|rows| rows.count() as u64).ok();
                 assert!(count.is_none_or(|count| count == block.records().end - next));
                 block.records()
@@ -166,7 +188,12 @@ fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     let mut log = Reader::<Record>::new(blocks()?).unwrap();
     log.seek(log.len() / 2).unwrap();
     let mut batches = log.batches();
-    while batches.next().is_some() {}
+    while let Some(batch) = batches.next() {
+        let Ok(batch) = batch else { continue };
+        batch.column(Record::FIELDS.tags).into_iter().flat_map(|it| it.iter()).for_each(drop);
+    }
+    log.seek(0).unwrap();
+    assert!(log.within(Record::FIELDS.id, WANTED).flatten().all(|it| WANTED.contains(&it.id)));
     Some(records)
 }
 
@@ -198,13 +225,13 @@ libfuzzer_sys::fuzz_target!(|case: Case| match case {
         go_on(&bytes);
     }
     Case::Written { edits, block_len, compression, sessions } => {
-        let compression =
-            [Compression::None, Compression::Lz4, Compression::Zstd][usize::from(compression % 3)];
+        let compression = compression_of(compression);
         let options = Options::new().with_block_len(block_len.into()).with_compression(compression);
         let (file, mut written) = (Memory::default(), Vec::new());
-        for (has_columns, records) in sessions {
+        for (columns, records) in sessions {
+            let options = if columns == Some(true) { options.always_cutting() } else { options };
             let log = file.writer(options).unwrap();
-            let mut log = if has_columns { log.with_columns() } else { log };
+            let mut log = if columns.is_some() { log.with_columns() } else { log };
             written.extend(records.into_iter().filter_map(|it| Some((log.append(&it).ok()?, it))));
         }
         let mut bytes = file.bytes();
@@ -212,5 +239,34 @@ libfuzzer_sys::fuzz_target!(|case: Case| match case {
         edits.iter().for_each(|edit| edit.apply(&mut bytes));
         assert!(read(&bytes).iter().flatten().all(|record| written.contains(record)));
         assert!(go_on(&bytes).is_none_or(|added| added.len() == 1));
+        if let Ok(mut log) = Reader::<Record>::from_source_with(Cursor::new(bytes.clone()), &LIMITS)
+        {
+            let found = Vec::from_iter(log.within(Record::FIELDS.id, WANTED).flatten());
+            let scanned = read(&bytes).into_iter().flatten().map(|(_, record)| record);
+            assert!(scanned.filter(|it| WANTED.contains(&it.id)).eq(found));
+        }
+    }
+    Case::Changed { edits, compression, records } => {
+        let (file, compression) = (Memory::default(), compression_of(compression));
+        let mut log = file
+            .writer(Options::new().with_compression(compression).always_cutting())
+            .unwrap()
+            .with_columns();
+        // Repeats reach the transforms.
+        records.iter().cycle().take(24).for_each(|record| _ = log.append(record));
+        drop(log);
+        let (bytes, blocks) = (file.bytes(), BlockReader::new(Cursor::new(file.bytes()), &LIMITS));
+        let mut blocks = blocks.unwrap();
+        let Some(Entry::Block(block)) = blocks.read().unwrap() else { return };
+        let end = block.range().end as usize - 24;
+        let mut body = bytes[end - block.stored_len() as usize..end].to_vec();
+        edits.iter().for_each(|edit| edit.apply(&mut body));
+        let (lies, count) = (vec![(6, block.plain_len())], block.records().end as u8);
+        let empty = |kind| Forged { kind, compression: 0, lies: vec![], count: 0, body: vec![] };
+        read(&forge(&[
+            empty(1),
+            Forged { kind: 4, compression: compression as u8, lies, count, body },
+            empty(0),
+        ]));
     }
 });

@@ -108,7 +108,8 @@ pub fn write_file(
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::try_new(3)?))
         .set_statistics_enabled(EnabledStatistics::None);
-    let mut file = SerializedFileWriter::new(File::create(path)?, schema.into(), properties.build().into())?;
+    let mut file =
+        SerializedFileWriter::new(File::create(path)?, schema.into(), properties.build().into())?;
     let mut group = file.next_row_group()?;
     fill(&mut group)?;
     group.close()?;
@@ -124,7 +125,11 @@ pub fn write_column<R, C: Cell>(
     for chunk in rows.chunks(CHUNK) {
         let levels = (C::REPETITION == Repetition::OPTIONAL)
             .then(|| Vec::from_iter(chunk.iter().map(|row| i16::from(cell(row).is_present()))));
-        column.typed::<C::Parquet>().write_batch(&C::store(chunk.iter().map(cell)), levels.as_deref(), None)?;
+        column.typed::<C::Parquet>().write_batch(
+            &C::store(chunk.iter().map(cell)),
+            levels.as_deref(),
+            None,
+        )?;
     }
     Ok(column.close()?)
 }

@@ -47,6 +47,9 @@ fn main() -> Result {
         [path, "peak", task, records] => {
             growth::print_peak(Path::new(path), task, records.parse()?)
         }
-        _ => Err("usage: log-files DIRECTORY whole|tables|queries ROUNDS, or log-files DIRECTORY growth".into()),
+        _ => Err(
+            "usage: log-files DIRECTORY whole|tables|queries ROUNDS, or log-files DIRECTORY growth"
+                .into(),
+        ),
     }
 }

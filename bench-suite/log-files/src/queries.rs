@@ -44,12 +44,16 @@ pub fn print(directory: &Path, rounds: usize) -> Result {
     let open = || Reader::<Reading>::open_columns(&path);
     let filter = || {
         let mut found = 0;
-        open()?.try_for_each(|it| it.map(|it| found += usize::from(hour.contains(&black_box(it).at))))?;
+        open()?.try_for_each(|it| {
+            it.map(|it| found += usize::from(hour.contains(&black_box(it).at)))
+        })?;
         Ok(assert_eq!(found, expected))
     };
     let within = || {
         let mut found = 0;
-        open()?.within(Reading::FIELDS.at, hour.clone()).try_for_each(|it| it.map(|it| found += black_box((1, it)).0))?;
+        open()?
+            .within(Reading::FIELDS.at, hour.clone())
+            .try_for_each(|it| it.map(|it| found += black_box((1, it)).0))?;
         Ok(assert_eq!(found, expected))
     };
     let column = || {
@@ -66,19 +70,28 @@ pub fn print(directory: &Path, rounds: usize) -> Result {
     };
     let times = race(&[&filter, &within, &column], rounds)?;
     fs::remove_file(&path)?;
-    let names = ["a filter over all records", "`within`", "counting them in one column, by `batches`"];
-    let rows = names.iter().zip(&times).map(|(&name, time)| vec![name.into(), duration(*time), ratio(time / times[0])]);
-    println!("## One hour of a day\n\nTen million readings of a rising time, a sensor and a value, as columns with zstd.\n");
+    let names =
+        ["a filter over all records", "`within`", "counting them in one column, by `batches`"];
+    let rows = names
+        .iter()
+        .zip(&times)
+        .map(|(&name, time)| vec![name.into(), duration(*time), ratio(time / times[0])]);
+    println!(
+        "## One hour of a day\n\nTen million readings of a rising time, a sensor and a value, as columns with zstd.\n"
+    );
     print!("{}", table(&["Way", "Time", "Ratio"], rows));
 
-    let (lines, readings) = (crate::log::generate(Scale::times(30)).lines, Vec::from_iter(readings(1_000_000)));
+    let (lines, readings) =
+        (crate::log::generate(Scale::times(30)).lines, Vec::from_iter(readings(1_000_000)));
     let rows = [
         appending("lines, rows", &path, &lines, false, rounds)?,
         appending("lines, columns", &path, &lines, true, rounds)?,
         appending("readings, rows", &path, &readings, false, rounds)?,
         appending("readings, columns", &path, &readings, true, rounds)?,
     ];
-    println!("\n## The flush interval\n\nThe time for each record to append it, uncompressed, and sync the log.\n");
+    println!(
+        "\n## The flush interval\n\nThe time for each record to append it, uncompressed, and sync the log.\n"
+    );
     print!("{}", table(&["Records", "With `None`", "By default", "Ratio"], rows));
     Ok(())
 }
@@ -97,7 +110,10 @@ fn appending<T: Serialize + Describe + Columnar>(
         log.sync()?;
         Ok(fs::remove_file(path)?)
     };
-    let times = race(&[&|| write(Options::new().with_flush_interval(None)), &|| write(Options::new())], rounds)?;
+    let times = race(
+        &[&|| write(Options::new().with_flush_interval(None)), &|| write(Options::new())],
+        rounds,
+    )?;
     let each = |time| duration(time / records.len() as f64);
     Ok(vec![name.into(), each(times[0]), each(times[1]), ratio(times[1] / times[0])])
 }

@@ -4,8 +4,9 @@
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Duration;
 
-use packline::logfile::{Reader, Writer};
+use packline::logfile::{Options, Reader, Writer};
 use tempfile::NamedTempFile;
 
 use crate::formats::Packline;
@@ -29,7 +30,10 @@ pub fn rows(data: &Data<Log>) -> [Row; 4] {
 /// Makes the file a new log of `lines`, and syncs it.
 fn write<const COLUMNS: bool>(path: &Path, lines: &[Line]) {
     fs::write(path, []).unwrap();
-    let mut log = if COLUMNS { Writer::open_columns(path) } else { Writer::open(path) }.unwrap();
+    // It costs what the default does, and ends no block early in a slow run.
+    let options = Options::new().with_flush_interval(Some(Duration::from_secs(3600)));
+    let open = if COLUMNS { Writer::open_columns_with } else { Writer::open_with };
+    let mut log = open(path, &options).unwrap();
     lines.iter().for_each(|line| _ = log.append(line).unwrap());
     log.sync().unwrap();
 }

@@ -4,6 +4,7 @@ mod adapters;
 mod checked;
 mod codec;
 mod log_file;
+mod log_queries;
 mod repeating;
 pub mod replay;
 mod serial;
@@ -22,6 +23,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     rows.extend(codec::rows(record));
     rows.extend(checked::rows(record));
     rows.extend(log_file::rows(log));
+    rows.extend(log_queries::rows(scale));
     rows.extend(serial::rows());
     rows
 }

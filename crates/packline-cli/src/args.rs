@@ -46,7 +46,7 @@ pub enum Command {
     /// Say whether a log or a file of checked frames is clean, torn or corrupt, and list the damage
     #[command(after_help = EXIT_CODES)]
     Verify(Verify),
-    /// Show a log's schemas, its counts, and the bytes of each column
+    /// Show a log's schemas, its counts, and the encoding and bytes of each column
     #[command(after_help = EXIT_CODES)]
     Info(Info),
     /// Copy all that is intact in a log, or in a file of checked frames, to a new file

@@ -135,10 +135,9 @@ pub(crate) struct Packed<'a> {
 }
 
 impl Unpacker {
-    /// Makes `contents` the outline, with zeros in its holes.
+    /// Makes `contents` the outline. Its holes keep the bytes that were there, or get zeros.
     pub(crate) fn outline(&mut self, packed: Packed<'_>, contents: &mut Vec<u8>) -> Result<()> {
         let Packed { directory, plain_len, .. } = packed;
-        contents.clear();
         resize(contents, plain_len)?;
         self.scatter(packed, directory.outline.clone(), directory.gaps(plain_len), contents)
     }

@@ -7,7 +7,7 @@
 //!
 //! A tool that has only the log's schemas reads some columns of some blocks with two calls. Both show
 //! it the block's *outline*: the batch's `Layout` with true headers, kinds, versions and counts, and
-//! zeros for values. A column's `id`, `offset` and `end` are those that it has in the whole batch.
+//! wrong values. A column's `id`, `offset` and `end` are those that it has in the whole batch.
 //!
 //! | Call | Does |
 //! | --- | --- |

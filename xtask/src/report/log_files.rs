@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::{Result, shell};
+use crate::{Result, python, shell};
 
 const MANIFEST: &str = "bench-suite/log-files/Cargo.toml";
 const INTRODUCTION: &str = "\
@@ -23,8 +23,17 @@ pub fn run() -> Result {
 
     let scratch = target_dir.join("files");
     shell::empty_dir(&scratch)?;
+    let python = python::environment(&target_dir.join("python"))?;
+    let install =
+        ["-m", "pip", "install", "--quiet", "-r", "bench-suite/log-files/requirements.txt"];
+    shell::run(Command::new(&python).current_dir(shell::root()).args(install))?;
+    shell::run(
+        Command::new(&python)
+            .arg(shell::root().join("bench-suite/log-files/tables.py"))
+            .arg(&scratch),
+    )?;
     let mut page = INTRODUCTION.to_owned();
-    for arguments in [&["whole", "5"][..], &["growth"]] {
+    for arguments in [&["tables", "9"][..], &["whole", "5"], &["queries", "5"], &["growth"]] {
         let mut program = Command::new(shell::program(&target_dir.join("release"), "log-files"));
         let tables = shell::output(program.arg(&scratch).args(arguments))? + "\n\n";
         print!("{tables}");

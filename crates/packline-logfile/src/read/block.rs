@@ -115,6 +115,7 @@ impl<'a> Block<'a> {
         }
         let (count, config) = (self.head().count, self.config);
         let outcome = self.with_parts(|packed, unpacker, contents| {
+            contents.clear();
             unpacker.outline(packed, contents)?;
             let (layout, mut selection) =
                 (parse_counted(contents, count, &config)?, Selection::default());

@@ -48,6 +48,7 @@ impl LazyBlock {
         (self.selections, self.whole) = Default::default();
         (self.records, self.config) = (block.records(), *config);
         let outcome = block.with_parts(|packed, unpacker, _| {
+            self.outline.clear();
             unpacker.outline(packed, &mut self.outline)?;
             let count = self.records.end - self.records.start;
             self.base = packed.plain_len - parse_counted(&self.outline, count, config)?.bytes.len();

@@ -52,11 +52,18 @@ impl BlockReader {
         &mut self,
         mut is_unwanted: impl FnMut(&Outline<'_>) -> bool,
     ) -> Result<bool> {
+        self.search.window.is_skipping = true;
+        let outcome = self.skip(&mut is_unwanted);
+        self.search.window.is_skipping = false;
+        outcome
+    }
+
+    fn skip(&mut self, is_unwanted: &mut dyn FnMut(&Outline<'_>) -> bool) -> Result<bool> {
         let mut has_skipped = false;
         while let Some(block) = self.peek()? {
             let head = block.head;
             if head.kind == kind::COLUMNS && head.count > 0 {
-                if !self.has_outline(&block, &mut is_unwanted)? || !self.is_followed(&block)? {
+                if !self.has_outline(&block, is_unwanted)? || !self.is_followed(&block)? {
                     break;
                 }
                 (has_skipped, self.target) = (true, None);

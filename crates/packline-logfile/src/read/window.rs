@@ -12,6 +12,8 @@ impl<R: Read + Seek + Send> Input for R {}
 
 /// Spares small blocks a system call each.
 const READ_AHEAD: usize = 16 << 10;
+/// Has the head and the directory of most blocks.
+const SHORT_READ_AHEAD: usize = 1 << 10;
 /// A search goes back from a marker or a body to the start of its block.
 const LOOK_BACK: u64 = 256;
 
@@ -24,12 +26,20 @@ pub(crate) struct Window {
     start: u64,
     filled: usize,
     buffer: Vec<u8>,
+    /// Whether only the start of each block is wanted.
+    pub is_skipping: bool,
 }
 
 impl Window {
     pub(crate) fn new(input: Box<dyn Input>) -> Result<Self> {
-        let mut window =
-            Self { input: input.into(), len: 0, start: 0, filled: 0, buffer: Vec::new() };
+        let mut window = Self {
+            input: input.into(),
+            len: 0,
+            start: 0,
+            filled: 0,
+            buffer: Vec::new(),
+            is_skipping: false,
+        };
         window.refresh().map(|()| window)
     }
 
@@ -63,7 +73,8 @@ impl Window {
         if offset < self.start || offset + len as u64 > self.start + self.filled as u64 {
             let lowest = if offset < self.start { 0 } else { self.start };
             let start = offset.saturating_sub(LOOK_BACK).max(lowest);
-            self.fill(start, len.saturating_add((offset - start) as usize + READ_AHEAD))?;
+            let ahead = if self.is_skipping { SHORT_READ_AHEAD } else { READ_AHEAD };
+            self.fill(start, len.saturating_add((offset - start) as usize + ahead))?;
         }
         let bytes =
             self.buffer.get((offset - self.start) as usize..self.filled).unwrap_or_default();
