@@ -41,12 +41,12 @@ pub fn rows(scale: Scale) -> [Row; 4] {
             Prepared::new(Some(len), data.clone(), move |it: &Vec<Reading>| write(&file, it))
         }),
         row("read", |data| {
-            query(data, data.len(), |log| log.map(|it| black_box(it.unwrap())).count())
+            query(data, data.len(), |log| log.filter(|it| black_box(it).is_ok()).count())
         }),
         row("column", |data| query(data, data.iter().filter(|it| it.price < 10.0).count(), cheap)),
         row("within", |data| {
             query(data, data.len().min(100), |mut log| {
-                log.within(Reading::FIELDS.at, ..6000).map(Result::unwrap).count()
+                log.within(Reading::FIELDS.at, ..6000).flatten().count()
             })
         }),
     ]

@@ -215,7 +215,10 @@ impl Writer {
         output: &mut Vec<u8>,
     ) -> Result<()> {
         self.weight += weight_of(body, count) as u64;
-        column((number.kind(), body.len()), output, |output| Ok(output.extend_from_slice(body)))
+        column((number.kind(), body.len()), output, |output| {
+            output.extend_from_slice(body);
+            Ok(())
+        })
     }
 
     fn packing(&self, number: Number) -> Packing {

@@ -50,6 +50,8 @@ impl fmt::Display for Compression {
 
 /// A shorter block may be uncompressed only because compression did not shrink it.
 pub(crate) const SHORT_BLOCK: usize = 4 << 10;
+/// Compression makes such a block no more than this much longer.
+pub(crate) const MOST_GROWTH: usize = 64;
 
 /// Compresses blocks, and keeps its memory for the next.
 pub(crate) struct Compressor {
@@ -120,7 +122,7 @@ impl Compressor {
         const SHORTEST_PART: usize = 512;
 
         // With any longer output, the contents are stored as they are.
-        let room = contents.len() + 64;
+        let room = contents.len() + MOST_GROWTH;
         self.make_room(room)?;
         let (zstd, mut output) = (&mut self.zstd, OutBuffer::around(&mut self.output[..room]));
         zstd.reinit().and_then(|()| zstd.set_pledged_src_size(Some(contents.len() as u64))).ok()?;

@@ -17,6 +17,7 @@ use packline_columns::Builder;
 use packline_frame::{CutTail, FrameWriter};
 use packline_reflect::Schema;
 use packline_wire::frame::LONGEST_HEADER;
+use packline_wire::heap;
 use std::fmt;
 use std::fs::File;
 use std::ops::Range;
@@ -171,7 +172,9 @@ impl BlockWriter {
         if !layout.fits_frames(longest_body(&self.config)) {
             batch_to_rows(&layout, &self.config, &mut Vec::new())?;
         }
-        let copy = &mut |_, output: &mut Vec<u8>| Ok(output.extend_from_slice(batch));
+        let copy = &mut |_, output: &mut Vec<u8>| {
+            heap::append(output, batch, &[]).ok_or_else(Error::out_of_memory)
+        };
         self.append_columns(layout.rows() as u64, copy)
     }
 

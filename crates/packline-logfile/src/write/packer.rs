@@ -3,7 +3,7 @@
 use super::appender::Body;
 use super::cut::{bounds_of, values_of};
 use crate::buffer::release_spare;
-use crate::compression::{Compression, Compressor, SHORT_BLOCK};
+use crate::compression::{Compression, Compressor, MOST_GROWTH, SHORT_BLOCK};
 use crate::contents::{batch_to_rows, column_starts, parse_batch};
 use crate::directory::Part;
 use crate::format::{kind, longest_body};
@@ -178,10 +178,9 @@ impl Packer {
         body.clear();
         if self.compresses(contents) {
             let breaks = if kind == kind::BATCH { column_starts(contents) } else { Vec::new() };
-            let is_short = contents.len() < SHORT_BLOCK.min(self.config.max_frame_len() / 2);
-            let must = is_short
-                && self.blocks.is_multiple_of(TELLING)
-                && self.config.max_frame_len() >= 256;
+            let has_room = contents.len()
+                < SHORT_BLOCK.min(self.config.max_frame_len().saturating_sub(MOST_GROWTH));
+            let must = has_room && self.blocks.is_multiple_of(TELLING);
             compression = self.compressor.append((contents, &breaks), must, &mut body)?;
         } else {
             body.extend_from_slice(contents);

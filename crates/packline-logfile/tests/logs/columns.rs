@@ -24,6 +24,8 @@ struct Place {
     floor: u16,
 }
 
+type Way<'a> = &'a dyn Fn(&Batch<'_, Visit>);
+
 fn visits(count: u64) -> Vec<Visit> {
     let random = &mut fastrand::Rng::with_seed(count);
     let visit = |index| Visit {
@@ -86,7 +88,7 @@ fn a_batch_of_a_log_gives_what_any_batch_does() {
     for compression in compressions() {
         let bytes = written(&visits, Options::new().with_compression(compression));
         // Each way comes first once, since what one has unpacked serves the later ones.
-        let ways: [&dyn Fn(&Batch<'_, Visit>); 6] = [
+        let ways: [Way<'_>; 6] = [
             &|batch| assert!(batch.iter().map(Result::unwrap).eq(visits.clone())),
             &|batch| assert_eq!(batch.get(700).unwrap(), visits[700]),
             &|batch| {

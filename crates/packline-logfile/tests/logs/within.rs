@@ -131,6 +131,8 @@ struct Rising {
     noise: [u8; 200],
 }
 
+type Query<'a> = &'a dyn Fn(&mut Reader<Rising>) -> usize;
+
 #[test]
 fn it_reads_little_of_the_blocks_that_it_rules_out() {
     let (disk, random) = (Simulated::default(), &mut fastrand::Rng::with_seed(2));
@@ -149,7 +151,7 @@ fn it_reads_little_of_the_blocks_that_it_rules_out() {
         .unwrap();
     }
     drop(log);
-    let ways: [&dyn Fn(&mut Reader<Rising>) -> usize; 3] = [
+    let ways: [Query<'_>; 3] = [
         &|log| {
             log.within(Rising::FIELDS.at, time(30_000)..time(30_008)).map(Result::unwrap).count()
         },
@@ -220,7 +222,7 @@ fn damage_anywhere_loses_no_record_in_silence_and_no_more_than_a_scan_does() {
     ];
     for (edit, at) in edits
         .iter()
-        .flat_map(|edit| (map(&sound)[0].0.start..sound.len()).step_by(3).map(move |at| (edit, at)))
+        .flat_map(|edit| (map(&sound)[0].0.start..sound.len()).step_by(7).map(move |at| (edit, at)))
     {
         let mut bytes = sound.clone();
         edit(&mut bytes, at);

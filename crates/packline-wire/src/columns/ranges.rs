@@ -60,7 +60,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(ProptestConfig { cases: 250, ..crate::seeded() })]
 
         #[test]
         fn each_class_has_its_least_and_greatest(

@@ -70,7 +70,7 @@ fn every_bit_of_an_odd_float_comes_back_from_among_decimals() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(ProptestConfig { cases: 250, ..crate::seeded() })]
 
     #[test]
     fn any_numbers_come_back(
