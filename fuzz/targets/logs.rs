@@ -172,7 +172,7 @@ fn read(bytes: &[u8]) -> Option<Vec<(u64, Record)>> {
     while let Some(entry) = log.read().unwrap() {
         let numbers = match entry {
             Entry::Block(mut block) => {
-                let _ = (block.select(|_, _| {}), block.columns(), block.check_bounds());
+                let _ = (block.select(|_, _| {}).is_ok(), block.columns(), block.check_bounds());
                 let count = block.rows().map(|rows| rows.count() as u64).ok();
                 assert!(count.is_none_or(|count| count == block.records().end - next));
                 block.records()
