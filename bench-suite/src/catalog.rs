@@ -125,7 +125,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         (
             plain(
                 "batches",
-                "What [the public benchmark](public.md) leaves out. Columnar batches of three more data sets, for `size` and for `speed`, against bitcode; both reuse their scratch when they encode. `get` opens a batch and takes one row, and `sum` adds up one column, against rkyv's validated access.",
+                "What [the public benchmark](public.md) leaves out. Columnar batches of three more data sets, for `size` and for `speed`, against bitcode; both reuse their scratch when they encode. `get` opens a batch and takes one row, and `sum` adds up one column value by value or by `chunks`, against rkyv's validated access. `get-open` takes 100 rows from one open batch.",
             ),
             batches::rows(scale),
         ),

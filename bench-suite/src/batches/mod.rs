@@ -64,25 +64,33 @@ macro_rules! standard_rows {
     }};
 }
 
-/// The rows that open a batch, and get one row or sum one column.
+/// The rows that get one row or sum one column. All but `get-open` open the batch too.
 macro_rules! access_rows {
     ($name:expr, $data:expr, $whole:ty, $rows:ident, $row:ty, $field:ident) => {{
         let get = ours($data, |data| get_middle(&data.$rows));
-        let sum = ours($data, |data| {
+        let sum = |sum: fn(&[u8]) -> u64| ours($data, move |data| {
             let (bytes, expected) = (
                 encoded(&data.$rows, Goal::Size),
                 data.$rows.iter().map(|row| u64::from(row.$field)),
             );
-            let sum = |bytes: &[u8]| {
-                let batch = Batch::<$row>::open(bytes).unwrap();
-                let column = batch.column(<$row>::FIELDS.$field).unwrap();
-                column.iter().map(|value| u64::from(value.unwrap())).sum::<u64>()
-            };
             assert_eq!(sum(&bytes), expected.sum::<u64>(), "packline gives another sum");
             Prepared::new(Some(bytes.len()), bytes, sum)
         });
+        let by_values = sum(|bytes| {
+            let batch = Batch::<$row>::open(bytes).unwrap();
+            let column = batch.column(<$row>::FIELDS.$field).unwrap();
+            column.iter().map(|value| u64::from(value.unwrap())).sum()
+        });
+        let by_chunks = sum(|bytes| {
+            let batch = Batch::<$row>::open(bytes).unwrap();
+            let (mut chunks, mut sum) = (batch.column(<$row>::FIELDS.$field).unwrap().chunks(), 0);
+            while let Some(chunk) = chunks.next() {
+                sum += chunk.unwrap().iter().map(|&value| u64::from(value)).sum::<u64>();
+            }
+            sum
+        });
         #[cfg(feature = "peers")]
-        let theirs = operations::contestant::<Rkyv, $whole>($data, |data| {
+        let theirs = || operations::contestant::<Rkyv, $whole>($data, |data| {
             let (bytes, expected) =
                 (Rkyv::encode(&*data), data.$rows.iter().map(|row| u64::from(row.$field)));
             let sum = |bytes: &[u8]| {
@@ -99,10 +107,11 @@ macro_rules! access_rows {
             Prepared::new(Some(bytes.len()), bytes, sum)
         });
         [
-            against!(row($name, "get", get), rkyv::view($data)),
-            against!(row($name, "sum", sum), theirs),
+            against!(row($name, "get", get), rkyv::view($data)).against(RKYV),
+            row($name, "get-open", ours($data, |data| get_spread(&data.$rows))),
+            against!(row($name, "sum", by_values), theirs()).against(RKYV),
+            against!(row($name, "sum-chunks", by_chunks), theirs()).against(RKYV),
         ]
-        .map(|row| row.against(RKYV))
     }};
 }
 
@@ -219,4 +228,15 @@ fn get_middle<T: Rows>(rows: &[T]) -> Prepared {
     let get = move |bytes: &[u8]| Batch::<T>::open(bytes).unwrap().get(middle).unwrap();
     assert!(get(&bytes) == rows[middle], "packline gets another row");
     Prepared::new(Some(bytes.len()), bytes, get)
+}
+
+/// Gets a hundred rows from all over a batch that is opened once for them.
+fn get_spread<T: Rows>(rows: &[T]) -> Prepared {
+    let (bytes, count) = (columns::encode(rows).unwrap(), rows.len());
+    let get = move |bytes: &[u8], see: &mut dyn FnMut(usize, T)| {
+        let batch = Batch::<T>::open(bytes).unwrap();
+        (0..100).map(|step| step * 7919 % count).for_each(|at| see(at, batch.get(at).unwrap()));
+    };
+    get(&bytes, &mut |at, row| assert!(row == rows[at], "packline gets another row"));
+    Prepared::new(Some(bytes.len()), bytes, move |bytes| get(bytes, &mut |_, row| drop(black_box(row))))
 }

@@ -77,8 +77,11 @@ impl Tasks for Log {
     fn read_columns(batch: &Batch<'_, Line>, mut see: impl FnMut(Self::Seen)) -> Result<()> {
         let addresses = batch.column(Line::FIELDS.address)?;
         let (codes, sizes) = (batch.column(Line::FIELDS.code)?, batch.column(Line::FIELDS.size)?);
-        for ((address, code), size) in addresses.iter().zip(codes.iter()).zip(sizes.iter()) {
-            see((address?, code?, size?));
+        let mut chunks = (addresses.chunks(), codes.chunks(), sizes.chunks());
+        while let (Some(addresses), Some(codes), Some(sizes)) = (chunks.0.next(), chunks.1.next(), chunks.2.next()) {
+            for ((&address, &code), &size) in addresses?.iter().zip(codes?).zip(sizes?) {
+                see((address, code, size));
+            }
         }
         Ok(())
     }
@@ -118,7 +121,11 @@ impl Tasks for Mesh {
 
     #[inline(always)]
     fn read_columns(batch: &Batch<'_, Triangle>, mut see: impl FnMut(Vector)) -> Result<()> {
-        batch.column(Triangle::FIELDS.normal)?.iter().try_for_each(|normal| normal.map(&mut see))
+        let mut chunks = batch.column(Triangle::FIELDS.normal)?.chunks();
+        while let Some(normals) = chunks.next() {
+            normals?.iter().copied().for_each(&mut see);
+        }
+        Ok(())
     }
 
     #[inline(always)]

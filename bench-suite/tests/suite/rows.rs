@@ -25,6 +25,7 @@ fn every_contestant_gives_the_right_answer() {
         assert_eq!(has_floor, !row.name.starts_with("batch-"), "{}", row.name);
         let has_rival = count(&|it| row.against.includes(it.name, it.role)) > 0;
         let is_ours_alone = row.workload().ends_with("-checked")
+            || row.name.ends_with("/get-open")
             || ["seq-", "logfile-", "batch-10k/", "batch-1m/"]
                 .iter()
                 .any(|it| row.name.starts_with(it));
