@@ -148,4 +148,4 @@ fn run(mut input: Unstructured<'_>) -> arbitrary::Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = run(Unstructured::new(input)));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| run(Unstructured::new(input)).unwrap_or(()));

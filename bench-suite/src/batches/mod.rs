@@ -68,14 +68,16 @@ macro_rules! standard_rows {
 macro_rules! access_rows {
     ($name:expr, $data:expr, $whole:ty, $rows:ident, $row:ty, $field:ident) => {{
         let get = ours($data, |data| get_middle(&data.$rows));
-        let sum = |sum: fn(&[u8]) -> u64| ours($data, move |data| {
-            let (bytes, expected) = (
-                encoded(&data.$rows, Goal::Size),
-                data.$rows.iter().map(|row| u64::from(row.$field)),
-            );
-            assert_eq!(sum(&bytes), expected.sum::<u64>(), "packline gives another sum");
-            Prepared::new(Some(bytes.len()), bytes, sum)
-        });
+        let sum = |sum: fn(&[u8]) -> u64| {
+            ours($data, move |data| {
+                let (bytes, expected) = (
+                    encoded(&data.$rows, Goal::Size),
+                    data.$rows.iter().map(|row| u64::from(row.$field)),
+                );
+                assert_eq!(sum(&bytes), expected.sum::<u64>(), "packline gives another sum");
+                Prepared::new(Some(bytes.len()), bytes, sum)
+            })
+        };
         let by_values = sum(|bytes| {
             let batch = Batch::<$row>::open(bytes).unwrap();
             let column = batch.column(<$row>::FIELDS.$field).unwrap();
@@ -90,22 +92,24 @@ macro_rules! access_rows {
             sum
         });
         #[cfg(feature = "peers")]
-        let theirs = || operations::contestant::<Rkyv, $whole>($data, |data| {
-            let (bytes, expected) =
-                (Rkyv::encode(&*data), data.$rows.iter().map(|row| u64::from(row.$field)));
-            let sum = |bytes: &[u8]| {
-                let archived =
-                    ::rkyv::access::<::rkyv::Archived<$whole>, ::rkyv::rancor::Failure>(bytes);
-                archived
-                    .unwrap()
-                    .$rows
-                    .iter()
-                    .map(|row| u64::from(row.$field.to_native()))
-                    .sum::<u64>()
-            };
-            assert_eq!(sum(&bytes), expected.sum::<u64>(), "rkyv gives another sum");
-            Prepared::new(Some(bytes.len()), bytes, sum)
-        });
+        let theirs = || {
+            operations::contestant::<Rkyv, $whole>($data, |data| {
+                let (bytes, expected) =
+                    (Rkyv::encode(&*data), data.$rows.iter().map(|row| u64::from(row.$field)));
+                let sum = |bytes: &[u8]| {
+                    let archived =
+                        ::rkyv::access::<::rkyv::Archived<$whole>, ::rkyv::rancor::Failure>(bytes);
+                    archived
+                        .unwrap()
+                        .$rows
+                        .iter()
+                        .map(|row| u64::from(row.$field.to_native()))
+                        .sum::<u64>()
+                };
+                assert_eq!(sum(&bytes), expected.sum::<u64>(), "rkyv gives another sum");
+                Prepared::new(Some(bytes.len()), bytes, sum)
+            })
+        };
         [
             against!(row($name, "get", get), rkyv::view($data)).against(RKYV),
             row($name, "get-open", ours($data, |data| get_spread(&data.$rows))),
@@ -238,5 +242,7 @@ fn get_spread<T: Rows>(rows: &[T]) -> Prepared {
         (0..100).map(|step| step * 7919 % count).for_each(|at| see(at, batch.get(at).unwrap()));
     };
     get(&bytes, &mut |at, row| assert!(row == rows[at], "packline gets another row"));
-    Prepared::new(Some(bytes.len()), bytes, move |bytes| get(bytes, &mut |_, row| drop(black_box(row))))
+    Prepared::new(Some(bytes.len()), bytes, move |bytes| {
+        get(bytes, &mut |_, row| drop(black_box(row)))
+    })
 }

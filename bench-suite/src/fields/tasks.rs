@@ -78,7 +78,9 @@ impl Tasks for Log {
         let addresses = batch.column(Line::FIELDS.address)?;
         let (codes, sizes) = (batch.column(Line::FIELDS.code)?, batch.column(Line::FIELDS.size)?);
         let mut chunks = (addresses.chunks(), codes.chunks(), sizes.chunks());
-        while let (Some(addresses), Some(codes), Some(sizes)) = (chunks.0.next(), chunks.1.next(), chunks.2.next()) {
+        while let (Some(addresses), Some(codes), Some(sizes)) =
+            (chunks.0.next(), chunks.1.next(), chunks.2.next())
+        {
             for ((&address, &code), &size) in addresses?.iter().zip(codes?).zip(sizes?) {
                 see((address, code, size));
             }

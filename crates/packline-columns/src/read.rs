@@ -93,7 +93,7 @@ impl<'a, 'de> Opened<'a, 'de> {
         let heap = &mut Heap::default();
         // Short rows that own no memory leave room in the cache for more.
         let size = if core::mem::needs_drop::<T>() { usize::MAX } else { size_of::<T>().max(1) };
-        let chunk = CHUNK * (128 / size).clamp(1, 4);
+        let chunk = CHUNK * (192 / size).clamp(1, 4);
         for start in (0..count).step_by(chunk) {
             let len = chunk.min(count - start);
             Cursor::new(columns, start..start + len, Access::Scan)

@@ -266,8 +266,8 @@ impl<'l, 'a> Rebuilder<'l, 'a> {
         if !cache.indices.contains(&index) {
             let block = block_of(index, tags.count());
             // The tags of an `Option` are counts, which are summed faster than they are ranked.
-            let is_option = matches!(variants, [Variant { tag: 1, totals, .. }] if cache.ranks.is_none()
-                && cache.load(&Counts { counts: *tags, totals: *totals }, block.clone()).is_some_and(|most| most <= 1));
+            let is_option = matches!(variants, [some @ Variant { tag: 1, .. }] if cache.ranks.is_none()
+                && cache.load(&some.counts(tags), block.clone()).is_some_and(|most| most <= 1));
             if !is_option {
                 cache.indices = 0..0;
                 let ranks = cache.ranks.get_or_insert_default();

@@ -146,3 +146,14 @@ pub(crate) fn rows_to_batch(rows: Rows<'_>, batch: &mut Vec<u8>) -> Result<()> {
     rows.into_iter().try_for_each(|row| builder.push(&Encoded(row)))?;
     builder.finish(batch)
 }
+
+/// Puts the records in `builder` in front of `rows`, and gives their length. It serves a limit so low that it
+/// holds them, but not their batch.
+pub(crate) fn ungather(builder: &mut Builder<()>, rows: &mut Vec<u8>) -> Result<usize> {
+    let config = Config::new().with_max_frame_len(usize::MAX).with_max_empty_elements(usize::MAX);
+    let (mut batch, mut rebuilt) = (Vec::new(), Vec::new());
+    builder.finish(&mut batch)?;
+    batch_to_rows(&parse_batch(&batch, &config)?, &config, &mut rebuilt)?;
+    rows.splice(..0, rebuilt.iter().copied());
+    Ok(rebuilt.len())
+}

@@ -2,6 +2,7 @@ use super::gather::Gather;
 use super::reader::{Input, Reader};
 use super::signature::Signature;
 use crate::Result;
+use crate::keys::Keys;
 use crate::raw::Raw;
 use packline_wire::columns::{Number, Rows};
 
@@ -39,6 +40,19 @@ pub trait Columnar {
     #[doc(hidden)]
     fn sign(signature: &mut Signature, fixed: bool) {
         signature.opaque::<Self>(fixed);
+    }
+}
+
+impl Signature {
+    /// Adds a type's own parts.
+    pub fn part<T: Columnar + ?Sized>(&mut self, fixed: bool) -> &mut Self {
+        T::sign(self.word(T::PLAN.splits), fixed);
+        self.word("end")
+    }
+
+    /// Adds a map or a set.
+    pub(crate) fn entries<K: Columnar, V: Columnar>(&mut self, keys: Keys) -> &mut Self {
+        self.word("entries").word(keys.sorted).word(keys.distinct).part::<K>(false).part::<V>(false)
     }
 }
 

@@ -1,7 +1,5 @@
 //! Telling whether the values of one type can stand for those of another in a batch.
 
-use super::Columnar;
-use crate::keys::Keys;
 use alloc::string::String;
 use core::fmt::Write;
 
@@ -15,17 +13,6 @@ impl Signature {
         // A `String` takes any text.
         let _ = write!(self.0, "{word};");
         self
-    }
-
-    /// Adds a type's own parts.
-    pub fn part<T: Columnar + ?Sized>(&mut self, fixed: bool) -> &mut Self {
-        T::sign(self.word(T::PLAN.splits), fixed);
-        self.word("end")
-    }
-
-    /// Adds a map or a set.
-    pub(crate) fn entries<K: Columnar, V: Columnar>(&mut self, keys: Keys) -> &mut Self {
-        self.word("entries").word(keys.sorted).word(keys.distinct).part::<K>(false).part::<V>(false)
     }
 
     /// Adds a type whose parts are not known, or that accepts only some of their values. Only the same

@@ -3,11 +3,10 @@
 use super::appender::{Appender, Body, out_of_numbers};
 use super::clock::Clock;
 use super::disk::{self, Disk};
-use super::gather::ungather;
 use super::packer::{MakeBatch, Packer};
 use super::recover::recover;
 use crate::buffer::release_spare;
-use crate::contents::{Rows, batch_to_rows, parse_batch};
+use crate::contents::{Rows, batch_to_rows, parse_batch, ungather};
 use crate::format::{Head, kind, longest_body};
 use crate::options::Options;
 use crate::read::Block;

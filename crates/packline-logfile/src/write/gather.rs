@@ -1,8 +1,7 @@
 //! Gathering typed records straight into the columns of the next block.
 
 use super::blocks::BlockWriter;
-use crate::contents::{batch_to_rows, parse_batch};
-use packline_codec::{Config, Result};
+use packline_codec::Result;
 use packline_columns::Builder;
 use packline_frame::FrameWriter;
 use packline_wire::varint;
@@ -34,15 +33,4 @@ impl BlockWriter {
         }
         self.append_row(write)
     }
-}
-
-/// Puts the gathered records in front of `rows`, and gives their length. It serves a limit so low that it
-/// holds them, but not their batch.
-pub(super) fn ungather(builder: &mut Builder<()>, rows: &mut Vec<u8>) -> Result<usize> {
-    let config = Config::new().with_max_frame_len(usize::MAX).with_max_empty_elements(usize::MAX);
-    let (mut batch, mut rebuilt) = (Vec::new(), Vec::new());
-    builder.finish(&mut batch)?;
-    batch_to_rows(&parse_batch(&batch, &config)?, &config, &mut rebuilt)?;
-    rows.splice(..0, rebuilt.iter().copied());
-    Ok(rebuilt.len())
 }

@@ -35,6 +35,19 @@ pub fn append_values<const WIDTH: usize>(
     Some(())
 }
 
+/// Appends what `get` makes of each of `rows`. `None` if memory runs out.
+#[inline]
+pub fn append_numbers<T, const WIDTH: usize>(
+    output: &mut Vec<u8>,
+    rows: Rows<'_, T>,
+    get: impl Fn(&T) -> [u8; WIDTH],
+) -> Option<()> {
+    match rows.spaced() {
+        Some(spaced) => append_values(output, spaced.map(get)),
+        None => append_values(output, rows.iter().map(get)),
+    }
+}
+
 /// Appends each of `arrays`, which have `len` bytes each. `None` if memory runs out.
 #[inline]
 pub fn append_arrays<'a>(

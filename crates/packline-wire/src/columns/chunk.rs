@@ -3,9 +3,11 @@
 //! Each load gives `None` if the column is damaged or of another type, or if memory runs out.
 
 use super::offsets::split_text;
-use super::{BLOCK, Class, ColumnKind, Counts, Dictionary, Form, Index, Number, Offsets, largest};
+use super::{
+    BLOCK, Class, ColumnKind, Counts, Dictionary, Form, Index, Number, Numbers, Offsets, largest,
+};
 use alloc::{borrow::Cow, vec::Vec};
-use core::ops::Range;
+use core::{ops::Range, slice};
 
 /// How a reader goes through a column. It keeps to one way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,7 @@ pub struct NumberChunk<'a> {
 
 impl<'a> NumberChunk<'a> {
     /// Loads the values of `column` at `indices`, as numbers of the `expected` type.
+    #[inline]
     pub fn load(
         &mut self,
         column: &ColumnKind<'a>,
@@ -49,6 +52,17 @@ impl<'a> NumberChunk<'a> {
             self.single = if *form == Form::Signed { extended } else { number }.to_le_bytes();
             return (expected.class != Class::Bool || number <= 1).then_some(());
         }
+        self.load_many((*form, numbers), expected, indices)
+    }
+
+    #[inline(never)]
+    fn load_many(
+        &mut self,
+        (form, numbers): (Form, &Numbers<'a>),
+        expected: Number,
+        indices: Range<usize>,
+    ) -> Option<()> {
+        let (found, width) = (numbers.width(), usize::from(expected.width));
         if let Some(raw) = numbers.raw().filter(|_| found == width) {
             self.loaded = Cow::Borrowed(&raw[indices.start * width..indices.end * width]);
         } else {
@@ -57,7 +71,7 @@ impl<'a> NumberChunk<'a> {
             loaded.resize(len, 0);
             numbers.unpack(indices.start, &mut loaded[..indices.len() * found]);
             if found < width {
-                widen(loaded, found, width, *form == Form::Signed);
+                widen(loaded, found, width, form == Form::Signed);
             }
         }
         (expected.class != Class::Bool || largest(&self.loaded, 1) <= 1).then_some(())
@@ -167,8 +181,10 @@ impl<'t> TextChunk<'t> {
             self.single = piece(lengths, text, codes.get(indices.start) as usize)?;
             return Some(self.single.len() as u64);
         }
-        let words = lengths.counts.count();
-        if self.words.is_empty() && (access == Access::Scan || words / 16 < indices.len()) {
+        let (words, mut few) = (lengths.counts.count(), [""; FEW_WORDS]);
+        if access == Access::Range && words <= FEW_WORDS {
+            split_few(lengths, text, &mut few[..words])?;
+        } else if self.words.is_empty() && (access == Access::Scan || words / 16 < indices.len()) {
             self.split(lengths, text, 0..words)?;
             self.words = core::mem::take(&mut self.loaded);
         }
@@ -176,12 +192,23 @@ impl<'t> TextChunk<'t> {
         self.loaded.resize(indices.len(), "");
         let (mut unpacked, mut len) = ([[0; 4]; BLOCK], 0);
         for (strings, start) in self.loaded.chunks_mut(BLOCK).zip(indices.step_by(BLOCK)) {
+            let table =
+                if self.words.is_empty() { few.get(..words) } else { Some(&self.words[..]) };
+            if let (Some(&[word]), Some((0, 0, _))) = (table, codes.narrow()) {
+                strings.fill(word);
+                len += word.len() as u64 * strings.len() as u64;
+                continue;
+            }
             let unpacked = &mut unpacked[..strings.len()];
             codes.unpack(start, unpacked.as_flattened_mut());
-            len += match &self.words[..] {
-                [] => pick(strings, unpacked, |code| piece(lengths, text, code)),
-                words => pick(strings, unpacked, |code| words.get(code).copied()),
-            }?;
+            if let Some(table) = table {
+                len += pick(strings, unpacked, table)?;
+                continue;
+            }
+            for (string, &code) in strings.iter_mut().zip(&*unpacked) {
+                *string = piece(lengths, text, u32::from_le_bytes(code) as usize)?;
+                len += string.len() as u64;
+            }
         }
         Some(len)
     }
@@ -199,17 +226,27 @@ impl<'t> TextChunk<'t> {
     }
 }
 
+/// A reader of a few values keeps this many words on the stack.
+const FEW_WORDS: usize = 16;
+
+/// Makes `strings` all those that `lengths` cut `text` into.
+fn split_few<'t>(lengths: &Counts<'_>, text: &'t [u8], strings: &mut [&'t str]) -> Option<()> {
+    let mut rest = crate::text::validate(text)?;
+    for (index, string) in strings.iter_mut().enumerate() {
+        (*string, rest) = rest.split_at_checked(lengths.counts.get(index) as usize)?;
+    }
+    rest.is_empty().then_some(())
+}
+
 /// Makes `strings` the words with these `codes`, and gives their length.
 #[inline(never)]
-fn pick<'t>(
-    strings: &mut [&'t str],
-    codes: &[[u8; 4]],
-    word: impl Fn(usize) -> Option<&'t str>,
-) -> Option<u64> {
+fn pick<'t>(strings: &mut [&'t str], codes: &[[u8; 4]], words: &[&'t str]) -> Option<u64> {
     let mut len = 0;
     for (string, &code) in strings.iter_mut().zip(codes) {
-        *string = word(u32::from_le_bytes(code) as usize)?;
-        len += string.len() as u64;
+        let word = words.get(u32::from_le_bytes(code) as usize)?;
+        len += word.len() as u64;
+        // As a copy of memory it is one store, and not one for each half.
+        slice::from_mut(string).copy_from_slice(slice::from_ref(word));
     }
     Some(len)
 }

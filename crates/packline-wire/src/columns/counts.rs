@@ -9,6 +9,8 @@ use core::ops::Range;
 pub struct Counts<'a> {
     pub counts: Run<'a>,
     pub totals: Run<'a>,
+    /// The last of the totals.
+    pub total: usize,
 }
 
 /// The total of the blocks before `block`.
@@ -17,33 +19,27 @@ pub(super) fn total_before(totals: &Run<'_>, block: usize) -> usize {
     block.checked_sub(1).map_or(0, |last| totals.get(last) as usize)
 }
 
-/// Where each block that ends within `indices` ends, of `count` values in all.
-pub(super) fn block_ends(indices: &Range<usize>, count: usize) -> impl Iterator<Item = usize> {
-    let whole = (indices.start / BLOCK + 1..=indices.end / BLOCK).map(|block| block * BLOCK);
-    whole.chain((indices.end == count && !count.is_multiple_of(BLOCK)).then_some(count))
-}
-
 /// The sum of all terms before `index`. `sums` gives that of its block's terms before it, and that
 /// of all of them, which must agree with the `totals`.
 #[inline]
 pub(super) fn sum_before(
-    (totals, count): (&Run<'_>, usize),
+    Counts { counts, totals, total }: &Counts<'_>,
     index: usize,
     sums: impl FnOnce(Range<usize>) -> (u64, u64),
 ) -> Option<usize> {
-    let (block, first) = (index / BLOCK, index - index % BLOCK);
+    let (block, first, count) = (index / BLOCK, index - index % BLOCK, counts.count());
     (index < count).then_some(())?;
     let (before, all) = sums(first..first + (count - first).min(BLOCK));
-    let (start, end) = (total_before(totals, block), total_before(totals, block + 1));
-    (start as u64 + all == end as u64 && end <= total_before(totals, totals.count()))
-        .then(|| start + before as usize)
+    let end = if count - first > BLOCK { totals.get(block) as usize } else { *total };
+    let start = total_before(totals, block);
+    (start as u64 + all == end as u64 && end <= *total).then(|| start + before as usize)
 }
 
 impl Counts<'_> {
     /// The first item of the value at `index`.
+    #[inline]
     fn start(&self, index: usize) -> Option<usize> {
-        let Self { counts, totals } = self;
-        sum_before((totals, counts.count()), index, |block| counts.sums(block, index))
+        sum_before(self, index, |block| self.counts.sums(block, index))
     }
 
     /// The items of the value at `index`. `None` if its block disagrees with the totals.
@@ -58,11 +54,12 @@ impl Counts<'_> {
         indices: Range<usize>,
         offsets: &mut Offsets,
     ) -> Option<(Range<usize>, u32)> {
-        let Self { counts, totals } = self;
+        let Self { counts, totals, total } = self;
         (indices.end <= counts.count()).then_some(())?;
-        let start_of = |index: usize| match index.is_multiple_of(BLOCK) || index == counts.count() {
-            true => Some(total_before(totals, index.div_ceil(BLOCK))),
-            false => self.start(index),
+        let start_of = |index: usize| match index {
+            _ if index == counts.count() => Some(*total),
+            _ if index.is_multiple_of(BLOCK) => Some(total_before(totals, index / BLOCK)),
+            _ => self.start(index),
         };
         let (start, largest) = (start_of(indices.start)?, offsets.load(counts, indices.clone())?);
         let end = start.checked_add(offsets.total())?;
@@ -70,11 +67,9 @@ impl Counts<'_> {
         // `start_of` has checked all of the block that it starts in, unless it starts with it.
         let ends_in_checked =
             !indices.start.is_multiple_of(BLOCK) && indices.start / BLOCK == indices.end / BLOCK;
-        let mut inside = block_ends(&indices, counts.count()).filter(|&index| index < indices.end);
-        (ends_in_checked
-            || agrees(indices.end)
-                && end <= total_before(totals, totals.count())
-                && inside.all(agrees))
-        .then_some((start..end, largest))
+        let mut inside =
+            (indices.start / BLOCK + 1..indices.end.div_ceil(BLOCK)).map(|it| it * BLOCK);
+        (ends_in_checked || agrees(indices.end) && end <= *total && inside.all(agrees))
+            .then_some((start..end, largest))
     }
 }

@@ -18,6 +18,7 @@ const LONGEST_HEAD: usize = 64;
 struct Word {
     start: u32,
     len: u32,
+    slot: u32,
 }
 
 /// The distinct strings of a column. It keeps its memory for the next one.
@@ -36,13 +37,16 @@ impl WordFinder {
     /// UTF-8. False unless that makes the column smaller.
     pub fn build(&mut self, lengths: &[u8], text: &[u8]) -> bool {
         let (longest, lengths) = (super::largest(lengths, 4) as usize, lengths.as_chunks().0);
-        self.words.clear();
+        // Few slots are in use, so this is faster than clearing all.
+        self.words.drain(..).for_each(|word| {
+            self.slots.get_mut(word.slot as usize).into_iter().for_each(|it| *it = 0)
+        });
         self.codes.resize(lengths.len(), [0; 2]);
         let is_one_word = longest.checked_mul(lengths.len()) == Some(text.len())
             && text[longest..] == text[..text.len() - longest];
         let is_found = match longest {
             _ if is_one_word => {
-                self.words.push(Word { start: 0, len: longest as u32 });
+                self.words.push(Word { start: 0, len: longest as u32, slot: 0 });
                 self.codes.fill([0; 2]);
                 true
             }
@@ -82,22 +86,27 @@ impl WordFinder {
     ) -> bool {
         let most_words = (lengths.len() / 2).min(MOST_WORDS);
         let Self { slots, words, heads, codes } = self;
-        slots.clear();
         let mask = (4 * most_words).next_power_of_two().max(1024) - 1;
-        slots.resize(mask + 1, 0);
+        slots.resize(slots.len().max(mask + 1), 0);
         heads.clear();
         heads.extend([0xfe; LEN]);
         let (slots, codes) = (&mut slots[..=mask], &mut codes[..lengths.len()]);
 
         let (mut index, mut start, mut probes) = (0, 0, PROBES_EACH * lengths.len());
+        let mut is_new = true;
         loop {
-            let known = (&*slots, heads.as_chunks::<LEN>().0);
-            let (rest, codes_left) = ((&lengths[index..], &text[start..]), &mut codes[index..]);
-            let passed = way.call(
-                #[inline(always)]
-                move || pass_known(way, known, rest, codes_left),
-            );
-            (index, start) = (index + passed.0, start + passed.1);
+            let is_short =
+                lengths.get(index).is_some_and(|&len| u32::from_le_bytes(len) as usize <= LEN);
+            // After a new word, the next string is likely to be one too.
+            if is_short && !is_new {
+                let known = (&*slots, heads.as_chunks::<LEN>().0);
+                let (rest, codes_left) = ((&lengths[index..], &text[start..]), &mut codes[index..]);
+                let passed = way.call(
+                    #[inline(always)]
+                    move || pass_known(way, known, rest, codes_left),
+                );
+                (index, start) = (index + passed.0, start + passed.1);
+            }
             let Some(&len) = lengths.get(index) else { return true };
 
             let string = &text[start..][..u32::from_le_bytes(len) as usize];
@@ -114,14 +123,19 @@ impl WordFinder {
                 let Some(left) = probes.checked_sub(1 + string.len() / 256) else { return false };
                 (probes, slot) = (left, (slot + 1) & mask);
             }
-            if slots[slot] == 0 {
+            is_new = slots[slot] == 0;
+            if is_new {
                 // Among `TRIAL` draws from `n` words, about `TRIAL² / 2n` are repeats.
                 let is_hopeless =
                     words.len() == TRIAL && (index - TRIAL) * 4 * most_words < TRIAL * TRIAL;
                 if words.len() == most_words || is_hopeless {
                     return false;
                 }
-                words.push(Word { start: start as u32, len: string.len() as u32 });
+                words.push(Word {
+                    start: start as u32,
+                    len: string.len() as u32,
+                    slot: slot as u32,
+                });
                 heads.extend_from_slice(&match string.len() <= LEN {
                     true => way.store(way.load(&padded(&text[start..]), string.len())),
                     false => [0xfe; LEN],

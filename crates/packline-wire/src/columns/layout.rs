@@ -191,7 +191,15 @@ impl<'a> Layout<'a> {
         if depth > Self::DEEPEST_GROUP {
             return Err(Malformed(Flaw::Depth, self.offset_of(bytes)));
         }
-        let mut columns = Vec::new();
+        let (mut columns, mut rest) = (Vec::new(), bytes);
+        // Counting them first costs less than moving them as the vector grows.
+        let kinds = core::iter::from_fn(|| {
+            rest.split_off_first().filter(|_| take_sized(&mut rest).is_some())
+        });
+        let len = kinds.filter(|&&kind| kind != kind::PADDING).take(1024).count();
+        columns
+            .try_reserve_exact(len)
+            .map_err(|_| Malformed(Flaw::Memory, self.offset_of(bytes)))?;
         while let [kind, rest @ ..] = bytes {
             let offset = self.offset_of(bytes);
             bytes = rest;
@@ -284,7 +292,7 @@ impl<'a> Layout<'a> {
 
     fn counts(&mut self, input: &mut &'a [u8], count: u32) -> Option<(Counts<'a>, u32)> {
         let (counts, (totals, total)) = (self.run(input, count)?, self.totals(input, count)?);
-        Some((Counts { counts, totals }, total))
+        Some((Counts { counts, totals, total: total as usize }, total))
     }
 
     /// Counts whose total is the length of the rest.

@@ -24,7 +24,7 @@ mod storage;
 mod sums;
 mod transform;
 
-pub use append::{append_arrays, append_pieces, append_values};
+pub use append::{append_arrays, append_numbers, append_pieces, append_values};
 pub use check::chunks;
 pub use chunk::{Access, NumberChunk, TextChunk};
 pub use counts::Counts;

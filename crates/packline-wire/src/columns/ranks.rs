@@ -1,16 +1,28 @@
 //! Where the values of an enum lie in the groups of their variants, checked against the totals.
 
-use super::counts::{block_ends, sum_before, total_before};
-use super::{Access, BLOCK, Index, Run, Variant};
+use super::counts::{sum_before, total_before};
+use super::{Access, BLOCK, Counts, Index, Run, Variant};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-impl Variant<'_> {
+impl<'a> Variant<'a> {
+    /// The `tags` with its totals. Those of an `Option` are the counts of its values.
+    #[inline]
+    pub fn counts(&self, tags: &Run<'a>) -> Counts<'a> {
+        Counts { counts: *tags, totals: self.totals, total: self.fields.count }
+    }
+
     /// How often its tag occurs in `tags` before `index`. `None` if that block disagrees with the totals.
     pub fn rank(&self, tags: &Run<'_>, index: usize) -> Option<usize> {
         let matches = |block| tags.matches(block, index, self.tag);
-        sum_before((&self.totals, tags.count()), index, matches)
+        sum_before(&self.counts(tags), index, matches)
     }
+}
+
+/// Where each block that ends within `indices` ends, of `count` values in all.
+fn block_ends(indices: &Range<usize>, count: usize) -> impl Iterator<Item = usize> {
+    let whole = (indices.start / BLOCK + 1..=indices.end / BLOCK).map(|block| block * BLOCK);
+    whole.chain((indices.end == count && !count.is_multiple_of(BLOCK)).then_some(count))
 }
 
 /// The variant of `stored` that has `tag`.

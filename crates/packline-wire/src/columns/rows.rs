@@ -13,6 +13,8 @@ pub struct Rows<'r, T: ?Sized> {
     /// Each of them, moved by `offset` bytes, is a valid `&'r T`.
     pointers: &'r [*const T],
     offset: usize,
+    /// The bytes from each to the next, if all are in one slice and the first may reach all. Otherwise 0.
+    stride: usize,
     values: PhantomData<&'r T>,
 }
 
@@ -41,7 +43,7 @@ impl<'r, T: ?Sized> Rows<'r, T> {
     fn new(values: &'r [&'r T]) -> Self {
         // SAFETY: a reference has the layout of a pointer.
         let pointers = unsafe { &*(ptr::from_ref(values) as *const [*const T]) };
-        Self { pointers, offset: 0, values: PhantomData }
+        Self { pointers, offset: 0, stride: 0, values: PhantomData }
     }
 
     /// The values in order.
@@ -49,6 +51,18 @@ impl<'r, T: ?Sized> Rows<'r, T> {
     pub fn iter(self) -> impl ExactSizeIterator<Item = &'r T> + Clone {
         // SAFETY: by the rule on `pointers`.
         self.pointers.iter().map(move |pointer| unsafe { &*pointer.byte_add(self.offset) })
+    }
+
+    /// The same, if they are evenly spaced, which spares loading each one's address.
+    #[inline]
+    pub(super) fn spaced(self) -> Option<impl ExactSizeIterator<Item = &'r T>> {
+        let first =
+            self.pointers.first().filter(|_| self.stride > 0)?.wrapping_byte_add(self.offset);
+        // SAFETY: by the rules on `pointers` and `stride`.
+        Some(
+            (0..self.pointers.len())
+                .map(move |index| unsafe { &*first.byte_add(index * self.stride) }),
+        )
     }
 
     /// Those after the first `count`, if there are any.
@@ -106,7 +120,7 @@ impl<'r, T> Rows<'r, T> {
         // SAFETY: both kinds of pointer are thin. Each, moved by both offsets, is the address of a
         // `&'r U` that lies inside the value that it may read.
         let pointers = unsafe { &*(ptr::from_ref(pointers) as *const [*const U]) };
-        Rows { pointers, offset: self.offset + offset, values: PhantomData }
+        Rows { pointers, offset: self.offset + offset, stride: self.stride, values: PhantomData }
     }
 
     /// Gives `each` the values of one key at a time, in the order that they have here. It leaves out
@@ -122,7 +136,7 @@ impl<'r, T> Rows<'r, T> {
         group_by(erased, (keys, wanted), &mut |key, pointers| {
             // SAFETY: they are some of our own pointers.
             let pointers = unsafe { &*(ptr::from_ref(pointers) as *const [*const T]) };
-            each(key, Rows { pointers, ..self })
+            each(key, Rows { pointers, stride: 0, ..self })
         })
     }
 }
@@ -171,10 +185,10 @@ impl<T> Rows<'_, [T]> {
         const STEP: usize = 8;
         let (mut pointers, mut len) =
             ([const { MaybeUninit::<*const T>::uninit() }; CHUNK + STEP], 0);
-        let mut flush = |pointers: &[MaybeUninit<*const T>]| {
+        let mut flush = |pointers: &[MaybeUninit<*const T>], stride| {
             // SAFETY: the loop below has written these, each with the address of an element.
             let pointers = unsafe { pointers.assume_init_ref() };
-            each(Rows { pointers, offset: 0, values: PhantomData })
+            each(Rows { pointers, offset: 0, stride, values: PhantomData })
         };
         for mut slice in self.iter() {
             loop {
@@ -192,11 +206,11 @@ impl<T> Rows<'_, [T]> {
                 if len < CHUNK {
                     break;
                 }
-                flush(&pointers[..CHUNK])?;
+                flush(&pointers[..CHUNK], if count == CHUNK { size_of::<T>() } else { 0 })?;
                 len = 0;
             }
         }
-        if len == 0 { Ok(()) } else { flush(&pointers[..len]) }
+        if len == 0 { Ok(()) } else { flush(&pointers[..len], 0) }
     }
 }
 
@@ -209,6 +223,10 @@ mod tests {
 
     fn keep<T: Copy>(found: &mut Vec<T>, rows: Rows<'_, T>) -> Result<(), ()> {
         assert!((1..=CHUNK).contains(&rows.iter().len()));
+        assert!(
+            rows.spaced()
+                .is_none_or(|spaced| spaced.map(ptr::from_ref).eq(rows.iter().map(ptr::from_ref)))
+        );
         found.extend(rows.iter());
         Ok(())
     }
@@ -217,7 +235,7 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn each_step_gives_what_an_iterator_does(values in vec((0u32..5, any::<Option<u8>>(), vec(any::<u16>(), 0..20)), 1..=CHUNK)) {
+        fn each_step_gives_what_an_iterator_does(values in vec((0u32..5, any::<Option<u8>>(), prop_oneof![20 => vec(any::<u16>(), 0..20), 1 => vec(any::<u16>(), 300)]), 1..=CHUNK)) {
             let references = Vec::from_iter(&values);
             let rows = Rows::chunks(&references).next().unwrap();
             let (mut options, mut elements, mut grouped) = (Vec::new(), Vec::new(), Vec::new());

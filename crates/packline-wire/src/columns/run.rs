@@ -117,7 +117,11 @@ impl<'a> Run<'a> {
         }
         let (mut number, mut at) = (self.base, usize::from(self.planes));
         for (place, &bits) in self.bytes[..at].iter().enumerate() {
-            let entry = bits::get(&self.bytes[at..], bits, index);
+            let entry = if bits == 8 {
+                self.bytes[at + index]
+            } else {
+                bits::get(&self.bytes[at..], bits, index)
+            };
             number = number.wrapping_add(u64::from_byte(entry, place));
             at += bits::packed_len(self.count(), bits);
         }
@@ -147,6 +151,10 @@ impl<'a> Run<'a> {
             return self.sum_terms(block, index, u64::from);
         }
         let before = index - block.start;
+        if let Some((base, 1, plane)) = self.narrow() {
+            let (some, all) = bits::count_ones(plane, block.clone(), before);
+            return (base * before as u64 + some, base * block.len() as u64 + all);
+        }
         let mut sums = (self.base * before as u64, self.base * block.len() as u64);
         for (place, plane) in self.planes().enumerate().filter(|(_, (bits, _))| *bits > 0) {
             let (some, all) = sum_entries(plane, block.clone(), before, |entry| entry);
@@ -243,10 +251,14 @@ fn sum_entries(
     term: impl Fn(u8) -> u8,
 ) -> (u64, u64) {
     if block.len() <= 8 {
-        let term = |index| u64::from(term(bits::get(plane, bits, index)));
-        return block.enumerate().fold((0, 0), |(some, all), (at, index)| {
-            (if at < before { all + term(index) } else { some }, all + term(index))
-        });
+        // Eight entries are one word.
+        let mut word = bits::word(&plane[bits::packed_len(block.start, bits)..]);
+        let (mut some, mut all) = (0, 0);
+        for at in 0..block.len() {
+            all += u64::from(term((word & ((1 << bits) - 1)) as u8));
+            (some, word) = (if at < before { all } else { some }, word >> bits);
+        }
+        return (some, all);
     }
     let mut room = [0; BLOCK];
     match bits {

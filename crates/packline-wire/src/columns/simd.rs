@@ -22,7 +22,7 @@ fn detected() -> Level {
             use std::is_x86_feature_detected as has;
             static FOUND: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
                 let has_avx512 = has!("avx512bw") && has!("avx512dq") && has!("avx512vl") && has!("bmi2") && has!("aes");
-                match has!("avx2") {
+                match has!("avx2") && has!("popcnt") {
                     true if has_avx512 && has!("avx512vbmi") => Level::Vbmi,
                     true if has_avx512 => Level::Avx512,
                     true => Level::Avx2,
@@ -31,7 +31,7 @@ fn detected() -> Level {
             });
             *FOUND
         }
-        target_feature = "avx2" => Level::Avx2,
+        all(target_feature = "avx2", target_feature = "popcnt") => Level::Avx2,
         _ => Level::Plain,
     }
 }
@@ -49,11 +49,11 @@ pub(super) fn level() -> Level {
 pub(super) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,popcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        #[target_feature(enable = "avx2,avx512bw,avx512dq,avx512vl,bmi2")]
+        #[target_feature(enable = "avx2,popcnt,avx512bw,avx512dq,avx512vl,bmi2")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

@@ -8,12 +8,13 @@ use std::fs;
 use self::tree::{Crate, ModulePath};
 
 /// The imports of a codec trait that may close a cycle.
-const ALLOWED: [(&str, &str); 3] = [
+const ALLOWED: [(&str, &str); 4] = [
     // Each trait's methods take the type that calls them.
     ("encode::serialize", "encode::encoder"),
     ("decode::deserialize", "decode::decoder"),
-    // A loan stands on a bound of the trait, and its unsafe code must be in `raw`.
-    ("raw::loan", "decode::deserialize"),
+    // Only that trait knows how long its input lives, so it gives the reader of a type's columns.
+    ("decode::deserialize", "columns::reader"),
+    ("decode::deserialize", "columns::read::parts"),
 ];
 
 /// Each import that is part of a cycle. A module includes its submodules: it may import them and

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::columns::read::{NumberReader, Numeric};
 use crate::raw::Raw;
 use core::num::NonZero;
-use packline_wire::columns::{Class, Form, Number, append_values};
+use packline_wire::columns::{Class, Form, Number, append_numbers};
 
 macro_rules! number {
     ($type:ty: $form:ident $class:ident, $raw:expr, $to_bytes:expr, $from_bytes:expr) => {
@@ -20,8 +20,7 @@ macro_rules! number {
 
                 #[inline(never)]
                 fn gather(rows: Rows<'_, Self>, columns: &mut Gather<'_>, fixed: bool) -> Result<()> {
-                    let values = rows.iter().map(|&value| $to_bytes(value));
-                    append_values(columns.numbers(NUMBER.at(fixed)), values).ok_or_else(crate::Error::out_of_memory)
+                    append_numbers(columns.numbers(NUMBER.at(fixed)), rows, |&value| $to_bytes(value)).ok_or_else(crate::Error::out_of_memory)
                 }
             }
 

@@ -4,7 +4,7 @@ use crate::columns::reader::{Context, Cursor, Heap, Load, Reader};
 use alloc::boxed::Box;
 use core::ops::Range;
 use packline_wire::columns::Index;
-use packline_wire::columns::{Access, ColumnKind, Counts, Offsets, Ranks, Variant};
+use packline_wire::columns::{Access, ColumnKind, Offsets, Ranks, Variant};
 
 /// An enum column whose tags are loaded.
 pub struct Tags<'t, 'a> {
@@ -144,9 +144,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
         let ColumnKind::Enum { open: false, tags, variants } = self.next()? else { return None };
         let (counts, group) = match &variants[..] {
             [] => (None, None),
-            [Variant { tag: 1, totals, fields }] => {
-                (Some(Counts { counts: *tags, totals: *totals }), Some(fields))
-            }
+            [some @ Variant { tag: 1, fields, .. }] => (Some(some.counts(tags)), Some(fields)),
             _ => return None,
         };
         let indices = self.indices.clone();

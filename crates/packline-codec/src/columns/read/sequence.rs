@@ -95,6 +95,7 @@ fn nested<'a>(
 pub(crate) fn vec<'a, T, R: Reader<'a, T>>(elements: R) -> impl Reader<'a, Vec<T>> {
     build(
         SequenceReader::new::<T>(elements, None),
+        #[inline(always)]
         |reader, index, heap| {
             let indices = reader.lengths.offsets.range(index);
             let Some(mut items) = heap.note(heap::vec(indices.len())) else { return Vec::new() };

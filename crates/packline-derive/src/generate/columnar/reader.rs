@@ -65,7 +65,11 @@ fn body(model: &Type<'_>) -> TokenStream {
         Body::Struct(fields) => of_struct(model, fields),
         Body::Enum(variants) => of_enum(model, variants),
     };
-    let inline = model.is_wide().then(|| quote!(#[inline(never)]));
+    // A small value that a call returns is read back before its stores are done, which stalls.
+    let inline = match model.fields().len() {
+        ..=4 => Some(quote!(#[inline(always)])),
+        _ => model.is_wide().then(|| quote!(#[inline(never)])),
+    };
     quote! {
         __columns::build(
             #parts,

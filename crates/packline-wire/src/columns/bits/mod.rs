@@ -6,6 +6,7 @@ mod avx2;
 mod vbmi;
 
 use super::BLOCK;
+use super::simd::vectorize;
 #[cfg(target_arch = "x86_64")]
 use super::simd::{Level, level};
 use core::{mem::MaybeUninit, ops::Range};
@@ -23,6 +24,23 @@ pub(super) fn get(plane: &[u8], bits: u8, index: usize) -> u8 {
     let at = (bit / 8) as usize;
     let byte = |at: usize| u16::from(plane.get(at).copied().unwrap_or(0));
     ((byte(at) | byte(at + 1) << 8) >> (bit % 8) & ((1 << bits) - 1)) as u8
+}
+
+/// How many of the first `before` entries of `block` are set in a plane of single bits, and how many of all.
+#[inline]
+pub(super) fn count_ones(plane: &[u8], block: Range<usize>, before: usize) -> (u64, u64) {
+    let bytes = &plane[block.start / 8..];
+    vectorize!({
+        let (mut some, mut all) = (0, 0);
+        for start in (0..block.len()).step_by(64) {
+            let word = word(&bytes[start / 8..]);
+            let ones = |len: usize| {
+                (word & !u64::MAX.unbounded_shl(len.saturating_sub(start) as u32)).count_ones()
+            };
+            (some, all) = (some + ones(before), all + ones(block.len()));
+        }
+        (some.into(), all.into())
+    })
 }
 
 /// Packs each byte of `plane`, less `min`, in 1 to 7 `bits`, at the start of `plane`.
@@ -97,7 +115,7 @@ fn unpack_by_eights(plane: &[u8], bits: u8, start: usize, entries: &mut [u8]) {
 
 /// Up to the first eight bytes, as a number.
 #[inline]
-fn word(bytes: &[u8]) -> u64 {
+pub(super) fn word(bytes: &[u8]) -> u64 {
     match bytes.first_chunk() {
         Some(&word) => u64::from_le_bytes(word),
         None => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
