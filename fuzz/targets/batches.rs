@@ -79,7 +79,9 @@ fn read_rows(bytes: &[u8]) {
     let Some(batch) = SMALL.decode::<Batch<Row>>(bytes).ok().filter(|it| it.len() <= 40) else {
         return;
     };
-    let names = batch.column(Row::FIELDS.place.then(Place::FIELDS.name)).unwrap();
+    let Ok(names) = batch.column(Row::FIELDS.place.then(Place::FIELDS.name)) else {
+        return assert_eq!(rows, None);
+    };
     let (mut chunks, mut found) = (names.chunks(), Vec::new());
     while let Some(chunk) = chunks.next() {
         match chunk {
