@@ -33,9 +33,21 @@ pub(crate) fn to_bytes<T: Columnar + Serialize, S: Sink>(
     rows: &[T],
     encoder: &mut Encoder<S>,
 ) -> Result<Vec<u8>> {
+    write_gathered(rows.len(), encoder, &|nodes, encoder| gather(nodes, rows, encoder))
+}
+
+type GatherAll<'g, S> = &'g dyn Fn(&mut Vec<Node>, &mut Encoder<S>) -> Result<()>;
+
+/// The part of that which is compiled once for all types of rows.
+#[inline(never)]
+fn write_gathered<S: Sink>(
+    count: usize,
+    encoder: &mut Encoder<S>,
+    gather: GatherAll<'_, S>,
+) -> Result<Vec<u8>> {
     let (mut nodes, mut output) = (Vec::new(), Vec::new());
-    gather(&mut nodes, rows, encoder)?;
-    let empty_elements = Writer::default().batch(&nodes, rows.len(), &mut output)?;
+    gather(&mut nodes, encoder)?;
+    let empty_elements = Writer::default().batch(&nodes, count, &mut output)?;
     encoder.count_empty(usize::try_from(empty_elements).unwrap_or(usize::MAX))?;
     Ok(output)
 }

@@ -2,7 +2,7 @@
 
 use crate::open::{Opened, take};
 use alloc::{borrow::Cow, vec::Vec};
-use packline_codec::__backend::columns::CopiedSource;
+use packline_codec::__backend::columns::{Context, CopiedSource};
 use packline_codec::__backend::{Layout, Size};
 use packline_codec::{Columnar, Decoder, Deserialize, Encoder, Result, Serialize, Sink, Source};
 
@@ -103,10 +103,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Columns<T> {
         if decoder.is_seeking() {
             return decoder.skip_bytes();
         }
-        let (bytes, base, origin) = take(decoder)?;
-        let borrowable = if let Cow::Borrowed(bytes) = bytes { Some(bytes) } else { None };
-        let batch = Opened::new(&bytes, borrowable, (base, origin), decoder)?;
-        decoder.with_source(CopiedSource::stored(&[]), |context| batch.skip_all::<T>(context))
+        open(decoder, &mut |batch, context| batch.skip_all::<T>(context))
     }
 }
 
@@ -118,22 +115,19 @@ where
     T: Deserialize<'de>,
     S: Source<'de>,
 {
+    open(decoder, &mut |batch, context| batch.read_all::<T, IN_PLACE>(context, target))
+}
+
+type Read<'r, 'de> = &'r mut dyn for<'a> FnMut(&Opened<'a, 'de>, &mut Context<'a>) -> Result<()>;
+
+/// Opens the next batch for `read`. It is compiled once for all types of rows.
+#[inline(never)]
+fn open<'de, S: Source<'de>>(decoder: &mut Decoder<S>, read: Read<'_, 'de>) -> Result<()> {
     decoder.check_stack(0)?;
     let (bytes, base, origin) = take(decoder)?;
-    match bytes {
-        Cow::Borrowed(bytes) => {
-            let batch = Opened::new(bytes, Some(bytes), (base, origin), decoder)?;
-            decoder.with_source(CopiedSource::stored(&[]), |context| {
-                batch.read_all::<T, IN_PLACE>(context, target)
-            })
-        }
-        Cow::Owned(bytes) => {
-            let batch = Opened::new(&bytes, None, (base, origin), decoder)?;
-            decoder.with_source(CopiedSource::stored(&[]), |context| {
-                batch.read_all::<T, IN_PLACE>(context, target)
-            })
-        }
-    }
+    let borrowable = if let Cow::Borrowed(bytes) = bytes { Some(bytes) } else { None };
+    let batch = Opened::new(&bytes, borrowable, (base, origin), decoder)?;
+    decoder.with_source(CopiedSource::stored(&[]), |context| read(&batch, context))
 }
 
 /// The `with` module behind `#[packline(columns)]`.

@@ -73,7 +73,10 @@ impl<'a, 'de> Opened<'a, 'de> {
             }
             context.set_budget(before);
             target.clear();
-            self.read_rows(context, target)
+            self.read_rows(context, &mut |decoder| {
+                target.try_reserve(1).map_err(|_| Error::out_of_memory())?;
+                decoder.push_element(target)
+            })
         })
     }
 
@@ -104,20 +107,16 @@ impl<'a, 'de> Opened<'a, 'de> {
     }
 
     #[inline(never)]
-    fn read_rows<T: Deserialize<'de>>(
+    fn read_rows(
         &self,
         context: &mut Context<'a>,
-        target: &mut Vec<T>,
+        read: &mut dyn FnMut(&mut Decoder<CopiedSource<'_, 'de>>) -> Result<()>,
     ) -> Result<()> {
         let (mut rebuilder, mut room) =
             (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
         for index in 0..self.layout.rows() {
             rebuilder.row(index).map_err(|error| self.locate(error, index))?;
-            self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {
-                target.try_reserve(1).map_err(|_| Error::out_of_memory())?;
-                decoder.push_element(target)
-            })
-            .map_err(|error| {
+            self.read_rebuilt(&rebuilder, (context, &mut room), &mut *read).map_err(|error| {
                 if error.path().is_empty() { error.in_element(index) } else { error }
             })?;
         }
