@@ -1,5 +1,9 @@
 //! The command line.
 
+mod tables;
+
+pub use tables::{Export, Import, Unit};
+
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use packline::Config;
@@ -58,6 +62,12 @@ pub enum Command {
     /// Make a log from a file of checked frames
     #[command(after_help = EXIT_CODES)]
     Convert(Convert),
+    /// Write the records of logs as one table of Parquet, Arrow or JSON lines
+    #[command(after_help = EXIT_CODES)]
+    Export(Export),
+    /// Make a log from a file of Parquet or Arrow
+    #[command(after_help = EXIT_CODES)]
+    Import(Import),
     /// Write a TypeScript or Python module that encodes and decodes the types of a schema
     #[command(after_help = EXIT_CODES)]
     Generate(Generate),
@@ -79,7 +89,9 @@ impl Command {
             }
             Self::Convert(Convert { input: file, schema: other, .. })
             | Self::Diff { old: file, new: other } => (from_ref(file), Some(other)),
-            Self::Generate(Generate { schema: file, .. }) => (from_ref(file), None),
+            Self::Export(Export { inputs, .. }) => (&inputs[..], None),
+            Self::Generate(Generate { schema: file, .. })
+            | Self::Import(Import { input: file, .. }) => (from_ref(file), None),
         };
         files.iter().chain(other).map(PathBuf::as_path).collect()
     }
@@ -93,6 +105,8 @@ impl Command {
             | Self::Info(Info { limits, .. })
             | Self::Salvage(Salvage { limits, .. })
             | Self::Compact(Compact { limits, .. })
+            | Self::Export(Export { limits, .. })
+            | Self::Import(Import { limits, .. })
             | Self::Convert(Convert { limits, .. }) => limits.max_depth,
             Self::Diff { .. } | Self::Generate(_) => DEFAULTS.max_depth(),
         }

@@ -6,9 +6,11 @@ mod args;
 mod destination;
 mod diff;
 mod encode;
+mod export;
 mod failure;
 mod frames;
 mod generate;
+mod import;
 mod input;
 mod inspect;
 mod json;
@@ -87,6 +89,8 @@ fn run(command: &Command, output: &mut Output) -> Result<Status, Failure> {
         Command::Info(info) => log::info::run(info, output),
         Command::Salvage(salvage) => log::salvage::run(salvage, output),
         Command::Compact(compact) => log::compact::run(compact, output),
+        Command::Export(args) => export::run(args, output),
+        Command::Import(args) => import::run(args, output),
         Command::Convert(convert) => log::convert::run(convert, output),
     }
 }

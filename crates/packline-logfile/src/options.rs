@@ -102,6 +102,11 @@ impl Options {
         Self { config, ..self }
     }
 
+    #[doc(hidden)]
+    pub const fn config(&self) -> &Config {
+        &self.config
+    }
+
     /// Accepts a stored type that shares neither its name nor any member's with this one, if their
     /// bytes agree. By default that is taken for the log of another type, and refused.
     #[must_use]

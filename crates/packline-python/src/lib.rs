@@ -3,6 +3,8 @@
 //! `types` lowers a schema once, with the classes of a generated module or with none. `decode` and
 //! `encode` follow that between bytes and objects. Frames, batches and logs are the other crates'.
 
+#[allow(unsafe_code)]
+mod arrow;
 mod budget;
 mod codec;
 mod decode;
@@ -18,6 +20,8 @@ mod types;
 // `object` counts on the GIL to keep other threads from an object that it reads or fills.
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
+    #[pymodule_export]
+    use crate::arrow::{Plan, write_arrow};
     #[pymodule_export]
     use crate::codec::{Codec, Types};
     #[pymodule_export]

@@ -35,7 +35,8 @@ pub use snapshot::assert_compatible;
 #[doc(hidden)]
 pub mod __plan {
     pub use crate::bounds::*;
-    pub use crate::encode::write_batch;
+    pub use crate::encode::{cut_rows, write_batch};
+    pub use crate::json::write_json;
     pub use crate::plan::{Column, FieldColumns};
     pub use crate::plan::{Enum, Field, Id, Kind, Node, Plan, Record, Style, Variant, Versioned};
     pub use crate::text::needs_escape;

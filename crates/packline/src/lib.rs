@@ -22,6 +22,7 @@
 //! | store many rows compactly, and reach any row or column | [`columns`] | `columns` |
 //! | use files and sockets | [`frame`], [`encode_into`], [`decode_from`] | `std` |
 //! | keep an event log that seeks, compresses and survives damage | [`logfile`] | `logfile`; `zstd`, `lz4` |
+//! | read logs as Arrow record batches, and write those | [`arrow`] | `arrow60` |
 //! | use a serial link | [`serial`] | none; `embedded-io` and `embedded-io-async` (0.7) for drivers |
 //! | use `bytes` buffers and tokio | [`buf`] | `bytes`, `tokio` |
 //! | change types safely | [`schema`] | `evolve`, `schema` |
@@ -186,6 +187,15 @@ pub mod columns {
     pub use packline_columns::{
         Batch, Builder, Chunks, Column, Columns, Goal, decode, decode_in_place, encode,
     };
+}
+
+/// Logs as the record batches of arrow-rs 60, and back, with no Rust type. Needs the `arrow60` feature.
+/// `array` and `schema` are the crates `arrow-array` and `arrow-schema`.
+#[cfg(feature = "arrow60")]
+pub mod arrow {
+    #[doc(hidden)]
+    pub use packline_arrow::__backend;
+    pub use packline_arrow::{Batches, Scan, ScanOptions, Writer, array, schema};
 }
 
 /// Files of numbered records that hold their own schemas, seek, compress, and survive crashes and

@@ -23,7 +23,7 @@ A ratio is packline's time over the other's: below 1 is a win, and **bold is a l
 [The public benchmark](public.md) has `log`, `mesh`, `save` and `game`: rows and batches among all the peers.
 
 Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md),
-[log files](log-files.md), [binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
+[log files](log-files.md), [Arrow](arrow.md), [binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
 
 The other data sets are in this table, against whichever validating peer is fastest in each row.
 

@@ -71,7 +71,7 @@ pub fn run(compact: &Compact, output: &mut Output) -> Result<Status, Failure> {
 }
 
 /// The input whose permissions the new log gets.
-fn least_open(inputs: &[PathBuf]) -> &PathBuf {
+pub fn least_open(inputs: &[PathBuf]) -> &PathBuf {
     #[cfg(unix)]
     let readers = |about: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&about) & 0o044;
     #[cfg(not(unix))]

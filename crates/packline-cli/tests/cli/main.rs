@@ -11,6 +11,7 @@ mod serial;
 mod several;
 mod shell;
 mod support;
+mod tables;
 mod text;
 mod values;
 mod verify;

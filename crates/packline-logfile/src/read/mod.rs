@@ -7,6 +7,7 @@ mod batches;
 mod block;
 mod blocks;
 mod columns;
+mod cuts;
 mod damage;
 mod lazy;
 mod outline;

@@ -3,7 +3,16 @@ import typing
 
 from ._values import Framing, Limits
 
-__all__ = ["Appender", "Codec", "FrameReader", "Records", "Types", "encode_frame"]
+__all__ = [
+    "Appender",
+    "Codec",
+    "FrameReader",
+    "Plan",
+    "Records",
+    "Types",
+    "encode_frame",
+    "write_arrow",
+]
 
 _T = typing.TypeVar("_T")
 _Bytes: typing.TypeAlias = bytes | bytearray | memoryview
@@ -83,3 +92,27 @@ class Appender:
     def sync(self) -> None: ...
     def close(self) -> None: ...
     def abandon(self) -> None: ...
+
+@typing.final
+class Plan:
+    def __new__(cls, sent: bytes) -> Plan: ...
+    @staticmethod
+    def open(
+        paths: list[str],
+        columns: list[str] | None,
+        ranges: list[tuple[str, str | None, str | None]],
+        units: tuple[str, int],
+        flags: tuple[bool, bool, bool, bool],
+        limits: Limits | None,
+    ) -> Plan: ...
+    def to_bytes(self) -> bytes: ...
+    def columns(self) -> list[str]: ...
+    def select(self, columns: list[str]) -> Plan: ...
+    def splits(self, size: int) -> list[Plan]: ...
+    def skipped(self) -> list[str]: ...
+    def schema(self) -> object: ...
+    def stream(self) -> object: ...
+
+def write_arrow(
+    path: str, stream: object, append: bool, compression: str, limits: Limits | None
+) -> int: ...

@@ -23,6 +23,25 @@ pub fn write_batch(
     packline_columns::__backend::write_batch(&nodes, count, goal, output)
 }
 
+/// Cuts each of the `rows`, which must be exactly one value, into these `columns`.
+pub fn cut_rows<'p>(
+    plan: &'p Plan,
+    columns: &[Column],
+    rows: &mut dyn Iterator<Item = &'p [u8]>,
+    config: &'p Config,
+) -> Result<Vec<Node>> {
+    let mut cutter = Cutter { rest: &[], walker: Walker::new(plan, config, ()), config };
+    let mut nodes = Vec::new();
+    for row in rows {
+        cutter.rest = row;
+        cutter.group(columns.iter(), &mut nodes)?;
+        if !cutter.rest.is_empty() {
+            return Err(not_rows());
+        }
+    }
+    Ok(nodes)
+}
+
 struct Cutter<'p> {
     /// What is left of the rows.
     rest: &'p [u8],

@@ -23,7 +23,7 @@ mod tree;
 mod versioned;
 mod writer;
 
-pub use columns::write_batch;
+pub use columns::{cut_rows, write_batch};
 
 use crate::plan::{Id, Kind, Record, Style};
 use crate::schema::Schema;

@@ -6,12 +6,25 @@ mod value;
 pub use value::date;
 pub use value::write_value;
 
-use crate::plan::Style;
+use crate::plan::{Id, Plan, Style};
 use crate::text::{dollars_before_null, write_hex, write_quoted};
-use crate::walk::{Event, Group, Path, Value, Visitor};
-use packline_codec::Result;
+use crate::walk::{Event, Group, Path, Value, Visitor, walk};
+use packline_codec::{Config, Result};
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
+
+/// Appends the JSON of the one value of the type `id` in `bytes`.
+pub fn write_json(
+    plan: &Plan,
+    id: Id,
+    mut bytes: &[u8],
+    config: &Config,
+    text: &mut Vec<u8>,
+) -> Result<()> {
+    let mut json = Json::new(text, false);
+    walk(plan, id, &mut bytes as &mut dyn io::BufRead, config, &mut json)?;
+    Ok(json.finish()?)
+}
 
 pub struct Json<'w> {
     /// Gathers the many small pieces, so that few calls go through the `dyn`.
