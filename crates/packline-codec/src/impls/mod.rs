@@ -15,7 +15,7 @@ mod range;
 #[cfg(feature = "alloc")]
 mod sequence;
 mod text;
-pub(crate) mod time;
+mod time;
 #[cfg(feature = "alloc")]
 mod tree;
 mod tuple;

@@ -17,15 +17,17 @@ converted!(
 /// serde's form, extended: before 1970 the seconds are a negative `i64`'s bits. serde's readers
 /// refuse those as too large, where a flag in the nanoseconds would be misread.
 #[cfg(feature = "std")]
-pub(crate) mod system {
+mod system {
     use super::*;
     use std::time::{SystemTime, UNIX_EPOCH};
 
     converted!(SystemTime => Duration, |this| to_form(*this).ok_or_else(out_of_range), |form| {
         from_form(form).ok_or_else(out_of_range)
     });
+    #[cfg(feature = "columns")]
+    columnar_as!([] SystemTime => Duration, |&this| to_form(this).ok_or_else(out_of_range), |form| from_form(form));
 
-    pub(crate) fn to_form(time: SystemTime) -> Option<Duration> {
+    fn to_form(time: SystemTime) -> Option<Duration> {
         let nanos = match time.duration_since(UNIX_EPOCH) {
             Ok(after) => after.as_nanos() as i128,
             Err(before) => -(before.duration().as_nanos() as i128),
@@ -34,7 +36,7 @@ pub(crate) mod system {
         Some(Duration::new(seconds as u64, nanos.rem_euclid(NANOS_PER_SECOND.into()) as u32))
     }
 
-    pub(crate) fn from_form(form: Duration) -> Option<SystemTime> {
+    fn from_form(form: Duration) -> Option<SystemTime> {
         let seconds = form.as_secs() as i64;
         let whole = Duration::from_secs(seconds.unsigned_abs());
         let time =
@@ -43,7 +45,7 @@ pub(crate) mod system {
     }
 
     #[cold]
-    pub(crate) fn out_of_range() -> crate::Error {
+    fn out_of_range() -> crate::Error {
         fault!(Unsupported, "the time is outside the range of this system's SystemTime")
     }
 }

@@ -129,7 +129,7 @@ impl<'r, T> Rows<'r, T> {
     pub fn group_by<E>(
         self,
         (keys, wanted): (&[u32], &[bool]),
-        each: &mut dyn FnMut(u32, Rows<'_, T>) -> Result<(), E>,
+        each: GroupOfRows<'_, T, E>,
     ) -> Result<(), E> {
         // SAFETY: both kinds of pointer are thin.
         let erased = unsafe { &*(ptr::from_ref(self.pointers) as *const [*const ()]) };
@@ -147,6 +147,7 @@ const fn is_inside(offset: usize, size: usize, outer_size: usize) -> bool {
 }
 
 type Group<'g, E> = &'g mut dyn FnMut(u32, &[*const ()]) -> Result<(), E>;
+type GroupOfRows<'g, T, E> = &'g mut dyn FnMut(u32, Rows<'_, T>) -> Result<(), E>;
 
 #[inline(never)]
 fn group_by<E>(

@@ -51,7 +51,7 @@ fn any_type(random: &mut Random, own: u64, depth: u64) -> String {
         11 => format!("[{}; {}]", part(), random.below(3)),
         12 => format!("Box<{}>", part()),
         13 => format!("Columns<{}>", part()),
-        5 if own % 5 > 0 => format!("T{}", own - 1 - random.below(own % 5)),
+        5 if !own.is_multiple_of(5) => format!("T{}", own - 1 - random.below(own % 5)),
         _ => LEAVES[random.below(LEAVES.len() as u64) as usize].into(),
     }
 }
@@ -94,7 +94,7 @@ fn any_definition(random: &mut Random, own: u64) -> (String, String) {
         _ => {
             let [(one, first), (other, second)] = [(); 2].map(|()| any_fields(random, own, false));
             let (open, tag) = (
-                if keeps || own % 2 == 0 { "#[packline(open)] " } else { "" },
+                if keeps || own.is_multiple_of(2) { "#[packline(open)] " } else { "" },
                 2 + 150 * random.below(3),
             );
             let catch = if keeps { "#[packline(other)] D(UnknownVariant)" } else { "" };

@@ -20,7 +20,7 @@ fn readings() -> Vec<Reading<'static>> {
     let reading = |index: u64| Reading {
         hour: 3600 * noise(index),
         price: if index == 77 { 0.1 + 0.2 } else { noise(index + 1) as f64 / 100.0 },
-        wind: (index % 5 > 0).then(|| (noise(index) % 36) as f32 * 1.15078),
+        wind: (!index.is_multiple_of(5)).then(|| (noise(index) % 36) as f32 * 1.15078),
         station: (u128::MAX / u128::from(3 + noise(index) % 20)).to_le_bytes(),
         key: [b"east", b"west", b"down"][noise(index) as usize % 3],
         steps: vec![-500 * (noise(index) % 999) as i32; index as usize % 3],

@@ -69,9 +69,6 @@ impl<T> Columnar for RangeToInclusive<T> {}
 
 #[cfg(feature = "std")]
 const _: () = {
-    use crate::impls::time::system::{from_form, out_of_range, to_form};
-
-    columnar_as!([] std::time::SystemTime => Duration, |&this| to_form(this).ok_or_else(out_of_range), |form| from_form(form));
     impl<T: ?Sized> Columnar for std::sync::Mutex<T> {}
     impl<T: ?Sized> Columnar for std::sync::RwLock<T> {}
     impl Columnar for std::ffi::OsStr {}
