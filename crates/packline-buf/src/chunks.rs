@@ -122,7 +122,7 @@ impl Sink for Splicer<'_> {
 
     to_writer! {
         put_bytes(bytes: &[u8]);
-        put_block(bytes: &[u8]);
+        put_const_len(bytes: &[u8]);
         put_counted(count: usize, bytes: &[u8]);
         put_len(len: usize);
     }

@@ -219,8 +219,8 @@ impl<T: ?Sized> Layout<T> {
     }
 
     /// The layout of a type that `deserialize_into` builds in its place.
-    pub const fn in_place(size: Size) -> Self {
-        Self { built: Built::InPlace, ..Self::of(size) }
+    pub const fn direct(size: Size) -> Self {
+        Self { built: Built::Direct, ..Self::of(size) }
     }
 
     /// The layout of a type that `deserialize_into` builds from parts on the stack.
@@ -264,7 +264,7 @@ impl<T: ?Sized> Layout<T> {
     /// Whether a loop over such elements calls the impl itself. The loop is a function of its own, so that
     /// spares each element a second call.
     pub(crate) const fn is_fused_with_loop(self) -> bool {
-        self.size.is_heavy() && matches!(self.built, Built::InPlace) && self.raw.is_none()
+        self.size.is_heavy() && matches!(self.built, Built::Direct) && self.raw.is_none()
     }
 
     /// The room that the fast path for an element needs, if it is a few scalars. With that much, no

@@ -223,7 +223,7 @@ impl<'a, T: Serialize + Deserialize<'a>> Serialize for Seq<'a, T> {
 }
 
 impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Seq<'a, T> {
-    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::COUNTED);
 
     read_methods! {
         into: |decoder, place| {

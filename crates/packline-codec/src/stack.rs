@@ -16,7 +16,7 @@ const OUTERMOST_COPIES: usize = 16;
 #[derive(Clone, Copy)]
 pub enum Built {
     /// Each part is read straight to its place, as in a struct or an array.
-    InPlace,
+    Direct,
     /// The parts are read to the stack and then moved, since Rust cannot build an enum in place.
     Staged,
     /// `deserialize` returns it. The type has the documented methods, and none of the hidden ones.
@@ -84,7 +84,7 @@ impl<const FACTOR: usize> Stack<FACTOR> {
                 self = self.extended(size.saturating_mul(OUTERMOST_COPIES));
             }
         }
-        if let Built::InPlace = built {
+        if let Built::Direct = built {
             return self.check(size).map(|()| self);
         }
         // The rule: room for four copies, of which one stays while the parts are read.
@@ -147,7 +147,7 @@ pub(crate) fn outlined<C, A, R>(
 /// Runs `work` in a function of its own, which all callers share. Each side of the call has its own copy of
 /// `coder`, whose address so never escapes, and whose cursor can stay in registers.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn call<C, R>(coder: &mut C, work: impl FnOnce(&mut C) -> R) -> R {
+pub(crate) fn outlined_with_copy<C, R>(coder: &mut C, work: impl FnOnce(&mut C) -> R) -> R {
     #[inline(never)]
     fn shared<C, R>(coder: &mut C, work: impl FnOnce(&mut C) -> R) -> R {
         if SMALL { work(coder) } else { with_local(coder, work) }

@@ -68,7 +68,7 @@ impl<'a, T> Batch<'a, T> {
     }
 
     pub(crate) fn rebuilder<'o>(&self, opened: &'o Opened<'a, 'a>) -> Rebuilder<'o, 'a> {
-        Rebuilder::new(&opened.layout, context(self.budget).memory_left())
+        Rebuilder::new(&opened.layout, context(self.budget).alloc_left())
     }
 
     /// Has `rebuild` make bytes of the row at `index`, and `read` read them.
@@ -112,7 +112,7 @@ impl<'a, T: Deserialize<'a>> Batch<'a, T> {
         let whole = self.whole().ok();
         let mut rebuilder = Rebuilder::whole(
             &whole.unwrap_or(&self.opened).layout,
-            context(self.budget).memory_left(),
+            context(self.budget).alloc_left(),
         );
         let one_by_one = move |index, _| self.row(&mut rebuilder, index);
         let direct =

@@ -113,7 +113,7 @@ impl<'a, 'de> Opened<'a, 'de> {
         read: &mut dyn FnMut(&mut Decoder<CopiedSource<'_, 'de>>) -> Result<()>,
     ) -> Result<()> {
         let (mut rebuilder, mut room) =
-            (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
+            (Rebuilder::whole(&self.layout, context.alloc_left()), self.room());
         for index in 0..self.layout.rows() {
             rebuilder.row(index).map_err(|error| self.locate(error, index))?;
             self.read_rebuilt(&rebuilder, (context, &mut room), &mut *read).map_err(|error| {
@@ -137,7 +137,7 @@ impl<'a, 'de> Opened<'a, 'de> {
     ) -> Result<()> {
         context.nested(self.base, |context| {
             let (mut rebuilder, mut room) =
-                (Rebuilder::whole(&self.layout, context.memory_left()), self.room());
+                (Rebuilder::whole(&self.layout, context.alloc_left()), self.room());
             (0..self.layout.rows()).try_for_each(|index| {
                 rebuilder.row(index).map_err(|error| self.locate(error, index))?;
                 let outcome = self.read_rebuilt(&rebuilder, (context, &mut room), |decoder| {

@@ -24,7 +24,7 @@ const _: () = {
                     ),
                 ],
             );
-            __derive::Layout::in_place(__size)
+            __derive::Layout::direct(__size)
         };
         #[inline(always)]
         fn serialize<__S: __packline::Sink>(
@@ -81,7 +81,7 @@ const _: () = {
                     ),
                 ],
             );
-            __derive::Layout::in_place(__size)
+            __derive::Layout::direct(__size)
         };
         __derive::column_reader!('de);
         #[inline]

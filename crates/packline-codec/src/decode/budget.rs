@@ -54,12 +54,6 @@ impl<S> Decoder<S> {
         (self.limits, self.memory) = (budget.limits, budget.memory);
     }
 
-    /// What is left of `max_alloc`.
-    #[cfg(feature = "columns")]
-    pub fn memory_left(&self) -> usize {
-        self.memory.left()
-    }
-
     #[inline]
     pub fn budget(&self) -> Budget {
         Budget {

@@ -33,7 +33,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         }
     }
 
-    /// `read_in_place_as` for a type that `is_copied`.
+    /// `read_over` for a type that `is_copied`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn copy_over<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,

@@ -1,12 +1,12 @@
 //! The decoder, and the step from it to a type's impl.
 //!
-//! Impls are `inline(always)`, so `read_into`, `read_in_place_as` and `skip_as` are where inlining is
+//! Impls are `inline(always)`, so `read_into`, `read_over` and `skip_as` are where inlining is
 //! decided. A debug build does not force them, since it would give each inlined variable its own stack.
 
 use super::{Deserialize, SliceSource, Source};
 use crate::limits::Limits;
 use crate::raw::Filled;
-use crate::stack::{Built, Stack, call, is_large};
+use crate::stack::{Built, Stack, is_large, outlined_with_copy};
 use crate::{Config, Error, Result};
 use core::mem::MaybeUninit;
 
@@ -40,7 +40,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
     #[inline]
     pub fn read_in_place<T: Deserialize<'de>>(&mut self, value: &mut T) -> Result<()> {
         self.check_stack(0)?;
-        self.read_in_place_as::<T, false>(value)
+        self.read_over::<T, false>(value)
     }
 
     /// Checks a value and moves past it, without building it where its type allows.
@@ -84,7 +84,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else if const { is_moved::<T>() } {
             self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, place, fill)
         } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            call(
+            outlined_with_copy(
                 self,
                 #[inline(always)]
                 move |decoder| fill(decoder, place),
@@ -97,7 +97,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// As `read_into`, over `value`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_in_place_as<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
+    pub fn read_over<T, const FIXED: bool>(&mut self, value: &mut T) -> Result<()>
     where
         T: Deserialize<'de>,
     {
@@ -107,7 +107,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else if const { is_moved::<T>() } {
             self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, value, overwrite)
         } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            call(
+            outlined_with_copy(
                 self,
                 #[inline(always)]
                 move |decoder| overwrite(decoder, value),
@@ -127,7 +127,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         } else if const { is_moved::<T>() } {
             self.on_stack(size_of::<T>(), T::WIRE_LAYOUT.built, (), skip)
         } else if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            call(
+            outlined_with_copy(
                 self,
                 #[inline(always)]
                 move |decoder| skip(decoder, ()),
@@ -155,7 +155,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         &mut self,
     ) -> Result<T> {
         if const { is_large(size_of::<T>()) } {
-            self.on_stack(size_of::<T>(), Built::InPlace, (), take::<T, FIXED, IS_ALL, S>)
+            self.on_stack(size_of::<T>(), Built::Direct, (), take::<T, FIXED, IS_ALL, S>)
         } else {
             take::<T, FIXED, IS_ALL, S>(self, ())
         }
@@ -188,7 +188,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         fill: impl for<'p> FnOnce(&mut Self, &'p mut MaybeUninit<T>) -> Result<Filled<'p, T>>,
     ) -> Result<()> {
         if const { is_large(size_of::<T>()) || T::WIRE_LAYOUT.size.is_heavy() } {
-            return call(
+            return outlined_with_copy(
                 self,
                 #[inline(always)]
                 move |decoder| assign(decoder, target, fill),
@@ -305,7 +305,7 @@ const fn is_copied<'de, T: Deserialize<'de>, const FIXED: bool>() -> bool {
 
 /// Whether a `T` is large and passes through the stack.
 const fn is_moved<'de, T: Deserialize<'de>>() -> bool {
-    is_large(size_of::<T>()) && !matches!(T::WIRE_LAYOUT.built, Built::InPlace)
+    is_large(size_of::<T>()) && !matches!(T::WIRE_LAYOUT.built, Built::Direct)
 }
 
 /// Whether `T` may have a hand-written impl. Such an impl declares no layout, so its minimum size is 0.

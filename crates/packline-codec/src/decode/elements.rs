@@ -8,7 +8,7 @@ use core::{fmt, marker::PhantomData};
 
 /// The elements that are read ahead at a time. They stay in the cache.
 #[cfg(feature = "alloc")]
-const BATCH: usize = 1024;
+const READ_AHEAD: usize = 1024;
 
 impl<'de, S: Source<'de>> Decoder<S> {
     /// Reads the count of a sequence, and gives an iterator that reads its elements.
@@ -135,8 +135,8 @@ impl<'de, T: Deserialize<'de>, S: Source<'de>> Iterator for Elements<'_, 'de, T,
                 return Some(Ok(item));
             }
             core::hint::cold_path();
-            if self.count - self.read >= BATCH / 16 {
-                let (items, outcome) = self.read_run(BATCH.min(self.count - self.read));
+            if self.count - self.read >= READ_AHEAD / 16 {
+                let (items, outcome) = self.read_run(READ_AHEAD.min(self.count - self.read));
                 if let Err(error) = outcome {
                     return Some(Err(error));
                 }

@@ -76,10 +76,10 @@ impl<'de, S: Source<'de>> Decoder<S> {
         let size = const { K::WIRE_LAYOUT.size.then(V::WIRE_LAYOUT.size) };
         let (mut done, mut last_key, mut spare_key) = (0, None, None);
         while done < count {
-            let batch = self.batch_len(count - done, T::RESERVE_COST, done);
-            table.try_reserve(batch).ok_or_else(Error::out_of_memory)?;
-            self.reserving(batch.saturating_mul(T::RESERVE_COST), |decoder| {
-                for index in done..done + batch {
+            let portion = self.portion_len(count - done, T::RESERVE_COST, done);
+            table.try_reserve(portion).ok_or_else(Error::out_of_memory)?;
+            self.reserving(portion.saturating_mul(T::RESERVE_COST), |decoder| {
+                for index in done..done + portion {
                     let start = decoder.position();
                     let outcome = if const { is_reusable::<K, V>() } && table.has_old_entries() {
                         decoder.reread_entry(keys, &mut last_key, &mut spare_key, table)
@@ -90,7 +90,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 }
                 Ok::<_, Error>(())
             })?;
-            done += batch;
+            done += portion;
         }
         Ok(())
     }
@@ -125,7 +125,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         table: &mut impl Table<K, V>,
     ) -> Result<()> {
         let mut key = self.read_key(keys, last_key, |decoder| match spare.take() {
-            Some(mut key) => decoder.read_in_place_as::<K, false>(&mut key).map(|()| key),
+            Some(mut key) => decoder.read_over::<K, false>(&mut key).map(|()| key),
             None => decoder.read_as::<K, false>(),
         })?;
         if let Some((old_key, value)) = table.reuse(&key) {

@@ -83,7 +83,7 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool, const WIDE: bool> ReadField<'d
             let overwrite = <T as ReadField<FIXED>>::overwrite_field;
             return outlined(decoder, name, |decoder, name| overwrite(decoder, name, value));
         }
-        decoder.read_in_place_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
+        decoder.read_over::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,7 +1,7 @@
 //! The heap that a value may hold, and how much is allocated before the data for it has been read.
 //!
 //! A length in the input may be false. So a collection is allocated whole only if that is little, or
-//! little beside the input; otherwise it grows in batches as its elements arrive.
+//! little beside the input; otherwise it grows in portions as its elements arrive.
 
 use crate::layout::Size;
 use crate::limits::too_much_memory;

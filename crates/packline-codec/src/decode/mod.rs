@@ -133,7 +133,7 @@ impl Config {
         T: Deserialize<'de>,
     {
         let mut decoder = Decoder::from_slice(input, self);
-        decoder.read_in_place_as::<T, false>(value)?;
+        decoder.read_over::<T, false>(value)?;
         decoder.expect_end()
     }
 }

@@ -14,7 +14,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// What is left of `max_alloc`.
     #[inline]
-    pub(crate) fn alloc_left(&self) -> usize {
+    pub fn alloc_left(&self) -> usize {
         self.memory.left()
     }
 
@@ -29,12 +29,12 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// How many of `wanted` more items of `size` bytes to make room for, with `done` decoded.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn batch_len(&mut self, wanted: usize, size: usize, done: usize) -> usize {
+    pub fn portion_len(&mut self, wanted: usize, size: usize, done: usize) -> usize {
         if wanted <= FREE_RESERVE.saturating_sub(self.memory.reserved) / size.max(1) {
             return wanted;
         }
         let received = self.position().saturating_add(self.source.window().rest().len());
-        large_batch_len(wanted, size, done, received, self.memory.reserved)
+        large_portion_len(wanted, size, done, received, self.memory.reserved)
     }
 
     /// Runs `read` while `bytes` are reserved for it to fill.
@@ -49,7 +49,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 }
 
 #[inline(never)]
-fn large_batch_len(
+fn large_portion_len(
     wanted: usize,
     size: usize,
     done: usize,

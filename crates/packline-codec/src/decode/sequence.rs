@@ -3,7 +3,7 @@
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::layout::Size;
 use crate::raw::Filled;
-use crate::stack::call;
+use crate::stack::outlined_with_copy;
 use crate::{Error, Result};
 use core::mem::MaybeUninit;
 
@@ -91,7 +91,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if const { T::WIRE_LAYOUT.size.is_light() || read_layout::<T, false>().raw.is_some() } {
             return run(self);
         }
-        call(self, run)
+        outlined_with_copy(self, run)
     }
 
     /// Overwrites each of `items`.
@@ -115,7 +115,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
             let start = self.position();
             let outcome = match const { read_layout::<T, FIXED>().is_fused_with_loop() } {
                 true => item.deserialize_over::<FIXED, S>(self),
-                false => self.read_in_place_as::<T, FIXED>(item),
+                false => self.read_over::<T, FIXED>(item),
             };
             self.finish_element(T::WIRE_LAYOUT.size, index, start, outcome)?;
         }

@@ -4,7 +4,7 @@ use super::copied::explain;
 use super::memory::{FREE_RESERVE, is_backed_by_input};
 use super::{Decoder, Deserialize, Source, read_layout};
 use crate::raw::{self, Filled};
-use crate::stack::{call, is_large};
+use crate::stack::{is_large, outlined_with_copy};
 use crate::{Error, Result};
 use alloc::{boxed::Box, vec::Vec};
 use core::{hint::cold_path, mem::MaybeUninit};
@@ -38,7 +38,7 @@ impl<'de, S: Source<'de>> Decoder<S> {
 
     /// Makes `target` the next sequence, reusing its buffer and its elements' own.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read_vec_in_place<T: Deserialize<'de>, const FIXED: bool>(
+    pub(crate) fn read_vec_over<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         target: &mut Vec<T>,
     ) -> Result<()> {
@@ -51,7 +51,9 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 // A reused vector seldom grows.
                 Ok(()) if target.len() < count => {
                     cold_path();
-                    call(self, |decoder| decoder.extend_vec::<T, FIXED>(target, count, start))
+                    outlined_with_copy(self, |decoder| {
+                        decoder.extend_vec::<T, FIXED>(target, count, start)
+                    })
                 }
                 outcome => outcome,
             }
@@ -96,8 +98,8 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 return Err(self.explain_run::<T, FIXED>(missing, start));
             }
             if raw.accepts_any_bits() {
-                return self.fill_batches(target, count, |decoder, batch, target| {
-                    raw.extend_in_pieces(target, batch, decoder, |decoder, most| {
+                return self.fill_portions(target, count, |decoder, portion, target| {
+                    raw.extend_in_pieces(target, portion, decoder, |decoder, most| {
                         decoder.read_piece(most, start)
                     })
                 });
@@ -106,19 +108,19 @@ impl<'de, S: Source<'de>> Decoder<S> {
         if const { S::HOLDS_ALL_INPUT && is_backed_by_input::<T>(read_layout::<T, FIXED>().size) } {
             let missing = count - target.len();
             reserve(target, missing)?;
-            self.read_batch::<T, FIXED>(missing, target)?;
+            self.read_portion::<T, FIXED>(missing, target)?;
             return if target.len() == count { Ok(()) } else { Err(miscounted()) };
         }
-        self.fill_batches(
+        self.fill_portions(
             target,
             count,
             #[inline(always)]
-            |decoder, batch, target| decoder.read_batch::<T, FIXED>(batch, target),
+            |decoder, portion, target| decoder.read_portion::<T, FIXED>(portion, target),
         )
     }
 
     #[inline(always)]
-    fn read_batch<T: Deserialize<'de>, const FIXED: bool>(
+    fn read_portion<T: Deserialize<'de>, const FIXED: bool>(
         &mut self,
         count: usize,
         target: &mut Vec<T>,
@@ -149,22 +151,22 @@ impl<'de, S: Source<'de>> Decoder<S> {
         })
     }
 
-    /// Grows `target` to `count` in batches, so that a false count allocates little. `read` appends one.
+    /// Grows `target` to `count` in portions, so that a false count allocates little. `read` appends one.
     #[inline(always)]
-    pub(crate) fn fill_batches<T>(
+    pub(crate) fn fill_portions<T>(
         &mut self,
         target: &mut Vec<T>,
         count: usize,
         mut read: impl FnMut(&mut Self, usize, &mut Vec<T>) -> Result<()>,
     ) -> Result<()> {
-        // The first batch is nearly always the only one, so it is made room for outside the loop.
-        let mut batch = self.next_batch(target, count)?;
-        while batch > 0 {
-            let expected = target.len() + batch;
+        // The first portion is nearly always the only one, so it is made room for outside the loop.
+        let mut portion = self.next_portion(target, count)?;
+        while portion > 0 {
+            let expected = target.len() + portion;
             self.reserving(
-                batch * size_of::<T>(),
+                portion * size_of::<T>(),
                 #[inline(always)]
-                |decoder| read(decoder, batch, target),
+                |decoder| read(decoder, portion, target),
             )?;
             if target.len() != expected {
                 return Err(miscounted());
@@ -173,20 +175,20 @@ impl<'de, S: Source<'de>> Decoder<S> {
                 break;
             }
             cold_path();
-            batch = self.next_batch(target, count)?;
+            portion = self.next_portion(target, count)?;
         }
         Ok(())
     }
 
-    /// Makes room for the next batch on the way to `count`, and gives its length.
+    /// Makes room for the next portion on the way to `count`, and gives its length.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_batch<T>(&mut self, target: &mut Vec<T>, count: usize) -> Result<usize> {
-        let mut batch = count.saturating_sub(target.len());
+    fn next_portion<T>(&mut self, target: &mut Vec<T>, count: usize) -> Result<usize> {
+        let mut portion = count.saturating_sub(target.len());
         if count > target.capacity() {
-            batch = self.batch_len(batch, size_of::<T>(), target.len());
-            reserve(target, batch)?;
+            portion = self.portion_len(portion, size_of::<T>(), target.len());
+            reserve(target, portion)?;
         }
-        Ok(batch)
+        Ok(portion)
     }
 
     /// What `deserialize_many` does unless it is overridden.

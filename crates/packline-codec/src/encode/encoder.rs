@@ -1,7 +1,7 @@
 use super::{Serialize, Sink, write_layout};
 use crate::keys::Keys;
 use crate::limits::Limits;
-use crate::stack::{self, Built, Stack, call, headroom, is_large};
+use crate::stack::{self, Built, Stack, headroom, is_large, outlined_with_copy};
 use crate::{Config, Result};
 
 /// Decoding takes up to this many times the stack that encoding the same value does. Encoding stops
@@ -55,16 +55,16 @@ impl<S: Sink> Encoder<S> {
         if const { write_layout::<T, FIXED>().is_copied() }
             && let Some(raw) = const { write_layout::<T, FIXED>().raw }
         {
-            self.sink.put_block(raw.bytes_of(value));
+            self.sink.put_const_len(raw.bytes_of(value));
             return Ok(());
         }
         // As `moving`, without a closure for the compiler to inline at every field.
-        let outer = match const { matches!(T::WIRE_LAYOUT.built, Built::InPlace) } {
+        let outer = match const { matches!(T::WIRE_LAYOUT.built, Built::Direct) } {
             true => None,
             false => self.claim_stack(moved_size(value), T::WIRE_LAYOUT.built)?,
         };
         let outcome = if const { T::WIRE_LAYOUT.size.is_heavy() } {
-            call(
+            outlined_with_copy(
                 self,
                 #[inline(always)]
                 move |encoder| value.serialize_as::<FIXED, S>(encoder),

@@ -3,7 +3,7 @@
 use super::{Encoder, Serialize, Sink, write_layout};
 use crate::Result;
 use crate::layout::Size;
-use crate::stack::call;
+use crate::stack::outlined_with_copy;
 use packline_wire::stack::with_local;
 
 impl<S: Sink> Encoder<S> {
@@ -58,7 +58,7 @@ impl<S: Sink> Encoder<S> {
         if const { T::WIRE_LAYOUT.size.is_light() } {
             return self.write_loop::<T, FIXED>(items.iter());
         }
-        call(
+        outlined_with_copy(
             self,
             #[inline(always)]
             move |encoder| encoder.write_loop::<T, FIXED>(items.iter()),

@@ -58,7 +58,7 @@ pub trait Sink {
     /// Bytes whose length is known at compile time.
     #[doc(hidden)]
     #[inline]
-    fn put_block(&mut self, bytes: &[u8]) {
+    fn put_const_len(&mut self, bytes: &[u8]) {
         self.put_bytes(bytes);
     }
 
@@ -201,7 +201,7 @@ impl<const EXACT: bool> Sink for Writer<'_, EXACT> {
     }
 
     #[inline]
-    fn put_block(&mut self, bytes: &[u8]) {
+    fn put_const_len(&mut self, bytes: &[u8]) {
         self.block(bytes);
     }
 

@@ -172,7 +172,7 @@ macro_rules! write_methods {
 }
 
 /// Defines `deserialize_into`, `deserialize_over` and `skip_marking` from bodies in which `FIXED` is
-/// a constant, and `deserialize` from the first. The layout must be `in_place` or `staged`.
+/// a constant, and `deserialize` from the first. The layout must be `direct` or `staged`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! read_methods {

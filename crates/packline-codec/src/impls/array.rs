@@ -8,7 +8,7 @@ use crate::raw::{Raw, fill_array};
 fixed_width!([T: FixedWidth] [T], [T: FixedWidth, const N: usize] [T; N]);
 
 impl<T: Serialize> Serialize for [T] {
-    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::COUNTED);
     const NESTS_BEHIND_POINTER: bool = false;
     const IS_LOSSLESS: bool = T::IS_LOSSLESS;
 
@@ -39,7 +39,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for &'a [u8] {
 
 const fn array_layout<T, const N: usize>(element: Layout<T>) -> Layout<[T; N]> {
     let fixed = element.at(true);
-    Layout::in_place(element.size.times(N))
+    Layout::direct(element.size.times(N))
         .with_raw(Raw::array(element.bulk()))
         .with_fixed(fixed.size.times(N), Raw::array(fixed.bulk()))
 }

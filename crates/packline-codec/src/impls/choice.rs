@@ -61,7 +61,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Option<T> {
                 return decoder.replace::<Self, false>(this);
             }
             match (decoder.read_flag(&"Option tag")?, this) {
-                (true, Some(value)) => decoder.read_in_place_as::<T, false>(value),
+                (true, Some(value)) => decoder.read_over::<T, false>(value),
                 (is_some, this) => decoder.replace_variant(this, is_some.into(), 0),
             }
         },

@@ -29,7 +29,7 @@ impl<'de, T: Deserialize<'de> + FixedWidth> Deserialize<'de> for Fixed<T> {
 
     read_methods! {
         into: |decoder, place| decoder.read_wrapped::<T, true, Self>(place, Self),
-        over: |this, decoder| decoder.read_in_place_as::<T, true>(&mut this.0),
+        over: |this, decoder| decoder.read_over::<T, true>(&mut this.0),
         skip: |decoder| decoder.skip_as::<T, true>(),
     }
 }

@@ -27,7 +27,7 @@ macro_rules! deserialize_through {
         impl<'de, $($generics)*> Deserialize<'de> for $type {
             column_reader!('de);
 
-            const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
+            const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::COUNTED);
 
             read_methods! {
                 into: |decoder, place| {
@@ -36,7 +36,7 @@ macro_rules! deserialize_through {
                 },
                 $(over: |$this, decoder| {
                     let mut form = $take;
-                    decoder.read_in_place_as::<$form, FIXED>(&mut form).map(|()| *$this = $new(form))
+                    decoder.read_over::<$form, FIXED>(&mut form).map(|()| *$this = $new(form))
                 },)?
                 skip: |decoder| decoder.skip_as::<$form, FIXED>(),
             }

@@ -61,39 +61,39 @@ full_width!(u8 i8 f32 f64);
 const LONG_RUN: usize = 16;
 
 /// The width at which the block routines treat a type of `bits` bits.
-const fn block_bits(bits: u32) -> u32 {
+const fn varint_bits(bits: u32) -> u32 {
     if bits < 64 { bits } else { 64 }
 }
 
-/// Integers that are varints unless they are `fixed`. `$wide` is the type on the wire, and
+/// Integers that are varints unless they are `fixed`. `$wire` is the type on the wire, and
 /// `$unsigned` that of its varint.
 macro_rules! varint_integers {
-    ($($integer:ty: $wide:ty, $unsigned:ty;)*) => {$(
+    ($($integer:ty: $wire:ty, $unsigned:ty;)*) => {$(
         impl Serialize for $integer {
-            const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::varint(<$unsigned>::MAX as u128))
+            const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::varint(<$unsigned>::MAX as u128))
                 .with_fixed(
-                    Size::exactly(size_of::<$wide>()),
-                    if Self::BITS == <$wide>::BITS { Raw::<Self>::NUMBER } else { None },
+                    Size::exactly(size_of::<$wire>()),
+                    if Self::BITS == <$wire>::BITS { Raw::<Self>::NUMBER } else { None },
                 )
                 .with_integer(match Self::BITS {
                     ..=64 => Some(Integer {
                         ordinal: |value| value.abs_diff(Self::MIN) as u64,
                         varint: |value| {
                             let value = select_unpredictable(value.is_some(), value, Some(&0));
-                            (*value.unwrap_or(&0) as $wide).zigzag() as u64
+                            (*value.unwrap_or(&0) as $wire).zigzag() as u64
                         },
                     }),
                     _ => None,
                 });
 
             write_methods!(|this, encoder| {
-                let value = *this as $wide;
+                let value = *this as $wire;
                 if FIXED {
                     encoder.sink.put_array(value.to_le_bytes());
-                } else if const { <$wide>::BITS == 128 } {
+                } else if const { <$wire>::BITS == 128 } {
                     encoder.sink.put_u128(value.zigzag());
                 } else {
-                    encoder.sink.put_varint::<{ block_bits(<$wide>::BITS) }>(value.zigzag() as u64);
+                    encoder.sink.put_varint::<{ varint_bits(<$wire>::BITS) }>(value.zigzag() as u64);
                 }
                 Ok(())
             });
@@ -103,8 +103,8 @@ macro_rules! varint_integers {
                 if Self::BITS > 64 || items.len() < LONG_RUN {
                     return encoder.write_each::<Self, false>(items);
                 }
-                encoder.write_varint_run::<_, { block_bits(<$wide>::BITS) }>(items, |item| {
-                    (item as $wide).zigzag() as u64
+                encoder.write_varint_run::<_, { varint_bits(<$wire>::BITS) }>(items, |item| {
+                    (item as $wire).zigzag() as u64
                 });
                 Ok(())
             }
@@ -113,15 +113,15 @@ macro_rules! varint_integers {
                 if Self::BITS > 64 {
                     return encoder.write_items::<Self>(numbers);
                 }
-                let varints = numbers.map(|number| (number as $wide).zigzag() as u64);
-                Ok(encoder.write_varints::<{ block_bits(<$wide>::BITS) }>(varints))
+                let varints = numbers.map(|number| (number as $wire).zigzag() as u64);
+                Ok(encoder.write_varints::<{ varint_bits(<$wire>::BITS) }>(varints))
             });
 
             #[inline]
             fn estimate_len<const FIXED: bool>(&self, _: usize) -> usize {
-                let value = (*self as $wide).zigzag();
+                let value = (*self as $wire).zigzag();
                 match FIXED {
-                    true => size_of::<$wide>(),
+                    true => size_of::<$wire>(),
                     false => u64::try_from(value).map_or(varint::max_len(128), varint::len),
                 }
             }
@@ -135,13 +135,13 @@ macro_rules! varint_integers {
             read_methods!(into: |decoder, place| {
                 let start = decoder.position();
                 let value = if FIXED {
-                    decoder.read_array(<$wide>::from_le_bytes)?
+                    decoder.read_array(<$wire>::from_le_bytes)?
                 } else if const { matches!(__S::MODE, Mode::ShortBlock) } {
-                    <$wide>::unzigzag_byte(decoder.read_varint::<16>()? as u8)
-                } else if const { <$wide>::BITS == 128 } {
-                    <$wide>::unzigzag(decoder.read_varint_u128()?)
+                    <$wire>::unzigzag_byte(decoder.read_varint::<16>()? as u8)
+                } else if const { <$wire>::BITS == 128 } {
+                    <$wire>::unzigzag(decoder.read_varint_u128()?)
                 } else {
-                    <$wide>::unzigzag(decoder.read_varint::<{ block_bits(<$wide>::BITS) }>()?.into())
+                    <$wire>::unzigzag(decoder.read_varint::<{ varint_bits(<$wire>::BITS) }>()?.into())
                 };
                 Ok(Filled::new(place, Self::try_from(value).map_err(|_| wider_than_pointer(start))?))
             });
@@ -153,9 +153,9 @@ macro_rules! varint_integers {
                 mut count: usize,
                 output: &mut alloc::vec::Vec<Self>,
             ) -> Result<()> {
-                if Self::BITS <= 64 && Self::BITS == <$wide>::BITS && count >= LONG_RUN {
-                    count -= decoder.read_varint_run::<_, { block_bits(<$wide>::BITS) }>(count, output, |value| {
-                        <$wide>::unzigzag(value.into()) as Self
+                if Self::BITS <= 64 && Self::BITS == <$wire>::BITS && count >= LONG_RUN {
+                    count -= decoder.read_varint_run::<_, { varint_bits(<$wire>::BITS) }>(count, output, |value| {
+                        <$wire>::unzigzag(value.into()) as Self
                     });
                 }
                 decoder.read_each::<Self, false>(count, output)

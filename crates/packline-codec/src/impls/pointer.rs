@@ -10,7 +10,7 @@ macro_rules! serialize_pointer {
 
         impl<T: Serialize + ?Sized> Serialize for $pointer {
             const WIRE_LAYOUT: Layout<Self> =
-                Layout::in_place(if T::NESTS_BEHIND_POINTER { Size::UNKNOWN } else { Size::COUNTED });
+                Layout::direct(if T::NESTS_BEHIND_POINTER { Size::UNKNOWN } else { Size::COUNTED });
             const IS_LOSSLESS: bool = T::IS_LOSSLESS;
 
             write_methods!(|this, encoder| match const { T::NESTS_BEHIND_POINTER } {
@@ -64,7 +64,7 @@ mod owned {
             impl<'de, T: Deserialize<'de>> Deserialize<'de> for $pointer<T> {
                 column_reader!('de);
 
-                const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::UNKNOWN);
+                const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::UNKNOWN);
 
                 read_methods! {
                     into: |decoder, place| {
@@ -80,7 +80,7 @@ mod owned {
                         let $this = &mut *this;
                         let Some(value) = $unique else { return decoder.replace::<Self, FIXED>(this) };
                         decoder.charge(1, $header + size_of::<T>(), decoder.position())?;
-                        decoder.behind_pointer(|decoder| decoder.read_in_place_as::<T, FIXED>(value))
+                        decoder.behind_pointer(|decoder| decoder.read_over::<T, FIXED>(value))
                     },
                     skip: |decoder| decoder.behind_pointer(|decoder| decoder.skip_as::<T, FIXED>()),
                 }

@@ -9,16 +9,16 @@ use alloc::collections::{LinkedList, VecDeque};
 use alloc::vec::Vec;
 
 fixed_width!([T: FixedWidth] Vec<T>);
-serialize_through!([T: Serialize] Vec<T> => [T], Layout::in_place(Size::COUNTED), |this| this);
+serialize_through!([T: Serialize] Vec<T> => [T], Layout::direct(Size::COUNTED), |this| this);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec<T> {
     column_reader!('de);
 
-    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::COUNTED);
 
     read_methods! {
         into: |decoder, place| decoder.call_loop::<T, _>(#[inline(always)] move |decoder| decoder.read_vec::<T, FIXED>(place)),
-        over: |this, decoder| decoder.call_loop::<T, _>(#[inline(always)] move |decoder| decoder.read_vec_in_place::<T, FIXED>(this)),
+        over: |this, decoder| decoder.call_loop::<T, _>(#[inline(always)] move |decoder| decoder.read_vec_over::<T, FIXED>(this)),
         skip: |decoder| decoder.skip_sequence::<T, FIXED>(None),
     }
 }
@@ -45,7 +45,7 @@ macro_rules! serialize_scattered {
         fixed_width!([T: FixedWidth] $list<T>);
 
         impl<T: Serialize> Serialize for $list<T> {
-            const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
+            const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::COUNTED);
 
             write_methods!(|this, encoder| {
                 let moved = if this.is_empty() { 0 } else { $moved };
@@ -66,7 +66,7 @@ deserialize_through!([T: Deserialize<'de>] VecDeque<T> => Vec<T>, new Self::from
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for LinkedList<T> {
     column_reader!('de);
 
-    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::COUNTED);
+    const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::COUNTED);
 
     read_methods! {
         into: |decoder, place| decoder.read_over_default::<Self, FIXED>(place),

@@ -5,7 +5,7 @@ use crate::encode::estimate;
 use core::ffi::CStr;
 
 impl Serialize for str {
-    const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::TEXT);
+    const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::TEXT);
     const NESTS_BEHIND_POINTER: bool = false;
 
     #[inline(always)]
@@ -66,13 +66,13 @@ mod owned {
     use super::*;
     use alloc::{ffi::CString, string::String, vec::Vec};
 
-    serialize_through!([] String => str, Layout::in_place(Size::TEXT), |this| this);
+    serialize_through!([] String => str, Layout::direct(Size::TEXT), |this| this);
     serialize_through!([] CString => CStr, |this| this);
 
     impl<'de> Deserialize<'de> for String {
         column_reader!('de);
 
-        const WIRE_LAYOUT: Layout<Self> = Layout::in_place(Size::TEXT);
+        const WIRE_LAYOUT: Layout<Self> = Layout::direct(Size::TEXT);
 
         read_methods! {
             into: |decoder, place| Ok(Filled::new(place, decoder.read_string()?)),

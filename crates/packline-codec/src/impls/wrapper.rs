@@ -19,7 +19,7 @@ macro_rules! deserialize_wrapped {
                 over: |this, decoder| {
                     let $this = &mut *this;
                     match $reuse {
-                        Some(inner) => decoder.read_in_place_as::<$inner, FIXED>(inner),
+                        Some(inner) => decoder.read_over::<$inner, FIXED>(inner),
                         None => decoder.replace::<Self, FIXED>(this),
                     }
                 },

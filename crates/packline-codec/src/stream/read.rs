@@ -100,7 +100,7 @@ impl<R: BufRead> IoDecoder<R> {
 
     /// As [`read`](Self::read), reusing the allocations of `value`. False at a clean end.
     pub fn read_in_place<T: DeserializeOwned>(&mut self, value: &mut T) -> Result<bool> {
-        self.next(|decoder| decoder.read_in_place_as::<T, false>(value)).map(|read| read.is_some())
+        self.next(|decoder| decoder.read_over::<T, false>(value)).map(|read| read.is_some())
     }
 
     #[inline]

@@ -48,7 +48,7 @@ pub fn constant(model: &Type<'_>, side: Side) -> TokenStream {
     // Sound because this is a struct, all its fields were added, and only deriving `Deserialize` says
     // that any values of them will do. The call-site span keeps it legal under `forbid(unsafe_code)`.
     let raw = packing.as_ref().map(|_| quote!(.with_raw(unsafe { __raw.witness::<Self>() })));
-    let built = if builds_in_place(model) { quote!(in_place) } else { quote!(staged) };
+    let built = if builds_in_place(model) { quote!(direct) } else { quote!(staged) };
     let is_lossy = model.other.is_some()
         || model.fields().iter().any(|field| {
             !field.has_bytes()

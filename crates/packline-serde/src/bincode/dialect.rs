@@ -113,7 +113,7 @@ impl<E: ByteOrder, I: IntEncoding> Dialect for Bincode<E, I> {
         #[inline(never)]
         fn long<E: ByteOrder>(bytes: &[u8], sink: &mut impl Sink) {
             put_varint::<E>(bytes.len() as u128, sink);
-            sink.put_block(bytes);
+            sink.put_const_len(bytes);
         }
 
         if !I::IS_VARINT {

@@ -34,7 +34,7 @@ impl<'de, D: Dialect, S: Source<'de>> Deserializer<'_, D, S> {
         let (nesting, dialect) = (self.nesting, self.dialect);
         self.check_stack::<R>()?;
         let is_trusted = (!S::HOLDS_ALL_INPUT || len <= self.decoder.source.window().rest().len())
-            && self.decoder.batch_len(len, GUESSED_ELEMENT_SIZE, 0) == len;
+            && self.decoder.portion_len(len, GUESSED_ELEMENT_SIZE, 0) == len;
         let outcome = self.decoder.nested(
             start,
             #[inline(always)]
