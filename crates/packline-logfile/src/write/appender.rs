@@ -201,7 +201,7 @@ impl Appender {
 
 fn create(disk: &mut dyn Disk) -> Result<Recovered> {
     let mut marker = Marker::default();
-    getrandom::fill(&mut marker).map_err(io::Error::from)?;
+    disk.fill_random(&mut marker)?;
     disk.write_at(0, &header(&marker))?;
     Ok(Recovered {
         marker,

@@ -25,6 +25,10 @@ pub trait Disk: Send + Sync {
     fn truncate(&mut self, len: u64) -> io::Result<()> {
         self.cut(len).map(drop)
     }
+    /// Random bytes for the marker of a new log.
+    fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
+        Ok(getrandom::fill(bytes)?)
+    }
     /// The clock of its machine.
     fn clock(&self) -> Arc<dyn Clock> {
         Arc::new(SystemClock)

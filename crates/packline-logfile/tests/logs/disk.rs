@@ -98,6 +98,13 @@ impl State {
 }
 
 impl Disk for Simulated {
+    /// Each test has its own thread, and so the same markers in each run.
+    fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
+        thread_local!(static RANDOM: std::cell::RefCell<fastrand::Rng> = fastrand::Rng::with_seed(1).into());
+        RANDOM.with_borrow_mut(|random| random.fill(bytes));
+        Ok(())
+    }
+
     fn input(&self) -> io::Result<Box<dyn Input>> {
         Ok(Box::new(Handle(self.clone(), 0)))
     }
