@@ -18,8 +18,7 @@ const _: () = {
             let mut __raw = __derive::RawCheck::WRITE_ONLY;
             __raw.add(<u32 as __Write>::WRITE_LAYOUT.raw, __offset!(Self, id));
             __raw.add(<String as __Write>::WRITE_LAYOUT.raw, __offset!(Self, text));
-            __derive::Layout::direct(__size)
-                .with_raw(unsafe { __raw.witness::<Self>() })
+            __derive::Layout::direct(__size).with_raw(unsafe { __raw.witness::<Self>() })
         };
         #[inline(always)]
         fn serialize<__S: __packline::Sink>(
@@ -58,8 +57,7 @@ const _: () = {
             let mut __raw = __derive::RawCheck::START;
             __raw.add(<u32 as __Read>::READ_LAYOUT.raw, __offset!(Self, id));
             __raw.add(<String as __Read>::READ_LAYOUT.raw, __offset!(Self, text));
-            __derive::Layout::direct(__size)
-                .with_raw(unsafe { __raw.witness::<Self>() })
+            __derive::Layout::direct(__size).with_raw(unsafe { __raw.witness::<Self>() })
         };
         __derive::column_reader!('de);
         #[inline]
