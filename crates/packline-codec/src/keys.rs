@@ -1,8 +1,6 @@
 //! What differs between maps, sets and heaps.
 
 use crate::Error;
-#[cfg(feature = "describe")]
-use crate::describe::{self, Describe, Registry, Shape};
 
 /// The rules for a collection's keys.
 #[derive(Clone, Copy)]
@@ -31,18 +29,6 @@ impl Keys {
     /// Adds the step from an entry to its key to the path of `error`.
     pub(crate) fn in_key(self, error: Error) -> Error {
         if self.have_values { error.in_field("key") } else { error }
-    }
-
-    /// The shape of a collection with these rules.
-    #[cfg(feature = "describe")]
-    pub fn shape<K: Describe, V: Describe>(self, registry: &mut Registry) -> Shape {
-        let order = match self {
-            Self { distinct: false, .. } => describe::Keys::Repeated,
-            Self { sorted: true, .. } => describe::Keys::Sorted,
-            Self { sorted: false, .. } => describe::Keys::Ordered,
-        };
-        let key = K::describe(registry, false).into();
-        Shape::Keyed(order, key, self.have_values.then(|| V::describe(registry, false).into()))
     }
 }
 

@@ -124,3 +124,16 @@ std_enum!([] OsString { 0 Unix([u8]), 1 Windows([u16]) });
 describe_as!(OsStr => OsString);
 describe_as!(Ipv4Addr => [u8; 4]);
 describe_as!(Ipv6Addr => [u8; 16]);
+
+impl crate::keys::Keys {
+    /// The shape of a collection with these rules.
+    pub fn shape<K: Describe, V: Describe>(self, registry: &mut Registry) -> Shape {
+        let order = match self {
+            Self { distinct: false, .. } => super::Keys::Repeated,
+            Self { sorted: true, .. } => super::Keys::Sorted,
+            Self { sorted: false, .. } => super::Keys::Ordered,
+        };
+        let key = K::describe(registry, false).into();
+        Shape::Keyed(order, key, self.have_values.then(|| V::describe(registry, false).into()))
+    }
+}
