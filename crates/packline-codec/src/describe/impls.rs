@@ -127,7 +127,7 @@ describe_as!(Ipv6Addr => [u8; 16]);
 
 impl crate::keys::Keys {
     /// The shape of a collection with these rules.
-    pub fn shape<K: Describe, V: Describe>(self, registry: &mut Registry) -> Shape {
+    pub fn shape<K: Describe, V: Describe>(self, registry: &mut super::Registry) -> Shape {
         let order = match self {
             Self { distinct: false, .. } => super::Keys::Repeated,
             Self { sorted: true, .. } => super::Keys::Sorted,
