@@ -10,7 +10,7 @@ use packline_wire::{Zigzag, varint};
 /// Defines `serialize_items`. The iterator of a slice is written as that slice, and any other by `$body`.
 macro_rules! serialize_numbers {
     (|$numbers:ident, $encoder:ident| $body:expr) => {
-        #[inline]
+        #[inline(always)]
         fn serialize_items<I: ExactSizeIterator, B: Borrow<Self>, S: Sink>(
             items: I,
             get: impl Fn(I::Item) -> B,
@@ -33,7 +33,7 @@ macro_rules! full_width {
             const WIRE_LAYOUT: Layout<Self> =
                 Layout::of(Size::exactly(size_of::<Self>())).with_raw(Raw::<Self>::NUMBER);
 
-            #[inline]
+            #[inline(always)]
             fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
                 encoder.sink.put_array(self.to_le_bytes());
                 Ok(())
@@ -47,7 +47,7 @@ macro_rules! full_width {
 
             const WIRE_LAYOUT: Layout<Self> = <Self as Serialize>::WIRE_LAYOUT;
 
-            #[inline]
+            #[inline(always)]
             fn deserialize<S: Source<'de>>(decoder: &mut Decoder<S>) -> Result<Self> {
                 decoder.read_array(Self::from_le_bytes)
             }
@@ -206,7 +206,7 @@ non_zero!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 impl Serialize for bool {
     const WIRE_LAYOUT: Layout<Self> = Layout::of(Size::exactly(1)).with_raw(Some(Raw::BOOL));
 
-    #[inline]
+    #[inline(always)]
     fn serialize<S: Sink>(&self, encoder: &mut Encoder<S>) -> Result<()> {
         encoder.sink.put_array([u8::from(*self)]);
         Ok(())
