@@ -62,14 +62,13 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool, const WIDE: bool> ReadField<'d
         name: &'static str,
         place: &'p mut MaybeUninit<T>,
     ) -> Result<Filled<'p, T>> {
-        if WIDE {
-            let fill = <T as ReadField<FIXED>>::fill_field;
-            return outlined(decoder, name, move |decoder, name| fill(decoder, name, place));
-        }
-        let address = place.as_ptr();
-        match decoder.read_into::<T, FIXED>(place) {
-            Ok(value) => Ok(value.expect_at(address)),
-            Err(error) => Err(error.in_field(name)),
+        // Rebuilding a row of a batch takes longer than any calls.
+        if const { WIDE || S::IS_COPY } {
+            outlined(decoder, name, move |decoder, name| {
+                fill_named::<T, FIXED, S>(decoder, name, place)
+            })
+        } else {
+            fill_named::<T, FIXED, S>(decoder, name, place)
         }
     }
 
@@ -92,6 +91,19 @@ impl<'de, T: Deserialize<'de>, const FIXED: bool, const WIDE: bool> ReadField<'d
             return outlined(decoder, name, <T as ReadField<FIXED>>::skip_field);
         }
         decoder.skip_as::<T, FIXED>().map_err(|error| error.in_field(name))
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn fill_named<'p, 'de, T: Deserialize<'de>, const FIXED: bool, S: Source<'de>>(
+    decoder: &mut Decoder<S>,
+    name: &'static str,
+    place: &'p mut MaybeUninit<T>,
+) -> Result<Filled<'p, T>> {
+    let address = place.as_ptr();
+    match decoder.read_into::<T, FIXED>(place) {
+        Ok(value) => Ok(value.expect_at(address)),
+        Err(error) => Err(error.in_field(name)),
     }
 }
 

@@ -38,11 +38,13 @@ impl<T: Serialize + ?Sized, const FIXED: bool, const WIDE: bool> WriteField<FIXE
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(encoder: &mut Encoder<S>, name: &'static str, value: &T) -> Result<()> {
-        if WIDE {
-            let write = <T as WriteField<FIXED>>::write_field;
-            return outlined(encoder, name, |encoder, name| write(encoder, name, value));
+        if const { WIDE || S::IS_COLD } {
+            outlined(encoder, name, |encoder, name| {
+                encoder.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
+            })
+        } else {
+            encoder.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
         }
-        encoder.write_as::<T, FIXED>(value).map_err(|error| error.in_field(name))
     }
 
     #[inline]

@@ -16,6 +16,10 @@ pub trait Sink {
     #[doc(hidden)]
     const ONLY_COUNTS: bool = false;
 
+    /// Whether it only looks for an error, so that small code matters more than speed.
+    #[doc(hidden)]
+    const IS_COLD: bool = false;
+
     /// Whether it cannot go back, and so only measures a body when that is first written.
     #[doc(hidden)]
     const REPEATS_BODIES: bool = false;
@@ -301,6 +305,7 @@ impl<const SORTS: bool> Counter<SORTS> {
 impl<const SORTS: bool> Sink for Counter<SORTS> {
     const SEALED: Sealed = Sealed;
     const ONLY_COUNTS: bool = !SORTS;
+    const IS_COLD: bool = SORTS;
 
     #[inline]
     fn position(&self) -> usize {
