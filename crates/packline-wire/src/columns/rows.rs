@@ -126,7 +126,6 @@ impl<'r, T> Rows<'r, T> {
     /// Gives `each` the values of one key at a time, in the order that they have here. It leaves out
     /// those that are not `wanted`.
     #[inline]
-    #[expect(clippy::type_complexity, reason = "an alias would only hide the closure's signature")]
     pub fn group_by<E>(
         self,
         (keys, wanted): (&[u32], &[bool]),

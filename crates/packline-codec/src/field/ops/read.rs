@@ -91,7 +91,7 @@ impl Config {
     }
 
     /// [`get_seq`] with these limits.
-    #[inline]
+    #[inline(always)]
     pub fn get_seq<'de, P>(&self, bytes: &'de [u8], path: P) -> Result<Seq<'de, Item<P>>>
     where
         P: Locate<'de, Codec = Own, Target: Container<Inner: Sequence<Item: Deserialize<'de>>>>,
@@ -128,7 +128,7 @@ pub(super) struct GetView;
 impl<'de, T: Viewable<'de>> Visit<'de, T> for GetView {
     type Output = T::View;
 
-    #[inline]
+    #[inline(always)]
     fn present<S: Source<'de>>(self, decoder: &mut Decoder<S>) -> Result<T::View> {
         decoder.is_seeking = false;
         decoder.read_as::<T::View, false>()

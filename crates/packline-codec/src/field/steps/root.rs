@@ -53,7 +53,7 @@ impl<P: FieldPath<Target: Container<Inner: Sequence>>> FieldPath for Each<P> {
 macro_rules! locate_in_place {
     ($($path:ident)*) => {$(
         impl<'de, T> Locate<'de> for $path<T> where Self: FieldPath {
-            #[inline]
+            #[inline(always)]
             fn visit<const FOUND: bool, S: Source<'de>, V: Visit<'de, Self::Target>>(
                 self,
                 decoder: &mut Decoder<S>,
