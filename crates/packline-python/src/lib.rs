@@ -17,6 +17,12 @@ mod object;
 mod package;
 mod types;
 
+/// glibc gives the memory of a freed table back at once, and the next scan pays for its page faults. Not on
+/// macOS, where a second mimalloc beside pyarrow's has crashed programs.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 // `object` counts on the GIL to keep other threads from an object that it reads or fills.
 #[pyo3::pymodule(gil_used = true)]
 mod _native {

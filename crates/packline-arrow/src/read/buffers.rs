@@ -148,29 +148,40 @@ impl Reader<'_> {
     ) -> Read<(OffsetBuffer<i32>, Buffer)> {
         let lens = self.counts(&dictionary.lengths)?;
         let codes = self.run(&dictionary.codes)?;
-        require(codes.iter().fold(0, |most, &code| code.max(most)) < lens.len() as u32)?;
-        let counts = Vec::from_iter(codes.iter().map(|&code| lens[code as usize]));
-        let offsets = self.offsets(counts.into(), max, slots)?;
-        let total = offsets[slots.len] as usize;
-        require(total as u64 <= dictionary.expanded_len)?;
+        require(max.is_none_or(|max| lens.iter().all(|&len| u64::from(len) <= max)))?;
+        let len_of = |&code: &u32| lens.get(code as usize).map(|&len| u64::from(len));
+        let total = codes.iter().map(len_of).sum::<Option<u64>>();
+        let total =
+            total.filter(|&total| total <= dictionary.expanded_len).ok_or(Stop::Mismatch)?;
+        // That keeps the total below 2^31.
+        self.charge(usize::try_from(total).unwrap_or(usize::MAX), 1)?;
 
-        self.charge(lens.len(), size_of::<[usize; 2]>())?;
-        let padded = [dictionary.words, &[0; SHORT]].concat();
-        let mut start = 0;
-        let places = Vec::from_iter(lens.iter().map(|&len| {
-            start += len as usize;
-            (start - len as usize, len as usize)
-        }));
-        let (mut text, mut end) = (vec![0u8; total + SHORT], 0);
-        for &code in &codes {
-            let (start, len) = places[code as usize];
-            match len {
-                ..=SHORT => text[end..end + SHORT].copy_from_slice(&padded[start..start + SHORT]),
-                _ => text[end..end + len].copy_from_slice(&padded[start..start + len]),
-            }
-            end += len;
+        self.charge(lens.len(), size_of::<([u8; SHORT], &[u8])>())?;
+        let (mut rest, mut words) = (dictionary.words, Vec::with_capacity(lens.len()));
+        for &len in &lens {
+            let head = rest.first_chunk::<SHORT>().copied().unwrap_or_else(|| {
+                std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0))
+            });
+            words.push((head, rest.split_off(..len as usize).ok_or(Stop::Mismatch)?));
         }
-        text.truncate(total);
+        let (mut text, mut offsets) = (vec![0; total as usize + SHORT], vec![0; codes.len() + 1]);
+        let mut end = 0;
+        for (&code, offset) in codes.iter().zip(&mut offsets[1..]) {
+            let (head, word) = &words[code as usize];
+            text[end..end + SHORT].copy_from_slice(head);
+            if word.len() > SHORT {
+                text[end..end + word.len()].copy_from_slice(word);
+            }
+            end += word.len();
+            *offset = end as i32;
+        }
+        text.truncate(end);
+        let offsets = if slots.filled.is_none() && slots.len == codes.len() {
+            OffsetBuffer::new(offsets.into())
+        } else {
+            let counts = offsets.windows(2).map(|pair| (pair[1] - pair[0]) as u32);
+            self.offsets(counts.collect(), None, slots)?
+        };
         Ok((offsets, Buffer::from_vec(text)))
     }
 
