@@ -98,7 +98,7 @@ impl<'a, T: Deserialize<'a>> Seq<'a, T> {
 
 impl<'a, T> Seq<'a, T> {
     /// Checks the next `len` elements, and gives a view of them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read<'de: 'a, const FIXED: bool, S: Source<'de>>(
         decoder: &mut Decoder<S>,
         len: usize,
