@@ -148,6 +148,7 @@ fn an_enum_too_large_for_the_stack_is_refused_both_ways() {
 #[test]
 fn large_values_nest_while_four_copies_fit() {
     #[derive(Serialize, Deserialize)]
+    #[expect(clippy::large_enum_variant)]
     enum Chain {
         End([u8; 96 << 10]),
         Link(Box<Chain>),
