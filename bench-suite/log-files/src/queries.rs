@@ -47,14 +47,16 @@ pub fn print(directory: &Path, rounds: usize) -> Result {
         open()?.try_for_each(|it| {
             it.map(|it| found += usize::from(hour.contains(&black_box(it).at)))
         })?;
-        Ok(assert_eq!(found, expected))
+        assert_eq!(found, expected);
+        Ok(())
     };
     let within = || {
         let mut found = 0;
         open()?
             .within(Reading::FIELDS.at, hour.clone())
             .try_for_each(|it| it.map(|it| found += black_box((1, it)).0))?;
-        Ok(assert_eq!(found, expected))
+        assert_eq!(found, expected);
+        Ok(())
     };
     let column = || {
         let (mut log, mut found) = (open()?, 0);
@@ -66,7 +68,8 @@ pub fn print(directory: &Path, rounds: usize) -> Result {
                 found += chunk?.iter().filter(|at| hour.contains(at)).count();
             }
         }
-        Ok(assert_eq!(found, expected))
+        assert_eq!(found, expected);
+        Ok(())
     };
     let times = race(&[&filter, &within, &column], rounds)?;
     fs::remove_file(&path)?;

@@ -16,8 +16,9 @@ pub trait Row: Serialize + DeserializeOwned + Describe + Columnar + PartialEq {
 }
 
 macro_rules! rows {
-    ($($table:literal: $name:ident { $($field:ident: $type:ty),* $(,)? })*) => {$(
-        #[derive(PartialEq, Serialize, Deserialize, Describe, Columnar, Fields)]
+    ($($table:literal: $(#[$more:meta])? $name:ident { $($field:ident: $type:ty),* $(,)? })*) => {$(
+        #[derive(PartialEq, Serialize, Deserialize, Describe, Columnar)]
+        $(#[$more])?
         pub struct $name { $(pub $field: $type),* }
 
         impl Row for $name {
