@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::cells::{Column, field, write_column, write_file};
-use packline::{Columnar, Describe, Deserialize, DeserializeOwned, Fields, Serialize};
+use packline::{Columnar, Describe, Deserialize, DeserializeOwned, Serialize};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use std::fs::File;
 use std::path::Path;
@@ -16,9 +16,8 @@ pub trait Row: Serialize + DeserializeOwned + Describe + Columnar + PartialEq {
 }
 
 macro_rules! rows {
-    ($($table:literal: $(#[$more:meta])? $name:ident { $($field:ident: $type:ty),* $(,)? })*) => {$(
+    ($($table:literal: $name:ident { $($field:ident: $type:ty),* $(,)? })*) => {$(
         #[derive(PartialEq, Serialize, Deserialize, Describe, Columnar)]
-        $(#[$more])?
         pub struct $name { $(pub $field: $type),* }
 
         impl Row for $name {
