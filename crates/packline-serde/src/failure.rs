@@ -136,8 +136,8 @@ pub(crate) fn over_limit(limit: u64) -> Error {
 pub(crate) fn not_self_describing() -> Error {
     fault!(
         Unsupported,
-        "the type asks the bytes what they hold, as `flatten`, `untagged`, internally tagged enums, \
-         `serde_json::Value` and `Decimal` do, and this format does not say";
-        "use an ordinary struct or enum, or write that part as a string with `#[serde(with)]`",
+        "this format holds no names or types, and the type asks for them";
+        "`flatten`, `untagged`, `tag`, `serde_json::Value` and `Decimal` do that: use an ordinary \
+         struct or enum, or write that part as a string with `#[serde(with)]`",
     )
 }

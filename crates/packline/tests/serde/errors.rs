@@ -76,9 +76,10 @@ fn types_that_need_a_description_name_the_cause_and_the_way_out() {
         for (error, cause) in [
             (failure(dialect.read::<Flat>(&map)), "flatten"),
             (failure(dialect.read::<Untagged>(&dialect.bytes(Untagged::Number(1)))), "untagged"),
-            (failure(dialect.read::<Tagged>(&dialect.bytes(Tagged::Item { id: 1 }))), "internally"),
+            (failure(dialect.read::<Tagged>(&dialect.bytes(Tagged::Item { id: 1 }))), "`tag`"),
             (failure(dialect.read::<serde_json::Value>(&map)), "serde_json::Value"),
         ] {
+            assert!(error.to_string().contains("the type asks for them at byte "), "{error}");
             assert_unsupported(error, [cause, "use an ordinary struct or enum"]);
         }
     }
