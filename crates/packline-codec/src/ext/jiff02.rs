@@ -153,7 +153,11 @@ mod zoned {
                 .parse_time_zone(name)
                 .map_err(|_| fault!(Unsupported, "the time zone is no name and no offset"))?,
             _ => TimeZone::get(name).map_err(|_| {
-                fault!(Unsupported, "the time zone database has no zone ")
+                let error = match jiff02::tz::db().is_definitively_empty() {
+                    true => fault!(Unsupported, "there is no database for the time zone "; "depend on jiff with its default features"),
+                    false => fault!(Unsupported, "the time zone database has no zone "),
+                };
+                error
                     .with_text(&format_args!("{:?}", &name[..name.floor_char_boundary(64)]))
             })?,
         };

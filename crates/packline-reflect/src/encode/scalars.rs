@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::text::from_hex;
 use crate::walk::Step;
 use packline_codec::__backend::{Integer, Scalar};
-use packline_codec::Result;
+use packline_codec::{Error, Result};
 
 impl Writer<'_> {
     pub fn integer(&mut self, integer: Integer, value: Value<'_>) -> Result<()> {
@@ -101,6 +101,9 @@ impl Writer<'_> {
     fn time_in_zone(&mut self, text: &str, value: Value<'_>) -> Result<()> {
         let text = time::with_standard_date(text).unwrap_or_else(|| text.into());
         let zoned = text.parse::<jiff02::Zoned>().map_err(|error| {
+            if jiff02::tz::db().is_definitively_empty() {
+                return no_database(value);
+            }
             let cause = error.to_string().replace(crate::text::needs_escape, "?");
             refuse!(Invalid at value.place(), "{value} is no time in a zone: {cause:.400}")
         })?;
@@ -109,9 +112,13 @@ impl Writer<'_> {
 
     #[cfg(not(feature = "jiff02"))]
     fn time_in_zone(&mut self, _: &str, value: Value<'_>) -> Result<()> {
-        Err(refuse!(Unsupported at value.place(), "the time zone of {value} cannot be looked up";
-            "turn on the feature `jiff02`, and depend on jiff for its database"))
+        Err(no_database(value))
     }
+}
+
+fn no_database(value: Value<'_>) -> Error {
+    refuse!(Unsupported at value.place(), "the time zone of {value} cannot be looked up";
+        "turn on the feature `jiff02`, and depend on jiff for its database")
 }
 
 const DATE: &str = r#"a date that exists, with its year first, such as "2024-02-29""#;
