@@ -33,8 +33,9 @@
 //! `std` and `derive` are on by default. These features add impls for the crate of their name, at this
 //! version: `arrayvec` 0.7, `bitflags` 2, `bytes` 1, `chrono` 0.4, `compact_str` 0.9, `hashbrown` 0.17,
 //! `heapless` 0.9, `heapless08`, `indexmap` 2, `jiff02`, `ordered-float` 5, `rust_decimal` 1, `serde_json` 1,
-//! `smallvec` 1, `smol_str` 0.3, `time` 0.3, `url` 2 and `uuid` 1. `serde` is for serde 1, and `tokio` for
-//! tokio-util 0.7. A later major version would get a feature of its own. A feature never changes bytes.
+//! `smallvec` 1, `smol_str` 0.3, `time` 0.3, `url` 2 and `uuid` 1. `serde` is for serde 1, `tokio` for
+//! tokio-util 0.7, and `crc` for postcard's functions that take a digest of crc 3. A later major version would
+//! get a feature of its own. A feature never changes bytes.
 //!
 //! Import names one by one: `use packline::*` brings in a module called `serde`, which hides that crate.
 //!

@@ -17,6 +17,7 @@ mod limits;
 mod mismatch;
 mod native;
 mod pod;
+mod postcard_modules;
 mod readers;
 mod stack;
 mod tolerated;

@@ -9,9 +9,19 @@
 //! # Ok::<(), postcard::Error>(())
 //! ```
 
+pub mod accumulator;
+#[cfg(feature = "crc")]
+mod checked;
+pub mod fixint;
+
 use crate::bridge::{In, read_prefix};
 use crate::dialect::Dialect;
 use alloc::vec::Vec;
+#[cfg(feature = "crc")]
+pub use checked::{
+    from_bytes_crc32, take_from_bytes_crc32, to_allocvec_crc32,
+    to_allocvec_crc32 as to_stdvec_crc32, to_slice_crc32,
+};
 use core::marker::PhantomData;
 use packline_codec::{Config, Decoder, Encoder, Sink, Source, fault};
 #[doc(no_inline)]
@@ -140,10 +150,15 @@ pub fn to_slice_cobs<'a, T: Serialize + ?Sized>(
     value: &T,
     buffer: &'a mut [u8],
 ) -> Result<&'a mut [u8]> {
-    let (frame, available) = (to_allocvec_cobs(value)?, buffer.len());
+    copy_to(&to_allocvec_cobs(value)?, buffer)
+}
+
+/// Puts `frame` at the start of `buffer`, and gives that part.
+fn copy_to<'a>(frame: &[u8], buffer: &'a mut [u8]) -> Result<&'a mut [u8]> {
+    let available = buffer.len();
     let used = buffer.get_mut(..frame.len());
     let used = used.ok_or_else(|| Error::buffer_too_small(frame.len(), available))?;
-    used.copy_from_slice(&frame);
+    used.copy_from_slice(frame);
     Ok(used)
 }
 
