@@ -104,3 +104,29 @@ fn a_type_that_is_stored_as_rows() {
     let bytes = stored("plain.batch", &columns::encode(&rows).unwrap());
     assert_eq!(columns::decode::<Plain>(&bytes).unwrap(), rows);
 }
+
+/// The release stored such types whole, as row bytes.
+#[test]
+fn types_that_keep_what_they_do_not_know() {
+    #[derive(Debug, PartialEq, packline::Serialize, packline::Deserialize, packline::Columnar)]
+    #[packline(version = 1)]
+    struct Relay {
+        id: u8,
+        #[packline(unknown)]
+        rest: packline::schema::Unknown,
+    }
+
+    #[derive(Debug, PartialEq, packline::Serialize, packline::Deserialize, packline::Columnar)]
+    #[packline(open)]
+    enum Open {
+        Known(u8),
+        #[packline(other)]
+        Other(packline::schema::UnknownVariant),
+    }
+
+    let payload = |row: u16| [2, 2, row as u8, 9, (row % 3) as u8, 1, 5, 0, 1, 6];
+    let rows: Vec<(Relay, Open, Open)> =
+        (0..300).map(|row| packline::decode(&payload(row)).unwrap()).collect();
+    let bytes = crate::stored("kept.batch", &packline::columns::encode(&rows).unwrap());
+    assert_eq!(packline::columns::decode::<(Relay, Open, Open)>(&bytes).unwrap(), rows);
+}
