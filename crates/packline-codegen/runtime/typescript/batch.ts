@@ -41,6 +41,21 @@ function inWholeBatch(error: unknown, reason: string): unknown {
   return error;
 }
 
+/**
+ * Rebuilds some of the `left` rows at once, so that their strings are cut from one window.
+ * Gives the end of each, and any error of the row after them.
+ */
+function rebuildRows(row: Cursor, columns: Group, left: number): [number[], unknown] {
+  const ends: number[] = [];
+  try {
+    for (row.at = 0; row.at < 16384 && ends.length < Math.min(left, 256); ends.push(row.at))
+      appendValues(row, columns, 1);
+  } catch (error) {
+    return [ends, error];
+  }
+  return [ends, undefined];
+}
+
 export function readBatch<T>(r: Cursor, memory: number, read: Read<T>): T[] {
   const start = r.at;
   const len = readLen(r);
@@ -65,18 +80,23 @@ export function readBatch<T>(r: Cursor, memory: number, read: Read<T>): T[] {
   r.allowance = hasAllowance ? len : 0;
 
   // A row's bytes are rarely more than its value's memory, or the batch that they come from.
-  const row = new Cursor(new Uint8Array(64), 2 * (r.memory + 16 * len) + (1 << 18));
+  const room = new Uint8Array(Math.min(2 * len, 1 << 15));
+  const row = new Cursor(room, 2 * (r.memory + 16 * len) + (1 << 18));
   const { bytes, at, end } = r;
   const rows: T[] = [];
   try {
     while (rows.length < count) {
-      row.at = 0;
-      appendValues(row, columns, 1);
-      redirect(r, row.bytes, 0, row.at);
-      const value = read(r);
-      if (r.at < r.end) throw new Fault("TrailingBytes", "");
-      if (r.end === 0) countEmpty(r, 1);
-      rows.push(value);
+      const [ends, failure] = rebuildRows(row, columns, count - rows.length);
+      redirect(r, row.bytes, 0, 0);
+      for (const rowEnd of ends) {
+        const rowStart = r.at;
+        r.end = rowEnd;
+        const value = read(r);
+        if (r.at < rowEnd) throw new Fault("TrailingBytes", "");
+        if (rowEnd === rowStart) countEmpty(r, 1);
+        rows.push(value);
+      }
+      if (failure) throw failure;
     }
   } catch (error) {
     // A rebuilt row has no place in the input.

@@ -10,6 +10,7 @@ import {
   HEAVY_OBJECT,
   unlimited,
   viewOf,
+  writeRange,
 } from "./cursor.ts";
 import { invalid, misfit, within } from "./error.ts";
 import { readLen, writeVarint } from "./integers.ts";
@@ -90,6 +91,29 @@ export function readEntries<K, V>(
   });
 }
 
+/** A `Map` of what `readEntries` would give, without the pairs. */
+export function readMap<K, V>(r: Cursor, memory: number, key: Read<K>, value: Read<V>): Map<K, V> {
+  charge(r, HEAVY_OBJECT, r.at);
+  const count = readCount(r, memory);
+  const map = new Map<K, V>();
+  for (let i = 0; i < count; i++) {
+    let step = ".key";
+    try {
+      const start = r.at;
+      const first = key(r);
+      step = ".value";
+      const second = value(r);
+      step = "";
+      if (r.at === start) countEmpty(r, 1);
+      map.set(first, second);
+    } catch (error) {
+      throw within(within(error, step), i);
+    }
+  }
+  r.depth++;
+  return map;
+}
+
 /** As a `Map` would for primitive keys: a repeated key keeps its first place and its last value. */
 export function distinct<T>(entries: T[], writeKey: Write<T>): T[] {
   if (entries.length < 2) return entries;
@@ -104,7 +128,7 @@ export function distinct<T>(entries: T[], writeKey: Write<T>): T[] {
 }
 
 /** A string that equals another if and only if their bytes do. */
-export function identity(bytes: Uint8Array): string {
+function identity(bytes: Uint8Array): string {
   let text = "";
   // A call takes only so many arguments.
   for (let at = 0; at < bytes.length; at += 4096) {
@@ -115,7 +139,8 @@ export function identity(bytes: Uint8Array): string {
 
 /** The entries of a `Map`, or the keys of a `Set`. */
 export function listed<T>(value: Iterable<T>, name: "Map" | "Set"): T[] {
-  if (classOf(value) !== name) throw misfit(value, `a ${name}`);
+  const isOwn = value instanceof (name === "Map" ? Map : Set);
+  if (!isOwn && classOf(value) !== name) throw misfit(value, `a ${name}`);
   return [...value];
 }
 
@@ -146,25 +171,25 @@ function writeKeyed<T>(w: Cursor, items: T[], rule: KeyRule, write: (item: T) =>
   w.depth++;
 
   const { bytes } = w;
-  // No key's bytes are the start of another's, so the first difference decides.
-  const compare = (left: Extent, right: Extent) => {
-    for (let a = left.start, b = right.start; a < left.keyEnd; a++, b++) {
-      if (bytes[a] !== bytes[b]) return bytes[a]! - bytes[b]!;
-    }
-    return 0;
-  };
-  if (extents.every((next, i) => i === 0 || compare(extents[i - 1]!, next) < 0)) return;
-  const sorted = [...extents].sort(compare);
-  const repeat = sorted.find((next, i) => i > 0 && compare(sorted[i - 1]!, next) === 0);
+  if (extents.every((next, i) => i === 0 || compareKeys(bytes, extents[i - 1]!, next) < 0)) return;
+  const sorted = [...extents].sort((left, right) => compareKeys(bytes, left, right));
+  const repeat = sorted.find((next, i) => i > 0 && compareKeys(bytes, sorted[i - 1]!, next) === 0);
   if (repeat && rule !== "repeated") {
     throw within(invalid("two keys have the same bytes"), extents.indexOf(repeat));
   }
   if (rule === "ordered") return;
-  const copy = bytes.slice(first, w.at);
-  let at = first;
-  for (const { start, end } of sorted) {
-    for (let from = start; from < end; from++) bytes[at++] = copy[from - first]!;
+  const end = w.at;
+  for (const entry of sorted) writeRange(w, bytes, entry.start, entry.end);
+  w.bytes.copyWithin(first, end, w.at);
+  w.at = end;
+}
+
+/** No key's bytes are the start of another's, so the first difference decides. */
+function compareKeys(bytes: Uint8Array, left: Extent, right: Extent): number {
+  for (let a = left.start, b = right.start; a < left.keyEnd; a++, b++) {
+    if (bytes[a] !== bytes[b]) return bytes[a]! - bytes[b]!;
   }
+  return 0;
 }
 
 export function writeKeys<K>(w: Cursor, keys: K[], rule: KeyRule, write: Write<K>): void {

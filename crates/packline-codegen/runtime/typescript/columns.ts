@@ -1,26 +1,25 @@
 // Columns that are being built. Each cuts its values from the bytes of the rows, and then writes
 // what packline-columns' `write.rs` does.
 
-import { identity } from "./collections.ts";
 import {
   bytesSoFar,
   type Cursor,
+  moveBytes,
   type Read,
   reserve,
   take,
   unlimited,
+  writeRange,
   writeRaw,
 } from "./cursor.ts";
 import { Fault } from "./error.ts";
 import {
-  readI32,
-  readI64,
   readLen,
   readU32,
-  readU64,
+  readWide,
+  wide,
   wordAt,
   writeByte,
-  writeFixedBig,
   writeVarint,
   writeWord,
 } from "./integers.ts";
@@ -42,14 +41,15 @@ export function withLength(w: Cursor, write: () => void): void {
   w.at += 5;
   write();
   const len = w.at - start - 5;
-  const head = unlimited();
-  writeVarint(head, len);
+  w.at = start;
   if (len > 16384) {
-    head.bytes.set(head.bytes.subarray(0, 4).map((byte) => byte | 128));
-    head.at = 5;
+    for (let shift = 0; shift < 28; shift += 7) writeByte(w, (len >>> shift) | 128);
+    writeByte(w, len / 2 ** 28);
+  } else {
+    writeVarint(w, len);
+    w.bytes.copyWithin(w.at, start + 5, start + 5 + len);
   }
-  w.bytes.copyWithin(start + head.at, start + 5, w.at).set(bytesSoFar(head), start);
-  w.at = start + head.at + len;
+  w.at += len;
 }
 
 function writeColumn(w: Cursor, kind: number, write: () => void): void {
@@ -59,7 +59,9 @@ function writeColumn(w: Cursor, kind: number, write: () => void): void {
 
 export function gatherGroup(rows: Cursor, group: Column[], count = 1): void {
   if (group.length === 0) return;
-  for (let i = 0; i < count; i++) for (const column of group) column.gather(rows);
+  const bytes = group.length === 1 && group[0]!.bytes;
+  if (bytes) moveBytes(rows, count, bytes);
+  else for (let i = 0; i < count; i++) for (const column of group) column.gather(rows);
 }
 
 export function writeGroup(w: Cursor, group: Column[], count: number): void {
@@ -101,11 +103,6 @@ function writeCounts(w: Cursor, counts: Cursor): number {
   return total;
 }
 
-function moveBytes(rows: Cursor, len: number, to: Cursor): void {
-  const bytes = reserve(to, len);
-  for (let at = take(rows, len); at < rows.at; at++) bytes[to.at++] = rows.bytes[at]!;
-}
-
 /** `kind` is the column's first byte. */
 export function numberColumn(kind: number, packing: Packing): Column {
   const width = 1 << (kind & 3);
@@ -114,8 +111,13 @@ export function numberColumn(kind: number, packing: Packing): Column {
   return {
     gather(rows) {
       if (kind < 0x20) moveBytes(rows, width, values);
-      else if (width < 8) writeWord(values, signed ? readI32(rows) : readU32(rows), width);
-      else writeFixedBig(values, signed ? readI64(rows) : readU64(rows), 64, signed);
+      else {
+        const low = readWide(rows);
+        const { high } = wide;
+        const sign = -(low & 1);
+        writeWord(values, signed ? ((low >>> 1) | (high << 31)) ^ sign : low, Math.min(width, 4));
+        if (width === 8) writeWord(values, signed ? (high >>> 1) ^ sign : high);
+      }
     },
     write: (w) => writeColumn(w, kind, () => writeNumbers(w, bytesSoFar(values), width, packing)),
     bytes: packing === "byte" ? values : undefined,
@@ -131,7 +133,7 @@ export function rowsColumn(read: Read<unknown>): Column {
       const start = rows.at;
       read(rows);
       writeWord(lengths, rows.at - start);
-      writeRaw(bytes, rows.bytes.subarray(start, rows.at));
+      writeRange(bytes, rows.bytes, start, rows.at);
     },
     write: (w) =>
       writeColumn(w, 1, () => {
@@ -141,25 +143,49 @@ export function rowsColumn(read: Read<unknown>): Column {
   };
 }
 
+/** It is random, so that no strings can be chosen to collide. No byte that is written depends on it. */
+const HASH_SEED = (Math.random() * 2 ** 32) | 0;
+
+/** It has 30 bits, which every engine keeps unboxed. */
+function hashOf(bytes: Uint8Array, start: number, end: number): number {
+  let hash = HASH_SEED;
+  for (let at = start; at < end; at++) {
+    hash = Math.imul(hash ^ bytes[at]!, 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return hash >>> 2;
+}
+
 /** Writes the strings as a dictionary, if they repeat enough for that to be smaller. */
 function writeDictionary(w: Cursor, lengths: Cursor, text: Cursor): boolean {
   const count = lengths.at / 4;
   const mostWords = Math.min(Math.floor(count / 2), 0xffff);
-  const known = new Map<string, number>();
+  // The code of each word, under its hash or the next free number.
+  const known = new Map<number, number>();
+  const starts = [0];
   const [codes, wordLengths, words] = [unlimited(), unlimited(), unlimited()];
   for (let index = 0, at = 0; index < count; index++) {
-    const word = text.bytes.subarray(at, at + wordAt(lengths.bytes, 4 * index));
-    const key = identity(word);
-    at += word.length;
-    if (!known.has(key)) {
+    const len = wordAt(lengths.bytes, 4 * index) >>> 0;
+    let key = hashOf(text.bytes, at, at + len);
+    let code = known.get(key);
+    for (; code !== undefined; code = known.get(++key)) {
+      const start = starts[code]!;
+      let same = 0;
+      while (same < len && words.bytes[start + same] === text.bytes[at + same]) same++;
+      if (same === len && starts[code + 1] === start + len) break;
+    }
+    if (code === undefined) {
       // Among 1024 draws from n words, about 1024^2 / 2n are repeats.
       const isHopeless = known.size === 1024 && (index - 1024) * 4 * mostWords < 1024 * 1024;
       if (known.size === mostWords || isHopeless) return false;
-      known.set(key, known.size);
-      writeWord(wordLengths, word.length);
-      writeRaw(words, word);
+      code = known.size;
+      known.set(key, code);
+      writeWord(wordLengths, len);
+      writeRange(words, text.bytes, at, at + len);
+      starts.push(words.at);
     }
-    writeWord(codes, known.get(key)!);
+    writeWord(codes, code);
+    at += len;
   }
   if (words.at + known.size + 8 + (known.size > 256 ? count : 0) >= text.at) return false;
   writeColumn(w, 3, () => {

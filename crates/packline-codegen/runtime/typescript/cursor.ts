@@ -109,9 +109,28 @@ export function writeRaw(w: Cursor, bytes: Uint8Array): void {
   w.at += bytes.length;
 }
 
-/** What has been written, without a copy. */
+/** Appends a part of `bytes`. A view to copy from costs more than a short loop does. */
+export function writeRange(w: Cursor, bytes: Uint8Array, start: number, end: number): void {
+  const output = reserve(w, end - start);
+  if (end - start > 64) output.set(bytes.subarray(start, end), w.at);
+  else for (let from = start, to = w.at; from < end; ) output[to++] = bytes[from++]!;
+  w.at += end - start;
+}
+
+/** Appends the next `len` bytes of `r`. */
+export function moveBytes(r: Cursor, len: number, w: Cursor): void {
+  writeRange(w, r.bytes, take(r, len), r.at);
+}
+
+/** The first `len` bytes, to read. V8 must move a short array off its heap to make a view of it. */
+export function partOf(bytes: Uint8Array, len: number): Uint8Array {
+  if (len >= bytes.length) return bytes;
+  return len > 64 ? bytes.subarray(0, len) : bytes.slice(0, len);
+}
+
+/** What has been written, to read before more is. */
 export function bytesSoFar(w: Cursor): Uint8Array {
-  return w.bytes.subarray(0, w.at);
+  return partOf(w.bytes, w.at);
 }
 
 /** About what an empty `Uint8Array`, `Map` or `Set` takes. One byte of input can ask for one. */

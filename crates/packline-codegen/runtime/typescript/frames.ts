@@ -2,22 +2,31 @@
 
 import type { PacklineCodec } from "./codec.ts";
 import type { Bytes, Input, PacklineLimits } from "./cursor.ts";
-import { Cursor, viewOf, writeRaw } from "./cursor.ts";
+import { Cursor, reserve, viewOf, writeRaw } from "./cursor.ts";
 import { type Fault, misfit, PacklineError, published } from "./error.ts";
 import { readLen, wordAt, writeVarint, writeWord } from "./integers.ts";
 
 export type Framing = "plain" | "checked";
 
+/** Entry `256 * n + byte` is what `byte` adds to the CRC if `n` bytes follow it. */
 let crcTable: Int32Array | undefined;
 
 /** zlib's CRC-32 of a range, going on from `crc`. */
 export function crc32(bytes: Uint8Array, start: number, end: number, crc = 0): number {
-  crcTable ??= Int32Array.from({ length: 256 }, (_, entry) => {
-    for (let bit = 0; bit < 8; bit++) entry = (entry >>> 1) ^ (entry & 1 ? 0xedb88320 : 0);
+  crcTable ??= Int32Array.from({ length: 1024 }, (_, index) => {
+    let entry = index & 255;
+    for (let bits = 8 + 8 * (index >> 8); bits > 0; bits--)
+      entry = (entry >>> 1) ^ (entry & 1 ? 0xedb88320 : 0);
     return entry;
   });
-  crc = ~crc;
-  for (let at = start; at < end; at++) crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[at]!) & 255]!;
+  const table = crcTable;
+  let at = start;
+  for (crc = ~crc; at + 4 <= end; at += 4) {
+    crc ^= wordAt(bytes, at);
+    const early = table[768 + (crc & 255)]! ^ table[512 + ((crc >> 8) & 255)]!;
+    crc = early ^ table[256 + ((crc >> 16) & 255)]! ^ table[crc >>> 24]!;
+  }
+  for (; at < end; at++) crc = (crc >>> 8) ^ table[(crc ^ bytes[at]!) & 255]!;
   return ~crc;
 }
 
@@ -33,6 +42,9 @@ function checkFrameLen(len: number, limits?: PacklineLimits, offset?: number): v
   throw new PacklineError("LimitExceeded", `a frame of ${len} bytes exceeds maxFrameLen`, offset);
 }
 
+/** Short frames are put together here, since a new buffer costs more than a copy. */
+const frameRoom = /* @__PURE__ */ new Uint8Array(4096);
+
 /** The frame of `value`. */
 export function encodeFrame<T>(
   type: PacklineCodec<T>,
@@ -42,10 +54,11 @@ export function encodeFrame<T>(
 ): Bytes {
   const payload = type.encode(value, limits);
   checkFrameLen(payload.length, limits);
-  const w = new Cursor(new Uint8Array(payload.length + 16));
+  const w = new Cursor(frameRoom);
   writeVarint(w, payload.length);
   const crc = crcLen(framing) ? crc32(w.bytes, 0, w.at) : undefined;
   if (crc !== undefined) writeWord(w, crc);
+  reserve(w, payload.length + 4);
   writeRaw(w, payload);
   if (crc !== undefined) writeWord(w, crc32(payload, 0, payload.length, crc));
   return w.bytes.slice(0, w.at);

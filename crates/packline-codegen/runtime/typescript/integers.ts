@@ -121,6 +121,38 @@ export function writeI32(w: Cursor, value: number): void {
 /** Turns bits into floats and bigints. A view of the input would cost more than a small message. */
 export const scratch = new DataView(new ArrayBuffer(8));
 
+/**
+ * A wide number has 64 bits, in two halves of 32, which spares a bigint. A function that gives
+ * one returns the low half, and leaves the high one here.
+ */
+export const wide = { high: 0 };
+
+/** A varint of 64 bits, as a wide number. */
+export function readWide(r: Cursor): number {
+  const start = r.at;
+  readSmall(r, 64);
+  let low = 0;
+  let high = 0;
+  for (let at = r.at - 1; at >= start; at--) {
+    high = (high << 7) | (low >>> 25);
+    low = (low << 7) | (r.bytes[at]! & 127);
+  }
+  wide.high = high;
+  return low;
+}
+
+/** The varint of a wide number. */
+export function writeWide(w: Cursor, low: number, high: number): void {
+  const bytes = reserve(w, 10);
+  let at = w.at;
+  for (; (high | (low >>> 7)) !== 0; high >>>= 7) {
+    bytes[at++] = low | 128;
+    low = (low >>> 7) | (high << 25);
+  }
+  bytes[at] = low;
+  w.at = at + 1;
+}
+
 function readBig(r: Cursor, bits: number): bigint {
   const start = r.at;
   const rounded = readSmall(r, bits);

@@ -1,26 +1,27 @@
 // The columns of a batch, as functions that rebuild row bytes. `spec/columns.md` defines them.
 // All rows are read, in order, so each column only ever gives its next value.
 
-import { type Cursor, take, unlimited, writeRaw } from "./cursor.ts";
+import { type Cursor, moveBytes, take, unlimited, writeRange } from "./cursor.ts";
 import { invalid } from "./error.ts";
 import {
   narrowed,
-  readFixedBig,
   readLen,
   readU8,
   readU32,
-  wordAt,
-  writeI32,
-  writeI64,
-  writeU64,
+  wide,
   writeVarint,
+  writeWide,
   writeWord,
 } from "./integers.ts";
-import { hold, type Layout, malformed, parseBody, parseRun } from "./numbers.ts";
+import { hold, type Layout, malformed, numberAt, parseBody, parseRun } from "./numbers.ts";
 import { beginCounted, endCounted } from "./scalars.ts";
 
 /** Appends the next value of a column to a row. */
-export type NextValue = (row: Cursor) => void;
+export interface NextValue {
+  (row: Cursor): void;
+  /** The values that are left, if they are bytes that lie side by side. */
+  raw?: Cursor;
+}
 
 /** The columns whose values have bytes. */
 export type Group = NextValue[];
@@ -32,11 +33,7 @@ function wrongTotal(): unknown {
 /** A run of width 4. */
 function parseWords(r: Cursor, count: number, layout: Layout): (index: number) => number {
   const run = parseRun(r, count, 4, layout);
-  const digits = new Uint8Array(4);
-  return (index) => {
-    run(index, digits);
-    return wordAt(digits, 0) >>> 0;
-  };
+  return (index) => numberAt(run, index) >>> 0;
 }
 
 /** Sums something for each of `count` values, and checks that against the total of each block. */
@@ -83,20 +80,22 @@ function parseCounts(r: Cursor, count: number, layout: Layout): [() => number, n
 
 function parseNumbers(r: Cursor, kind: number, count: number, layout: Layout): NextValue {
   const width = 1 << (kind & 3);
+  const start = r.at;
   const next = parseBody(r, count, width, layout, 0);
-  const digits = new Uint8Array(8);
-  const wide = unlimited(digits);
+  if (kind === 0x10 && r.bytes[start] === 0x10) {
+    const raw = unlimited(r.bytes);
+    raw.at = start + 1;
+    return Object.assign((row: Cursor) => moveBytes(raw, 1, row), { raw });
+  }
+  const signed = kind >= 0x30;
   return (row) => {
-    next(digits);
-    const low = wordAt(digits, 0);
+    const low = width < 4 ? narrowed(next(), 8 * width, signed) : next();
+    const high = width === 8 ? wide.high : signed ? low >> 31 : 0;
     if (kind < 0x20) {
       writeWord(row, low, Math.min(width, 4));
-      if (width === 8) writeWord(row, wordAt(digits, 4));
-    } else if (width === 8) {
-      wide.at = 0;
-      (kind < 0x30 ? writeU64 : writeI64)(row, readFixedBig(wide, 64, kind >= 0x30));
-    } else if (kind < 0x30) writeVarint(row, low >>> 0);
-    else writeI32(row, narrowed(low, 8 * width, true));
+      if (width === 8) writeWord(row, high);
+    } else if (!signed) writeWide(row, low, high);
+    else writeWide(row, (low << 1) ^ (high >> 31), ((high << 1) | (low >>> 31)) ^ (high >> 31));
   };
 }
 
@@ -120,11 +119,11 @@ function parseDictionary(r: Cursor, count: number, layout: Layout): NextValue {
     }
     const code = codes(index++);
     if (code >= words) throw invalid(`code ${code} is not in a dictionary of ${words}`);
-    const word = bytes.subarray(start + ends[code]!, start + ends[code + 1]!);
-    expandedLen -= word.length;
+    const len = ends[code + 1]! - ends[code]!;
+    expandedLen -= len;
     if (expandedLen < 0) throw invalid("a dictionary's strings are longer than it declares");
-    writeVarint(row, word.length);
-    writeRaw(row, word);
+    writeVarint(row, len);
+    writeRange(row, bytes, start + ends[code]!, start + ends[code + 1]!);
   };
 }
 
@@ -189,7 +188,7 @@ function parseColumn(
     column = (row) => {
       const start = at;
       at += nextLen();
-      writeRaw(row, bytes.subarray(start, at));
+      writeRange(row, bytes, start, at);
     };
   } else if (kind === 2) {
     const [nextCount, total] = parseCounts(r, count, layout);
@@ -248,5 +247,7 @@ export function parseElements(r: Cursor, count: number, layout: Layout, depth: n
 
 export function appendValues(row: Cursor, group: Group, count: number): void {
   if (group.length === 0) return;
-  for (let i = 0; i < count; i++) for (const column of group) column(row);
+  const raw = group.length === 1 && group[0]!.raw;
+  if (raw) moveBytes(raw, count, row);
+  else for (let i = 0; i < count; i++) for (const column of group) column(row);
 }

@@ -1,6 +1,6 @@
 // Times, decimals and UUIDs. `Date` has neither their range nor their precision.
 
-import { type Cursor, take } from "./cursor.ts";
+import { type Cursor, reserve, take } from "./cursor.ts";
 import { invalid, misfit } from "./error.ts";
 import {
   checkBig,
@@ -83,16 +83,22 @@ export function writeSignedDuration(w: Cursor, value: Seconds): void {
 }
 
 export function readSystemTime(r: Cursor): Seconds {
-  const { secs, nanos } = readDuration(r);
-  return { secs: BigInt.asIntN(64, secs), nanos };
+  const start = r.at;
+  const secs = readU64(r);
+  // Arithmetic on a bigint is slow, and only a varint of ten bytes can have the sign bit.
+  return {
+    secs: r.at - start < 10 ? secs : BigInt.asIntN(64, secs),
+    nanos: subsecond(readU32(r), start),
+  };
 }
 
 export function writeSystemTime(w: Cursor, value: Seconds): void {
   checkSeconds(value);
-  writeDuration(w, {
-    secs: BigInt.asUintN(64, checkBig(value.secs, 64, true)),
-    nanos: value.nanos,
-  });
+  const { secs } = value;
+  const rounded = typeof secs === "bigint" ? Number(secs) : -1;
+  if (rounded >= 0 && rounded < 2 ** 53) writeVarint(w, rounded);
+  else writeU64(w, BigInt.asUintN(64, checkBig(secs, 64, true)));
+  writeVarint(w, subsecond(value.nanos));
 }
 
 export function readOffsetTime(r: Cursor): OffsetTime {
@@ -159,19 +165,47 @@ export function writeDecimal(w: Cursor, value: string): void {
   writeI128(w, sign ? -size : size);
 }
 
+/** Where the two digits of each byte stand in a UUID. */
+const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+
+const uuidCodes = /* @__PURE__ */ Array.from({ length: 36 }, () => 0x2d);
+
 export function readUuid(r: Cursor): string {
   const start = r.at;
   const len = readLen(r);
   if (len !== 16) throw invalid(`a UUID of ${len} bytes, not 16`, start);
-  let digits = "";
-  for (let at = take(r, 16); at < r.at; at++) digits += r.bytes[at]!.toString(16).padStart(2, "0");
-  return digits.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  const at = take(r, 16);
+  for (let i = 0; i < 16; i++) {
+    const byte = r.bytes[at + i]!;
+    const place = UUID_PLACES[i]!;
+    uuidCodes[place] = hexDigit(byte >> 4);
+    uuidCodes[place + 1] = hexDigit(byte & 15);
+  }
+  return String.fromCharCode.apply(null, uuidCodes);
 }
 
+/** The code of a digit, with no branch for the CPU to mispredict. */
+function hexDigit(nibble: number): number {
+  return nibble + 0x30 + (((9 - nibble) >> 4) & 0x27);
+}
+
+/** The value of each ASCII character as a digit, or -1. */
+const HEX_VALUES = /* @__PURE__ */ Int8Array.from({ length: 128 }, (_, code) =>
+  "0123456789abcdef".indexOf(String.fromCharCode(code).toLowerCase()),
+);
+
 export function writeUuid(w: Cursor, value: string): void {
-  if (typeof value !== "string" || !/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)) {
-    throw misfit(value, "a UUID with its dashes");
-  }
+  let all = typeof value === "string" && value.length === 36 ? 0 : -1;
   writeByte(w, 16);
-  for (const pair of value.match(/\w\w/g)!) writeByte(w, Number.parseInt(pair, 16));
+  const bytes = reserve(w, 16);
+  for (let i = 0; i < 16 && all >= 0; i++) {
+    const place = UUID_PLACES[i]!;
+    const high = HEX_VALUES[value.charCodeAt(place)] ?? -1;
+    const low = HEX_VALUES[value.charCodeAt(place + 1)] ?? -1;
+    all |= high | low;
+    bytes[w.at + i] = (high << 4) | low;
+  }
+  for (let dash = 8; dash < 24 && all >= 0; dash += 5) if (value[dash] !== "-") all = -1;
+  if (all < 0) throw misfit(value, "a UUID with its dashes");
+  w.at += 16;
 }

@@ -2,7 +2,7 @@
 
 import { type Cursor, take } from "./cursor.ts";
 import { invalid, overLimit } from "./error.ts";
-import { readU8, readU32, readU64 } from "./integers.ts";
+import { readU8, readU32, readWide, scratch, wide } from "./integers.ts";
 
 /** What the headers of a batch add up to. */
 export interface Layout {
@@ -17,57 +17,83 @@ export function hold(layout: Layout, memory: number, offset: number): void {
   if (layout.memory < 0) throw overLimit("maxAlloc", offset);
 }
 
-/** Puts number `index` of a run in `digits`, little-endian. */
-type Run = (index: number, digits: Uint8Array) => void;
+/** One byte of each number of a run. An entry has `bits` bits, and starts `step` bits after the last. */
+interface Plane {
+  place: number;
+  start: number;
+  bits: number;
+  step: number;
+}
+
+/** `low` and `high` are the halves of the base. */
+export interface Run {
+  bytes: Uint8Array;
+  low: number;
+  high: number;
+  planes: Plane[];
+}
 
 export function malformed(r: Cursor): unknown {
   return invalid("the parts of a column do not fit its length", r.at);
 }
 
+/** A wide number that must fit `width` bytes. */
+function readBase(r: Cursor, width: number): number {
+  const low = readWide(r);
+  if (width < 8 && (wide.high !== 0 || (width < 4 && low >>> (8 * width) !== 0)))
+    throw malformed(r);
+  return low;
+}
+
 export function parseRun(r: Cursor, count: number, width: number, layout: Layout): Run {
-  const { bytes } = r;
-  const planes = readU8(r);
+  const head = readU8(r);
+  const run: Run = { bytes: r.bytes, low: 0, high: 0, planes: [] };
   layout.weight += count;
   hold(layout, 768, r.at);
-  if (planes === 0x10) {
+  if (head === 0x10) {
     const start = take(r, count * width);
-    return (index, digits) => {
-      for (let place = 0; place < width; place++)
-        digits[place] = bytes[start + index * width + place]!;
-    };
+    for (let place = 0; place < width; place++)
+      run.planes.push({ place, start: start + place, bits: 8, step: 8 * width });
+    return run;
   }
-  const base = readU64(r);
-  if (planes > width || base >> BigInt(8 * width)) throw malformed(r);
-  const bases = Array.from({ length: width }, (_, place) =>
-    Number((base >> BigInt(8 * place)) & 255n),
-  );
-  const widths = bases.map((_, place) => (place < planes ? readU8(r) : 0));
-  if (widths.some((bits) => bits > 8)) throw malformed(r);
-  const starts = widths.map((bits) => take(r, Math.ceil((count * bits) / 8)));
-  return (index, digits) => {
-    for (let place = 0, sum = 0; place < width; place++, sum >>= 8) {
-      const bits = widths[place]!;
-      sum += bases[place]!;
-      if (bits > 0) {
-        const bit = (index & 7) * bits;
-        const at = starts[place]! + (index >>> 3) * bits + (bit >> 3);
-        const pair = (bit & 7) + bits > 8 ? bytes[at]! | (bytes[at + 1]! << 8) : bytes[at]!;
-        sum += (pair >> (bit & 7)) & ((1 << bits) - 1);
-      }
-      digits[place] = sum;
-    }
-  };
+  run.low = readBase(r, width);
+  run.high = wide.high;
+  if (head > width) throw malformed(r);
+  for (let place = 0; place < head; place++) {
+    const bits = readU8(r);
+    if (bits > 0) run.planes.push({ place, start: 0, bits, step: bits });
+  }
+  if (run.planes.some((plane) => plane.bits > 8)) throw malformed(r);
+  for (const plane of run.planes) plane.start = take(r, Math.ceil((count * plane.bits) / 8));
+  return run;
 }
 
-/** Puts the next number in `digits`, little-endian. They must still hold the last one. */
-type NextNumber = (digits: Uint8Array) => void;
-
-function addDigits(digits: Uint8Array, more: Uint8Array, width: number): void {
-  for (let place = 0, sum = 0; place < width; place++, sum >>= 8) {
-    sum += digits[place]! + more[place]!;
-    digits[place] = sum;
-  }
+/** The sum of two wide numbers. */
+function addWide(low: number, high: number, otherLow: number, otherHigh: number): number {
+  const sum = (low + otherLow) | 0;
+  wide.high = (high + otherHigh + +(sum >>> 0 < low >>> 0)) | 0;
+  return sum;
 }
+
+/** A wide number, whose bits beyond the run's width may be anything. */
+export function numberAt({ bytes, low, high, planes }: Run, index: number): number {
+  let lowEntries = 0;
+  let highEntries = 0;
+  for (let i = 0; i < planes.length; i++) {
+    const { place, start, bits, step } = planes[i]!;
+    const bit = (index & 7) * step;
+    const at = start + (index >>> 3) * step + (bit >> 3);
+    const pair = (bit & 7) + bits > 8 ? bytes[at]! | (bytes[at + 1]! << 8) : bytes[at]!;
+    // A shift counts modulo 32.
+    const entry = ((pair >> (bit & 7)) & ((1 << bits) - 1)) << (8 * place);
+    if (place < 4) lowEntries |= entry;
+    else highEntries |= entry;
+  }
+  return addWide(low, high, lowEntries, highEntries);
+}
+
+/** Gives the next number of a column, as `numberAt` does. */
+type NextNumber = () => number;
 
 /** One run, or deltas. */
 function parsePlain(r: Cursor, count: number, width: number, layout: Layout): NextNumber {
@@ -75,27 +101,28 @@ function parsePlain(r: Cursor, count: number, width: number, layout: Layout): Ne
   if (hasDeltas) r.at++;
   const restarts = hasDeltas ? parseRun(r, Math.ceil(count / 256), width, layout) : undefined;
   const run = parseRun(r, count, width, layout);
-  const step = new Uint8Array(8);
-  let index = 0;
-  return (digits) => {
-    if (!restarts) run(index, digits);
-    else if ((index & 255) === 0) restarts(index >>> 8, digits);
-    else {
-      run(index, step);
-      addDigits(digits, step, width);
-    }
+  let [index, low, high] = [0, 0, 0];
+  return () => {
+    if (!restarts) return numberAt(run, index++);
+    if ((index & 255) === 0) low = numberAt(restarts, index >>> 8);
+    else low = addWide(numberAt(run, index), wide.high, low, high);
+    high = wide.high;
     index++;
+    return low;
   };
 }
 
-/** A function that gives each next number, in memory of its own. */
-function viewing(next: NextNumber): () => DataView {
-  const digits = new Uint8Array(8);
-  const view = new DataView(digits.buffer);
-  return () => {
-    next(digits);
-    return view;
-  };
+/** The signed value of the wide number that was just given. */
+function bigOf(low: number): bigint {
+  scratch.setInt32(0, wide.high);
+  scratch.setInt32(4, low);
+  return scratch.getBigInt64(0);
+}
+
+/** The wide number in `scratch`. */
+function wideInScratch(): number {
+  wide.high = scratch.getInt32(0);
+  return scratch.getInt32(4);
 }
 
 /** The body of a number column, which lies inside `around` transforms. */
@@ -111,8 +138,6 @@ export function parseBody(
   const start = r.at;
   const weight = layout.weight + count;
   const inner = (numbers: number) => parseBody(r, numbers, width, layout, around + 1);
-  const result = new Uint8Array(8);
-  const resultView = new DataView(result.buffer);
   const first = readU8(r);
   hold(layout, 1024, start);
   let next: NextNumber;
@@ -122,44 +147,44 @@ export function parseBody(
     if (entries < 1 || entries > 65536 || count % len !== 0 || entries * len >= 2 ** 32)
       throw malformed(r);
     const nextEntry = inner(entries * len);
-    const nextCode = viewing(parsePlain(r, count / len, 2, layout));
+    const nextCode = parsePlain(r, count / len, 2, layout);
     const tableLen = entries * len * width;
     if (tableLen > 16 * (r.at - start)) throw malformed(r);
     hold(layout, tableLen, start);
-    const table = new Uint8Array(tableLen);
-    for (let at = 0; at < tableLen; at += width) {
-      nextEntry(result);
-      table.set(result.subarray(0, width), at);
+    const table = new (width > 2 ? Int32Array : width > 1 ? Int16Array : Int8Array)(
+      tableLen / Math.min(width, 4),
+    );
+    for (let at = 0; at < table.length; ) {
+      table[at++] = nextEntry();
+      if (width === 8) table[at++] = wide.high;
     }
+    const entryLen = table.length / entries;
     let at = 0;
-    next = (digits) => {
-      if (at % (len * width) === 0)
-        at = Math.min(nextCode().getUint16(0, true), entries - 1) * len * width;
-      for (let place = 0; place < width; place++) digits[place] = table[at++]!;
+    next = () => {
+      if (at % entryLen === 0) at = Math.min(nextCode() & 0xffff, entries - 1) * entryLen;
+      const low = table[at++]!;
+      if (width === 8) wide.high = table[at++]!;
+      return low;
     };
   } else if (first === 0x40) {
     const exponent = readU8(r);
     if (width < 4 || exponent > 22) throw malformed(r);
     // Parsing is exact, and `**` need not be.
     const power = Number(`1e${exponent}`);
-    const nextInteger = viewing(inner(count));
+    const nextInteger = inner(count);
     const nextCorrection = inner(count);
-    const correction = new Uint8Array(8);
-    next = (digits) => {
-      if (width === 4) resultView.setFloat32(0, nextInteger().getInt32(0, true) / power, true);
-      else resultView.setFloat64(0, Number(nextInteger().getBigInt64(0, true)) / power, true);
-      nextCorrection(correction);
-      addDigits(result, correction, width);
-      for (let place = 0; place < width; place++) digits[place] = result[place]!;
+    next = () => {
+      if (width === 4) scratch.setFloat32(4, nextInteger() / power);
+      else scratch.setFloat64(0, Number(bigOf(nextInteger())) / power);
+      return addWide(wideInScratch(), wide.high, nextCorrection(), wide.high);
     };
   } else if (first === 0x50) {
-    const base = readU64(r);
-    const factor = readU64(r);
-    if ((base | factor) >> BigInt(8 * width)) throw malformed(r);
-    const nextQuotient = viewing(parsePlain(r, count, width, layout));
-    next = (digits) => {
-      resultView.setBigUint64(0, base + factor * nextQuotient().getBigUint64(0, true), true);
-      for (let place = 0; place < width; place++) digits[place] = result[place]!;
+    const base = bigOf(readBase(r, width));
+    const factor = bigOf(readBase(r, width));
+    const nextQuotient = parsePlain(r, count, width, layout);
+    next = () => {
+      scratch.setBigInt64(0, base + factor * bigOf(nextQuotient()));
+      return wideInScratch();
     };
   } else throw malformed(r);
   // The runs inside a transform weigh nothing.

@@ -1,8 +1,8 @@
 // Runs of numbers, packed as packline-wire's `columns/pack.rs` packs them, to the byte.
 // Numbers are `width` little-endian bytes each, so that one routine serves every width.
 
-import { type Cursor, reserve, writeRaw } from "./cursor.ts";
-import { writeByte, writeU64 } from "./integers.ts";
+import { type Cursor, partOf, reserve, writeRaw } from "./cursor.ts";
+import { wordAt, writeByte, writeWide } from "./integers.ts";
 
 export type Packing = "raw" | "float" | "byte" | "unsigned" | "signed";
 
@@ -47,45 +47,54 @@ function spanOf(values: Uint8Array, width: number, signed: boolean): Span {
     if (compareAt(values, at, least, width, signed) < 0) least = at;
     else if (compareAt(values, at, most, width, signed) > 0) most = at;
   }
-  const min = values.subarray(least, least + width);
-  const reach = subtract(values.subarray(most, most + width), min, width);
-  const bits = reach.reduce(
-    (low, byte, place) => (byte ? 8 * place + 32 - Math.clz32(byte) : low),
-    0,
-  );
+  const min = new Uint8Array(width);
+  let bits = 0;
+  for (let place = 0, rest = 0; place < width; place++, rest >>= 8) {
+    min[place] = values[least + place]!;
+    rest += values[most + place]! - min[place]!;
+    if (rest & 255) bits = 8 * place + 32 - Math.clz32(rest & 255);
+  }
   return { min, bits };
 }
 
+/** The least byte at `place` of some numbers, and the bits that the others need above it. */
+function planeOf(values: Uint8Array, place: number, width: number): [number, number] {
+  let least = 255;
+  let most = 0;
+  for (let at = place; at < values.length; at += width) {
+    least = Math.min(least, values[at]!);
+    most = Math.max(most, values[at]!);
+    // Wider entries stay whole bytes, which a compressor does more with.
+    if (most - least > 31) return [0, 8];
+  }
+  return [least, 32 - Math.clz32(most - least)];
+}
+
+const baseDigits = /* @__PURE__ */ new Uint8Array(8);
+
 function writePlanes(w: Cursor, values: Uint8Array, { min, bits: reach }: Span): void {
   const width = min.length;
-  const above = subtract(values, min, width);
-  let base = min.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
-  const planes = Array.from({ length: Math.ceil(reach / 8) }, (_, place) => {
-    let least = 255;
-    let most = 0;
-    for (let at = place; at < above.length; at += width) {
-      least = Math.min(least, above[at]!);
-      most = Math.max(most, above[at]!);
-    }
-    const bits = 32 - Math.clz32(most - least);
-    // Wider entries stay whole bytes, which a compressor does more with.
-    if (bits > 5) return { place, least: 0, bits: 8 };
-    base += BigInt(least) << BigInt(8 * place);
-    return { place, least, bits };
-  });
+  const isSubtracted = reach > 0 && min.some((byte) => byte > 0);
+  const above = isSubtracted ? subtract(values, min, width) : values;
+  const planes: [number, number][] = [];
+  while (8 * planes.length < reach) planes.push(planeOf(above, planes.length, width));
+  for (let place = 0, sum = 0; place < 8; place++, sum >>= 8) {
+    sum = place < width ? sum + min[place]! + (planes[place]?.[0] ?? 0) : 0;
+    baseDigits[place] = sum;
+  }
   writeByte(w, planes.length);
-  writeU64(w, BigInt.asUintN(8 * width, base));
-  for (const { bits } of planes) writeByte(w, bits);
-  for (const { place, least, bits } of planes) {
+  writeWide(w, wordAt(baseDigits, 0), wordAt(baseDigits, 4));
+  for (const [, bits] of planes) writeByte(w, bits);
+  planes.forEach(([least, bits], place) => {
     const bytes = reserve(w, above.length / width);
-    let pending = 0;
-    let filled = 0;
+    let [to, pending, filled] = [w.at, 0, 0];
     for (let at = place; at < above.length && bits > 0; at += width) {
       pending |= (above[at]! - least) << filled;
-      for (filled += bits; filled >= 8; filled -= 8, pending >>= 8) bytes[w.at++] = pending;
+      for (filled += bits; filled >= 8; filled -= 8, pending >>= 8) bytes[to++] = pending;
     }
-    if (filled > 0) bytes[w.at++] = pending;
-  }
+    if (filled > 0) bytes[to++] = pending;
+    w.at = to;
+  });
 }
 
 /** Counts, totals, codes or tags, which have a width of 4. */
@@ -95,7 +104,7 @@ export function writeRun(w: Cursor, values: Uint8Array): void {
 
 /** The first 64 numbers, which decide whether the others are looked at. */
 function sampleOf(values: Uint8Array, width: number): Uint8Array {
-  return values.subarray(0, 64 * width);
+  return partOf(values, 64 * width);
 }
 
 function stepsOf(values: Uint8Array, width: number): Uint8Array {
@@ -127,7 +136,9 @@ function writeDeltas(
   const steps = stepsOf(values, width);
   const span = spanOf(steps, width, true);
   if (span.bits + 3 > bits) return false;
-  const restarts = values.filter((_, at) => at % (256 * width) < width);
+  const restarts = new Uint8Array(width * Math.ceil(values.length / width / 256));
+  for (let at = 0; at < restarts.length; at++)
+    restarts[at] = values[256 * (at - (at % width)) + (at % width)]!;
   writeByte(w, 0x20);
   writePlanes(w, restarts, spanOf(restarts, width, signed));
   writePlanes(w, steps, span);

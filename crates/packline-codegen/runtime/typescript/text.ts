@@ -25,7 +25,10 @@ export function readText(r: Cursor, max = Infinity): string {
   const len = readLen(r);
   const from = take(r, len, start);
   charge(r, len, start);
-  const text = shortAscii(r, from, len) ?? decodeUtf8(r.bytes.subarray(from, r.at), start);
+  const text =
+    shortAscii(r, from, len) ??
+    shortText(r.bytes, from, r.at) ??
+    decodeUtf8(r.bytes.subarray(from, r.at), start);
   checkLen(len, max, start);
   return text;
 }
@@ -62,6 +65,30 @@ function asAscii(bytes: Uint8Array): string {
   return utf8Decoder.decode(windowBytes.subarray(0, bytes.length));
 }
 
+/** Short text of valid characters below U+10000, for which a loop is faster than the decoder. */
+function shortText(bytes: Uint8Array, at: number, end: number): string | undefined {
+  if (end - at > 48) return undefined;
+  const codes: number[] = [];
+  while (at < end) {
+    let code = bytes[at++]!;
+    if (code > 127) {
+      const more = code < 0xe0 ? 1 : 2;
+      if (code < 0xc2 || code > 0xef || at + more > end) return undefined;
+      code &= 31;
+      for (const last = at + more; at < last; at++) {
+        if (bytes[at]! >> 6 !== 2) return undefined;
+        code = (code << 6) | (bytes[at]! & 63);
+      }
+      if ((more === 2 && code < 0x800) || code >> 11 === SURROGATES) return undefined;
+    }
+    codes.push(code);
+  }
+  return String.fromCharCode.apply(null, codes);
+}
+
+/** The top five bits of a surrogate. */
+const SURROGATES = 0x1b;
+
 function decodeUtf8(bytes: Uint8Array, start: number): string {
   try {
     // Browsers refuse to decode memory that is shared or can be resized.
@@ -74,25 +101,36 @@ function decodeUtf8(bytes: Uint8Array, start: number): string {
   }
 }
 
+/** Declines text that has a surrogate, or over `max` bytes. */
+function writeShortText(w: Cursor, value: string, max: number): boolean {
+  const bytes = reserve(w, 3 * value.length + 1);
+  let at = w.at + 1;
+  for (let i = 0; i < value.length; i++) {
+    const code = value.charCodeAt(i);
+    if (code < 128) {
+      bytes[at++] = code;
+      continue;
+    }
+    if (code >> 11 === SURROGATES) return false;
+    if (code < 0x800) bytes[at++] = 0xc0 | (code >> 6);
+    else {
+      bytes[at++] = 0xe0 | (code >> 12);
+      bytes[at++] = 0x80 | ((code >> 6) & 63);
+    }
+    bytes[at++] = 0x80 | (code & 63);
+  }
+  const size = at - w.at - 1;
+  if (size > max) return false;
+  bytes[w.at] = size;
+  w.at = at;
+  return true;
+}
+
 export function writeText(w: Cursor, value: string, max = Infinity): void {
   if (typeof value !== "string") throw misfit(value, "a string");
   const len = value.length;
   // Up to this length a loop is faster than a call to the encoder.
-  if (len <= 64 && len <= max) {
-    const bytes = reserve(w, len + 1);
-    const at = w.at + 1;
-    let all = 0;
-    for (let i = 0; i < len; i++) {
-      const code = value.charCodeAt(i);
-      all |= code;
-      bytes[at + i] = code;
-    }
-    if (all < 128) {
-      bytes[at - 1] = len;
-      w.at = at + len;
-      return;
-    }
-  }
+  if (len <= 64 && writeShortText(w, value, Math.min(max, 127))) return;
   const start = beginCounted(w);
   const size = utf8Encoder.encodeInto(value, reserve(w, 3 * len).subarray(start)).written;
   // The encoder has replaced it with U+FFFD.

@@ -93,13 +93,11 @@ fn expression(context: &Context<'_>, id: Id) -> Option<String> {
         Kind::Map { key, value, .. } => {
             let memory = model.memory(key) + model.memory(value);
             let readers = [key, value].map(|part| context.reader(part)).join(", ");
-            let entries = format!("readEntries(r, {memory}, {readers})");
-            match is_primitive(context, key) {
-                true => format!("new Map({entries})"),
-                false => {
-                    format!("distinct({entries}, (w, [key]) => {}(w, key))", context.writer(key))
-                }
+            if is_primitive(context, key) {
+                return Some(format!("readMap(r, {memory}, {readers})"));
             }
+            let entries = format!("readEntries(r, {memory}, {readers})");
+            format!("distinct({entries}, (w, [key]) => {}(w, key))", context.writer(key))
         }
         Kind::Batch(row) => format!("readBatch(r, {}, {})", model.memory(row), context.reader(row)),
         Kind::Option(inner) => {

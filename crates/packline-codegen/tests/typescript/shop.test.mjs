@@ -2,6 +2,7 @@
 // `languages.rs` runs it beside the module of `shop.json`.
 
 import assert from "node:assert/strict";
+import { isUtf8 } from "node:buffer";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import * as shop from "./shop.js";
@@ -258,6 +259,36 @@ test("strings are read alike wherever they lie", () => {
   }
   texts.push("a".repeat(70_000), "b");
   assert.deepEqual(shop.Texts.decode(shop.Texts.encode(texts)), texts);
+});
+
+test("short text is UTF-8 as the engine reads and writes it", () => {
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const edges = [...bytes("41 7f 80 8f 90 9f a0 bb bf c0 c1 c2 df e0 e1 ed ee ef f0 f4 ff")];
+  const tails = [[], ...edges.flatMap((it) => [[it], [it, 0x80]])];
+  for (const utf8 of edges.flatMap((a) => edges.flatMap((b) => tails.map((it) => [a, b, ...it])))) {
+    const payload = Uint8Array.of(utf8.length, ...utf8);
+    if (isUtf8(payload.subarray(1))) {
+      const text = decoder.decode(payload.subarray(1));
+      assert.equal(shop.Text.decode(payload), text);
+      assert.deepEqual(shop.Text.encode(text), payload);
+    } else assert.throws(() => shop.Text.decode(payload), { kind: "Invalid" });
+  }
+  // Its length needs a second byte from 128 bytes on.
+  for (let len = 40; len < 70; len++) {
+    for (const text of ["é".repeat(len), "東".repeat(len)])
+      assert.equal(shop.Text.decode(shop.Text.encode(text)), text);
+  }
+});
+
+test("a UUID has each digit and each dash in its place", () => {
+  const uuid = "01234567-89ab-cdef-f0e1-d2c3b4a59687";
+  bothWays(shop.Ids, new Set([uuid]), `01 10 ${uuid.replaceAll("-", "")}`);
+  for (let at = 0; at < 36; at++) {
+    for (const wrong of [uuid[at] === "-" ? "0" : "-", "g", "/", ":", "@", "\u0130", ""]) {
+      const changed = uuid.slice(0, at) + wrong + uuid.slice(at + 1);
+      fails(() => shop.Ids.encode(new Set([changed])), { kind: "Invalid" });
+    }
+  }
 });
 
 test("limits hold, and the engine's own are limits too", () => {
