@@ -9,13 +9,23 @@ pub fn needs_escape(letter: char) -> bool {
         || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether `bytes` are printable ASCII but for `"` and `\`, as most text is.
+#[inline]
+fn is_plain(bytes: &[u8]) -> bool {
+    // Without an early exit, a test of constant length compiles to vector instructions.
+    fn all<const N: usize>(bytes: &[u8]) -> Option<bool> {
+        let is_plain = |byte| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+        let all = |chunk: &[u8; N]| chunk.iter().fold(true, |all, &byte| all & is_plain(byte));
+        Some(all(bytes.last_chunk()?) && bytes.as_chunks().0.iter().all(all))
+    }
+    all::<8>(bytes).or_else(|| all::<4>(bytes)).or_else(|| all::<1>(bytes)).unwrap_or(true)
+}
+
 /// Writes `text` as a JSON string.
 pub fn write_quoted(output: &mut impl Write, text: &str) -> io::Result<()> {
     output.write_all(b"\"")?;
     let mut written = 0;
-    // Most text is plain ASCII. Without an early exit, this test compiles to vector instructions.
-    let is_plain = |byte| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
-    if !text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+    if !is_plain(text.as_bytes()) {
         for (at, found) in text.match_indices(|it| it == '"' || it == '\\' || needs_escape(it)) {
             output.write_all(&text.as_bytes()[written..at])?;
             written = at + found.len();
@@ -31,10 +41,16 @@ pub fn write_quoted(output: &mut impl Write, text: &str) -> io::Result<()> {
     output.write_all(b"\"")
 }
 
+/// Where the two digits of each byte stand in a UUID with its hyphens.
+pub const UUID_PLACES: [usize; 16] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+
+pub fn hex_digits(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|nibble| b"0123456789abcdef"[usize::from(nibble)])
+}
+
 /// Writes two lower-case digits for each byte.
 pub fn write_hex(output: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-    bytes.iter().try_for_each(|byte| output.write_all(&[digit(byte >> 4), digit(byte & 15)]))
+    bytes.iter().try_for_each(|&byte| output.write_all(&hex_digits(byte)))
 }
 
 /// What `write` writes, which must be UTF-8.
@@ -52,12 +68,26 @@ pub fn hex(bytes: &[u8]) -> String {
     text_of(|output| write_hex(output, bytes))
 }
 
-/// The bytes of two digits each, in either case.
+/// The byte of two digits, in either case. A table spares the branches, which random digits defeat.
+pub fn hex_byte(digits: [u8; 2]) -> Option<u8> {
+    const VALUES: [u8; 256] = {
+        let (mut values, mut byte) = ([u8::MAX; 256], 0);
+        while byte < 256 {
+            if let Some(value) = (byte as u8 as char).to_digit(16) {
+                values[byte] = value as u8;
+            }
+            byte += 1;
+        }
+        values
+    };
+    let [high, low] = digits.map(|digit| VALUES[usize::from(digit)]);
+    (high | low < 16).then_some(high << 4 | low)
+}
+
+/// The bytes of two digits each.
 pub fn from_hex(text: &str) -> Option<Vec<u8>> {
-    let digit = |digit: &u8| char::from(*digit).to_digit(16);
-    let byte = |[high, low]: &[u8; 2]| Some((digit(high)? << 4 | digit(low)?) as u8);
     match text.as_bytes().as_chunks() {
-        (pairs, []) => pairs.iter().map(byte).collect(),
+        (pairs, []) => pairs.iter().map(|&pair| hex_byte(pair)).collect(),
         _ => None,
     }
 }
@@ -67,4 +97,23 @@ pub fn from_hex(text: &str) -> Option<Vec<u8>> {
 pub fn dollars_before_null(text: &str) -> Option<usize> {
     let dollars = text.strip_suffix("null")?;
     (!dollars.is_empty() && dollars.bytes().all(|byte| byte == b'$')).then_some(dollars.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_character_is_escaped_wherever_it_stands() {
+        for (before, after) in (0..20).flat_map(|before| (0..20).map(move |after| (before, after)))
+        {
+            let (before, after) = ("a".repeat(before), "~".repeat(after));
+            for (letter, escape) in
+                [('"', "\\\""), ('\\', "\\\\"), ('\u{7f}', "\\u007f"), ('é', "é")]
+            {
+                let found = quoted(&format!("{before}{letter}{after}"));
+                assert_eq!(found, format!("\"{before}{escape}{after}\""));
+            }
+        }
+    }
 }

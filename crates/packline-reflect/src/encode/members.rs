@@ -14,7 +14,8 @@ pub fn by_name<'n, 't>(
     // Keys mostly come in the order of the fields, so each search goes on from the last match.
     let mut candidates = names.clone().enumerate().cycle();
     for (key, value) in members {
-        let found = candidates.by_ref().take(values.len()).find(|it| Some(it.1) == key.as_str());
+        let text = key.as_str();
+        let found = candidates.by_ref().take(values.len()).find(|it| Some(it.1) == text);
         let Some((index, _)) = found else {
             let known = list(names.filter(|name| !name.starts_with('$')));
             return Err(refuse!(Invalid at key.place(), "unknown field {key} (known: {known})"));

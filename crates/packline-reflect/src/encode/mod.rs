@@ -1,7 +1,8 @@
 //! From JSON to payloads: the inverse of `json`.
 //!
-//! `parse` reads the text of one value into a `tree`. `writer` follows the plan through that tree and
-//! appends the bytes. The walker then reads them back, so that no payload exceeds a reader's limits.
+//! `parse` reads the text of one value into a `tree`, through `quick` where it can. `writer` follows
+//! the plan through that tree and appends the bytes. The walker then reads them back, so that no payload
+//! exceeds a reader's limits.
 
 /// Makes the error for a value of the JSON, from a kind, a format string and optional help.
 macro_rules! refuse {
@@ -16,6 +17,7 @@ mod columns;
 mod members;
 mod number;
 mod parse;
+mod quick;
 mod records;
 mod scalars;
 mod time;

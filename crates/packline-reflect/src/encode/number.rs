@@ -10,6 +10,10 @@ use std::str::FromStr;
 /// a string of digits.
 pub fn to_integer(integer: Integer, value: Value<'_>) -> Result<u128> {
     let (is_negative, magnitude) = match value.get() {
+        // The usual case, which needs no arithmetic of 128 bits. JSON has no `+` for `parse` to take.
+        Json::Number(text) if let Ok(small) = text.parse::<i64>() => {
+            (small < 0, Some(small.unsigned_abs().into()))
+        }
         Json::Number(text) | Json::String(text)
             if let digits = text.strip_prefix('-').unwrap_or(text)
                 && is_digits(digits) =>

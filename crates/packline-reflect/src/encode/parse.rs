@@ -1,6 +1,7 @@
 //! Reading JSON values from a stream. No token spans two lines, so it is read a line at a time.
 
-use super::tree::{Place, Tree, Value};
+use super::quick;
+use super::tree::{Content, Place, Tree, Value};
 use crate::text::quoted;
 use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser, LowLevelJsonParserResult};
 use packline_codec::{Error, Result};
@@ -44,7 +45,6 @@ impl Parser {
         tree: &'t mut Tree,
         max_size: usize,
     ) -> Result<Option<Value<'t>>> {
-        tree.clear();
         let outcome = self.find_value(input, max_size).and_then(|is_found| {
             if is_found {
                 self.first_line = self.place.line;
@@ -99,6 +99,21 @@ impl Parser {
     }
 
     fn value(&mut self, input: &mut dyn BufRead, tree: &mut Tree, max_size: usize) -> Result<()> {
+        tree.clear();
+        let Some((len, place)) = quick::read(self.rest(), self.place, tree, max_size) else {
+            return self.value_slowly(input, tree, max_size);
+        };
+        (self.parsed, self.place) = (self.parsed + len, place);
+        Ok(())
+    }
+
+    fn value_slowly(
+        &mut self,
+        input: &mut dyn BufRead,
+        tree: &mut Tree,
+        max_size: usize,
+    ) -> Result<()> {
+        tree.clear();
         let mut events = LowLevelJsonParser::new().with_max_stack_size(usize::MAX);
         let (mut open, mut consumed) = (Vec::new(), 0);
         loop {
@@ -118,8 +133,8 @@ impl Parser {
             let event = event.map_err(|error| self.syntax_error(&error, consumed))?;
             let place = Place { column: self.place.column + gap as u64, ..self.place };
             match event {
-                JsonEvent::Null => tree.push_null(place)?,
-                JsonEvent::Boolean(flag) => tree.push_bool(flag, place)?,
+                JsonEvent::Null => tree.push(Content::Null, place)?,
+                JsonEvent::Boolean(flag) => tree.push(Content::Bool(flag), place)?,
                 JsonEvent::Number(text) => tree.push_number(word.unwrap_or(&text), place)?,
                 JsonEvent::String(text) | JsonEvent::ObjectKey(text) => {
                     tree.push_string(&text, place)?
@@ -186,7 +201,8 @@ impl Parser {
             line.push(b'\n');
         }
         // UTF-16 without a byte order mark can be valid UTF-8, but has zeros.
-        let text = String::from_utf8(line).ok().filter(|text| !text.contains('\0'));
+        let has_zero = line.iter().fold(false, |any, &byte| any | (byte == 0));
+        let text = packline_wire::heap::into_string(line).ok().filter(|_| !has_zero);
         self.line = text.ok_or_else(|| {
             let place = format_args!("line {}", self.place.line);
             refuse!(Invalid at place, "not UTF-8 text"; "save the JSON as UTF-8")
@@ -246,4 +262,62 @@ fn first_word(text: &str) -> String {
 fn too_large(place: Place) -> Error {
     refuse!(LimitExceeded at place, "the JSON of one value exceeds max_alloc";
         "see Config::with_max_alloc")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tree::Json;
+    use super::*;
+
+    /// All that a tree says of a value.
+    fn shown(value: Value<'_>) -> String {
+        let content = match value.get() {
+            Json::String(text) => format!("{text:?}"),
+            Json::Number(text) => text.into(),
+            Json::Array(elements) => format!("{:?}", Vec::from_iter(elements.map(shown))),
+            Json::Object(members) => {
+                format!("{{{:?}}}", Vec::from_iter(members.map(|it| [it.0, it.1].map(shown))))
+            }
+            Json::Null | Json::Bool(_) => value.to_string(),
+        };
+        format!("{content} at {}", value.place())
+    }
+
+    /// Whether `quick` takes the start of `line`. If so, the full parser must read the same.
+    fn is_read_quickly(line: &str, max_size: usize) -> bool {
+        let (line, place) = (format!("{line}\n"), Place { line: 3, column: 5 });
+        let (mut tree, mut expected) = (Tree::default(), Tree::default());
+        let Some((len, end)) = quick::read(&line, place, &mut tree, max_size) else { return false };
+        let mut parser = Parser { line: line.clone(), place, ..Parser::default() };
+        parser.value_slowly(&mut &[][..], &mut expected, max_size).expect(&line);
+        assert_eq!(shown(tree.root()), shown(expected.root()), "{line}");
+        assert_eq!((len, end.column), (parser.parsed, parser.place.column), "{line}");
+        assert!(tree.size() <= max_size, "{line}");
+        true
+    }
+
+    #[test]
+    fn the_quick_reader_agrees_with_the_parser_after_any_edit() {
+        let lines = [
+            r#"{"é": [0, -1.5e+3,120], "a long key \"x\"":{},"":"東京 \u00e9\ud83e\udd80\\", "n":null}"#,
+            r#"[[],true ,false,"sixteen bytes ..","🦀",{"a":{"b":-0}},10E2]"#,
+            r#""text""#,
+            "105",
+            "true",
+        ];
+        for line in lines {
+            assert!(is_read_quickly(line, usize::MAX), "{line}");
+            for (at, old) in line.char_indices() {
+                let (before, after) = (&line[..at], &line[at + old.len_utf8()..]);
+                is_read_quickly(before, usize::MAX);
+                is_read_quickly(line, at * Tree::MOST_PER_BYTE);
+                is_read_quickly(&format!("{before}{after}"), usize::MAX);
+                for new in "\"\\/,:[]{} \t\r\u{1f}\u{7f}01-+.eEunNx!#é\u{feff}🦀".chars() {
+                    is_read_quickly(&format!("{before}{new}{after}"), usize::MAX);
+                    is_read_quickly(&format!("{before}{new}{old}{after}"), usize::MAX);
+                }
+            }
+        }
+        assert!(!is_read_quickly(&"[".repeat(100_000), usize::MAX));
+    }
 }

@@ -5,7 +5,7 @@ use super::number::{to_decimal, to_float, to_integer, to_u32};
 use super::time::{self, OffsetTime};
 use super::tree::{Json, Value};
 use super::writer::Writer;
-use crate::text::from_hex;
+use crate::text::{UUID_PLACES, from_hex, hex_byte};
 use crate::walk::Step;
 use packline_codec::__backend::{Integer, Scalar};
 use packline_codec::{Error, Result};
@@ -18,6 +18,8 @@ impl Writer<'_> {
             Integer { fixed: true, bits, .. } | Integer { bits: bits @ 8, .. } => {
                 self.put_bytes(&number.to_le_bytes()[..bits as usize / 8])
             }
+            Integer { signed: true, bits: ..=64, .. } => self.put(&(number as i64)),
+            Integer { signed: false, bits: ..=64, .. } => self.put(&(number as u64)),
             Integer { signed: true, .. } => self.put(&number.cast_signed()),
             Integer { signed: false, .. } => self.put(&number),
         }
@@ -44,7 +46,7 @@ impl Writer<'_> {
                 bytes if bytes.contains(&0) => Err(value.mismatch("hex with no zero byte")),
                 bytes => self.put(&bytes),
             },
-            Scalar::Uuid => self.put(&parse(value, "a UUID", uuid)?),
+            Scalar::Uuid => self.put(&parse(value, "a UUID", uuid)?[..]),
             Scalar::Duration => {
                 self.seconds(false, value).and_then(|(secs, nanos)| self.put(&(secs as u64, nanos)))
             }
@@ -137,10 +139,18 @@ fn parse<'t, T>(
 }
 
 /// With all its hyphens or with none.
-fn uuid(text: &str) -> Option<Vec<u8>> {
-    let groups = || text.split('-').map(str::len);
-    let is_uuid = groups().eq([8, 4, 4, 4, 12]) || groups().eq([32]);
-    is_uuid.then(|| from_hex(&text.replace('-', "")))?
+fn uuid(text: &str) -> Option<[u8; 16]> {
+    let text = text.as_bytes();
+    let places: [usize; 16] = match text.len() {
+        32 => std::array::from_fn(|index| 2 * index),
+        36 if [8, 13, 18, 23].iter().all(|&at| text[at] == b'-') => UUID_PLACES,
+        _ => return None,
+    };
+    let mut id = [0; 16];
+    for (byte, at) in id.iter_mut().zip(places) {
+        *byte = hex_byte([text[at], text[at + 1]])?;
+    }
+    Some(id)
 }
 
 pub fn hex_of(value: Value<'_>) -> Result<Vec<u8>> {

@@ -18,7 +18,8 @@ struct Part {
     place: Place,
 }
 
-enum Content {
+/// A string or a number has a range of the tree's text.
+pub enum Content {
     Null,
     Bool(bool),
     Number {
@@ -75,6 +76,9 @@ pub struct Elements<'t> {
 pub struct Members<'t>(Elements<'t>);
 
 impl Tree {
+    /// The most memory that a byte of JSON can take.
+    pub const MOST_PER_BYTE: usize = size_of::<Part>() + 1;
+
     pub fn clear(&mut self) {
         self.parts.clear();
         self.text.clear();
@@ -85,16 +89,12 @@ impl Tree {
         size_of_val(&self.parts[..]) + self.text.len()
     }
 
+    pub fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn root(&self) -> Value<'_> {
         Value { tree: self, index: 0, dropped_dollars: 0 }
-    }
-
-    pub fn push_null(&mut self, place: Place) -> Result<()> {
-        self.push(Content::Null, place)
-    }
-
-    pub fn push_bool(&mut self, flag: bool, place: Place) -> Result<()> {
-        self.push(Content::Bool(flag), place)
     }
 
     pub fn push_number(&mut self, text: &str, place: Place) -> Result<()> {
@@ -121,13 +121,15 @@ impl Tree {
         }
     }
 
-    fn push(&mut self, content: Content, place: Place) -> Result<()> {
+    #[inline]
+    pub fn push(&mut self, content: Content, place: Place) -> Result<()> {
         self.parts.try_reserve(1).map_err(|_| Error::out_of_memory())?;
         self.parts.push(Part { content, place });
         Ok(())
     }
 
-    fn keep(&mut self, text: &str) -> Result<(usize, usize)> {
+    /// Adds to the text, and gives the range.
+    pub fn keep(&mut self, text: &str) -> Result<(usize, usize)> {
         self.text.try_reserve(text.len()).map_err(|_| Error::out_of_memory())?;
         self.text.push_str(text);
         Ok((self.text.len() - text.len(), self.text.len()))
@@ -141,6 +143,7 @@ impl<'t> Value<'t> {
         Self { dropped_dollars: self.dropped_dollars + usize::from(has_dollar), ..self }
     }
 
+    #[inline(always)]
     pub fn get(self) -> Json<'t> {
         let inside = |end| Elements { next: Self { index: self.index + 1, ..self }, end };
         match self.tree.parts[self.index].content {
@@ -162,6 +165,7 @@ impl<'t> Value<'t> {
         self.tree.parts[self.index].place
     }
 
+    #[inline]
     pub fn as_str(self) -> Option<&'t str> {
         if let Json::String(text) = self.get() { Some(text) } else { None }
     }
@@ -198,6 +202,7 @@ impl<'t> Value<'t> {
 impl<'t> Iterator for Elements<'t> {
     type Item = Value<'t>;
 
+    #[inline]
     fn next(&mut self) -> Option<Value<'t>> {
         let value = Some(self.next).filter(|value| value.index < self.end)?;
         self.next.index = match value.tree.parts[value.index].content {

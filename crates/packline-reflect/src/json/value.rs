@@ -1,6 +1,6 @@
 //! The JSON of a value with no parts.
 
-use crate::text::{hex, write_quoted};
+use crate::text::{UUID_PLACES, hex, hex_digits, write_quoted};
 use crate::walk::Value;
 use std::io::{self, Write};
 
@@ -33,10 +33,19 @@ pub fn write_value(output: &mut impl Write, value: Value<'_>) -> io::Result<()> 
         Value::Text(text) => write_quoted(output, text),
         Value::CString(bytes) => write!(output, "\"{}\"", hex(bytes)),
         Value::Uuid(id) => {
-            let groups = [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex(&id[group]));
-            write!(output, "\"{}\"", groups.join("-"))
+            let mut text = *b"\"00000000-0000-0000-0000-000000000000\"";
+            for (byte, at) in id.into_iter().zip(UUID_PLACES) {
+                text[1 + at..][..2].copy_from_slice(&hex_digits(byte));
+            }
+            output.write_all(&text)
         }
-        Value::Seconds { secs, nanos } => write!(output, "{{\"secs\":{secs},\"nanos\":{nanos}}}"),
+        Value::Seconds { secs, nanos } => {
+            output.write_all(b"{\"secs\":")?;
+            output.write_all(itoa::Buffer::new().format(secs).as_bytes())?;
+            output.write_all(b",\"nanos\":")?;
+            output.write_all(itoa::Buffer::new().format(nanos).as_bytes())?;
+            output.write_all(b"}")
+        }
         Value::OffsetTime { secs, nanos, offset, zone } => {
             write_quoted(output, &offset_time(secs, nanos, offset, zone))
         }

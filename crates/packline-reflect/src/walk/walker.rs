@@ -55,14 +55,14 @@ impl<'p, V: Visitor> Walker<'p, V> {
         self.emit_range(start..input.position(), event)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn emit_range(&mut self, range: Range<usize>, event: Event<'_>) -> Result<()> {
         let range = self.batch.as_ref().map_or(range, |batch| batch.end..batch.end);
         self.visitor.visit(event, range, Path(&self.path))
     }
 
     /// Emits an event that stands for no bytes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mark<S: Input>(&mut self, input: &Decoder<S>, event: Event<'_>) -> Result<()> {
         self.emit(input, input.position(), event)
     }
