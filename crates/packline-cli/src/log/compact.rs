@@ -124,8 +124,12 @@ impl Merged {
             Entry::Block(mut block) => {
                 let refused = |error, advice| unread(Failure::at(&name, &error), advice);
                 let schema = block.schema().map_err(|error| refused(error, salvage))?;
+                let reader = Reader::new(schema, &self.config);
+                let is_valid = matches!(block.batch(), Ok(Some(it)) if reader.accepts_columns(it));
                 let rows = block.rows().map_err(|error| refused(error, ""))?;
-                self.switch_to(schema).and_then(|()| self.copy(rows, schema)).map_err(failed)
+                self.switch_to(schema)
+                    .and_then(|()| self.copy(rows, schema, is_valid))
+                    .map_err(failed)
             }
             Entry::Gap(gap) => {
                 let end = self.len().checked_add(gap.end - gap.start);
@@ -142,12 +146,13 @@ impl Merged {
         &mut self,
         rows: impl Iterator<Item = &'a [u8]>,
         schema: &Schema,
+        are_valid: bool,
     ) -> packline::Result<()> {
         let config = self.config;
         let reader = Reader::new(schema, &config);
         for row in rows {
             // What is no value of its schema cannot be split into columns, and is kept as it is.
-            if self.waiting.is_for_columns() && reader.validate(row).is_err() {
+            if self.waiting.is_for_columns() && !are_valid && reader.validate(row).is_err() {
                 self.write_waiting()?;
                 self.writer.append(row)?;
             } else {
