@@ -181,7 +181,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         (
             plain(
                 "streams",
-                "`record` and `log` through `BytesMut`, a contiguous `Buf` and a `BufReader`; a 1 MiB `Bytes` field; `Codec` against `LengthDelimitedCodec`; checked frames; a log file of `log`, made and synced or read whole; and serial frames of 256 bytes, with one zero or so and with a quarter of zeros. `slice` is packline on a slice or a `Vec`.",
+                "`record` and `log` through `BytesMut`, a contiguous `Buf` and a `BufReader`; a 1 MiB `Bytes` field; `Codec` against `LengthDelimitedCodec`; checked frames; a log file of `log`, made and synced or read whole; its lines as JSON, by their schema; and serial frames of 256 bytes, with one zero or so and with a quarter of zeros. `slice` is packline on a slice or a `Vec`.",
             ),
             crate::streams::rows(scale),
         ),

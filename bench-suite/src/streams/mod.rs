@@ -3,6 +3,7 @@
 mod adapters;
 mod checked;
 mod codec;
+mod json;
 mod log_file;
 mod log_queries;
 mod repeating;
@@ -14,7 +15,7 @@ use crate::row::{Data, Row};
 use crate::scale::Scale;
 use crate::workloads::{log, record};
 
-/// `record` and `log` through each adapter, a message with a large `Bytes`, the codec, frames, and logs.
+/// `record` and `log` through each adapter, a message with a large `Bytes`, the codec, frames, logs and JSON.
 pub fn rows(scale: Scale) -> Vec<Row> {
     let record = &Data::new(move || record::generate(scale));
     let log = &Data::new(move || log::generate(scale));
@@ -24,6 +25,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
     rows.extend(checked::rows(record));
     rows.extend(log_file::rows(log));
     rows.extend(log_queries::rows(scale));
+    rows.extend(json::rows(log));
     rows.extend(serial::rows());
     rows
 }

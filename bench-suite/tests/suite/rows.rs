@@ -26,7 +26,7 @@ fn every_contestant_gives_the_right_answer() {
         let has_rival = count(&|it| row.against.includes(it.name, it.role)) > 0;
         let is_ours_alone = row.workload().ends_with("-checked")
             || row.name.ends_with("/get-open")
-            || ["seq-", "logfile-", "batch-10k/", "batch-1m/"]
+            || ["seq-", "json/", "logfile-", "batch-10k/", "batch-1m/"]
                 .iter()
                 .any(|it| row.name.starts_with(it));
         assert_eq!(has_rival, !is_ours_alone, "{}", row.name);
