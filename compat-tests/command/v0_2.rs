@@ -1,7 +1,8 @@
 //! Scripts written against the command of release 0.2.
 
-use std::io::{Seek, Write};
-use std::process::Command;
+mod shell;
+
+use shell::Shell;
 use std::{env, fs, path::Path};
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../compat-tests/data/0.2");
@@ -9,37 +10,6 @@ const ONE: &str = "{\"$version\":2,\"id\":1,\"name\":\"one\"}\n";
 
 fn data(name: &str) -> Vec<u8> {
     fs::read(Path::new(DATA).join(name)).unwrap()
-}
-
-/// A directory with a copy of the stored files, for the command to run in.
-struct Shell(tempfile::TempDir);
-
-impl Shell {
-    fn new() -> Self {
-        let directory = tempfile::tempdir().unwrap();
-        for file in fs::read_dir(DATA).unwrap().map(Result::unwrap) {
-            fs::copy(file.path(), directory.path().join(file.file_name())).unwrap();
-        }
-        Self(directory)
-    }
-
-    /// The exit code and standard output.
-    fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> (i32, Vec<u8>) {
-        let mut stdin = tempfile::tempfile().unwrap();
-        stdin.write_all(input.as_ref()).unwrap();
-        stdin.rewind().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_packline"));
-        command.args(arguments.split(' ')).current_dir(&self.0).stdin(stdin);
-        let output = command.output().unwrap();
-        (output.status.code().unwrap(), output.stdout)
-    }
-
-    /// The output of a run that succeeds.
-    fn text(&self, arguments: &str, input: impl AsRef<[u8]>) -> String {
-        let (code, output) = self.run(arguments, input);
-        assert_eq!(code, 0, "{arguments}");
-        String::from_utf8(output).unwrap()
-    }
 }
 
 #[test]
