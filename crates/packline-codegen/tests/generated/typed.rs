@@ -4,7 +4,7 @@ use crate::bytes::varint;
 use crate::sample::{Sampler, Spelling};
 use crate::suite::{Case, Suite};
 use fastrand::Rng;
-use packline::columns::Columns;
+use packline::columns::{Builder, Columns, Goal};
 use packline::schema::{Schema, Unknown, UnknownVariant};
 use packline::{Columnar, Describe, Deserialize, DeserializeOwned, Serialize};
 use packline_reflect::__plan::plan_of;
@@ -96,6 +96,31 @@ pub fn add(suite: &mut Suite, random: &mut Rng) {
     let counts = [0, 1, 1, 2, 3, 5, 15, 16, 17, 64, 65, 70, 256, 300];
     add_batches::<Row>(suite, random, &counts);
     add_batches::<(u32, String)>(suite, random, &[40, 40, 300, 300, 513, 1100, 2500, 2500, 9000]);
+    add_transforms(suite, random);
+}
+
+/// Batches for storage, whose numbers of each width repeat, are decimals or share a divisor.
+fn add_transforms(suite: &mut Suite, random: &mut Rng) {
+    type Numbers = ((u64, i32, i16), (f64, f32), (i64, u32));
+    let module = add_type::<Columns<Numbers>>(suite);
+    let repeated: [_; 5] =
+        std::array::from_fn(|_| (random.u64(..), random.i32(..), random.i16(..)));
+    for count in [40, 700] {
+        let (mut builder, mut bytes) =
+            (Builder::<Numbers>::new().with_goal(Goal::Storage), Vec::new());
+        for index in 0..count {
+            let decimal = f64::from(random.i32(-99_999..99_999)) / 100.0;
+            // A few are no short decimals, and need a correction.
+            let decimal = if index % 39 == 1 { random.f64() } else { decimal };
+            let multiples =
+                (i64::from(random.i32(..)) * 1_000_000_007, random.u32(..4000) * 1_000_000);
+            builder
+                .push(&(repeated[random.usize(..5)], (decimal, decimal as f32), multiples))
+                .unwrap();
+        }
+        builder.finish(&mut bytes).unwrap();
+        suite.cases.push(Case { module, bytes, ..Case::default() });
+    }
 }
 
 fn add_type<T: Serialize + DeserializeOwned + Describe>(suite: &mut Suite) -> usize {
