@@ -20,6 +20,7 @@ pub fn write_batch(
 ) -> Result<()> {
     let (mut nodes, walker) = (Vec::new(), Walker::new(plan, config, ()));
     Cutter { rest: rows, walker, config }.elements(&plan.columns(row), count, &mut nodes)?;
+    check_text(&nodes)?;
     packline_columns::__backend::write_batch(&nodes, count, goal, output)
 }
 
@@ -39,7 +40,15 @@ pub fn cut_rows<'p>(
             return Err(not_rows());
         }
     }
-    Ok(nodes)
+    check_text(&nodes).map(|()| nodes)
+}
+
+/// Checks each column of text at once. No string starts inside a character, so each is then UTF-8.
+fn check_text(nodes: &[Node]) -> Result<()> {
+    nodes.iter().try_for_each(|node| match node.kind {
+        NodeKind::Text => packline_wire::text::validate(&node.bytes).map(drop).ok_or_else(not_rows),
+        _ => check_text(&node.children),
+    })
 }
 
 struct Cutter<'p> {
@@ -54,9 +63,8 @@ impl<'p> Cutter<'p> {
     /// Adds `count` values to a group.
     fn elements(&mut self, columns: &[Column], count: usize, nodes: &mut Vec<Node>) -> Result<()> {
         if let [Column::Number(number @ Number { form: Form::Fixed, .. })] = *columns {
-            let bytes = self.take(count.saturating_mul(number.width.into()))?;
-            Node::at(nodes, 0, NodeKind::Numbers(number)).values.extend_from_slice(bytes);
-            return Ok(());
+            let values = &mut Node::at(nodes, 0, NodeKind::Numbers(number)).values;
+            return self.copy::<32>(count.saturating_mul(number.width.into()), values);
         }
         for _ in 0..count {
             let before = self.rest.len();
@@ -72,22 +80,54 @@ impl<'p> Cutter<'p> {
     /// Adds one value to a group, and gives the number of its columns.
     fn group<'c>(
         &mut self,
-        mut columns: impl Iterator<Item = &'c Column>,
+        columns: impl Iterator<Item = &'c Column>,
         nodes: &mut Vec<Node>,
     ) -> Result<usize> {
-        columns.try_fold(0, |index, column| self.value(column, nodes, index).map(|()| index + 1))
+        let mut index = 0;
+        for column in columns {
+            let node = match nodes.get_mut(index) {
+                Some(node) => node,
+                None => Node::at(nodes, index, kind_of(column)),
+            };
+            // Most columns are of these two kinds, which are not worth a call.
+            match *column {
+                Column::Number(number) => self.number(number, &mut node.values),
+                Column::Text => self.text(node),
+                _ => self.other(column, node),
+            }?;
+            index += 1;
+        }
+        Ok(index)
+    }
+
+    #[inline(always)]
+    fn text(&mut self, node: &mut Node) -> Result<()> {
+        let len = self.len()?;
+        if len > 0 && matches!(self.rest, [0x80..0xc0, ..]) {
+            return Err(not_rows());
+        }
+        self.copy::<32>(len, &mut node.bytes)?;
+        push_count(node, len)
+    }
+
+    /// Appends the next `len` bytes. Up to `N` of them take one move of constant length.
+    #[inline(always)]
+    fn copy<const N: usize>(&mut self, len: usize, output: &mut Vec<u8>) -> Result<()> {
+        let (start, chunk) = (output.len(), self.rest.first_chunk::<N>());
+        let bytes = self.take(len)?;
+        match chunk {
+            Some(chunk) if len <= N => output.extend_from_slice(chunk),
+            _ => output.extend_from_slice(bytes),
+        }
+        output.truncate(start + len);
+        Ok(())
     }
 
     /// The plan bounds this recursion.
-    fn value(&mut self, column: &Column, nodes: &mut Vec<Node>, index: usize) -> Result<()> {
-        let node = Node::at(nodes, index, kind_of(column));
+    #[inline(never)]
+    fn other(&mut self, column: &Column, node: &mut Node) -> Result<()> {
         match *column {
-            Column::Number(number) => self.number(number, &mut node.values),
-            Column::Text => {
-                let text = self.len().and_then(|len| self.take(len))?;
-                str::from_utf8(text).map_err(|_| not_rows())?;
-                push_piece(node, text)
-            }
+            Column::Number(_) | Column::Text => unreachable!("`group` cuts these"),
             Column::Rows(id) => {
                 let mut decoder = Decoder::new(CopiedSource::stored(self.rest), self.config);
                 self.walker.node(&mut decoder, id)?;
@@ -122,6 +162,7 @@ impl<'p> Cutter<'p> {
     }
 
     /// Adds a tag or a version to `node`, and gives it with its group.
+    #[inline(always)]
     fn tag<'n>(&mut self, node: &'n mut Node) -> Result<(u32, &'n mut Vec<Node>)> {
         let tag = self.varint(32)? as u32;
         node.values.extend(tag.to_le_bytes());
@@ -145,9 +186,10 @@ impl<'p> Cutter<'p> {
         }
     }
 
+    #[inline(always)]
     fn number(&mut self, Number { form, width, .. }: Number, values: &mut Vec<u8>) -> Result<()> {
         let number = match form {
-            Form::Fixed => return self.take(width.into()).map(|it| values.extend_from_slice(it)),
+            Form::Fixed => return self.copy::<8>(width.into(), values),
             Form::Unsigned => self.varint(8 * u32::from(width))?,
             Form::Signed => {
                 self.varint(8 * u32::from(width)).map(|it| it >> 1 ^ (it & 1).wrapping_neg())?
@@ -158,7 +200,12 @@ impl<'p> Cutter<'p> {
         Ok(())
     }
 
+    #[inline(always)]
     fn varint(&mut self, bits: u32) -> Result<u64> {
+        if let [small @ ..0x80, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Ok((*small).into());
+        }
         take_varint(&mut self.rest, bits).ok_or_else(not_rows)
     }
 
@@ -196,4 +243,28 @@ fn push_piece(node: &mut Node, bytes: &[u8]) -> Result<()> {
 #[cold]
 fn not_rows() -> Error {
     fault!(Invalid, "the bytes are not rows of the batch's type")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Schema;
+
+    #[test]
+    fn each_string_must_be_text_by_itself() {
+        let Schema { plan, .. } = &Schema::of::<Option<String>>();
+        let (columns, config) = (plan.columns(plan.root), Config::new());
+        for (rows, is_text) in [
+            ([&b"\x01\x00"[..], b"\x01\x02\xc3\xa9"], true),
+            ([b"\x01\x01\xc3", b"\x01\x01\xa9"], false),
+            ([b"\x01\x01a", b"\x01\x01\xc3"], false),
+        ] {
+            let (bytes, settings) = (rows.concat(), (&config, Goal::Size));
+            assert_eq!(
+                write_batch(plan, plan.root, &bytes, 2, settings, &mut vec![]).is_ok(),
+                is_text
+            );
+            assert_eq!(cut_rows(plan, &columns, &mut rows.into_iter(), &config).is_ok(), is_text);
+        }
+    }
 }
