@@ -288,7 +288,7 @@ function writeVariants(w: Cursor, tags: Cursor, byTag: Map<number, Column[]>): v
 /** An open enum that keeps other tags than those of `variants`: their `known` fields, and the rest as rows. */
 export function keepingColumn(
   variants: [number, Column[]][],
-  known = (): Column[] => [],
+  known = (_tag: number): Column[] => [],
 ): Column & { only(): [number, Column[]] | undefined } {
   const tags = unlimited();
   const byTag = new Map(variants);
@@ -300,7 +300,7 @@ export function keepingColumn(
       writeWord(tags, tag);
       end = readLen(rows) + rows.at;
       const fields = seen.get(tag) ??
-        byTag.get(tag) ?? [...known(), rowsColumn((rest) => take(rest, end - rest.at))];
+        byTag.get(tag) ?? [...known(tag), rowsColumn((rest) => take(rest, end - rest.at))];
       seen.set(tag, fields);
       gatherGroup(rows, fields);
     },
@@ -310,8 +310,8 @@ export function keepingColumn(
 }
 
 /** A struct that keeps the fields of later versions. Several versions are the tags of an open enum. */
-export function versionsColumn(version: number, fields: () => Column[]): Column {
-  const all = keepingColumn([[version, fields()]], fields);
+export function versionsColumn(version: number, fields: (version: number) => Column[]): Column {
+  const all = keepingColumn([[version, fields(version)]], fields);
   return {
     gather: all.gather,
     write(w) {

@@ -142,12 +142,25 @@ fn column(context: &Context<'_>, column: &Column) -> String {
         Column::WideVarint => "rowsColumn(readU128)".into(),
         Column::Sequence(elements) => format!("sequenceColumn({})", group(elements)),
         Column::Array(len, elements) => format!("arrayColumn({len}, {})", group(elements)),
-        Column::Versioned { version, keeps_unknown, slots } => {
+        Column::Versioned { version, keeps_unknown: false, slots } => {
             let fields = group(&Vec::from_iter(FieldColumns::at(slots, *version).cloned()));
-            match keeps_unknown {
-                true => format!("versionsColumn({version}, () => {fields})"),
-                false => format!("versionedColumn({version}, {fields})"),
+            format!("versionedColumn({version}, {fields})")
+        }
+        // A kept row has a newer version, which may have announced slots or lack removed ones.
+        Column::Versioned { version: own, keeps_unknown: true, slots } => {
+            let (mut parts, mut parameter) = (Vec::new(), "");
+            for FieldColumns { since, removed, columns } in slots {
+                let from = (since > own).then(|| format!("version >= {since}"));
+                let until = removed.map(|removed| format!("version < {removed}"));
+                let test = Vec::from_iter(from.into_iter().chain(until)).join(" && ");
+                if test.is_empty() {
+                    parts.extend(columns.iter().map(|it| self::column(context, it)));
+                } else if removed.is_none_or(|removed| removed > *own) {
+                    parts.push(format!("...({test} ? {} : [])", group(columns)));
+                    parameter = "version";
+                }
             }
+            format!("versionsColumn({own}, ({parameter}) => [{}])", parts.join(", "))
         }
         Column::Enum { is_open, keeps_unknown, variants } => {
             let listed = variants.iter().filter(|(_, fields)| *keeps_unknown || !fields.is_empty());

@@ -97,6 +97,14 @@ pub fn add(suite: &mut Suite, random: &mut Rng) {
     add_batches::<Row>(suite, random, &counts);
     add_batches::<(u32, String)>(suite, random, &[40, 40, 300, 300, 513, 1100, 2500, 2500, 9000]);
     add_transforms(suite, random);
+
+    // A kept row of the next version has other slots than the struct's own version has.
+    let announcing = r#"{"packline_schema": 2, "root": {"batch": {"ref": "A"}}, "types": {"A": {
+        "version": 1, "upgrade": false, "keeps_unknown": true, "struct": [
+            {"name": "inserted", "type": "f64", "since": 2},
+            {"name": "removed", "type": "u16", "removed": 2, "default": "00"},
+            {"name": "name", "type": "string"}]}}}"#;
+    suite.add_sampled(Schema::from_json(announcing).unwrap(), random, 20);
 }
 
 /// Batches for storage, whose numbers of each width repeat, are decimals or share a divisor.
