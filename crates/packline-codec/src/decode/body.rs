@@ -131,6 +131,8 @@ fn field_error(
         // The whole body is there, so the field asked for more than that.
         ErrorKind::Truncated => false,
         ErrorKind::Io => true,
+        // Elements that take no bytes may lie at the very end.
+        ErrorKind::LimitExceeded => position <= end,
         // An inner body lies within this one, however far its field ran.
         _ if error.is(&SHORT_BODY) => true,
         _ => position <= end && error.offset().is_none_or(|offset| offset < end),

@@ -18,7 +18,7 @@ pub fn parse(mut file: Value) -> Schema {
         file["packline_schema"] = format.into();
         Schema::from_json(file.to_string())
     };
-    with_format(1).or_else(|_| with_format(2)).unwrap()
+    with_format(1).or_else(|_| with_format(2)).unwrap_or_else(|error| panic!("{error}: {file}"))
 }
 
 /// Records a default for each field that can need one, in the structs that have `upgrade`.
