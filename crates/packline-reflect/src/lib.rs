@@ -35,7 +35,7 @@ pub use snapshot::assert_compatible;
 #[doc(hidden)]
 pub mod __plan {
     pub use crate::bounds::*;
-    pub use crate::encode::{cut_rows, write_batch};
+    pub use crate::encode::{cut_rows, parse_uuid, write_batch};
     pub use crate::json::write_json;
     pub use crate::plan::{Column, FieldColumns};
     pub use crate::plan::{Enum, Field, Id, Kind, Node, Plan, Record, Style, Variant, Versioned};

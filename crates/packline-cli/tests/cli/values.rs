@@ -41,7 +41,7 @@ fn json_loses_nothing_and_escapes_control_characters() {
     let json =
         r#"["340282366920938463463374607431768211455","NaN","00ff",[[1,true]],"\u001b[2J\u009b"]"#;
     assert_eq!(folder.run("json -s schema data").all(), (0, &*format!("{json}\n"), ""));
-    folder.run("inspect -s schema data").says(0, r#"[4] = "\u001b[2J\u009b""#);
+    folder.run("inspect -s schema data").says(0, r#" 4 = "\u001b[2J\u009b""#);
 }
 
 #[test]

@@ -2,15 +2,12 @@
 
 use crate::code::literal;
 use crate::model::{Slot, oldest_version};
-use packline_reflect::__plan::{Field, Style, Versioned};
+use packline_reflect::__plan::{Field, Versioned};
 use std::ops::RangeInclusive;
 
 /// The step that `field` adds to a path, as a string literal. `prefix` is that of its variant.
-pub fn step(prefix: &str, style: Style, field: &Field) -> String {
-    match style {
-        Style::Tuple => literal(&format!("[{}]", field.name)),
-        _ => literal(&format!("{prefix}.{}", field.name)),
-    }
+pub fn step(prefix: &str, field: &Field) -> String {
+    literal(&format!("{prefix}.{}", field.name))
 }
 
 /// Whether every object inherits a property of this name, so that it seems to be there when it is not.

@@ -147,7 +147,7 @@ fn fields(
     syntax::function(code, format!("{name}(r: Cursor): {spelled}"), |code| {
         with_steps(code, has_body, |code| {
             for (index, field) in record.fields.iter().enumerate() {
-                begin_field(code, &step(prefix, record.style, field), has_body);
+                begin_field(code, &step(prefix, field), has_body);
                 code.line(format!("const f{index} = {}(r);", context.reader(field.node)));
             }
             if has_body {
@@ -226,7 +226,7 @@ fn slot(context: &Context<'_>, code: &mut Code, versioned: &Versioned, index: us
         return false;
     }
     let reader = context.reader(field.node);
-    begin_field(code, &step("", Style::Named, field), true);
+    begin_field(code, &step("", field), true);
     if let Some(skip) = retired.guard(|| format!("{reader}(r);")) {
         code.line(skip);
     }

@@ -201,7 +201,7 @@ fn fields(
                     Style::Named => field_of_value(field),
                     _ => format!("v[{index}]"),
                 };
-                code.line(format!("step = {};", step(prefix, record.style, field)));
+                code.line(format!("step = {};", step(prefix, field)));
                 code.line(format!("{}(w, {value});", context.writer(field.node)));
             }
         });
@@ -254,7 +254,7 @@ fn versioned(context: &Context<'_>, code: &mut Code, versioned: &Versioned) {
             });
             let retired = when(field, Slot::Retired).guard(|| default() + ";");
             if value.is_some() || retired.is_some() {
-                code.line(format!("step = {};", step("", Style::Named, field)));
+                code.line(format!("step = {};", step("", field)));
             }
             value.into_iter().chain(retired).for_each(|statement| code.line(statement));
         }

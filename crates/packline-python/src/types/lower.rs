@@ -194,11 +194,7 @@ impl<'py> Lowering<'_, 'py> {
         };
         let field = |plan::Field { name, node, .. }: &plan::Field| Field {
             ty: self.type_of(*node),
-            step: if style == Style::Tuple {
-                format!("[{name}]")
-            } else {
-                format!("{path}.{name}")
-            },
+            step: format!("{path}.{name}"),
         };
         let overhead = if matches!(form, Form::Dict(..)) { DICT_SIZE } else { 0 };
         Ok(Record { form, fields: fields.iter().map(field).collect(), overhead })

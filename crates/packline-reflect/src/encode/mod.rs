@@ -26,6 +26,7 @@ mod versioned;
 mod writer;
 
 pub use columns::{cut_rows, write_batch};
+pub use scalars::parse_uuid;
 
 use crate::plan::{Id, Kind, Record, Style};
 use crate::schema::Schema;

@@ -48,9 +48,8 @@ impl<'p> Writer<'p> {
             }
             Style::Named => by_name(value, fields.iter().map(|field| &*field.name))?,
         };
-        for ((field, given), index) in fields.iter().zip(given).zip(0..) {
-            let step =
-                if *style == Style::Tuple { Step::Index(index) } else { Step::Field(&field.name) };
+        for (field, given) in fields.iter().zip(given) {
+            let step = Step::Field(&field.name);
             match given {
                 Some(given) => self.at(step, |writer| writer.value(field.node, given))?,
                 None if self.is_option(field) => self.put(&false)?,

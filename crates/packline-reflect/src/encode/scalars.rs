@@ -46,7 +46,7 @@ impl Writer<'_> {
                 bytes if bytes.contains(&0) => Err(value.mismatch("hex with no zero byte")),
                 bytes => self.put(&bytes),
             },
-            Scalar::Uuid => self.put(&parse(value, "a UUID", uuid)?[..]),
+            Scalar::Uuid => self.put(&parse(value, "a UUID", parse_uuid)?[..]),
             Scalar::Duration => {
                 self.seconds(false, value).and_then(|(secs, nanos)| self.put(&(secs as u64, nanos)))
             }
@@ -139,7 +139,7 @@ fn parse<'t, T>(
 }
 
 /// With all its hyphens or with none.
-fn uuid(text: &str) -> Option<[u8; 16]> {
+pub fn parse_uuid(text: &str) -> Option<[u8; 16]> {
     let text = text.as_bytes();
     let places: [usize; 16] = match text.len() {
         32 => std::array::from_fn(|index| 2 * index),

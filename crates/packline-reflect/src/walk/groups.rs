@@ -162,13 +162,11 @@ impl<'p, V: Visitor> Walker<'p, V> {
         body: Option<Body>,
     ) -> Result<()> {
         self.group(input, input.position(), Group::Record(record.style), |walker, input| {
-            for (field, index) in record.fields.iter().zip(0..) {
-                let is_tuple = record.style == Style::Tuple;
-                let step = if is_tuple { Step::Index(index) } else { Step::Field(&field.name) };
+            for field in &record.fields {
                 if record.style == Style::Named {
                     walker.mark(input, Event::Field(&field.name))?;
                 }
-                walker.at(step, |walker| walker.field(input, field, body))?;
+                walker.at(Step::Field(&field.name), |walker| walker.field(input, field, body))?;
             }
             Ok(())
         })

@@ -97,13 +97,13 @@ fn the_schema_refuses_the_damage_that_the_type_refuses() {
 fn inspect_shows_the_columns_and_then_the_rows() {
     let bytes = hex("09 13 05 02 0c 01 01 01 01 00 03 10 04 10 61 62 63 10 02 00 02");
     let expected = [
-        "       0..1         [0] = 9",
-        "       1..3         [1] = batch of 2 row(s)",
-        "       3..11        [1] = column 0: sequence, 2 value(s)",
-        "      11..17        [1] = column 0.0: fixed, 3 value(s)",
-        "      17..21        [1] = column 1: fixed, 2 value(s)",
-        "      21..21        [1][0][0] = \"ab\"",
-        "error: invalid bool 0x02 at byte 17, in [1][0][1]",
+        "       0..1         0 = 9",
+        "       1..3         1 = batch of 2 row(s)",
+        "       3..11        1 = column 0: sequence, 2 value(s)",
+        "      11..17        1 = column 0.0: fixed, 3 value(s)",
+        "      17..21        1 = column 1: fixed, 2 value(s)",
+        "      21..21        1[0].0 = \"ab\"",
+        "error: invalid bool 0x02 at byte 17, in 1[0].1",
     ];
     let found = inspect::<(u8, Columns<(String, bool)>)>(&bytes).to_string();
     assert_eq!(found.lines().collect::<Vec<_>>(), expected);
@@ -121,7 +121,7 @@ fn an_opaque_field_in_a_row_is_located_at_its_batch() {
     let schema = Schema::of::<(u8, Columns<Image>)>();
     let outcome = Reader::new(&schema, &Config::new()).validate(&hex("09 04 02 01 01 aa")[..]);
     let Ok(Coverage::Opaque(error)) = outcome else { panic!("{outcome:?}") };
-    assert_eq!((error.offset(), &*error.path().to_string()), (Some(1), "[1][0].0"));
+    assert_eq!((error.offset(), &*error.path().to_string()), (Some(1), "1[0].0"));
 }
 
 #[test]

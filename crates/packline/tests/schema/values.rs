@@ -136,3 +136,31 @@ fn input_may_come_byte_by_byte_and_output_may_fail() {
     let error = schema.write_json(&bytes[..], &mut [0; 9][..], &Config::new()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Io);
 }
+
+#[test]
+fn a_member_of_a_tuple_has_the_path_that_the_decoder_gives() {
+    type Pairs = Vec<(u8, (bool, u8))>;
+    let (schema, bytes) = (Schema::of::<Pairs>(), [1, 0, 7, 0]);
+    assert_eq!(packline::decode::<Pairs>(&bytes).unwrap_err().path(), "[0].1.0");
+    assert_eq!(json(&schema, &bytes, &Config::new()).unwrap_err().path(), "[0].1.0");
+    let mut encoder = packline::schema::JsonEncoder::new(&schema, &b"[[0, [7, 0]]]"[..]);
+    assert_eq!(encoder.encode_next().unwrap_err().path(), "[0].1.0");
+}
+
+#[test]
+fn a_limit_at_the_end_of_a_body_is_not_taken_for_a_short_body() {
+    #[derive(Debug, Default, Serialize, packline::Deserialize, Describe)]
+    #[packline(version = 1)]
+    struct Marks([(); 2]);
+    #[derive(Describe)]
+    #[packline(version = 2, describe_defaults)]
+    struct Holder(#[packline(since = 2)] Marks);
+
+    let config = Config::new().with_max_empty_elements(1);
+    assert_eq!(config.decode::<Marks>(&[1, 0]).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    let error = json(&Schema::of::<Marks>(), &[1, 0], &config).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::LimitExceeded);
+    // Recorded defaults are checked under such a limit.
+    let schema = Schema::of::<Holder>();
+    assert_eq!(Schema::from_json(schema.to_json()).unwrap(), schema);
+}
