@@ -8,6 +8,7 @@
 
 mod batches;
 mod error;
+mod files;
 mod options;
 mod range;
 mod read;
@@ -27,5 +28,6 @@ pub use write::Writer;
 /// For the command and the Python package. Any release may change it.
 #[doc(hidden)]
 pub mod __backend {
+    pub use crate::files::expand_directories;
     pub use crate::write::JsonLines;
 }

@@ -53,7 +53,11 @@ impl Range {
             both(ends, |it| parse(it.trim()).filter(|it| !it.is_nan())).map(Ends::Float)
         };
         let day = i128::from(SECONDS_PER_DAY);
-        let (ends, wanted) = match ty.required().shape {
+        let unfit = || {
+            let reason = "a range needs a number of up to 64 bits, a decimal, a time or a string";
+            unsupported(format_args!("column {name:?}: {reason}"))
+        };
+        let (ends, wanted) = match ty.ok_or_else(unfit)?.required().shape {
             Shape::Integer(integer, _) => {
                 (whole(&|it| scaled(it, 0), Some(1), integer.signed), "a number")
             }
@@ -92,11 +96,7 @@ impl Range {
                     "a number of seconds",
                 )
             }
-            _ => {
-                let reason =
-                    "a range needs a number of up to 64 bits, a decimal, a time or a string";
-                return Err(unsupported(format_args!("column {name:?}: {reason}")));
-            }
+            _ => return Err(unfit()),
         };
         let ends = ends
             .map_err(|end| unsupported(format_args!("column {name:?}: {end:?} is not {wanted}")))?;

@@ -1,6 +1,7 @@
 //! Planning a scan, and dividing it.
 
 use crate::error::{at, unsupported};
+use crate::files::expand_directories;
 use crate::options::{Condition, ScanOptions, UNITS};
 use crate::range::Range;
 use crate::read::{Reader, Stop};
@@ -76,13 +77,14 @@ type Sent = (
 );
 
 impl Scan {
-    /// Finds the logs' schemas and lengths, and reads no record.
+    /// Finds the logs' schemas and lengths, and reads no record. A directory stands for its `*.plog`.
     pub fn open(
         paths: impl IntoIterator<Item: AsRef<std::path::Path>>,
         options: &ScanOptions,
     ) -> Result<Self> {
         let (mut parts, mut schemas) = (Vec::new(), Vec::new());
-        for path in paths {
+        let paths = Vec::from_iter(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        for path in expand_directories(&paths)? {
             let mut add = |path: &std::path::Path| {
                 let mut log = BlockReader::open_with(path, &options.config)?;
                 for schema in log.schemas()? {
@@ -101,7 +103,7 @@ impl Scan {
                 });
                 Ok(())
             };
-            add(path.as_ref()).map_err(|error| at(path.as_ref().display(), &error))?;
+            add(&path).map_err(|error| at(path.display(), &error))?;
         }
         let query = Query::new(highest(schemas, options.accepts_rename)?, options.clone())?;
         Ok(Self { query: query.into(), parts: parts.into() })

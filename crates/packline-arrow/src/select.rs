@@ -1,7 +1,7 @@
-//! Paths through structs and options: in a type, in a batch's headers, and in an array.
+//! Paths through structs, options and enums: in a type, in a batch's headers, and in an array.
 
 use crate::error::unsupported;
-use crate::types::{Member, Shape, Type, Versioned};
+use crate::types::{Shape, Type, Versioned};
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_schema::{ArrowError, DataType, Field};
@@ -21,32 +21,48 @@ impl Type {
         }
     }
 
+    /// The children of its struct in Arrow. The one that names an enum's variants has no type.
+    fn children(&self) -> Vec<(&str, Option<&Self>)> {
+        match &self.required().shape {
+            Shape::Enum(choice) if choice.has_fields() => {
+                let variants = choice.variants.iter().map(|(_, name, ty)| (&**name, ty.as_ref()));
+                let with_fields = variants.filter(|(_, ty)| ty.is_some());
+                [(choice.kind_name(), None)].into_iter().chain(with_fields).collect()
+            }
+            _ => {
+                let members = self.required().members().unwrap_or_default();
+                members.iter().map(|it| (&*it.name, Some(&it.ty))).collect()
+            }
+        }
+    }
+
     /// Parses a path, and gives the type that it leads to. A name may have dots of its own.
-    pub fn find(&self, whole: &str) -> Result<(Path, &Self)> {
-        let (mut path, mut ty, mut rest) = (Path::new(), self, whole);
+    pub fn find(&self, whole: &str) -> Result<(Path, Option<&Self>)> {
+        let (mut path, mut ty, mut rest) = (Path::new(), Some(self), whole);
         loop {
-            let members = ty.required().members().unwrap_or_default();
-            let starts = |it: &&Member| {
-                rest.strip_prefix(&it.name)
+            let children = ty.map(Self::children).unwrap_or_default();
+            let starts = |(name, _): &&(&str, _)| {
+                rest.strip_prefix(name)
                     .is_some_and(|after| after.is_empty() || after.starts_with('.'))
             };
-            let Some(member) = members.iter().filter(starts).max_by_key(|it| it.name.len()) else {
+            let Some(&(name, inner)) = children.iter().filter(starts).max_by_key(|it| it.0.len())
+            else {
                 let owner = if path.is_empty() {
                     "a record".into()
                 } else {
                     format!("{:?}", path.join("."))
                 };
                 let names =
-                    Vec::from_iter(members.iter().map(|it| format!("{:?}", it.name))).join(", ");
+                    Vec::from_iter(children.iter().map(|(name, _)| format!("{name:?}"))).join(", ");
                 let has =
                     if names.is_empty() { "is no struct".into() } else { format!("has {names}") };
                 return Err(unsupported(format_args!(
                     "there is no column {whole:?}; {owner} {has}"
                 )));
             };
-            path.push(member.name.clone());
-            ty = &member.ty;
-            match rest.get(member.name.len() + 1..) {
+            path.push(name.into());
+            ty = inner;
+            match rest.get(name.len() + 1..) {
                 Some(after) => rest = after,
                 None => return Ok((path, ty)),
             }

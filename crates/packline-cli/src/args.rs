@@ -74,6 +74,18 @@ pub enum Command {
 }
 
 impl Command {
+    /// Its files, if it takes any number of them.
+    pub fn files_mut(&mut self) -> Option<&mut Vec<PathBuf>> {
+        match self {
+            Self::Json(Json { files, .. })
+            | Self::Verify(Verify { files, .. })
+            | Self::Info(Info { files, .. })
+            | Self::Compact(Compact { inputs: files, .. })
+            | Self::Export(Export { inputs: files, .. }) => Some(files),
+            _ => None,
+        }
+    }
+
     /// The files that it reads.
     pub fn inputs(&self) -> Vec<&Path> {
         let (files, other) = match self {
@@ -84,14 +96,14 @@ impl Command {
             }
             Self::Inspect(Inspect { file, values: Values { schema, .. } })
             | Self::Encode(Encode { file, schema, .. })
+            | Self::Import(Import { input: file, schema, .. })
             | Self::Salvage(Salvage { input: file, schema, .. }) => {
                 (from_ref(file), schema.as_ref())
             }
             Self::Convert(Convert { input: file, schema: other, .. })
             | Self::Diff { old: file, new: other } => (from_ref(file), Some(other)),
             Self::Export(Export { inputs, .. }) => (&inputs[..], None),
-            Self::Generate(Generate { schema: file, .. })
-            | Self::Import(Import { input: file, .. }) => (from_ref(file), None),
+            Self::Generate(Generate { schema: file, .. }) => (from_ref(file), None),
         };
         files.iter().chain(other).map(PathBuf::as_path).collect()
     }
@@ -144,7 +156,7 @@ pub struct Inspect {
 
 #[derive(Args)]
 pub struct Json {
-    /// The data, one file after the other; - is standard input
+    /// The data, one file after the other; a directory is its *.plog, and - is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Print integers of 64 bits as strings, since JavaScript would round a large one
@@ -253,7 +265,7 @@ pub struct Verify {
     /// Take a type that shares no name with the log's own for a renamed one
     #[arg(long)]
     pub accept_rename: bool,
-    /// The logs or the files of checked frames; - is standard input
+    /// The logs or the files of checked frames; a directory is its *.plog, and - is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -265,7 +277,7 @@ pub struct Info {
     /// Print only the schema with this number, or the `newest`, as a schema file
     #[arg(long, value_name = "NUMBER")]
     pub print_schema: Option<String>,
-    /// The logs; - is standard input
+    /// The logs; a directory is its *.plog, and - is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -292,7 +304,7 @@ pub struct Compact {
     /// Merge logs whose types share no name, as those of a renamed type
     #[arg(long)]
     pub accept_rename: bool,
-    /// The logs, in order, which are only read; - is standard input
+    /// The logs, in order, which are only read; a directory is its *.plog, and - is standard input
     #[arg(value_name = "IN", required = true)]
     pub inputs: Vec<PathBuf>,
     /// The new log, which must not exist yet

@@ -5,7 +5,7 @@ use crate::destination::{refuse_overwriting, write_to};
 use crate::failure::{Failure, Status};
 use crate::input::read_schema;
 use crate::output::Output;
-use packline::codegen::{Language, generate};
+use packline::codegen::{__refusals, Language, generate};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -15,7 +15,8 @@ pub fn run(args: &Generate, output: &mut Output) -> Result<Status, Failure> {
         Lang::Typescript => Language::TypeScript,
         Lang::Python => Language::Python,
     };
-    let code = generate(&read_schema(&args.schema)?, language).map_err(|error| {
+    let schema = read_schema(&args.schema)?;
+    let code = generate(&schema, language).map_err(|error| {
         let message = Some(format!("{}: {error}", args.schema.display()));
         Failure { status: Status::Undecided, message }
     })?;
@@ -24,6 +25,9 @@ pub fn run(args: &Generate, output: &mut Output) -> Result<Status, Failure> {
         None if args.check => Err(Failure::trouble("--check needs a file after -o".into())),
         None => write(Path::new("-"), &code, output),
     }?;
+    for refusal in __refusals(&schema) {
+        Failure::note(format!("note: {refusal}")).report();
+    }
     Ok(Status::Fine)
 }
 

@@ -3,6 +3,7 @@
 use crate::args::{Compression, Import};
 use crate::destination::NewFile;
 use crate::failure::{Failure, Status};
+use crate::input::read_schema;
 use crate::output::Output;
 use crate::progress::Progress;
 use arrow_ipc::reader::{FileReader, StreamReader};
@@ -45,7 +46,8 @@ fn guarded<T>(read: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
 }
 
 pub fn run(import: &Import, output: &mut Output) -> Result<Status, Failure> {
-    let Import { input, output: path, compression, limits } = import;
+    let Import { input, output: path, schema, compression, limits } = import;
+    let schema = schema.as_deref().map(read_schema).transpose()?;
     let new = NewFile::unless_present(path, input)?;
     let unread = |cause: &dyn Display| Failure::bad(format!("{}: {cause}", input.display()));
     let refused = |error: packline::Error| match error.kind() {
@@ -63,8 +65,9 @@ pub fn run(import: &Import, output: &mut Output) -> Result<Status, Failure> {
         Compression::Zstd => logfile::Compression::Zstd,
     };
     let options = Writer::OPTIONS.with_config(limits.config()).with_compression(compression);
-    let mut writer = Writer::in_new_log(new.log_writer(&options)?, &batches.schema(), &options)
-        .map_err(refused)?;
+    let mut writer =
+        Writer::in_new_log(new.log_writer(&options)?, &batches.schema(), schema, &options)
+            .map_err(refused)?;
     let (progress, mut done) = (Progress::new(Some(len)), 0);
     while let Some(batch) =
         guarded(|| Ok(batches.next().transpose()?)).map_err(|cause| unread(&cause))?

@@ -35,7 +35,10 @@ use std::{panic, thread};
 
 fn main() -> ExitCode {
     let status = match Cli::try_parse() {
-        Ok(cli) => run_with_stack(&cli.command),
+        Ok(Cli { mut command }) => match command.files_mut().map(several::expand) {
+            Some(Err(failure)) => failure.report(),
+            _ => run_with_stack(&command),
+        },
         Err(usage) if usage.use_stderr() => {
             // It quotes the arguments, which may hold anything.
             for line in usage.to_string().lines() {

@@ -3,7 +3,16 @@
 use crate::failure::{Failure, Status};
 use crate::output::{Output, Safe};
 use crate::progress::Progress;
+use packline::arrow::__backend::expand_directories;
+use std::error::Error;
 use std::path::{Path, PathBuf};
+
+/// Puts the logs of each directory in its place.
+pub fn expand(files: &mut Vec<PathBuf>) -> Result<(), Failure> {
+    *files = expand_directories(files)
+        .map_err(|error| Failure::trouble(error.source().unwrap_or(&error).to_string()))?;
+    Ok(())
+}
 
 /// Has `report` print a report on each file, under its name if there are several. A failure ends only
 /// that file's report.

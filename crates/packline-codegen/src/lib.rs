@@ -24,6 +24,7 @@ pub mod __python {
 }
 
 use model::Model;
+use packline_reflect::__plan::{Field, Kind, Node, plan_of};
 use packline_reflect::Schema;
 
 /// A language that [`generate`] writes.
@@ -50,4 +51,30 @@ pub fn generate(schema: &Schema, language: Language) -> Result<String, GenerateE
         Language::TypeScript => typescript::generate(&model),
         Language::Python => python::generate(schema, &model),
     })
+}
+
+/// For the command: why a module of `schema` refuses older values that Rust reads, for each struct.
+#[doc(hidden)]
+pub fn __refusals(schema: &Schema) -> Vec<String> {
+    let refusal = |node: &Node| {
+        let (Some(name), Kind::Versioned(it)) = (&node.name, &node.kind) else { return None };
+        let lacks_default = |field: &&Field| {
+            field.since > 1 && field.default.is_none() && model::is_required(it, field)
+        };
+        let (version, cause) = match it.has_upgrade {
+            Some(true) => (it.version, "only Rust can run its `upgrade`".into()),
+            None => {
+                (it.version, "the schema is from release 0.2 or earlier; write it again".into())
+            }
+            Some(false) => {
+                let Field { name: field, since, .. } =
+                    it.fields.iter().filter(lacks_default).max_by_key(|field| field.since)?;
+                let advice = "give the struct #[packline(describe_defaults)]";
+                (*since, format!("the schema has no default for `{field}`; {advice}"))
+            }
+        };
+        (version > 1)
+            .then(|| format!("the module refuses {name} before version {version}: {cause}"))
+    };
+    plan_of(schema).nodes.iter().filter_map(refusal).collect()
 }

@@ -64,6 +64,8 @@ def test_each_engine_takes_each_type(tmp_path):
 
     assert packline.write(log, scan, append=True) == 2
     assert pa.table(packline.scan(log, time_unit="us")).to_pylist() == [full, empty] * 2
+    assert packline.write(log, duckdb.sql("from scan"), append=True) == 2
+    assert pa.table(packline.scan(tmp_path, time_unit="us")).to_pylist() == [full, empty] * 3
 
 
 @pytest.mark.parametrize(

@@ -323,6 +323,8 @@ pub mod schema {
 /// ```
 #[cfg(feature = "codegen")]
 pub mod codegen {
+    #[doc(hidden)]
+    pub use packline_codegen::__refusals;
     pub use packline_codegen::{GenerateError, Language, generate};
 }
 

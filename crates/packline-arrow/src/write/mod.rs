@@ -145,14 +145,15 @@ impl Writer {
         open().map_err(|error| at(path.display(), &error))
     }
 
-    /// For the command, which has its own way to make a file.
+    /// For the command, which has its own way to make a file. With a type `ty`, rows are written as that.
     #[doc(hidden)]
     pub fn in_new_log(
         log: BlockWriter,
         schema: &arrow_schema::Schema,
+        ty: Option<Schema>,
         options: &Options,
     ) -> Result<Self> {
-        Self::with(log, describe(schema, false)?.into(), options)
+        Self::with(log, ty.map_or_else(|| describe(schema, false), Ok)?.into(), options)
     }
 
     fn with(mut log: BlockWriter, schema: Arc<Schema>, options: &Options) -> Result<Self> {

@@ -108,3 +108,51 @@ fn short_blocks_are_joined() {
     let batches = Scan::open([&path.0], &ALL).unwrap().batches();
     assert_eq!(Vec::from_iter(batches.map(|batch| batch.unwrap().num_rows())), [1024, 476]);
 }
+
+#[test]
+fn a_path_leads_into_an_enum() {
+    #[derive(packline::Serialize, packline::Describe, packline::Columnar)]
+    enum Action {
+        View,
+        Buy { cents: u32 },
+        Wait(u32),
+    }
+    #[derive(packline::Serialize, packline::Describe, packline::Columnar)]
+    struct Row {
+        action: Option<Action>,
+        id: u64,
+    }
+    let row = |id: u32| {
+        let actions =
+            [None, Some(Action::View), Some(Action::Buy { cents: id }), Some(Action::Wait(id))];
+        Row { action: actions.into_iter().nth(id as usize % 4).flatten(), id: id.into() }
+    };
+    let folder = Folder::new();
+    for path in [false, true].map(|has_columns| folder.log(has_columns, (0..20_000).map(row))) {
+        assert_eq!(
+            lines(&[&path], &ALL.with_columns(["action.kind", "action.Buy.cents"]))[..4],
+            [
+                r#"{"action.kind":null,"action.Buy.cents":null}"#,
+                r#"{"action.kind":"View","action.Buy.cents":null}"#,
+                r#"{"action.kind":"Buy","action.Buy.cents":2}"#,
+                r#"{"action.kind":"Wait","action.Buy.cents":null}"#
+            ]
+        );
+        for (column, found) in [("action.Buy.cents", [9002, 9006]), ("action.Wait", [9003, 9007])] {
+            let range = ALL.with_columns(["id"]).with_range(column, Some("9000"), Some("9008"));
+            assert_eq!(ids(&table(&path, &range)), found);
+        }
+        let has = r#""action" has "kind", "Buy", "Wait""#;
+        assert_refused(&[&path], &ALL.with_columns(["action.View"]), has);
+        assert_refused(&[&path], &ALL.with_range("action.kind", None, None), "a range needs");
+    }
+}
+
+#[test]
+fn a_directory_stands_for_its_logs() {
+    let folder = Folder::new();
+    let directory = folder.0.path().to_owned();
+    assert_refused(&[&directory], &ALL, "the directory has no *.plog");
+    (0..5).for_each(|id| _ = folder.log(true, [event(id)]));
+    assert_eq!(ids(&table(&directory, &ALL)), [0, 1, 2, 3, 4]);
+}

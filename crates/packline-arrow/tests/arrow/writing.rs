@@ -88,3 +88,29 @@ fn a_type_with_no_packline_form_is_refused_by_name() {
         r#"column "span": the type Interval(YearMonth) has no packline form"#
     );
 }
+
+#[test]
+fn a_uuid_may_come_as_text_and_a_duration_as_an_interval() {
+    let folder = Folder::new();
+    let append = |root: &str, first: &str, rows: RecordBatch| {
+        let path = folder.json(root, "", first);
+        let mut writer = Writer::append(&path, &rows.schema(), &Writer::OPTIONS).unwrap();
+        let written = writer.write(&rows).and_then(|()| writer.finish());
+        written.map_or_else(|error| error.to_string(), |_| lines(&[&path], &ALL).remove(1))
+    };
+    let key = "67e55044-10b1-426f-9247-bb680e5fe0c8";
+    let uuid = |text| {
+        let rows = batch("value", arrow_array::StringArray::from(vec![text]));
+        append(r#""uuid""#, &format!("{key:?}"), rows)
+    };
+    assert_eq!(uuid(key), format!(r#"{{"value":"{key}"}}"#));
+    assert!(uuid("sixteen letters!").contains("the text is no UUID"));
+
+    let span = |months, days, nanos| {
+        let span = arrow_array::types::IntervalMonthDayNano::new(months, days, nanos);
+        let rows = batch("value", arrow_array::IntervalMonthDayNanoArray::from(vec![span]));
+        append(r#""duration""#, r#"{"secs":0,"nanos":0}"#, rows)
+    };
+    assert_eq!(span(0, 1, -1), r#"{"value":{"secs":86399,"nanos":999999999}}"#);
+    assert!(span(1, 0, 0).contains("has months") && span(0, 0, -1).contains("is negative"));
+}

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Export {
-    /// The logs, in order
+    /// The logs, in order; a directory is its *.plog
     #[arg(value_name = "LOG", required = true)]
     pub inputs: Vec<PathBuf>,
     /// The table, whose name ends in .parquet, .arrow or .jsonl
@@ -68,6 +68,9 @@ pub struct Import {
     /// The log, which must not exist yet
     #[arg(short, long, value_name = "LOG")]
     pub output: PathBuf,
+    /// Write records of this schema file's type, whose fields the table has, as after export
+    #[arg(short, long, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
     /// The compression of its columns
     #[arg(short, long, value_name = "KIND", default_value = "zstd")]
     pub compression: Compression,

@@ -49,3 +49,21 @@ fn no_failure_costs_a_file() {
     refused.fails(4, "#[packline(describe = ");
     assert_eq!(folder.run(CHECK).code, 0);
 }
+
+#[test]
+fn a_note_names_the_older_values_that_the_module_refuses() {
+    let note = |upgrade: &str, default: &str| {
+        let folder = Folder::new::<Item>(b"");
+        let schema = format!(
+            r#"{{"packline_schema": 2, "root": {{"ref": "A"}}, "types": {{"A": {{"version": 3,
+                {upgrade} "struct": [{{"name": "b", "type": "u8", "since": 2 {default}}}]}}}}}}"#
+        );
+        let ran = folder.write("schema", schema).run(WRITE);
+        assert_eq!(ran.code, 0, "{}", ran.err);
+        ran.err
+    };
+    let (plain, recorded) = (r#""upgrade": false,"#, r#", "default": "07""#);
+    assert_eq!(note(plain, recorded), "");
+    assert!(note(plain, "").contains("A before version 2: the schema has no default for `b`"));
+    assert!(note(r#""upgrade": true,"#, recorded).contains("A before version 3: only Rust"));
+}

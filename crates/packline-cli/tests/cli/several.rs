@@ -39,3 +39,17 @@ fn verify_and_info_report_on_each_and_exit_with_the_gravest_code() {
     assert!(ran.out.contains("==> two <==\nrecords: 1\n"), "{}", ran.out);
     folder.run("info one two --print-schema 1").fails(2, "takes one log");
 }
+
+#[test]
+fn a_directory_stands_for_its_logs() {
+    let folder = folder();
+    folder.run("json .").fails(2, "packline: .: the directory has no *.plog");
+    folder.write("b.plog", folder.read("two")).write("a.plog", folder.read("one"));
+    folder.write("a.plog.cut-90", "tail").write("._a.plog", "attributes");
+    assert_eq!(folder.run("json .").all(), (0, "1\n2\n", ""));
+    assert_eq!(folder.run("json ./ ./a.plog ./b.plog").out, "1\n2\n");
+    folder.run("verify .").says(0, "b.plog <==\nclean: 1 record(s)");
+    folder.run("info .").says(0, "b.plog <==\nrecords: 1\n");
+    folder.run("export . -o all.jsonl").says(0, "exported: 2 record(s)");
+    folder.run("compact . all").says(0, "compacted: 2 record(s)");
+}

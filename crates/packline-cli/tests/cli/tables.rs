@@ -82,3 +82,25 @@ fn a_failure_writes_nothing_and_no_input_is_replaced() {
     ran.fails(1, "records 100..200 are lost");
     assert!(ran.out.contains("200 record(s)"));
 }
+
+#[test]
+fn with_a_schema_import_gives_back_the_type_that_was_exported() {
+    #[derive(packline::Serialize, packline::Deserialize, packline::Describe, Debug, PartialEq)]
+    #[packline(version = 1)]
+    struct Paid {
+        with: Result<u8, String>,
+    }
+    let folder = Folder::new::<Paid>(b"");
+    let records = [Ok(7), Err("cash".into())].map(|with| Paid { with });
+    let mut log = Writer::open(folder.path("log")).unwrap();
+    records.iter().for_each(|record| _ = log.append(record).unwrap());
+    drop(log);
+    folder.run("export log -o t.parquet").says(0, "exported");
+    folder.run("import t.parquet -s schema -o back").says(0, "imported: 2 record(s)");
+    let back = packline::logfile::Reader::<Paid>::open(folder.path("back")).unwrap();
+    assert_eq!(Vec::from_iter(back.map(Result::unwrap)), records);
+
+    folder.write("other", packline::schema::Schema::of::<Item>().to_json());
+    folder.run("import t.parquet -s other -o none").fails(4, "has no such field");
+    assert!(!folder.path("none").exists());
+}

@@ -80,7 +80,7 @@ def scan(
     accept_rename: bool = False,
     limits: Limits | None = None,
 ) -> Scan:
-    """Plans reading logs, each given by its path or by a pattern such as `logs/*.plog`.
+    """Plans reading logs, given by paths or patterns. A directory stands for its `*.plog`.
 
     `columns` are names, or paths such as `ctx.country`. `where` has a range `(start, end)` for some
     columns: the end is excluded, and None is open. docs/arrow.md explains the rest.

@@ -1,27 +1,22 @@
 //! From Arrow arrays to the columns of numbers, times, decimals and text.
 
-use super::{Group, Runs, Written, count, gather, indices, other_type, push_len, require_len};
+use super::text::{byte_arrays, counted, each_bytes, pack};
+use super::{Group, Runs, Written, count, gather, indices, other_type, push_len};
 use crate::error::Unfit;
 use crate::options::{NANOS_PER_SECOND, SECONDS_PER_DAY, per_second};
 use crate::types::{Packed, Shape, Type};
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float16Type, Float32Type};
+use arrow_array::types::{Float16Type, Float32Type, IntervalMonthDayNanoType};
 use arrow_buffer::{ArrowNativeType, i256};
-use arrow_schema::DataType;
-use packline_codec::{Config, Serialize};
+use arrow_schema::{DataType, IntervalUnit};
+use packline_codec::Config;
 use packline_reflect::__plan::{
-    Column, Integer, MAX_MANTISSA, MAX_OFFSET, MAX_SCALE, MAX_TIME_OF_DAY, Scalar,
+    Column, Integer, MAX_MANTISSA, MAX_OFFSET, MAX_SCALE, MAX_TIME_OF_DAY, Scalar, parse_uuid,
 };
-use packline_reflect::{JsonEncoder, Schema};
 use packline_wire::columns::{Class, Form, Node, NodeKind, Number};
-use std::sync::LazyLock;
 
 const BYTE: Number = Number { form: Form::Fixed, width: 1, class: Class::Byte };
-
-static JSON: LazyLock<Schema> = LazyLock::new(|| {
-    Schema::from_json(r#"{ "packline_schema": 2, "root": "json" }"#).expect("this is a schema file")
-});
 
 /// Adds values that are not null to the columns of a type with no parts.
 pub fn leaf(ty: &Type, array: &dyn Array, runs: &Runs, group: &mut Group<'_>) -> Written {
@@ -56,7 +51,7 @@ fn values<'g>(group: &'g mut Group<'_>, column: &Column) -> &'g mut Vec<u8> {
     &mut group.next(NodeKind::Numbers(number)).values
 }
 
-fn raw_bytes(nodes: &mut Vec<Node>) -> &mut Vec<u8> {
+pub fn raw_bytes(nodes: &mut Vec<Node>) -> &mut Vec<u8> {
     &mut Node::at(nodes, 0, NodeKind::Numbers(BYTE)).values
 }
 
@@ -204,6 +199,31 @@ fn scalars(
             );
             Ok(())
         })?,
+        // DuckDB gives a UUID as text, and a duration as an interval.
+        (Scalar::Uuid, Utf8 | LargeUtf8 | Utf8View) => {
+            output.resize(output.len() + count(runs), 16);
+            let bytes = raw_bytes(&mut group.next(NodeKind::Array(16)).children);
+            return each_bytes(array, runs, true, |index, text| {
+                let uuid = str::from_utf8(text).ok().and_then(parse_uuid);
+                bytes.extend(uuid.ok_or_else(|| Unfit::new(index, "the text is no UUID"))?);
+                Ok(())
+            });
+        }
+        (Scalar::Duration | Scalar::SignedDuration, Interval(IntervalUnit::MonthDayNano)) => {
+            let spans = array.as_primitive::<IntervalMonthDayNanoType>();
+            for (index, span) in indices(runs).map(|index| (index, spans.value(index))) {
+                let seconds = i64::from(span.days) * SECONDS_PER_DAY
+                    + span.nanoseconds.div_euclid(NANOS_PER_SECOND);
+                if span.months != 0 {
+                    return Err(Unfit::new(index, "the interval has months, whose length varies"));
+                }
+                if seconds < 0 && scalar == Scalar::Duration {
+                    return Err(Unfit::new(index, "the duration is negative"));
+                }
+                output.extend(seconds.to_le_bytes());
+                later.extend((span.nanoseconds.rem_euclid(NANOS_PER_SECOND) as u32).to_le_bytes());
+            }
+        }
         (Scalar::Uuid, _) => {
             output.resize(output.len() + count(runs), 16);
             return byte_arrays(16, array, runs, group);
@@ -293,106 +313,4 @@ fn decimal(scale: i8, mantissa: i128) -> Option<(u8, i128)> {
         (scale, mantissa) = (scale.checked_sub(1).filter(|_| mantissa % 10 == 0)?, mantissa / 10);
     }
     Some((scale, mantissa))
-}
-
-/// Shows `visit` each string, or unless it `needs_text` each binary value.
-pub fn each_bytes(
-    array: &dyn Array,
-    runs: &Runs,
-    needs_text: bool,
-    mut visit: impl FnMut(usize, &[u8]) -> Written,
-) -> Written {
-    macro_rules! each {
-        ($values:expr) => {{
-            let values = $values;
-            indices(runs).try_for_each(|index| visit(index, values.value(index).as_ref()))
-        }};
-    }
-    match array.data_type() {
-        DataType::Utf8 => each!(array.as_string::<i32>()),
-        DataType::LargeUtf8 => each!(array.as_string::<i64>()),
-        DataType::Utf8View => each!(array.as_string_view()),
-        _ if needs_text => Err(other_type(array, runs)),
-        DataType::Binary => each!(array.as_binary::<i32>()),
-        DataType::LargeBinary => each!(array.as_binary::<i64>()),
-        DataType::BinaryView => each!(array.as_binary_view()),
-        DataType::FixedSizeBinary(_) => each!(array.as_fixed_size_binary()),
-        _ => Err(other_type(array, runs)),
-    }
-}
-
-fn counted(
-    (array, needs_text): (&dyn Array, bool),
-    runs: &Runs,
-    max: Option<u64>,
-    lens: &mut Vec<u8>,
-    bytes: &mut Vec<u8>,
-) -> Written {
-    // The strings of a run lie side by side.
-    if let Some(strings) = array.as_string_opt::<i32>().filter(|_| max.is_none()) {
-        for run in runs {
-            let offsets = &strings.value_offsets()[run.start..=run.end];
-            bytes.extend_from_slice(
-                &strings.value_data()[offsets[0] as usize..offsets[run.len()] as usize],
-            );
-            lens.extend(
-                offsets.array_windows().flat_map(|[start, end]| (end - start).to_le_bytes()),
-            );
-        }
-        return Ok(());
-    }
-    each_bytes(array, runs, needs_text, |index, value| {
-        push_len(lens, (index, value.len()), max).map(|()| bytes.extend_from_slice(value))
-    })
-}
-
-fn byte_arrays(len: u32, array: &dyn Array, runs: &Runs, group: &mut Group<'_>) -> Written {
-    let bytes = raw_bytes(&mut group.next(NodeKind::Array(len)).children);
-    each_bytes(array, runs, false, |index, value| {
-        require_len((index, value.len()), len).map(|()| bytes.extend_from_slice(value))
-    })
-}
-
-/// Appends the row bytes of a value that Arrow has as text.
-fn pack(packed: &Packed, text: &[u8], output: &mut Vec<u8>) -> Result<(), String> {
-    fn wide<T: std::str::FromStr + Serialize + Default + PartialEq>(
-        integer: Integer,
-        text: &[u8],
-    ) -> Result<T, String> {
-        let number = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
-        number
-            .filter(|it| !integer.nonzero || *it != T::default())
-            .ok_or_else(|| format!("the text is no {integer}"))
-    }
-
-    let config = Config::new();
-    let written = match *packed {
-        Packed::Wide(integer @ Integer { signed: true, fixed, .. }) => {
-            match wide::<i128>(integer, text)? {
-                number if fixed => config.encode_append(&number.to_le_bytes(), output),
-                number => config.encode_append(&number, output),
-            }
-        }
-        Packed::Wide(integer) => match wide::<u128>(integer, text)? {
-            number if integer.fixed => config.encode_append(&number.to_le_bytes(), output),
-            number => config.encode_append(&number, output),
-        },
-        Packed::CString if text.contains(&0) => return Err("a C string has a zero".into()),
-        Packed::CString => config.encode_append(text, output),
-        Packed::Json { is_plain: true, .. } => {
-            let mut encoder = JsonEncoder::new(&JSON, text);
-            output.extend_from_slice(
-                encoder
-                    .encode_next()
-                    .map_err(|it| it.to_string())?
-                    .ok_or("the JSON text is empty")?,
-            );
-            return match encoder.encode_next() {
-                Ok(None) => Ok(()),
-                _ => Err("the JSON text goes on after its value".into()),
-            };
-        }
-        _ => return Err("the log's type for it cannot be written from Arrow".into()),
-    };
-    written.map(drop).map_err(|error| error.to_string())
 }

@@ -1,8 +1,10 @@
 //! From Arrow arrays to the columns of a batch, by a packline type. This file has the types with parts.
 
 mod leaves;
+mod text;
 
-use self::leaves::{bytes_of, each_bytes, leaf};
+use self::leaves::{bytes_of, leaf};
+use self::text::each_bytes;
 use crate::error::Unfit;
 use crate::types::{Enum, Member, Shape, Type};
 use arrow_array::cast::AsArray;
