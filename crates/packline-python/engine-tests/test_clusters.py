@@ -100,3 +100,14 @@ def test_the_examples_of_the_manual(cluster, spark, tmp_path, monkeypatch):
         else:
             subprocess.run(["sh", "-ec", code], check=True)
     assert len(pa.table(packline.scan("sales.plog"))) == 6000 - 1440
+
+
+def test_spark_names_its_own_option_for_finer_times(spark, tmp_path):
+    packline.write(
+        tmp_path / "a.plog", pa.table({"at": pa.array([1999], pa.timestamp("ns", "UTC"))})
+    )
+    reader = spark.read.format("packline")
+    with pytest.raises(Exception, match=re.escape('with .option("truncate_times", True)')):
+        reader.load(str(tmp_path)).count()
+    frame = reader.option("truncate_times", True).load(str(tmp_path))
+    assert frame.selectExpr("unix_micros(at)").head()[0] == 1

@@ -68,8 +68,9 @@ impl Failure {
 
     #[cold]
     pub fn expected(what: impl Display, found: &Bound<'_, PyAny>) -> Self {
-        match package::item(found.py(), "describe").and_then(|it| it.call1((found,))) {
-            Ok(found) => Self::invalid(format_args!("expected {what}, found {found}")),
+        let unexpected = package::item(found.py(), "unexpected");
+        match unexpected.and_then(|it| it.call1((what.to_string(), found))) {
+            Ok(message) => Self::invalid(message),
             Err(error) => error.into(),
         }
     }

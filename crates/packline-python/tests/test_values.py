@@ -66,7 +66,7 @@ def test_what_does_not_fit_is_refused(wrapper):
     for value in MISFITS[wrapper]:
         error = refused(None, encode, wrapper, value)
         assert (error.kind, error.offset) == ("Invalid", None)
-        assert str(error).endswith(f"in {error.path}")
+        assert str(error).partition("; ")[0].endswith(f"in {error.path}")
 
 
 def test_near_relatives_are_taken():
@@ -90,7 +90,11 @@ def test_an_error_has_its_path():
 
 def test_a_likely_mistake_is_named():
     now = datetime.datetime(2000, 1, 1)
-    refused("SystemTime, found .* datetime", encode, shop.Moment, now)
+    refused("SystemTime, found .* datetime.*SystemTime.from_datetime", encode, shop.Moment, now)
+    refused("Duration.from_timedelta", encode, shop.Span, datetime.timedelta(1))
+    refused(
+        "the Span of another module, test_values", shop.Span_codec.encode, type("Span", (), {})()
+    )
     refused("found the class Color_Red", encode, shop.ByColor, {shop.Color_Red: 1})
     refused("expected Limits, found 5", shop.decode, b"", 5)
     refused("0 or more as max_depth", shop.decode, b"", Limits(max_depth=-1))

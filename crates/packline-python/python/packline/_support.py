@@ -9,6 +9,7 @@ import json
 import sys
 import typing
 
+from . import _times
 from ._errors import Kind, PacklineError
 from ._native import Types as Types
 from ._times import *  # noqa: F403
@@ -65,14 +66,16 @@ def error(
     kind: Kind, reason: str, offset: int | None, path: str, lost: tuple[int, int, bool] | None
 ) -> PacklineError:
     """`lost` has the range of the records that it costs, and whether it may cost later ones."""
+    # Only damage loses records. Any others are still in the file, for a reader that can take them.
+    fate = "lost" if kind == "Checksum" else "not read"
     match lost:
         case (first, _, True):
             reason = f"any records from {first} on are lost: the log ends in {reason}"
         case (first, end, _) if end - first > 1:
-            reason = f"records {first} to {end - 1} lost: {reason}"
+            reason = f"records {first} to {end - 1} {fate}: {reason}"
         case (first, end, _):
             reason = (
-                f"record {first} lost: {reason}" if end > first else f"no record lost: {reason}"
+                f"record {first} {fate}: {reason}" if end > first else f"no record lost: {reason}"
             )
     made = PacklineError(kind, reason, offset)
     made.path = path
@@ -80,6 +83,17 @@ def error(
         made.records = range(lost[0], lost[1])
         made._is_harmless = not (made.records or lost[2])
     return made
+
+
+def unexpected(wanted: str, value: object) -> str:
+    """The message for a `value` that is not what is `wanted`."""
+    kind = type(value)
+    if kind.__name__ == wanted:
+        return f"expected {wanted}, found the {wanted} of another module, {kind.__module__}"
+    convert = f"from_{kind.__name__}"
+    can_convert = hasattr(getattr(_times, wanted, None), convert)
+    advice = f"; convert it with {wanted}.{convert}" if can_convert else ""
+    return f"expected {wanted}, found {describe(value)}{advice}"
 
 
 def describe(value: object) -> str:

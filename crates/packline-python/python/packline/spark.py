@@ -62,8 +62,18 @@ class _Reader(DataSourceReader):
     def read(self, partition: InputPartition) -> collections.abc.Iterator[typing.Any]:
         split = partition.value
         schema = _plain_schema(split)
-        for batch in pyarrow.RecordBatchReader.from_stream(split):
-            yield pyarrow.record_batch(list(map(_plain, batch.columns)), schema=schema)
+        try:
+            for batch in pyarrow.RecordBatchReader.from_stream(split):
+                yield pyarrow.record_batch(list(map(_plain, batch.columns)), schema=schema)
+        except pyarrow.ArrowInvalid as error:
+            # The scan's advice names a setting that Spark lacks.
+            fault, advice, _ = str(error).partition("set a finer `time_unit`")
+            if not advice:
+                raise
+            option = '.option("truncate_times", True)'
+            raise ValueError(
+                f"{fault}Spark has no finer unit, so round it down with {option}"
+            ) from None
         warn_of_damage(split)
 
 
