@@ -25,10 +25,7 @@ export function readText(r: Cursor, max = Infinity): string {
   const len = readLen(r);
   const from = take(r, len, start);
   charge(r, len, start);
-  const text =
-    shortAscii(r, from, len) ??
-    shortText(r.bytes, from, r.at) ??
-    decodeUtf8(r.bytes.subarray(from, r.at), start);
+  const text = shortAscii(r, from, len) ?? otherText(r, from, start);
   checkLen(len, max, start);
   return text;
 }
@@ -63,6 +60,11 @@ function asAscii(bytes: Uint8Array): string {
   windowBytes.set(bytes);
   for (let i = (bytes.length - 1) >> 2; i >= 0; i--) windowWords[i]! &= 0x7f7f7f7f;
   return utf8Decoder.decode(windowBytes.subarray(0, bytes.length));
+}
+
+/** It is apart so that `readText` stays short enough to be inlined. */
+function otherText(r: Cursor, from: number, start: number): string {
+  return shortText(r.bytes, from, r.at) ?? decodeUtf8(r.bytes.subarray(from, r.at), start);
 }
 
 /** Short text of valid characters below U+10000, for which a loop is faster than the decoder. */
