@@ -14,7 +14,6 @@ pub mod formats;
 pub mod growth;
 mod hand_written;
 pub mod heap;
-pub mod latency;
 pub mod measure;
 pub mod memory;
 pub mod operations;

@@ -11,7 +11,7 @@ use bench_suite::records::Records;
 use bench_suite::row::Row;
 use bench_suite::scale::Scale;
 use bench_suite::streams::replay;
-use bench_suite::{catalog, growth, heap, latency, measure, memory, table};
+use bench_suite::{catalog, growth, heap, measure, memory, table};
 
 #[global_allocator]
 static ALLOCATOR: memory::Counting<false> = memory::Counting;
@@ -20,7 +20,6 @@ const USAGE: &str = "\
 Usage: bench-suite run [FILTER...]           time rows, with the contestants interleaved
        bench-suite sizes [FILTER...]         compare encoded sizes, plain and compressed
        bench-suite growth [FILTER...]        compare the cost of a byte at --scale with that at 1
-       bench-suite latency [FILTER...]       P50, P95 and P99 of single calls [default: the 1 KiB blocks]
        bench-suite limits                    go just past each limit; print the refusal's time and peak heap
        bench-suite list [FILTER...]          name rows and their contestants
        bench-suite replay [GB]               read GB [default: 10] of checked frames; print rates and peak heap
@@ -103,8 +102,6 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
         #[cfg(feature = "peers")]
         ["sizes", ref filters @ ..] => sizes(select(filters)?, options),
         ["growth", ref filters @ ..] => grow(scale(10), filters, options),
-        ["latency"] => spread(select(&latency::ROWS)?, options),
-        ["latency", ref filters @ ..] => spread(select(filters)?, options),
         ["limits"] => bench_suite::refusals::run(&mut io::stdout()),
         ["list", ref filters @ ..] => list(&select(filters)?),
         ["replay"] => replay::run("10", &mut io::stdout()),
@@ -191,21 +188,6 @@ fn grow(scale: Scale, filters: &[&str], mut options: Options) -> Result {
             writeln!(out, "{row:<30}{:<16}{:>11.2}{memory:>11}", growth.name, growth.time)?;
             if let Some(records) = &mut options.records {
                 records.growth(&row, &growth)?;
-            }
-        }
-    }
-    Ok(())
-}
-
-fn spread(rows: Vec<Row>, mut options: Options) -> Result {
-    let mut out = io::stdout();
-    writeln!(out, "{:<46}{:>11}{:>11}{:>11}", "latency, with the clock's", "P50", "P95", "P99")?;
-    for row in rows {
-        for (name, percentiles) in latency::measure(&row) {
-            let [p50, p95, p99] = percentiles.map(|it| table::duration(it as f64));
-            writeln!(out, "{:<30}{name:<16}{p50:>11}{p95:>11}{p99:>11}", row.name)?;
-            if let Some(records) = &mut options.records {
-                records.latency(&row.name, name, percentiles)?;
             }
         }
     }

@@ -51,11 +51,6 @@ impl Records {
         writeln!(self.0, "growth\t{row}\t{name}\t{time}\t{memory}")
     }
 
-    /// One contestant's P50, P95 and P99.
-    pub fn latency(&mut self, row: &str, name: &str, [p50, p95, p99]: [u64; 3]) -> io::Result<()> {
-        writeln!(self.0, "latency\t{row}\t{name}\t{p50}\t{p95}\t{p99}")
-    }
-
     /// Says where the records that follow belong.
     fn section(&mut self, Row { section, .. }: &Row) -> io::Result<()> {
         writeln!(self.0, "section\t{}\t{}\t{}", section.title, section.charted, section.about)

@@ -19,7 +19,7 @@ cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] 
     page's name. `public` takes only the public benchmark, whose tables end every run that has all its rows.
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
-               whole. The filters latency, growth, lto, footprint and firmware name those pages
+               whole. The filters growth, lto, footprint and firmware name those pages
     --compile-time  instead, time the compiler on wide and on nested types, beside serde with postcard
     --languages     instead, time generated TypeScript and Python, and rewrite their page
     --log-files     instead, time log files against Avro, Parquet and bincode, and rewrite their page
@@ -28,7 +28,7 @@ cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] 
 
 const LTO: &str = "release-lto";
 /// The pages of the report that are not a section of the catalog.
-const PAGES: [&str; 5] = ["latency", "growth", "lto", "footprint", "firmware"];
+const PAGES: [&str; 4] = ["growth", "lto", "footprint", "firmware"];
 
 /// Builds the suite and runs it.
 pub fn run(mut arguments: Arguments) -> Result {
@@ -106,7 +106,6 @@ fn write_report(words: &[&str]) -> Result {
     }
     for &page in if words.is_empty() { &PAGES[..] } else { &pages } {
         let tables = match page {
-            "latency" => tables::latency(&measure("release", page, &[&[page]])?.latency),
             "growth" => tables::growth(&measure("release", page, &[&[page]])?.growth),
             "lto" => tables::with_lto(&measure(LTO, page, &[&["run", "--charted"]])?),
             "firmware" => tables::firmware(&Sizes::measure()?),

@@ -11,7 +11,6 @@ use crate::{Result, shell};
 pub struct Results {
     pub sections: Vec<Section>,
     pub growth: Vec<Growth>,
-    pub latency: Vec<Latency>,
 }
 
 #[derive(Default)]
@@ -64,13 +63,6 @@ pub struct Growth {
     pub name: String,
     pub time: f64,
     pub memory: Option<f64>,
-}
-
-pub struct Latency {
-    pub row: String,
-    pub name: String,
-    /// P50, P95 and P99, in nanoseconds.
-    pub percentiles: [f64; 3],
 }
 
 impl Section {
@@ -167,11 +159,6 @@ impl Results {
                 name: name.into(),
                 time: time.parse()?,
                 memory: (memory != "-").then(|| memory.parse()).transpose()?,
-            }),
-            ["latency", row, name, p50, p95, p99] => self.latency.push(Latency {
-                row: row.into(),
-                name: name.into(),
-                percentiles: [p50.parse()?, p95.parse()?, p99.parse()?],
             }),
             _ => return Err("unknown kind or wrong number of fields".into()),
         }

@@ -13,7 +13,6 @@ mod agreement;
 mod command_line;
 mod derived;
 mod gate;
-mod latency;
 mod pack_io1_workloads;
 mod rows;
 mod serde_forms;

@@ -22,7 +22,7 @@ A ratio is packline's time over the other's: below 1 is a win, and **bold is a l
 
 [The public benchmark](public.md) has `log`, `mesh`, `save` and `game`: rows and batches among all the peers.
 
-Beside the data sets: [latency](latency.md), [ten times the data](growth.md), [with LTO](lto.md),
+Beside the data sets: [ten times the data](growth.md), [with LTO](lto.md),
 [log files](log-files.md), [Arrow](arrow.md), [binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
 
 The other data sets are in this table, against whichever validating peer is fastest in each row.
@@ -32,16 +32,18 @@ The other data sets are in this table, against whichever validating peer is fast
 /// Writes the page and the chart of each section in `results`, and their lines of the index.
 pub fn write_sections(results: &Results) -> Result {
     for section in &results.sections {
-        let (page, picture) = if section.title == public::TITLE {
-            let tables = public::tables(section)?;
-            (public::page(&tables, section), Some(public::picture(&tables)))
-        } else {
-            (tables::section(section), section.charted.then(|| chart::draw(section)))
-        };
         let stem = file_stem(&section.title);
-        if let Some(picture) = picture {
-            shell::write(&path(&format!("{stem}.svg")), &picture)?;
-        }
+        let page = if section.title == public::TITLE {
+            let tables = public::tables(section)?;
+            shell::write(&path("best.svg"), &public::best_modes(&tables))?;
+            shell::write(&path("public.svg"), &public::all_modes(&tables))?;
+            public::page(&tables, section)
+        } else {
+            if section.charted {
+                shell::write(&path(&format!("{stem}.svg")), &chart::draw(section))?;
+            }
+            tables::section(section)
+        };
         write_page(&stem, &page)?;
     }
     let path = path("README.md");

@@ -1,7 +1,7 @@
 //! The report's tables. Their sections and rows are whatever the records hold.
 
 use super::markdown::{count, duration, file_stem, folded, is_loss, ratio, table};
-use crate::results::{Entry, Growth, Latency, Results, Role, Row, Section, Sizes};
+use crate::results::{Entry, Growth, Results, Role, Row, Section, Sizes};
 
 const VALIDATING: &[Role] = &[Role::Rival, Role::Peer];
 const HEADLINE: [&str; 6] = ["Row", "packline", "Against", "Ratio", "Faster still", "Floor"];
@@ -33,10 +33,13 @@ pub fn section(section: &Section) -> String {
     if section.charted {
         text += &format!("![Times of every contestant on {title}]({}.svg)\n\n", file_stem(title));
     }
-    text += &folded("Every contestant's time", &matrix(rows, |it| duration(it.nanoseconds)));
-    text += &folded("Peak heap, in bytes", &matrix(rows, |it| count(it.peak)));
-    for sizes in sizes.chunk_by(|a, b| a.workload == b.workload) {
-        text += &size_table(sizes);
+    // The headline names two others.
+    if rows.iter().any(|row| row.entries.len() > 3) {
+        text += &folded("Every contestant's time", &matrix(rows, |it| duration(it.nanoseconds)));
+    }
+    if !sizes.is_empty() {
+        let lines = sizes.chunk_by(|a, b| a.workload == b.workload).map(size_line);
+        text += &table(&["Size, in bytes", "packline", "Smallest peer", "Ratio"], lines);
     }
     text
 }
@@ -71,36 +74,15 @@ pub(super) fn matrix(rows: &[Row], cell: fn(&Entry) -> String) -> String {
     table(&header, rows.iter().map(line))
 }
 
-/// One workload's sizes, packline's first.
-fn size_table(sizes: &[Sizes]) -> String {
-    let ours = &sizes[0];
-    let line = |it: &Sizes| {
-        vec![
-            it.name.clone(),
-            count(it.plain),
-            ratio(ours.plain as f64 / it.plain as f64),
-            count(it.zlib),
-            count(it.zstd),
-            duration(it.zstd_nanoseconds),
-        ]
-    };
-    let mut summary = format!("Size of {}: {} bytes", ours.workload, count(ours.plain));
-    if let Some(least) = sizes[1..].iter().min_by_key(|it| it.plain) {
-        summary += &format!("; the smallest peer is {}, with {}", least.name, count(least.plain));
-    }
-    let header = ["Format", "Bytes", "Ratio", "zlib", "zstd", "zstd time"];
-    folded(&summary, &table(&header, sizes.iter().map(line)))
-}
-
-/// The percentiles of single calls.
-pub fn latency(latency: &[Latency]) -> String {
-    let line = |it: &Latency| {
-        [it.row.clone(), it.name.clone()].into_iter().chain(it.percentiles.map(duration)).collect()
-    };
-    format!(
-        "# Latency\n\nSingle calls on a 1 KiB block. Each time includes one reading of the clock.\n\n{}",
-        table(&["Row", "Contestant", "P50", "P95", "P99"], latency.iter().map(line))
-    )
+/// One workload's line, of sizes that start with packline's.
+fn size_line(sizes: &[Sizes]) -> Vec<String> {
+    let (ours, least) = (&sizes[0], sizes[1..].iter().min_by_key(|it| it.plain));
+    vec![
+        ours.workload.clone(),
+        count(ours.plain),
+        least.map(|it| format!("{} {}", it.name, count(it.plain))).unwrap_or_default(),
+        least.map(|it| ratio(ours.plain as f64 / it.plain as f64)).unwrap_or_default(),
+    ]
 }
 
 /// How costs grow with the data.

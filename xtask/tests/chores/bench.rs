@@ -66,14 +66,16 @@ fn the_report_follows_the_records_and_shows_losses() {
         time\tn/view\tnarrow\trival\t3000\t0\n\
         time\tn/view\twide\tpeer\t1000\t1234567\n\
         time\tn/view\ttrusting\tunvalidated\t1\t0\n\
-        time\tn/view\tmemcpy\tfloor\t500\t0";
+        time\tn/view\tmemcpy\tfloor\t500\t0\n\
+        size\tn\tpackline\t1200\t1\t1\t1\n\
+        size\tn\twide\t1000\t1\t1\t1";
     let results = Results::parse(records).unwrap();
     let text = report::tables::section(&results.sections[0]) + &report::index("", &results);
     for expected in [
         "# novel\n\nNew data.",
         "| [novel](novel.md) | 0 | 1 | n/view **1.50** |",
         "| n/view | 1.50 µs | narrow 3.00 µs | 0.50 | wide **1.50** | memcpy 3.00 |",
-        "| 1,234,567 |",
+        "| n | 1,200 | wide 1,000 | **1.20** |",
     ] {
         assert!(text.contains(expected), "no `{expected}` in {text}");
     }

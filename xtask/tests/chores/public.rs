@@ -56,7 +56,7 @@ fn render(changes: &[(&str, &str)]) -> [String; 3] {
     [
         public::text(&tables).lines().map(squeeze).collect(),
         public::page(&tables, &results.sections[0]).replace('\u{a0}', " "),
-        public::picture(&tables),
+        public::all_modes(&tables),
     ]
 }
 
@@ -126,6 +126,22 @@ fn the_picture_claims_no_win_for_a_tie_or_for_less_validation() {
         "1.00 1.00 0.80 0.80 n/a 0.80 0.80 0.80 0.80 0.80† &lt;0.01† –"
     );
     assert_eq!(drawn(&picture, "game", "batch for size")[9..], ["3.00", "archive", "0.80†", "–"]);
+}
+
+#[test]
+fn the_short_picture_names_the_best_mode_in_each_cell() {
+    let changes = [
+        ("mesh/encode-new\tbatch-for-size\tbatch", "20"),
+        ("mesh/read\tbatch-for-size\tbatch", "10"),
+        ("mesh/update\tpackline\tours", "300"),
+    ];
+    let results = Results::parse(&records(&changes)).unwrap();
+    let picture = public::best_modes(&public::tables(&results.sections[0]).unwrap());
+    assert_eq!(
+        drawn(&picture, "mesh", "mesh").join(" "),
+        "0.20 batch: size 0.50 rows 0.50 rows 0.50 rows n/a 0.50 rows 0.50 rows 0.50 rows 0.50 rows \
+         0.50 rows 0.10† batch: size 3.00 rows archive"
+    );
 }
 
 #[test]

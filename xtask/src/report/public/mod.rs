@@ -4,7 +4,7 @@ mod page;
 mod picture;
 
 pub use self::page::{page, text};
-pub use self::picture::picture;
+pub use self::picture::{all_modes, best_modes};
 use super::markdown::{count, duration, is_loss};
 use crate::results::{Role, Section, Sizes};
 
@@ -143,6 +143,12 @@ impl<'a> Table<'a> {
     /// Those that validate.
     fn peers(&self) -> impl Iterator<Item = &Line<'a>> {
         self.lines.iter().filter(|line| line.role == Role::Peer)
+    }
+
+    /// The one of packline's lines that does best in `column`, if any has a figure there.
+    fn best(&self, column: usize) -> Option<&Line<'a>> {
+        let figures = self.ours().filter_map(|line| Some((line, line.figures[column]?)));
+        figures.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     }
 
     fn outcome(&self, line: &Line, column: usize) -> Outcome<'a> {
