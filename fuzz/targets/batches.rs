@@ -109,9 +109,9 @@ where
 }
 
 fn run(mut input: Unstructured<'_>) -> arbitrary::Result<()> {
-    let (way, count, is_for_speed, place, flip) = input.arbitrary::<(u8, u8, bool, u16, u8)>()?;
+    let (way, count, goal, place, flip) = input.arbitrary::<(u8, u8, u8, u16, u8)>()?;
     let flip = if flip < 128 { 0 } else { 1 << (flip % 8) | flip >> 3 & 3 };
-    let edit = (if is_for_speed { Goal::Speed } else { Goal::Size }, place, flip);
+    let edit = ([Goal::Speed, Goal::Size, Goal::Storage][usize::from(goal % 3)], place, flip);
     macro_rules! round_trip {
         ($rows:expr, $type:ty, $read:expr) => {
             write(&$rows, edit, |bytes, rows| match rows {
