@@ -1,11 +1,12 @@
-//! The lines of `log` in a log file without compression, as rows and as batches. The package in
-//! `bench-suite/log-files` has the peers.
+//! The lines of `log` in a log file without compression, as rows and as batches, and through Arrow.
+//! `bench-suite/log-files` and `bench-suite/arrow` have the peers.
 
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
+use packline::arrow::{self, Scan, ScanOptions, array::RecordBatch};
 use packline::logfile::{Options, Reader, Writer};
 use tempfile::NamedTempFile;
 
@@ -14,7 +15,7 @@ use crate::operations::{contestant, decode, encode_reused, floor};
 use crate::row::{Data, Prepared, Row};
 use crate::workloads::log::{Line, Log};
 
-pub fn rows(data: &Data<Log>) -> [Row; 4] {
+pub fn rows(data: &Data<Log>) -> [Row; 6] {
     let row = |workload, operation, ours: fn(Data<Log>) -> Prepared, on_slice| {
         let contestants = vec![contestant::<Packline, _>(data, ours), floor("slice", on_slice)];
         Row::new(workload, operation, contestants)
@@ -24,6 +25,8 @@ pub fn rows(data: &Data<Log>) -> [Row; 4] {
         row("logfile-rows", "read", read::<false>, decode::<Packline, _>(data)),
         row("logfile-columns", "append", append::<true>, encode_reused::<Packline, _>(data)),
         row("logfile-columns", "read", read::<true>, decode::<Packline, _>(data)),
+        row("logfile-arrow", "append", write_arrow, encode_reused::<Packline, _>(data)),
+        row("logfile-arrow", "read", read_arrow, decode::<Packline, _>(data)),
     ]
 }
 
@@ -59,4 +62,28 @@ fn append<const COLUMNS: bool>(data: Data<Log>) -> Prepared {
 fn read<const COLUMNS: bool>(data: Data<Log>) -> Prepared {
     let (file, len) = checked::<COLUMNS>(&data);
     Prepared::new(len, Rc::new(file), |file| lines(file.path()).map(std::hint::black_box).count())
+}
+
+fn scan(path: &Path) -> Vec<RecordBatch> {
+    Scan::open([path], &ScanOptions::new()).unwrap().batches().map(Result::unwrap).collect()
+}
+
+fn read_arrow(data: Data<Log>) -> Prepared {
+    let (file, len) = checked::<true>(&data);
+    let rows: usize = scan(file.path()).iter().map(RecordBatch::num_rows).sum();
+    assert_eq!(rows, data.lines.len(), "the scan loses lines");
+    Prepared::new(len, Rc::new(file), |file| scan(file.path()))
+}
+
+fn write_arrow(data: Data<Log>) -> Prepared {
+    let (file, _) = checked::<true>(&data);
+    let batches = scan(file.path());
+    let write = |path: &Path, batches: &[RecordBatch]| {
+        let mut log = arrow::Writer::create(path, &batches[0].schema(), &Options::new()).unwrap();
+        batches.iter().for_each(|batch| log.write(batch).unwrap());
+        log.finish().unwrap()
+    };
+    assert_eq!(write(file.path(), &batches), data.lines.len() as u64, "the writer loses lines");
+    let len = fs::metadata(file.path()).unwrap().len() as usize;
+    Prepared::new(Some(len), Rc::new(batches), move |batches| write(file.path(), batches))
 }
