@@ -124,6 +124,8 @@ impl Target {
                     format!("CARGO_TARGET_{}", self.triple.to_uppercase().replace('-', "_"));
                 let mut cargo = self.cargo("test", "std")?;
                 cargo.env(format!("{prefix}_LINKER"), linker);
+                // QEMU is slowest at calls, which inlining removes. Debug assertions stay on.
+                cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "1");
                 // The second is for the tests that start themselves again.
                 for name in [&format!("{prefix}_RUNNER"), "TEST_RUNNER"] {
                     cargo.env(name, format!("{qemu} -L {libraries}"));
