@@ -1,4 +1,4 @@
-//! A scan of any batch gives an error or valid arrays. What it gives, written back, is the typed reader's records.
+//! A scan of any batch or row gives an error or valid arrays. What it gives, written back, is the typed reader's records.
 
 #![no_main]
 
@@ -71,6 +71,10 @@ where
     let (mut builder, mut batch) = (Builder::new().with_goal(goal), Vec::new());
     (0..=usize::from(count % 40)).for_each(|it| builder.push(&values[it * it / 3 % 3]).unwrap());
     builder.finish(&mut batch).unwrap();
+    let is_row = count >= 192;
+    if is_row {
+        batch = packline::encode(&values[0]).unwrap();
+    }
     for (place, flip) in flips.into_iter().filter(|it| it.1 >= 128) {
         let place = usize::from(place) % batch.len();
         batch[place] ^= 1 << (flip % 8);
@@ -79,11 +83,14 @@ where
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("a.plog");
     let mut log = BlockWriter::open_as(path, &OPTIONS, &Schema::of::<T>()).unwrap();
-    let Ok(numbers) = log.append_batch(&batch) else { return Ok(()) };
+    let added = if is_row { log.append(&batch).map(|_| 0..1) } else { log.append_batch(&batch) };
+    let Ok(numbers) = added else { return Ok(()) };
     drop(log);
 
     let range = ScanOptions::new().with_columns(["id"]).with_range("id", Some("0"), None);
-    let (some, Ok(all)) = (scan(path, range), scan(path, ScanOptions::new())) else { return Ok(()) };
+    let (some, Ok(all)) = (scan(path, range), scan(path, ScanOptions::new())) else {
+        return Ok(());
+    };
     let rows = |batches: &[RecordBatch]| batches.iter().map(|it| it.num_rows() as u64).sum::<u64>();
     assert_eq!(rows(&all), numbers.end);
     assert!(rows(&some.unwrap()) <= numbers.end);
