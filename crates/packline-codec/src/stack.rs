@@ -156,7 +156,9 @@ pub(crate) fn outlined_with_copy<C, R>(coder: &mut C, work: impl FnOnce(&mut C) 
 }
 
 /// Runs the code of one variant of an enum. A debug build gives each variable of a function its own
-/// stack, so there the variants must be separate functions.
+/// stack, so there the variants must be separate functions. That holds for all of them even if it is
+/// optimised: a variant that was inlined would keep its copy on the stack while another is read.
+#[cfg_attr(debug_assertions, inline(never))]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn variant_frame<C, A, R>(
     coder: &mut C,
