@@ -12,7 +12,7 @@ use crate::{Result, shell};
 pub const USAGE: &str = "\
 cargo xtask cross [TARGET...] [--test NAME]...
     Runs the library tests under QEMU on aarch64, i686 and s390x, and builds for thumbv6m and wasm32.
-    --test NAME  beside packline-wire's tests, run only this test binary of packline or packline-logfile
+    --test NAME  beside packline-wire's tests, run only this test binary of the library
     A target that is not installed is built from rust-src. If the toolchain has none, set
     CROSS_TOOLCHAIN to the directory of one that has; otherwise micromamba makes one under target/.";
 
@@ -29,6 +29,7 @@ const TESTS: &[&str] = &[
     "ext",
     "json_in",
     "logs",
+    "arrow",
     "conformance",
 ];
 
@@ -131,7 +132,7 @@ impl Target {
                     cargo.env(name, format!("{qemu} -L {libraries}"));
                 }
                 cargo.args(["--package", "packline-wire", "--package", "packline-logfile"]);
-                cargo.args(["--all-features", "--no-fail-fast"]);
+                cargo.args(["--package", "packline-arrow", "--all-features", "--no-fail-fast"]);
                 shell::run(cargo.arg("--lib").args(tests.iter().flat_map(|name| ["--test", name])))
             }
             Work::Build { std_crates, features } => features.iter().try_for_each(|features| {

@@ -21,7 +21,7 @@ pub enum ErrorKind {
     Absent,
     /// An update in place needs another number of bytes than the old value has.
     LengthMismatch,
-    /// A checked frame does not match its checksum.
+    /// A checked frame, a serial frame or a block of a log does not match its checksum.
     Checksum,
     /// An earlier failure left the stream inside a value or a frame, so it cannot go on.
     Poisoned,

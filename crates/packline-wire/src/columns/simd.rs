@@ -1,8 +1,9 @@
 //! Choosing vector instructions at run time.
 
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has a choice"))]
+
 /// The widest vectors that routines may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has a choice"))]
 pub(super) enum Level {
     /// What the build's target has anyway.
     Plain,
