@@ -101,40 +101,39 @@ macro_rules! standard_rows {
 
 /// All rows. A new section needs only a line here to be run, reported and gated.
 pub fn rows(scale: Scale) -> Vec<Row> {
-    let charted = |title, about| Section { title, about, charted: true };
-    let plain = |title, about| Section { title, about, charted: false };
+    let section = |title, about| Section { title, about };
     let sections = [
         (
-            charted(
+            section(
                 "record",
                 "One message with a text, 4 tags and a 256-byte payload; and single values.",
             ),
             record_rows(scale),
         ),
         (
-            charted(PUBLIC, "The data sets and columns of rust_serialization_benchmark."),
+            section(PUBLIC, "The data sets and columns of rust_serialization_benchmark."),
             public_rows(scale),
         ),
         (
-            plain(
+            section(
                 "text",
                 "`log` with half of its strings in Cyrillic, Japanese or emoji, and some long ones.",
             ),
             log_rows("text", &Data::new(move || text::generate(scale))),
         ),
         (
-            plain(
+            section(
                 "batches",
                 "What [the public benchmark](public.md) leaves out. Columnar batches of three more data sets, for `size` and for `speed`, against bitcode; both reuse their scratch when they encode. `get` opens a batch and takes one row, and `sum` adds up one column value by value or by `chunks`, against rkyv's validated access. `get-open` takes 100 rows from one open batch.",
             ),
             batches::rows(scale),
         ),
         (
-            plain("user", "A packed struct of four numbers, alone and in a `Vec` of 1 to 1,000."),
+            section("user", "A packed struct of four numbers, alone and in a `Vec` of 1 to 1,000."),
             user_rows::<User>("user", scale),
         ),
         (
-            plain(
+            section(
                 "user-fixed",
                 "The same under `#[packline(fixed)]`. The peers are unchanged. `get` and `set` of one field are against bincode 1 decoding the struct and encoding it again.",
             ),
@@ -144,56 +143,56 @@ pub fn rows(scale: Scale) -> Vec<Row> {
                 .collect(),
         ),
         (
-            plain(
+            section(
                 "integers",
                 "100,000 `u64` of every bit length, against the peers that write varints. 50,000 structs of six small integers, against savefile, speedy and wincode, which write them at full width; and the same with two flags and an option, which are set 49 times in 50 (`flags-steady`) or at even odds (`flags-random`).",
             ),
             integer_rows(scale),
         ),
         (
-            plain(
+            section(
                 "maps",
                 "10,000 entries, against pack-io: the only peer that also sorts them by their encoded keys. `encode-unsorted` is `encode-reused` under `with_sorted_maps(false)`, against every peer.",
             ),
             map_rows(scale),
         ),
         (
-            plain(
+            section(
                 "variants",
                 "A second data set for each tuned type, with other sizes and distributions. They are against the same peers as the first.",
             ),
             variant_rows(scale),
         ),
         (
-            plain(
+            section(
                 "hand-written",
                 "A collection on `write_seq` and `read_seq`, over a `Vec` of the same elements. `decode` collects, and `decode-loop` pushes.",
             ),
             crate::hand_written::rows(scale),
         ),
         (
-            plain(
+            section(
                 "evolution",
                 "`log` with versioned lines, over the `plain` one; and 100 nested versioned structs of 1 kB each, over the same side by side (`flat`).",
             ),
             crate::evolution::rows(scale),
         ),
         (
-            plain(
+            section(
                 "streams",
                 "`record` and `log` through `BytesMut`, a contiguous `Buf` and a `BufReader`; a 1 MiB `Bytes` field; `Codec` against `LengthDelimitedCodec`; checked frames; a log file of `log`, made and synced or read whole; its lines as JSON, by their schema; and serial frames of 256 bytes, with one zero or so and with a quarter of zeros. `slice` is packline on a slice or a `Vec`.",
             ),
             crate::streams::rows(scale),
         ),
         (
-            plain(
+            section(
                 "serde",
                 "`log`, `save` and `game` through the serde bridge. Each dialect is against the serde path of the crate whose bytes it writes: postcard for `native`.",
             ),
             crate::bridge::rows(scale),
         ),
         (
-            plain(
+            section(
                 "blocks",
                 "A `Vec<u8>` or `Vec<u64>` in bincode 1's bytes, through `serialize_pod` and its kin. bincode 1 has `serde_bytes` for `u8`; `memcpy` is into a reused buffer.",
             ),

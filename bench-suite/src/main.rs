@@ -32,7 +32,6 @@ Ratios are packline's time over the other's.
 Options: --all            print every contestant, with its peak heap and size
          --ours           take packline alone, in the rows that the gate has
          --sections       also take the other rows of each matching row's section; a public row gets 3 s
-         --charted        take only the rows of sections that have a chart
          --scale N        use N times the data [default: 1; for growth, 10]
          --millis N       time to spend on each row [default: 1000, for growth 3000; less if there are many]
          --records FILE   append the results to FILE, for `cargo xtask`";
@@ -72,7 +71,7 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
     let factor: Option<NonZeroU16> = arguments.opt_value_from_str("--scale")?;
     let scale = |default| Scale::times(factor.map_or(default, NonZeroU16::get).into());
     let records: Option<PathBuf> = arguments.opt_value_from_str("--records")?;
-    let (sections, charted) = (arguments.contains("--sections"), arguments.contains("--charted"));
+    let sections = arguments.contains("--sections");
     let options = Options {
         all: arguments.contains("--all"),
         row_time: arguments.opt_value_from_str("--millis")?.map(Duration::from_millis),
@@ -87,7 +86,6 @@ fn dispatch(mut arguments: pico_args::Arguments) -> Result {
             rows = all_rows(scale(1));
             rows.retain(|row| titles.contains(&row.section.title));
         }
-        rows.retain(|row| !charted || row.section.charted);
         Ok(rows)
     };
     let words = arguments.finish();

@@ -53,6 +53,6 @@ impl Records {
 
     /// Says where the records that follow belong.
     fn section(&mut self, Row { section, .. }: &Row) -> io::Result<()> {
-        writeln!(self.0, "section\t{}\t{}\t{}", section.title, section.charted, section.about)
+        writeln!(self.0, "section\t{}\t{}", section.title, section.about)
     }
 }

@@ -54,12 +54,10 @@ impl Against {
 /// A heading of the report.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Section {
-    /// Also names the chart's file.
+    /// Also names the report's page.
     pub title: &'static str,
     /// A line of Markdown that says what the data is.
     pub about: &'static str,
-    /// Whether the report draws the rows as well.
-    pub charted: bool,
 }
 
 /// A benchmark, defined once for every driver. Making one generates no data.

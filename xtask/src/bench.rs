@@ -19,16 +19,15 @@ cargo xtask bench [FILTER...] [--lto] [--report] [--compile-time] [--log-files] 
     page's name. `public` takes only the public benchmark, whose tables end every run that has all its rows.
     --lto      build with fat LTO and one codegen unit
     --report   rewrite the pages of docs/performance/: all, or those that have a matching row, each measured
-               whole. The filters growth, lto, footprint and firmware name those pages
+               whole. The filters growth, footprint and firmware name those pages
     --compile-time  instead, time the compiler on wide and on nested types, beside serde with postcard
     --languages     instead, time generated TypeScript and Python, and rewrite their page
     --log-files     instead, time log files against Avro, Parquet and bincode, and rewrite their page
     --all      print every contestant
     --scale N  use N times the data";
 
-const LTO: &str = "release-lto";
 /// The pages of the report that are not a section of the catalog.
-const PAGES: [&str; 4] = ["growth", "lto", "footprint", "firmware"];
+const PAGES: [&str; 3] = ["growth", "footprint", "firmware"];
 
 /// Builds the suite and runs it.
 pub fn run(mut arguments: Arguments) -> Result {
@@ -47,7 +46,7 @@ pub fn run(mut arguments: Arguments) -> Result {
     let (lto, report) = (arguments.contains("--lto"), arguments.contains("--report"));
     let rest = arguments.finish();
     if !report {
-        return print_rows(&build(if lto { LTO } else { "release" })?, rest);
+        return print_rows(&build(if lto { "release-lto" } else { "release" })?, rest);
     }
     let words: Option<Vec<_>> = rest.iter().map(|word| word.to_str()).collect();
     match words {
@@ -89,8 +88,8 @@ fn print_public(results: &Results) -> Result {
 fn write_report(words: &[&str]) -> Result {
     let scratch = shell::target_dir().join("bench-report");
     shell::empty_dir(&scratch)?;
-    let measure = |profile, name: &str, commands: &[&[&str]]| -> Result<Results> {
-        let (suite, records) = (build(profile)?, scratch.join(format!("{name}.tsv")));
+    let measure = |name: &str, commands: &[&[&str]]| -> Result<Results> {
+        let (suite, records) = (build("release")?, scratch.join(format!("{name}.tsv")));
         for arguments in commands {
             shell::run(Command::new(&suite).args(*arguments).arg("--records").arg(&records))?;
         }
@@ -100,14 +99,13 @@ fn write_report(words: &[&str]) -> Result {
     let (pages, filters): (Vec<&str>, Vec<&str>) = words.iter().partition(|it| PAGES.contains(it));
     if words.is_empty() || !filters.is_empty() {
         let [run, sizes] = ["run", "sizes"].map(|it| [&[it, "--sections"], &filters[..]].concat());
-        let results = measure("release", "sections", &[&run, &sizes])?;
+        let results = measure("sections", &[&run, &sizes])?;
         print_public(&results)?;
         report::write_sections(&results)?;
     }
     for &page in if words.is_empty() { &PAGES[..] } else { &pages } {
         let tables = match page {
-            "growth" => tables::growth(&measure("release", page, &[&[page]])?.growth),
-            "lto" => tables::with_lto(&measure(LTO, page, &[&["run", "--charted"]])?),
+            "growth" => tables::growth(&measure(page, &[&[page]])?.growth),
             "firmware" => tables::firmware(&Sizes::measure()?),
             _ => report::footprint::page(&scratch)?,
         };

@@ -17,7 +17,6 @@ pub struct Results {
 pub struct Section {
     pub title: String,
     pub about: String,
-    pub charted: bool,
     pub rows: Vec<Row>,
     pub sizes: Vec<Sizes>,
 }
@@ -124,12 +123,12 @@ impl Results {
     fn add(&mut self, line: &str, current: &mut usize) -> Result {
         let section = self.sections.get_mut(*current).ok_or("no section comes before it");
         match line.split('\t').collect::<Vec<_>>()[..] {
-            ["section", title, charted, about] => {
+            ["section", title, about] => {
                 let known = self.sections.iter().position(|it| it.title == title);
                 *current = known.unwrap_or(self.sections.len());
                 if known.is_none() {
-                    let (title, about, charted) = (title.into(), about.into(), charted.parse()?);
-                    self.sections.push(Section { title, about, charted, ..Section::default() });
+                    let (title, about) = (title.into(), about.into());
+                    self.sections.push(Section { title, about, ..Section::default() });
                 }
             }
             ["time", row, name, role, nanoseconds, peak] => {

@@ -29,7 +29,6 @@ fn filters_select_by_the_start_of_a_name_or_operation() {
 fn a_report_selects_whole_sections() {
     let section = first_words("list text/decode$ --sections");
     assert!(section.len() > 1 && section == first_words("list text/"), "{section:?}");
-    assert_eq!(first_words("list log/view text/view --charted"), ["log/view"]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn ratio(ratio: f64) -> String {
     if is_loss(ratio) { format!("**{ratio:.2}**") } else { format!("{ratio:.2}") }
 }
 
-/// The name of a section's page and of its chart, without the extension.
+/// The name of a section's page, without the extension.
 pub fn file_stem(title: &str) -> String {
     title.replace(|it: char| !it.is_ascii_alphanumeric(), "-")
 }

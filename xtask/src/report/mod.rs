@@ -1,11 +1,9 @@
-//! Writes the pages and charts under `docs/performance/`. Each page is of one run, and says which.
+//! Writes the pages and pictures under `docs/performance/`. Each page is of one run, and says which.
 
-mod chart;
 pub mod footprint;
 pub mod log_files;
 mod markdown;
 pub mod public;
-mod svg;
 pub mod tables;
 
 use std::path::PathBuf;
@@ -22,29 +20,25 @@ A ratio is packline's time over the other's: below 1 is a win, and **bold is a l
 
 [The public benchmark](public.md) has `log`, `mesh`, `save` and `game`: rows and batches among all the peers.
 
-Beside the data sets: [ten times the data](growth.md), [with LTO](lto.md),
-[log files](log-files.md), [Arrow](arrow.md), [binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
+Beside the data sets: [ten times the data](growth.md), [log files](log-files.md), [Arrow](arrow.md),
+[binary size and build time](footprint.md), [firmware size](firmware.md), and [TypeScript and Python](languages.md).
 
 The other data sets are in this table, against whichever validating peer is fastest in each row.
 
 ";
 
-/// Writes the page and the chart of each section in `results`, and their lines of the index.
+/// Writes the page of each section in `results`, and their lines of the index.
 pub fn write_sections(results: &Results) -> Result {
     for section in &results.sections {
-        let stem = file_stem(&section.title);
         let page = if section.title == public::TITLE {
             let tables = public::tables(section)?;
             shell::write(&path("best.svg"), &public::best_modes(&tables))?;
             shell::write(&path("public.svg"), &public::all_modes(&tables))?;
             public::page(&tables, section)
         } else {
-            if section.charted {
-                shell::write(&path(&format!("{stem}.svg")), &chart::draw(section))?;
-            }
             tables::section(section)
         };
-        write_page(&stem, &page)?;
+        write_page(&file_stem(&section.title), &page)?;
     }
     let path = path("README.md");
     shell::write(&path, &index(&shell::read(&path)?, results))

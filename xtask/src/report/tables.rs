@@ -1,7 +1,7 @@
 //! The report's tables. Their sections and rows are whatever the records hold.
 
 use super::markdown::{count, duration, file_stem, folded, is_loss, ratio, table};
-use crate::results::{Entry, Growth, Results, Role, Row, Section, Sizes};
+use crate::results::{Entry, Growth, Role, Row, Section, Sizes};
 
 const VALIDATING: &[Role] = &[Role::Rival, Role::Peer];
 const HEADLINE: [&str; 6] = ["Row", "packline", "Against", "Ratio", "Faster still", "Floor"];
@@ -30,9 +30,6 @@ pub fn section(section: &Section) -> String {
     let Section { title, about, rows, sizes, .. } = section;
     let mut text = format!("# {title}\n\n{about}\n\n");
     text += &table(&HEADLINE, rows.iter().map(headline));
-    if section.charted {
-        text += &format!("![Times of every contestant on {title}]({}.svg)\n\n", file_stem(title));
-    }
     // The headline names two others.
     if rows.iter().any(|row| row.entries.len() > 3) {
         text += &folded("Every contestant's time", &matrix(rows, |it| duration(it.nanoseconds)));
@@ -100,14 +97,6 @@ pub fn growth(growth: &[Growth]) -> String {
         "# Ten times the data\n\nTime and peak heap per encoded byte on ten times the data, over \
          the same on the standard data,\nbeside the row's fastest peers and its batches. 1.00 is linear growth.\n\n{}",
         table(&header, growth.chunk_by(|a, b| a.row == b.row).map(line))
-    )
-}
-
-/// The rows that were measured again in a build with LTO.
-pub fn with_lto(results: &Results) -> String {
-    format!(
-        "# With LTO\n\nThe charted rows again, with every contestant built with fat LTO and one codegen unit.\n\n{}",
-        table(&HEADLINE, results.rows().map(headline))
     )
 }
 

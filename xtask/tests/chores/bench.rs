@@ -61,7 +61,7 @@ fn a_damaged_baseline_is_refused() {
 
 #[test]
 fn the_report_follows_the_records_and_shows_losses() {
-    let records = "section\tnovel\tfalse\tNew data.\n\
+    let records = "section\tnovel\tNew data.\n\
         time\tn/view\tpackline\tours\t1500\t0\n\
         time\tn/view\tnarrow\trival\t3000\t0\n\
         time\tn/view\twide\tpeer\t1000\t1234567\n\
@@ -86,7 +86,7 @@ fn a_partial_report_replaces_only_its_own_lines_of_the_index() {
     let index = include_str!("../../../docs/performance/README.md").replace("\r\n", "\n");
     assert_eq!(report::index(&index, &Results::default()), index);
 
-    let records = "section\ttext\ttrue\tLines.\n\
+    let records = "section\ttext\tLines.\n\
         time\ttext/view\tpackline\tours\t1\t0\n\
         time\ttext/view\tother\trival\t4\t0";
     let old = index.lines().find(|line| line.starts_with("| [text](")).unwrap();

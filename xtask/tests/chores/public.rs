@@ -17,7 +17,7 @@ const OPERATIONS: [&str; 8] = [
 /// Records in which the best validating peer has 100 in every column, packline's rows 50, and its
 /// batch 80. Each change replaces the figure that follows its text.
 fn records(changes: &[(&str, &str)]) -> String {
-    let mut lines = vec!["section\tpublic\ttrue\tAbout.".to_owned()];
+    let mut lines = vec!["section\tpublic\tAbout.".to_owned()];
     for data in ["log", "mesh", "save", "game"] {
         for operation in OPERATIONS.into_iter().filter(|&it| (data, it) != ("mesh", "view")) {
             let decodes = !["access", "read", "update"].contains(&operation);

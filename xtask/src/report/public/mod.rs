@@ -2,6 +2,7 @@
 
 mod page;
 mod picture;
+mod svg;
 
 pub use self::page::{page, text};
 pub use self::picture::{all_modes, best_modes};

@@ -1,8 +1,8 @@
 //! packline's lines of the four tables as grids of ratios.
 
+use super::svg::{BOLD, document, text};
 use super::{COLUMNS, Outcome, Table};
 use crate::report::markdown::is_loss;
-use crate::report::svg::{BOLD, document, text};
 
 const WIDTH: usize = 830;
 const MARGIN: usize = 8;

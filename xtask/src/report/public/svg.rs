@@ -1,4 +1,4 @@
-//! What the pictures share.
+//! The elements of an SVG picture.
 
 /// An attribute for [`text`].
 pub const BOLD: &str = " font-weight='bold'";
