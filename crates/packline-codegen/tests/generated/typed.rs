@@ -77,6 +77,19 @@ struct Noted {
     note: Option<String>,
 }
 
+/// A kept row of the next version has other slots than the struct's own version has.
+#[derive(Serialize, Deserialize, Describe, Columnar)]
+#[packline(version = 1)]
+struct Announced {
+    #[packline(since = 2, inserted)]
+    note: String,
+    #[packline(removed = 2)]
+    code: u16,
+    id: u64,
+    #[packline(unknown)]
+    rest: Unknown,
+}
+
 pub fn add(suite: &mut Suite, random: &mut Rng) {
     let (module, demanded) = (add_type::<Noted>(suite), Some(Ok(vec![2, 2, 7, 0])));
     suite.cases.push(Case { module, bytes: vec![1, 1, 7], demanded, ..Case::default() });
@@ -98,13 +111,8 @@ pub fn add(suite: &mut Suite, random: &mut Rng) {
     add_batches::<(u32, String)>(suite, random, &[40, 40, 300, 300, 513, 1100, 2500, 2500, 9000]);
     add_transforms(suite, random);
 
-    // A kept row of the next version has other slots than the struct's own version has.
-    let announcing = r#"{"packline_schema": 2, "root": {"batch": {"ref": "A"}}, "types": {"A": {
-        "version": 1, "upgrade": false, "keeps_unknown": true, "struct": [
-            {"name": "inserted", "type": "f64", "since": 2},
-            {"name": "removed", "type": "u16", "removed": 2, "default": "00"},
-            {"name": "name", "type": "string"}]}}}"#;
-    suite.add_sampled(Schema::from_json(announcing).unwrap(), random, 20);
+    let announced = add_type::<Columns<Announced>>(suite);
+    suite.add_samples(announced, random, 20);
 }
 
 /// Batches for storage, whose numbers of each width repeat, are decimals or share a divisor.

@@ -90,3 +90,27 @@ fn kept_data_that_cannot_be_written_is_an_error_that_changes_nothing() {
     builder.finish(&mut bytes).unwrap();
     assert_eq!(bytes, columns::encode(&plain(9)).unwrap());
 }
+
+#[test]
+fn a_kept_row_has_the_slots_that_were_announced_for_its_version() {
+    #[derive(packline::Serialize, packline::Deserialize, packline::Columnar)]
+    #[packline(version = 1)]
+    struct Announced {
+        #[packline(since = 2, inserted)]
+        note: String,
+        #[packline(removed = 2)]
+        code: u16,
+        id: u64,
+        #[packline(unknown)]
+        rest: packline::schema::Unknown,
+    }
+    // Version 1 has `code` and `id`. Later ones have `note` and `id`, and version 3 a byte more.
+    let payloads: [&[u8]; 3] = [&[1, 2, 5, 7], b"\x02\x04\x02hi\x08", b"\x03\x05\x02ho\x09\xff"];
+    for payloads in [&payloads[..], &payloads[1..2]].map(|it| it.repeat(20)) {
+        let rows: Vec<Announced> =
+            payloads.iter().map(|it| packline::decode(it).unwrap()).collect();
+        let batch = packline::columns::encode(&rows).unwrap();
+        let back: Vec<Announced> = packline::columns::decode(&batch).unwrap();
+        assert_eq!(Vec::from_iter(back.iter().map(|it| packline::encode(it).unwrap())), payloads);
+    }
+}

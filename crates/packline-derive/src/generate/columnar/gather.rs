@@ -1,7 +1,7 @@
 //! The body of `Columnar::gather`.
 
 use super::{Storage, probe, storage};
-use crate::generate::default;
+use crate::generate::{default, has_slot};
 use crate::model::{Body, CatchAll, Codec, Field, Type, Variant};
 use crate::tags::Tag;
 use proc_macro2::TokenStream;
@@ -14,13 +14,20 @@ pub fn body(model: &Type<'_>) -> TokenStream {
     }
 }
 
-/// The fields that the type writes.
+/// The fields that the type writes, at its own version or at a later one that it keeps.
 pub fn written<'f, 'a>(
     model: &Type<'_>,
     fields: &'f [Field<'a>],
 ) -> impl Iterator<Item = &'f Field<'a>> {
     let version = model.versioning.as_ref().map_or(1, |versioning| versioning.version);
-    fields.iter().filter(move |it| it.has_bytes() && it.history.slot_versions().contains(&version))
+    let last = if keeps_unknown(fields) { u32::MAX } else { version };
+    fields.iter().filter(move |it| {
+        it.has_bytes() && it.history.since <= last && *it.history.slot_versions().end() >= version
+    })
+}
+
+fn keeps_unknown(fields: &[Field<'_>]) -> bool {
+    matches!(fields.last(), Some(Field { codec: Codec::Unknown(_), .. }))
 }
 
 /// Appends the kept bytes that `get` finds in `__row` to a column of their own.
@@ -44,7 +51,10 @@ fn of_struct(model: &Type<'_>, fields: &[Field<'_>]) -> TokenStream {
             None if model.packed => converted(quote!({ __row.#member })),
             None => call(model, field, &quote!(__rows.field(|__row| &__row.#member))),
         };
-        quote!(#call?;)
+        match has_slot(&field.history, &quote!(__version)).filter(|_| keeps_unknown(fields)) {
+            Some(has_slot) => quote!(if #has_slot { #call?; }),
+            None => quote!(#call?;),
+        }
     });
     let (each, ok) = (quote!(#(#each)*), quote!(::core::result::Result::Ok(())));
     let Some(own) = model.versioning.as_ref().map(|versioning| versioning.version) else {
