@@ -49,7 +49,9 @@ def test_each_engine_takes_each_type(tmp_path):
     same = ["small", "large", "wide", "at", "local", "zoned", "clock", "price", "twice", "outcome"]
     frames = {
         "polars": pl.DataFrame(scan).to_arrow(),
+        "lazy polars": scan.to_polars().collect().to_arrow(),
         "duckdb": pa.table(duckdb.sql("from scan")),
+        "duckdb relation": pa.table(scan.to_duckdb()),
         "pandas": pa.table(pd.DataFrame.from_arrow(scan.select(same[2:]))),
     }
     for engine, frame in frames.items():
@@ -98,13 +100,84 @@ def test_damage_reaches_the_caller_of_each_engine(numbered, tmp_path):
     damaged, log = bytearray((numbered / "0.plog").read_bytes()), tmp_path / "bad.plog"
     damaged[len(damaged) * 3 // 8] ^= 1
     log.write_bytes(damaged)
-    engines = pa.table, pl.DataFrame, lambda scan: duckdb.sql("from scan").fetchall()
+    engines = [
+        pa.table,
+        pl.DataFrame,
+        lambda scan: duckdb.sql("from scan").fetchall(),
+        lambda scan: scan.to_duckdb().select("id").fetchall(),
+        lambda scan: scan.to_polars().select("id").collect(),
+    ]
     for read in engines:
         with pytest.raises(Exception, match=r"bad\.plog: .* records 1000\.\.2000 are lost"):
             read(packline.scan(log))
-    scan = packline.scan(log, skip_damage=True)
-    assert [len(read(scan)) for read in engines] == [3000] * 3
-    assert len(scan.skipped) == 1 and "records 1000..2000" in scan.skipped[0]
+        scan = packline.scan(log, skip_damage=True)
+        assert len(read(scan)) == len(read(scan)) == 3000
+        assert len(scan.skipped) == 1 and "records 1000..2000" in scan.skipped[0]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "from {}",
+        "select count(*) from {}",
+        "select note, id from {} where id between 990 and 4010",
+        "select count(*) from {} where note is null and id in (7, 8, 4200)",
+        "select id from {} where note > 'f' order by id desc limit 3",
+        "select count(*) from {0} a join {0} b on a.id = b.id + 1 where b.note is null",
+    ],
+)
+def test_a_relation_answers_as_the_whole_table_does(numbered, query):
+    scan, connection = packline.scan(numbered), duckdb.connect()
+    connection.register("whole", pa.table(scan))
+    scan.to_duckdb(connection).create_view("lazy")
+    whole, lazy = (connection.sql(query.format(it)).fetchall() for it in ("whole", "lazy"))
+    assert lazy == whole != []
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda frame: frame,
+        lambda frame: frame.select(pl.len()),
+        lambda frame: frame.head(0),
+        lambda frame: frame.head(4100).filter(pl.col("note").is_null()).select("id"),
+        lambda frame: frame.filter(pl.col("id") > 3990).select("note", "id").head(20),
+        lambda frame: frame.tail(3),
+    ],
+)
+def test_a_lazy_frame_answers_as_the_whole_table_does(numbered, query):
+    scan = packline.scan(numbered)
+    assert query(scan.to_polars()).collect().equals(query(pl.DataFrame(scan)))
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        f"key = '{FIELDS['key'][1]}'",
+        "large = 18446744073709551615",
+        "color = 'Blue'",
+        "price between 1.5 and 1.5",
+        "\"at\" = '1970-01-02 00:00:00.000005+00'",
+        "local > '2024-02-29' and clock = '00:00:02' and span = interval 3 seconds",
+        "outcome.kind = 'Ok' and outcome.Err is null and zoned.offset = 3600",
+    ],
+)
+def test_a_relation_filters_by_each_type(tmp_path, condition):
+    relation = packline.scan(log_of_each_type(tmp_path)).to_duckdb()
+    assert relation.filter(condition).select("small").fetchall() == [(255,)]
+
+
+def test_a_query_unpacks_only_its_columns(tmp_path):
+    log = tmp_path / "far.plog"
+    far = pa.array([dt.datetime(3000, 1, 1)] * 2, pa.timestamp("s"))
+    packline.write(log, pa.table({"ctx": [{"id": 1}, {"id": 2}], "at": far}))
+    for columns in None, ["at", "ctx.id"]:
+        scan, name = packline.scan(log, columns), "ctx.id" if columns else "ctx"
+        expected = pa.table(scan.select(name))[name].to_pylist()
+        with pytest.raises(Exception, match="time_unit"):
+            pa.table(scan)
+        assert [it for (it,) in scan.to_duckdb().select(f'"{name}"').fetchall()] == expected
+        assert scan.to_polars().select(name).collect()[name].to_list() == expected
 
 
 def test_mistakes_are_named(numbered):

@@ -23,13 +23,20 @@ const STREAM: &CStr = c"arrow_array_stream";
 #[pyclass(frozen, module = "packline._native")]
 pub struct Plan {
     scan: Scan,
-    /// The damage that its streams have passed. They run on threads that must not wait for Python.
-    skipped: Arc<Mutex<Vec<String>>>,
+    /// The damage that its streams have passed, and then that of each plan that it was made from.
+    /// Streams run on threads that must not wait for Python.
+    skipped: Vec<Arc<Mutex<Vec<String>>>>,
 }
 
 impl From<Scan> for Plan {
     fn from(scan: Scan) -> Self {
-        Self { scan, skipped: Arc::default() }
+        Self { scan, skipped: vec![Arc::default()] }
+    }
+}
+
+impl Plan {
+    fn part(&self, scan: Scan) -> Self {
+        Self { scan, skipped: [&[Arc::default()], &self.skipped[..]].concat() }
     }
 }
 
@@ -80,15 +87,15 @@ impl Plan {
     }
 
     fn select(&self, columns: Vec<String>) -> Result<Self> {
-        Ok(self.scan.select(columns)?.into())
+        Ok(self.part(self.scan.select(columns)?))
     }
 
     fn splits(&self, py: Python<'_>, size: u64) -> Result<Vec<Self>> {
-        Ok(py.detach(|| self.scan.splits(size))?.into_iter().map(Self::from).collect())
+        Ok(py.detach(|| self.scan.splits(size))?.into_iter().map(|it| self.part(it)).collect())
     }
 
     fn skipped(&self) -> Vec<String> {
-        self.skipped.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.skipped[0].lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn schema<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyCapsule>> {
@@ -98,15 +105,15 @@ impl Plan {
 
     fn stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
         let (mut batches, skipped) = (self.scan.batches(), self.skipped.clone());
-        let mut passed = 0;
         let next = move || {
             let batch = batches.next();
-            let mut skipped = skipped.lock().unwrap_or_else(PoisonError::into_inner);
-            // Each stream passes the same damage.
-            for damage in batches.skipped() {
-                passed += 1;
-                if passed > skipped.len() {
-                    skipped.push(damage.to_string());
+            for damage in batches.skipped().iter().map(ToString::to_string) {
+                for list in &skipped {
+                    let mut list = list.lock().unwrap_or_else(PoisonError::into_inner);
+                    // Each stream passes the same damage.
+                    if !list.contains(&damage) {
+                        list.push(damage.clone());
+                    }
                 }
             }
             batch.map(|batch| batch.map_err(for_engine))

@@ -54,6 +54,18 @@ class Scan:
         """Scans of about `size` bytes of one file each. Each record is in exactly one."""
         return [Scan(plan) for plan in self._plan.splits(size)]
 
+    def to_duckdb(self, connection: typing.Any = None) -> typing.Any:
+        """A DuckDB relation, whose queries unpack only the columns that they use. Needs pyarrow."""
+        from ._duckdb import relation
+
+        return relation(self, connection)
+
+    def to_polars(self) -> typing.Any:
+        """A polars `LazyFrame`, whose queries unpack only the columns that they use."""
+        from ._polars import lazy_frame
+
+        return lazy_frame(self)
+
     def __arrow_c_schema__(self) -> object:
         return self._plan.schema()
 
