@@ -15,7 +15,7 @@ use crate::operations::{contestant, decode, encode_reused, floor};
 use crate::row::{Data, Prepared, Row};
 use crate::workloads::log::{Line, Log};
 
-pub fn rows(data: &Data<Log>) -> [Row; 6] {
+pub fn rows(data: &Data<Log>) -> [Row; 7] {
     let row = |workload, operation, ours: fn(Data<Log>) -> Prepared, on_slice| {
         let contestants = vec![contestant::<Packline, _>(data, ours), floor("slice", on_slice)];
         Row::new(workload, operation, contestants)
@@ -26,7 +26,8 @@ pub fn rows(data: &Data<Log>) -> [Row; 6] {
         row("logfile-columns", "append", append::<true>, encode_reused::<Packline, _>(data)),
         row("logfile-columns", "read", read::<true>, decode::<Packline, _>(data)),
         row("logfile-arrow", "append", write_arrow, encode_reused::<Packline, _>(data)),
-        row("logfile-arrow", "read", read_arrow, decode::<Packline, _>(data)),
+        row("logfile-arrow", "read", read_arrow::<true>, decode::<Packline, _>(data)),
+        row("logfile-arrow", "read-rows", read_arrow::<false>, decode::<Packline, _>(data)),
     ]
 }
 
@@ -68,8 +69,8 @@ fn scan(path: &Path) -> Vec<RecordBatch> {
     Scan::open([path], &ScanOptions::new()).unwrap().batches().map(Result::unwrap).collect()
 }
 
-fn read_arrow(data: Data<Log>) -> Prepared {
-    let (file, len) = checked::<true>(&data);
+fn read_arrow<const COLUMNS: bool>(data: Data<Log>) -> Prepared {
+    let (file, len) = checked::<COLUMNS>(&data);
     let rows: usize = scan(file.path()).iter().map(RecordBatch::num_rows).sum();
     assert_eq!(rows, data.lines.len(), "the scan loses lines");
     Prepared::new(len, Rc::new(file), |file| scan(file.path()))
