@@ -76,16 +76,15 @@ def cells(times: list[float]) -> str:
 def read(directory: Path, case: str) -> str:
     log, name, columns, runs = CASES[case]
     parquet, selected = directory / f"{name}.parquet", ", ".join(columns or "*")
-    scan = functools.partial(packline.scan, directory / f"{log}.plog", columns)
+    scan = functools.partial(packline.scan, directory / f"{log}.plog")
+    hashes = "sum(hash(columns(*)))"
     contestants: list[Work] = [
-        lambda: pa.table(scan()),
+        lambda: pa.table(scan(columns)),
         lambda: pq.read_table(parquet, columns=columns, use_threads=False),
-        lambda: polars.DataFrame(scan()),
+        lambda: scan().to_polars().select(columns or "*").collect(),
         lambda: polars.read_parquet(parquet, columns=columns),
-        lambda: duckdb.from_arrow(scan()).aggregate("sum(hash(columns(*)))").fetchall(),
-        lambda: duckdb.sql(
-            f"select sum(hash(columns(*))) from (select {selected} from '{parquet}')"
-        ).fetchall(),
+        lambda: scan().to_duckdb().select(selected).aggregate(hashes).fetchall(),
+        lambda: duckdb.sql(f"select {hashes} from (select {selected} from '{parquet}')").fetchall(),
     ]
     return cells(fastest(contestants, runs))
 

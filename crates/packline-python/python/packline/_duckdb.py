@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import types
 import typing
 
 import duckdb
@@ -26,15 +27,19 @@ class _Dataset(pyarrow.dataset.Dataset):  # type: ignore[misc]
         return pyarrow.schema(self._scan)
 
     def scanner(self, columns: list[str] | None = None, filter: typing.Any = None) -> typing.Any:
-        scan = self._scan
-        if columns is not None:
-            # An expression does not list its columns, but its text has their names.
-            text = "" if filter is None else str(filter)
-            scan = scan.select(name for name in scan.columns if name in columns or name in text)
-        batches = pyarrow.RecordBatchReader.from_stream(scan)
+        names = self._scan.columns if columns is None else columns
+        if filter is None:
+            # A scanner's own work would take as long as unpacking a few columns.
+            return types.SimpleNamespace(to_reader=lambda: self._read(names))
+        # An expression does not list its columns, but its text has their names.
+        text = str(filter)
+        batches = self._read([it for it in self._scan.columns if it in names or it in text])
         return pyarrow.dataset.Scanner.from_batches(
-            batches, columns=columns, filter=filter, use_threads=False
+            batches, columns=names, filter=filter, use_threads=False
         )
+
+    def _read(self, columns: list[str]) -> typing.Any:
+        return pyarrow.RecordBatchReader.from_stream(self._scan.select(columns))
 
 
 def relation(scan: Scan, connection: typing.Any) -> typing.Any:
