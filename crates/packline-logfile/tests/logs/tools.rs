@@ -134,7 +134,7 @@ fn the_bytes_of_a_batch_are_counted_by_field() {
         block.columns().unwrap().into_iter().map(|it| (it.path, it.plain_len)).unzip();
     assert_eq!(
         paths,
-        [".", "place", "items", "items[][0]", "items[][1]", "status", "status.Shipped.code"]
+        [".", "place", "items", "items[].0", "items[].1", "status", "status.Shipped.code"]
     );
     assert!((200..220).contains(&lens[1]) && (700..720).contains(&lens[3]), "{lens:?}");
     // The rest is the batch's length and its head.
