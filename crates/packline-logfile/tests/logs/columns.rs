@@ -77,7 +77,9 @@ fn columns_that_repeat_each_other_take_no_more_room_than_a_batch() {
         let options = Options::new().with_compression(compression).with_block_len(100 << 10);
         let [storage, size] =
             [Goal::Storage, Goal::Size].map(|goal| written(&twins, options.with_goal(goal)));
-        assert!(storage.len() <= size.len() + size.len() / 50, "{compression}");
+        let lens = [storage.len(), size.len()];
+        // The margin is for the directories, and for LZ4, whose matches differ from CPU to CPU.
+        assert!(lens[0] <= lens[1] + lens[1] / 32, "{compression}: {lens:?}");
         assert_eq!(kinds(&storage)[..10], [4; 10]);
     }
 }
