@@ -30,6 +30,7 @@ const TESTS: &[&str] = &[
     "json_in",
     "logs",
     "arrow",
+    "big_endian",
     "conformance",
 ];
 

@@ -22,6 +22,14 @@ pub fn unsupported(text: impl Display) -> Error {
     refuse(ErrorKind::Unsupported, text)
 }
 
+/// arrow-rs supports no other CPUs, and its bitmaps are silently wrong there.
+pub fn require_little_endian() -> Result<(), Error> {
+    if cfg!(target_endian = "big") {
+        return Err(unsupported("Arrow needs a little-endian CPU"));
+    }
+    Ok(())
+}
+
 /// Puts `place` in front of the message.
 pub fn at(place: impl Display, error: &Error) -> Error {
     match error.source().and_then(|it| it.downcast_ref::<io::Error>()) {

@@ -1,6 +1,6 @@
 //! Planning a scan, and dividing it.
 
-use crate::error::{at, unsupported};
+use crate::error::{at, require_little_endian, unsupported};
 use crate::files::expand_directories;
 use crate::options::{Condition, ScanOptions, UNITS};
 use crate::range::Range;
@@ -215,6 +215,7 @@ impl fmt::Debug for Scan {
 
 impl Query {
     fn new(schema: Arc<Schema>, options: ScanOptions) -> Result<Self> {
+        require_little_endian()?;
         if options.decimal_scale > 38 {
             return Err(unsupported("`decimal_scale` is at most 38"));
         }

@@ -28,9 +28,6 @@ impl Reader<'_> {
         self.charge(count, size_of::<T>())?;
         let mut buffer = MutableBuffer::from(vec![T::default(); count]);
         require(unpack(buffer.as_slice_mut()))?;
-        if cfg!(target_endian = "big") {
-            buffer.as_slice_mut().chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-        }
         Ok(buffer.into())
     }
 

@@ -23,7 +23,7 @@ impl<'c, 'a> Tags<'c, 'a> {
     /// The columns of the values with `tag`, and their slots.
     fn with(&self, tag: u32, slots: &Slots) -> (&'c [Column<'a>], Slots) {
         let mut words = Vec::with_capacity(slots.len.div_ceil(64));
-        words.extend(self.tags.chunks(64).map(|tags| bits_of(tags, tag).to_le()));
+        words.extend(self.tags.chunks(64).map(|tags| bits_of(tags, tag)));
         let has_tag = BooleanBuffer::new(words.into(), 0, slots.len);
         let filled = slots.filled.as_ref().map_or(has_tag.clone(), |outer| outer & &has_tag);
         let variant = self.variants.binary_search_by_key(&tag, |variant| variant.tag);

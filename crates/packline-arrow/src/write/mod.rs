@@ -6,7 +6,7 @@ mod json;
 
 pub use json::JsonLines;
 
-use crate::error::{at, unsupported};
+use crate::error::{at, require_little_endian, unsupported};
 use crate::resolve::highest;
 use crate::types::Model;
 use arrow_array::{Array, RecordBatch, StructArray};
@@ -157,6 +157,7 @@ impl Writer {
     }
 
     fn with(mut log: BlockWriter, schema: Arc<Schema>, options: &Options) -> Result<Self> {
+        require_little_endian()?;
         let config = options.config();
         log.set_schema(&schema)?;
         // The bytes of a row are less than four times those that it adds to the columns.

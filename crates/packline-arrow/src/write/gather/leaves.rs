@@ -63,14 +63,11 @@ pub fn bytes_of(items: &dyn Array, runs: &Runs, nodes: &mut Vec<Node>) -> Writte
 
 /// Appends numbers of a fixed width as they are, in little-endian order.
 fn copy(array: &dyn Array, runs: &Runs, output: &mut Vec<u8>) -> Written {
-    let (data, start) = (array.to_data(), output.len());
+    let data = array.to_data();
     let width = array.data_type().primitive_width().ok_or_else(|| other_type(array, runs))?;
     let bytes = &data.buffers()[0][data.offset() * width..];
     runs.iter()
         .for_each(|run| output.extend_from_slice(&bytes[run.start * width..run.end * width]));
-    if cfg!(target_endian = "big") {
-        output[start..].chunks_mut(width).for_each(<[u8]>::reverse);
-    }
     Ok(())
 }
 
