@@ -1,4 +1,4 @@
-// Compiled from the generated TypeScript by tests/page.rs. Do not edit. df1dc106
+// Compiled from the generated TypeScript by tests/page.rs. Do not edit. 160648fb
 export const Task = codec(read$Task, write$Task, 64);
 export const root = codec(read$seq_Task, write$seq_Task, 16);
 export const encode = root.encode;
@@ -159,14 +159,21 @@ function codec(read, write, memory) {
 }
 let crcTable;
 function crc32(bytes, start, end, crc = 0) {
-    crcTable ?? (crcTable = Int32Array.from({ length: 256 }, (_, entry) => {
-        for (let bit = 0; bit < 8; bit++)
+    crcTable ?? (crcTable = Int32Array.from({ length: 1024 }, (_, index) => {
+        let entry = index & 255;
+        for (let bits = 8 + 8 * (index >> 8); bits > 0; bits--)
             entry = (entry >>> 1) ^ (entry & 1 ? 0xedb88320 : 0);
         return entry;
     }));
-    crc = ~crc;
-    for (let at = start; at < end; at++)
-        crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[at]) & 255];
+    const table = crcTable;
+    let at = start;
+    for (crc = ~crc; at + 4 <= end; at += 4) {
+        crc ^= wordAt(bytes, at);
+        const early = table[768 + (crc & 255)] ^ table[512 + ((crc >> 8) & 255)];
+        crc = early ^ table[256 + ((crc >> 16) & 255)] ^ table[crc >>> 24];
+    }
+    for (; at < end; at++)
+        crc = (crc >>> 8) ^ table[(crc ^ bytes[at]) & 255];
     return ~crc;
 }
 function crcLen(framing) {
@@ -181,14 +188,16 @@ function checkFrameLen(len, limits, offset) {
         return;
     throw new PacklineError("LimitExceeded", `a frame of ${len} bytes exceeds maxFrameLen`, offset);
 }
+const frameRoom = new Uint8Array(4096);
 export function encodeFrame(type, value, framing, limits) {
     const payload = type.encode(value, limits);
     checkFrameLen(payload.length, limits);
-    const w = new Cursor(new Uint8Array(payload.length + 16));
+    const w = new Cursor(frameRoom);
     writeVarint(w, payload.length);
     const crc = crcLen(framing) ? crc32(w.bytes, 0, w.at) : undefined;
     if (crc !== undefined)
         writeWord(w, crc);
+    reserve(w, payload.length + 4);
     writeRaw(w, payload);
     if (crc !== undefined)
         writeWord(w, crc32(payload, 0, payload.length, crc));
@@ -446,7 +455,7 @@ function readText(r, max = Infinity) {
     const len = readLen(r);
     const from = take(r, len, start);
     charge(r, len, start);
-    const text = shortAscii(r, from, len) ?? decodeUtf8(r.bytes.subarray(from, r.at), start);
+    const text = shortAscii(r, from, len) ?? otherText(r, from, start);
     checkLen(len, max, start);
     return text;
 }
@@ -480,6 +489,33 @@ function asAscii(bytes) {
         windowWords[i] &= 0x7f7f7f7f;
     return utf8Decoder.decode(windowBytes.subarray(0, bytes.length));
 }
+function otherText(r, from, start) {
+    return shortText(r.bytes, from, r.at) ?? decodeUtf8(r.bytes.subarray(from, r.at), start);
+}
+function shortText(bytes, at, end) {
+    if (end - at > 48)
+        return undefined;
+    const codes = [];
+    while (at < end) {
+        let code = bytes[at++];
+        if (code > 127) {
+            const more = code < 0xe0 ? 1 : 2;
+            if (code < 0xc2 || code > 0xef || at + more > end)
+                return undefined;
+            code &= 31;
+            for (const last = at + more; at < last; at++) {
+                if (bytes[at] >> 6 !== 2)
+                    return undefined;
+                code = (code << 6) | (bytes[at] & 63);
+            }
+            if ((more === 2 && code < 0x800) || code >> 11 === SURROGATES)
+                return undefined;
+        }
+        codes.push(code);
+    }
+    return String.fromCharCode.apply(null, codes);
+}
+const SURROGATES = 0x1b;
 function decodeUtf8(bytes, start) {
     try {
         const { buffer } = bytes;
@@ -492,25 +528,38 @@ function decodeUtf8(bytes, start) {
         throw new Fault("LimitExceeded", "the string is too long for this engine", start);
     }
 }
+function writeShortText(w, value, max) {
+    const bytes = reserve(w, 3 * value.length + 1);
+    let at = w.at + 1;
+    for (let i = 0; i < value.length; i++) {
+        const code = value.charCodeAt(i);
+        if (code < 128) {
+            bytes[at++] = code;
+            continue;
+        }
+        if (code >> 11 === SURROGATES)
+            return false;
+        if (code < 0x800)
+            bytes[at++] = 0xc0 | (code >> 6);
+        else {
+            bytes[at++] = 0xe0 | (code >> 12);
+            bytes[at++] = 0x80 | ((code >> 6) & 63);
+        }
+        bytes[at++] = 0x80 | (code & 63);
+    }
+    const size = at - w.at - 1;
+    if (size > max)
+        return false;
+    bytes[w.at] = size;
+    w.at = at;
+    return true;
+}
 function writeText(w, value, max = Infinity) {
     if (typeof value !== "string")
         throw misfit(value, "a string");
     const len = value.length;
-    if (len <= 64 && len <= max) {
-        const bytes = reserve(w, len + 1);
-        const at = w.at + 1;
-        let all = 0;
-        for (let i = 0; i < len; i++) {
-            const code = value.charCodeAt(i);
-            all |= code;
-            bytes[at + i] = code;
-        }
-        if (all < 128) {
-            bytes[at - 1] = len;
-            w.at = at + len;
-            return;
-        }
-    }
+    if (len <= 64 && writeShortText(w, value, Math.min(max, 127)))
+        return;
     const start = beginCounted(w);
     const size = utf8Encoder.encodeInto(value, reserve(w, 3 * len).subarray(start)).written;
     if (size > len && /\p{Cs}/u.test(value))
