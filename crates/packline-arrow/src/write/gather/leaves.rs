@@ -1,7 +1,7 @@
 //! From Arrow arrays to the columns of numbers, times, decimals and text.
 
 use super::text::{byte_arrays, counted, each_bytes, pack};
-use super::{Group, Runs, Written, count, gather, indices, other_type, push_len};
+use super::{BYTE, Group, Runs, Written, count, gather, indices, other_type, push_len, raw_bytes};
 use crate::error::Unfit;
 use crate::options::{NANOS_PER_SECOND, SECONDS_PER_DAY, per_second};
 use crate::types::{Packed, Shape, Type};
@@ -14,9 +14,7 @@ use packline_codec::Config;
 use packline_reflect::__plan::{
     Column, Integer, MAX_MANTISSA, MAX_OFFSET, MAX_SCALE, MAX_TIME_OF_DAY, Scalar, parse_uuid,
 };
-use packline_wire::columns::{Class, Form, Node, NodeKind, Number};
-
-const BYTE: Number = Number { form: Form::Fixed, width: 1, class: Class::Byte };
+use packline_wire::columns::{Node, NodeKind};
 
 /// Adds values that are not null to the columns of a type with no parts.
 pub fn leaf(ty: &Type, array: &dyn Array, runs: &Runs, group: &mut Group<'_>) -> Written {
@@ -49,10 +47,6 @@ pub fn leaf(ty: &Type, array: &dyn Array, runs: &Runs, group: &mut Group<'_>) ->
 fn values<'g>(group: &'g mut Group<'_>, column: &Column) -> &'g mut Vec<u8> {
     let number = if let Column::Number(number) = *column { number } else { BYTE };
     &mut group.next(NodeKind::Numbers(number)).values
-}
-
-pub fn raw_bytes(nodes: &mut Vec<Node>) -> &mut Vec<u8> {
-    &mut Node::at(nodes, 0, NodeKind::Numbers(BYTE)).values
 }
 
 /// Adds the items of lists as bytes.

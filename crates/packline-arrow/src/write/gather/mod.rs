@@ -11,8 +11,10 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, StructArray};
 use arrow_schema::DataType;
 use arrow_select::take::take;
-use packline_wire::columns::{Node, NodeKind};
+use packline_wire::columns::{Class, Form, Node, NodeKind, Number};
 use std::ops::Range;
+
+const BYTE: Number = Number { form: Form::Fixed, width: 1, class: Class::Byte };
 
 /// The slots of an array that are written, in order.
 pub type Runs = [Range<usize>];
@@ -57,7 +59,11 @@ pub fn other_type(array: &dyn Array, runs: &Runs) -> Unfit {
 
 /// Adds a length to a node, unless it exceeds `max`.
 #[inline]
-pub fn push_len(values: &mut Vec<u8>, (index, len): (usize, usize), max: Option<u64>) -> Written {
+pub fn raw_bytes(nodes: &mut Vec<Node>) -> &mut Vec<u8> {
+    &mut Node::at(nodes, 0, NodeKind::Numbers(BYTE)).values
+}
+
+fn push_len(values: &mut Vec<u8>, (index, len): (usize, usize), max: Option<u64>) -> Written {
     let max = max.unwrap_or(u64::MAX).min(u32::MAX.into());
     if len as u64 > max {
         return Err(Unfit::new(index, format_args!("a length of {len} exceeds {max}")));

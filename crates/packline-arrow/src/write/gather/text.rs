@@ -1,7 +1,6 @@
 //! From Arrow's strings and binary values to columns.
 
-use super::leaves::raw_bytes;
-use super::{Group, Runs, Written, indices, other_type, push_len, require_len};
+use super::{Group, Runs, Written, indices, other_type, push_len, raw_bytes, require_len};
 use crate::types::Packed;
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
